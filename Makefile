@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+VENV := .venv/.installed
+
+.PHONY: demo test check lint lock crds
+
+# A new folder each time, because a run into a used folder resumes it.
+demo: $(VENV)
+	$(BIN)/kubedrill run connection-hog --agent triage --out out/demo-$$(date +%Y%m%d-%H%M%S)
+
+test: lint
+	$(BIN)/pytest
+
+check: lint
+	$(BIN)/pytest -m "not live"
+
+lint: $(VENV)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(VENV): requirements.lock pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet --constraint requirements.lock uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.lock --editable .
+	touch $@
+
+lock:
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --group dev \
+		pyproject.toml images/*/requirements.txt --output-file requirements.lock
+
+crds: $(VENV)
+	$(BIN)/python -m kubedrill.model.crds > manifests/crds.yaml

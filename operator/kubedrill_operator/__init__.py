@@ -1,0 +1,1 @@
+"""The kopf operator. It runs in the cluster and drives Episodes."""

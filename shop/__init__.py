@@ -1,0 +1,1 @@
+"""The online shop: nine small services from one code base."""

@@ -1,0 +1,1 @@
+"""A live Kubernetes fault-injection testbed. The command line is its public face."""

@@ -1,0 +1,22 @@
+"""Flags in, a call, output. Commands import what they need when they run, so that --help stays quick."""
+
+from typing import Any
+
+import click
+
+from kubedrill.errors import KubedrillError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KubedrillError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(error.exit_code)
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="kubedrill")
+def main() -> None:
+    """Break a real shop on Kubernetes, page an agent, and grade what it did."""

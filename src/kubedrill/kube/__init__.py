@@ -1,0 +1,1 @@
+"""Access to Kubernetes. Objects cross this layer as plain JSON."""

@@ -1,0 +1,56 @@
+"""kubectl, for what it does better than the client library: apply, exec and port-forward.
+
+Its writes also leave the field managers and annotations that a colleague's would.
+"""
+
+import json
+import subprocess
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kubedrill.errors import KubedrillError
+
+
+class KubectlError(KubedrillError):
+    pass
+
+
+@dataclass(frozen=True)
+class Kubectl:
+    program: Path = Path("kubectl")
+    flags: tuple[str, ...] = ()
+
+    def with_flags(self, *flags: str) -> "Kubectl":
+        return replace(self, flags=(*self.flags, *flags))
+
+    def within(self, namespace: str) -> "Kubectl":
+        return self.with_flags(f"--namespace={namespace}")
+
+    def command(self, *args: str) -> list[str]:
+        return [str(self.program), *self.flags, *args]
+
+    def attempt(
+        self, *args: str, stdin: bytes = b"", timeout_s: float = 60
+    ) -> subprocess.CompletedProcess[bytes]:
+        """Run kubectl and leave its exit code to the caller."""
+        try:
+            return subprocess.run(
+                self.command(*args), input=stdin, capture_output=True, timeout=timeout_s, check=False
+            )
+        except subprocess.TimeoutExpired:
+            raise KubectlError(f"kubectl {_brief(args)} took more than {timeout_s:.0f} s") from None
+
+    def run(self, *args: str, stdin: bytes = b"", timeout_s: float = 60) -> str:
+        done = self.attempt(*args, stdin=stdin, timeout_s=timeout_s)
+        if done.returncode:
+            raise KubectlError(f"kubectl {_brief(args)}: {done.stderr.decode(errors='replace').strip()}")
+        return done.stdout.decode(errors="replace")
+
+    def apply(self, objects: Iterable[Mapping[str, object]], *flags: str) -> None:
+        document = {"apiVersion": "v1", "kind": "List", "items": list(objects)}
+        self.run("apply", "--filename=-", *flags, stdin=json.dumps(document).encode(), timeout_s=120)
+
+
+def _brief(args: tuple[str, ...]) -> str:
+    return " ".join(args[:3])

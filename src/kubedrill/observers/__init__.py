@@ -1,0 +1,1 @@
+"""The programs that watch one shop: the gateway, the collector and the customers."""

@@ -1,0 +1,1 @@
+"""Writes recorded telemetry in ITBench's layout."""

@@ -1,0 +1,1 @@
+"""Plays Scenarios from the host and collects their records."""

@@ -1,0 +1,33 @@
+"""Waiting with a deadline, and saying what is being waited for."""
+
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from kubedrill.errors import KubedrillError
+
+T = TypeVar("T")
+
+Progress = Callable[[str], None]
+"""Told the name of each long step as it starts. The step lasts until the next one is named."""
+
+
+class DeadlineError(KubedrillError):
+    pass
+
+
+def wait_until(
+    condition: str,
+    probe: Callable[[], T | None],
+    *,
+    timeout_s: float,
+    interval_s: float = 0.5,
+    sleep: Callable[[float], object] = time.sleep,
+) -> T:
+    """Return the probe's first truthy value. The probe runs at least once."""
+    deadline = time.monotonic() + timeout_s
+    while not (value := probe()):
+        if time.monotonic() >= deadline:
+            raise DeadlineError(f"waited {timeout_s:.0f} s until {condition}, in vain")
+        sleep(interval_s)
+    return value

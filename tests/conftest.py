@@ -1,0 +1,22 @@
+import os
+
+import pytest
+
+from kubedrill import cluster as clusters
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    try:
+        return clusters.up(print)
+    except clusters.NoEngineError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(f"LIVE TESTS DID NOT RUN, because no cluster can be had here: {error}")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "cluster" in item.fixturenames:
+            item.add_marker(pytest.mark.live)
