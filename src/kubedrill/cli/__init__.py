@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from kubedrill.cli import cluster
 from kubedrill.errors import KubedrillError
 
 
@@ -20,3 +21,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="kubedrill")
 def main() -> None:
     """Break a real shop on Kubernetes, page an agent, and grade what it did."""
+
+
+main.add_command(cluster.up)
+main.add_command(cluster.down)
+main.add_command(cluster.doctor)

@@ -1,0 +1,52 @@
+"""up, down and doctor."""
+
+import json
+import shlex
+from dataclasses import asdict
+
+import click
+
+from kubedrill.cli import terminal
+
+
+@click.command()
+def up() -> None:
+    """Make the cluster, or bring its images up to date."""
+    from kubedrill import cluster as clusters
+
+    with terminal.progress() as progress:
+        cluster = clusters.up(progress)
+    click.echo("The cluster is up. To look around:")
+    click.echo(f"  {shlex.join(cluster.kubectl.command('get', 'pods', '--all-namespaces'))}")
+    click.echo("Next: kubedrill run connection-hog --agent triage --out out/first")
+
+
+@click.command()
+def down() -> None:
+    """Remove the cluster. Downloads and images stay cached."""
+    from kubedrill import cluster as clusters
+
+    with terminal.progress() as progress:
+        clusters.down(progress)
+    click.echo("The cluster is down.")
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+def doctor(as_json: bool) -> None:
+    """Prove that DNS, NetworkPolicy, memory limits and volumes work."""
+    from kubedrill import cluster as clusters
+    from kubedrill.cluster.doctor import examine
+
+    with terminal.progress() as progress:
+        checks = examine(clusters.up(progress), progress)
+    passed = all(check.passed for check in checks)
+    if as_json:
+        click.echo(json.dumps({"passed": passed, "checks": [asdict(check) for check in checks]}, indent=2))
+    else:
+        for check in checks:
+            click.echo(f"{'pass' if check.passed else 'FAIL'}  {check.name:<15} {check.evidence}")
+        if not passed:
+            click.echo("Scores from this cluster cannot be trusted. To make a new one: kubedrill down")
+    if not passed:
+        raise SystemExit(1)
