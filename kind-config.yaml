@@ -1,0 +1,51 @@
+# The same on every set-up path. kind 0.31 writes kubeadm's v1beta3, in which extraArgs is a map.
+kind: Cluster
+apiVersion: kind.x-k8s.io/v1alpha4
+featureGates:
+  KubeletCrashLoopBackOffMax: true
+networking:
+  # Pods must not inherit the host's search domains.
+  dnsSearch: []
+nodes:
+  - role: control-plane
+containerdConfigPatches:
+  - |
+    [plugins."io.containerd.grpc.v1.cri".registry]
+      config_path = "/etc/containerd/certs.d"
+kubeadmConfigPatches:
+  - |
+    kind: ClusterConfiguration
+    # There is one of each, and on a busy machine a lost lease would restart it.
+    controllerManager:
+      extraArgs:
+        leader-elect: "false"
+        kube-api-qps: "200"
+        kube-api-burst: "400"
+    scheduler:
+      extraArgs:
+        leader-elect: "false"
+        kube-api-qps: "200"
+        kube-api-burst: "400"
+    etcd:
+      local:
+        extraArgs:
+          # The cluster is disposable, and image builds keep the disk busy.
+          unsafe-no-fsync: "true"
+  - |
+    kind: KubeletConfiguration
+    # A late repair must take effect as quickly as an early one.
+    crashLoopBackOff:
+      maxContainerRestartPeriod: 5s
+    # Agents may read Nodes, which would otherwise list the testbed's images.
+    nodeStatusMaxImages: 0
+    podPidsLimit: 512
+    serializeImagePulls: false
+    # The registry is next door, and the default limit fails pulls when a whole shop starts at once.
+    registryPullQPS: 0
+  - |
+    kind: KubeProxyConfiguration
+    # Zero would mean the default, a second.
+    iptables:
+      minSyncPeriod: 100ms
+    nftables:
+      minSyncPeriod: 100ms

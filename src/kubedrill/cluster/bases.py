@@ -1,0 +1,69 @@
+"""The three images that all else is built on: their makers' own, or stand-ins made from packages."""
+
+from dataclasses import dataclass
+
+from kubedrill.assets import ROOT
+from kubedrill.cluster import host, versions
+from kubedrill.cluster.downloads import Programs, RootFilesystem
+from kubedrill.cluster.engine import Engine
+from kubedrill.cluster.recipe import Recipe, read
+from kubedrill.waiting import Progress
+
+_STAND_INS = ROOT / "images/stand-ins"
+_NODE_PROGRAMS = Programs(
+    specs=(
+        *(f"kubernetes-{part}=={versions.KUBERNETES}" for part in ("client", "node", "server")),
+        "coredns==1.8.4",
+    ),
+    names=(
+        *("coredns", "kubeadm", "kubectl", "kubelet"),
+        *("kube-apiserver", "kube-controller-manager", "kube-proxy", "kube-scheduler"),
+    ),
+)
+_JAEGER_PROGRAM = Programs((f"jaeger-all-in-one=={versions.JAEGER}",), ("jaeger-all-in-one",))
+
+
+@dataclass(frozen=True)
+class Bases:
+    debian: Recipe | str
+    node: Recipe | str
+    jaeger: Recipe | str
+
+
+PUBLIC = Bases(versions.DEBIAN_IMAGE, versions.NODE_IMAGE, versions.JAEGER_IMAGE)
+
+
+def stand_ins() -> Bases:
+    settings = read(ROOT / "images/base/etc", "etc")
+    debian = {**settings, **read(ROOT / "images/base/packages.txt")}
+    system = {**read(ROOT / "images/base/etc/dpkg", "etc/dpkg"), **read(_STAND_INS / "node/packages.txt")}
+    node_parents = {"SYSTEM": Recipe("stand-ins/node-system", system, download=RootFilesystem())}
+    return Bases(
+        debian=Recipe("stand-ins/debian", debian, download=RootFilesystem()),
+        node=Recipe("stand-ins/node", read(_STAND_INS / "node"), node_parents, _NODE_PROGRAMS),
+        jaeger=Recipe("stand-ins/jaeger", read(_STAND_INS / "jaeger"), download=_JAEGER_PROGRAM),
+    )
+
+
+def choose(engine: Engine, progress: Progress) -> Bases:
+    if engine.private is None:
+        refused = _first_refused(engine, progress)
+        if refused is None:
+            return PUBLIC
+        progress(f"The engine cannot pull {refused}, so stand-ins will be built from packages")
+        host.provide(
+            host.FOR_STAND_INS,
+            progress,
+            otherwise=f"`docker pull {refused}` fails. Give the engine a way to the public registries. "
+            "Or, on Linux, for kubedrill to build stand-ins from packages, install",
+        )
+    return stand_ins()
+
+
+def _first_refused(engine: Engine, progress: Progress) -> str | None:
+    for reference in (versions.DEBIAN_IMAGE, versions.JAEGER_IMAGE, versions.NODE_IMAGE):
+        if not engine.docker.has_image(reference):
+            progress(f"Pulling {reference}")
+            if not engine.docker.succeeds("pull", reference, timeout_s=1800):
+                return reference
+    return None

@@ -1,0 +1,131 @@
+"""Proof, on the live cluster, of what faults and grading rely on.
+
+A cluster can look healthy without any of it: kindnet, for one, lets everything pass when it cannot enforce.
+"""
+
+import secrets
+from dataclasses import dataclass
+from string import Template
+
+from kubedrill.assets import ROOT
+from kubedrill.cluster.lifecycle import Cluster
+from kubedrill.errors import KubedrillError
+from kubedrill.kube.kubectl import Kubectl
+from kubedrill.waiting import Progress, wait_until
+
+_MANIFESTS = ROOT / "manifests/cluster"
+_START_S = 90
+_EFFECT_S = 20
+_CURL_TIMED_OUT = 28
+_GETENT_NOT_FOUND = 2
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    passed: bool
+    evidence: str
+
+
+def examine(cluster: Cluster, progress: Progress) -> list[Check]:
+    namespace = f"doctor-{secrets.token_hex(3)}"
+    cluster.kubectl.run("create", "namespace", namespace)
+    try:
+        progress("Starting test pods")
+        patient = Patient(cluster.kubectl.within(namespace), cluster.images.workbench)
+        patient.admit()
+        checks = []
+        for name, prove in {
+            "DNS": patient.prove_dns,
+            "NetworkPolicy": patient.prove_network_policy,
+            "memory limits": patient.prove_memory_limits,
+            "volumes": patient.prove_volumes,
+        }.items():
+            progress(f"Checking {name}")
+            try:
+                checks.append(Check(name, True, prove()))
+            except KubedrillError as error:
+                checks.append(Check(name, False, str(error)))
+        return checks
+    finally:
+        cluster.kubectl.run("delete", "namespace", namespace, "--wait=false")
+
+
+@dataclass(frozen=True)
+class Patient:
+    """The pods of doctor.yaml. Each proof returns its evidence, or raises an error that says what failed."""
+
+    kubectl: Kubectl
+    image: str
+
+    def admit(self) -> None:
+        # No pod is admitted until a controller has made this account.
+        self.kubectl.run("wait", "--for=create", "serviceaccount/default")
+        self._apply("doctor.yaml")
+
+    def prove_dns(self) -> str:
+        self._await_ready("friend")
+        address = self._field("service/server", ".spec.clusterIP")
+        wait_until(
+            f"the name server resolves to {address}",
+            lambda: address in self._exec("friend", "getent", "hosts", "server")[1].split(),
+            timeout_s=_EFFECT_S,
+        )
+        # The node's own resolver knows this name, so it resolves only if queries are forwarded.
+        outside = self._field("pod/friend", ".spec.nodeName")
+        if self._exec("friend", "getent", "hosts", f"{outside}.")[0] != _GETENT_NOT_FOUND:
+            raise KubedrillError(f"a pod can resolve {outside}, which is a name outside cluster DNS")
+        return "a Service's name resolves, and an outside name does not"
+
+    def prove_network_policy(self) -> str:
+        self._await_ready("server", "friend", "stranger")
+        # By address, so that a failure of DNS cannot pass for a denial.
+        url = f"http://{self._field('service/server', '.spec.clusterIP')}/"
+
+        def expect(pod: str, exit_code: int, condition: str) -> None:
+            curl = ("curl", "--silent", "--fail", "--max-time", "2", url)
+            wait_until(condition, lambda: self._exec(pod, *curl)[0] == exit_code, timeout_s=_EFFECT_S)
+
+        expect("stranger", 0, "a pod connects where there is no policy")
+        self._apply("doctor-ingress.yaml")
+        expect("stranger", _CURL_TIMED_OUT, "an ingress policy stops a pod that it does not list")
+        expect("friend", 0, "an ingress policy admits the pod that it lists")
+        self._apply("doctor-egress.yaml")
+        expect("friend", _CURL_TIMED_OUT, "an egress policy stops a pod")
+        return "allowed connections pass, and denied ones time out, for ingress and for egress"
+
+    def prove_memory_limits(self) -> str:
+        reason = wait_until(
+            "a pod that exceeds its memory limit ends",
+            lambda: self._field("pod/glutton", ".status.containerStatuses[*].state.terminated.reason"),
+            timeout_s=_START_S,
+        )
+        if reason != "OOMKilled":
+            raise KubedrillError(f"a pod that took 256 MiB under a limit of 32 MiB ended as {reason}")
+        return "a pod that exceeded its limit was OOMKilled"
+
+    def prove_volumes(self) -> str:
+        note = secrets.token_hex(8)
+        self._await_ready("keeper")
+        self.kubectl.run("exec", "--stdin", "keeper", "--", "tee", "/data/note", stdin=note.encode())
+        self.kubectl.run("delete", "pod/keeper")
+        self._apply("doctor.yaml")
+        self._await_ready("keeper")
+        if self._exec("keeper", "cat", "/data/note")[1] != note:
+            raise KubedrillError("a file on a claimed volume was lost when its pod was replaced")
+        return "a file on a claimed volume outlived its pod"
+
+    def _apply(self, name: str) -> None:
+        manifest = Template((_MANIFESTS / name).read_text()).substitute(image=self.image)
+        self.kubectl.run("apply", "--filename=-", stdin=manifest.encode())
+
+    def _await_ready(self, *pods: str) -> None:
+        wait = ("wait", "--for=condition=Ready", f"--timeout={_START_S}s")
+        self.kubectl.run(*wait, "pod", *pods, timeout_s=_START_S * len(pods) + 10)
+
+    def _field(self, name: str, path: str) -> str:
+        return self.kubectl.run("get", name, f"--output=jsonpath={{{path}}}")
+
+    def _exec(self, pod: str, *command: str) -> tuple[int, str]:
+        done = self.kubectl.attempt("exec", pod, "--", *command)
+        return done.returncode, done.stdout.decode(errors="replace")

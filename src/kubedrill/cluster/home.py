@@ -1,0 +1,36 @@
+"""The directory that holds one cluster's state and caches. Two homes share nothing."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+
+    @classmethod
+    def current(cls) -> "Home":
+        chosen = os.environ.get("KUBEDRILL_HOME") or platformdirs.user_cache_dir("kubedrill")
+        return cls(Path(chosen).expanduser().resolve())
+
+    @property
+    def key(self) -> str:
+        """Tells homes apart where they meet: among an engine's containers, and among cgroups."""
+        return hashlib.sha256(bytes(self.path)).hexdigest()[:6]
+
+    @property
+    def cluster_name(self) -> str:
+        # Agents see it in the nodes' names, so it does not name the testbed.
+        return f"shop-{self.key}"
+
+    @property
+    def kubeconfig(self) -> Path:
+        return self.path / "kubeconfig"
+
+    @property
+    def scratch(self) -> Path:
+        return self.path / "scratch"

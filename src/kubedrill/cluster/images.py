@@ -1,0 +1,59 @@
+"""The recipes of our own images. They are the same on every set-up path, and only their bases differ."""
+
+from dataclasses import dataclass
+
+from kubedrill.assets import PACKAGE, ROOT
+from kubedrill.cluster.bases import Bases
+from kubedrill.cluster.downloads import Wheels
+from kubedrill.cluster.recipe import File, Recipe, read
+from kubedrill.model.images import REGISTRY, Images
+
+
+@dataclass(frozen=True)
+class Recipes:
+    registry: Recipe
+    # By the fields of Images.
+    published: dict[str, Recipe]
+
+    def images(self) -> Images:
+        return Images(**{role: name_on_nodes(recipe) for role, recipe in self.published.items()})
+
+
+def name_on_nodes(recipe: Recipe) -> str:
+    return f"{REGISTRY}/{recipe.repository}:{recipe.tag}"
+
+
+def recipes(bases: Bases, architecture: str) -> Recipes:
+    base = Recipe("base", read(ROOT / "images/base"), {"DEBIAN": bases.debian})
+
+    def libraries(image: str) -> Recipe:
+        files = {
+            **_dockerfile("libraries"),
+            **read(ROOT / "images" / image / "requirements.txt"),
+            **read(ROOT / "requirements.lock"),
+        }
+        return Recipe(f"libraries/{image}", files, {"BASE": base}, Wheels(architecture))
+
+    shop = {**_dockerfile("shop"), **read(ROOT / "shop", "shop")}
+    # Never faults/: the operator learns of a Fault only from the cluster.
+    testbed = {
+        **_dockerfile("testbed"),
+        **read(PACKAGE, "testbed/src/kubedrill"),
+        **read(ROOT / "operator/kubedrill_operator", "testbed/operator/kubedrill_operator"),
+        **read(ROOT / "manifests", "testbed/manifests"),
+    }
+    node = {"NODE": bases.node}
+    return Recipes(
+        registry=Recipe("registry", read(ROOT / "images/registry"), {"BASE": base}),
+        published={
+            "datastores": Recipe("shop/datastores", _dockerfile("datastores"), {"BASE": base}),
+            "shop": Recipe("shop/app", shop, {"LIBRARIES": libraries("shop")}),
+            "testbed": Recipe("platform/testbed", testbed, {"LIBRARIES": libraries("testbed"), **node}),
+            "workbench": Recipe("platform/workbench", _dockerfile("workbench"), {"BASE": base, **node}),
+            "jaeger": Recipe("platform/jaeger", _dockerfile("jaeger"), {"JAEGER": bases.jaeger}),
+        },
+    )
+
+
+def _dockerfile(image: str) -> dict[str, File]:
+    return read(ROOT / "images" / image / "Dockerfile")

@@ -1,0 +1,74 @@
+"""Making and deleting the nodes with kind, and the changes to kube-system that kind has no setting for."""
+
+from urllib.parse import urlsplit
+
+import yaml
+
+from kubedrill.assets import ROOT
+from kubedrill.cluster import conda, versions
+from kubedrill.cluster.commands import run
+from kubedrill.cluster.docker import Docker
+from kubedrill.cluster.home import Home
+from kubedrill.kube.kubectl import Kubectl
+
+CONFIG = ROOT / "kind-config.yaml"
+COREFILE = ROOT / "manifests/cluster/Corefile"
+COREDNS_PATCH = ROOT / "manifests/cluster/coredns-patch.yaml"
+
+
+def kubectl(home: Home) -> Kubectl:
+    flags = (f"--kubeconfig={home.kubeconfig}", f"--cache-dir={home.path / 'kubectl-cache'}")
+    return Kubectl(conda.directory(home, versions.CLIENTS) / "kubectl", flags)
+
+
+def config(workers: int) -> str:
+    document = yaml.safe_load(CONFIG.read_text())
+    document["nodes"] += [{"role": "worker"} for _ in range(workers)]
+    return yaml.safe_dump(document)
+
+
+def create(docker: Docker, home: Home, *, image: str, workers: int, registry: str) -> None:
+    # kind hands the host's proxy settings to the nodes, which must still reach the registry directly.
+    bypass = ",".join(filter(None, [docker.env.get("NO_PROXY") or docker.env.get("no_proxy"), registry]))
+    run(
+        [
+            *(conda.directory(home, versions.CLIENTS) / "kind", "create", "cluster", "--config=-"),
+            *(f"--name={home.cluster_name}", f"--image={image}", f"--kubeconfig={home.kubeconfig}"),
+        ],
+        stdin=config(workers),
+        env={**docker.env, "KIND_EXPERIMENTAL_PROVIDER": "docker", "NO_PROXY": bypass},
+        timeout_s=600,
+    )
+
+
+def nodes(docker: Docker, home: Home) -> list[str]:
+    label = f"--filter=label=io.x-k8s.kind.cluster={home.cluster_name}"
+    return sorted(docker.run("ps", "--all", label, "--format={{.Names}}").split())
+
+
+def delete(docker: Docker, home: Home) -> None:
+    # All that `kind delete cluster` does, with no need to have fetched kind.
+    if containers := nodes(docker, home):
+        docker.run("rm", "--force", "--volumes", *containers, timeout_s=300)
+    home.kubeconfig.unlink(missing_ok=True)
+    # A kind that was killed leaves its lock, and the next one would refuse to write the file.
+    home.kubeconfig.with_suffix(".lock").unlink(missing_ok=True)
+
+
+def api_port(home: Home) -> int:
+    server = yaml.safe_load(home.kubeconfig.read_text())["clusters"][0]["cluster"]["server"]
+    return int(urlsplit(server).port or 443)
+
+
+def confine_dns(home: Home) -> None:
+    system = kubectl(home).within("kube-system")
+    corefile = yaml.safe_dump({"data": {"Corefile": COREFILE.read_text()}})
+    system.run("patch", "configmap/coredns", f"--patch={corefile}")
+    system.run("patch", "deployment/coredns", f"--patch-file={COREDNS_PATCH}")
+
+
+def await_readiness(home: Home) -> None:
+    system = kubectl(home).within("kube-system")
+    system.run("wait", "nodes", "--all", "--for=condition=Ready", "--timeout=180s", timeout_s=200)
+    for workload in ("daemonset/kube-proxy", "deployment/coredns"):
+        system.run("rollout", "status", workload, "--timeout=180s", timeout_s=200)

@@ -1,0 +1,83 @@
+"""An image, described by everything that goes into it. Its tag is the hash of that."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+from kubedrill.cluster.home import Home
+
+
+@dataclass(frozen=True)
+class File:
+    content: bytes
+    executable: bool = False
+
+
+class Download(Protocol):
+    """What a build needs from a package registry. Its repr, with the recipe's files, says exactly what."""
+
+    def fetch(self, context: Path, home: Home) -> None: ...
+
+
+@dataclass(frozen=True)
+class Recipe:
+    repository: str
+    # The build context. With no Dockerfile in it, the image is the rootfs.tar that the download leaves.
+    files: Mapping[str, File]
+    # The Dockerfile's ARGs: other recipes, or the references of images that the engine has.
+    parents: Mapping[str, "Recipe | str"] = field(default_factory=dict)
+    download: Download | None = None
+
+    @cached_property
+    def tag(self) -> str:
+        files = [
+            (name, file.executable, hashlib.sha256(file.content).hexdigest())
+            for name, file in sorted(self.files.items())
+        ]
+        inputs = (files, sorted(self.arguments.items()), self.download)
+        return hashlib.sha256(repr(inputs).encode()).hexdigest()[:7]
+
+    @property
+    def reference(self) -> str:
+        """Its name in the engine. The host part keeps the engine from ever asking a public registry."""
+        return f"localhost/kubedrill/{self.repository}:{self.tag}"
+
+    @property
+    def arguments(self) -> dict[str, str]:
+        return {name: reference_of(parent) for name, parent in self.parents.items()}
+
+    def write_context(self, context: Path) -> None:
+        # Modes are set outright, so that an image does not depend on the umask of a checkout.
+        for name, file in self.files.items():
+            path = context / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(file.content)
+            path.chmod(0o755 if file.executable else 0o644)
+        for directory in filter(Path.is_dir, context.rglob("*")):
+            directory.chmod(0o755)
+
+
+def reference_of(image: Recipe | str) -> str:
+    return image if isinstance(image, str) else image.reference
+
+
+def read(source: Path, name: str = "") -> dict[str, File]:
+    """A file or a directory's files, under a name in the context.
+
+    They are read once, so an edit during a build cannot put other content under the tag.
+    """
+    paths = {Path(name or source.name): source}
+    if source.is_dir():
+        inside = (path.relative_to(source) for path in source.rglob("*") if path.is_file())
+        paths = {name / path: source / path for path in inside if not any(map(_is_litter, path.parts))}
+    return {
+        target.as_posix(): File(path.read_bytes(), bool(path.stat().st_mode & 0o100))
+        for target, path in paths.items()
+    }
+
+
+def _is_litter(name: str) -> bool:
+    return name == "__pycache__" or name.startswith(".")
