@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from kubedrill.assets import ROOT
 from kubedrill.cluster import host, versions
+from kubedrill.cluster.commands import CommandError
 from kubedrill.cluster.downloads import Programs, RootFilesystem
 from kubedrill.cluster.engine import Engine
 from kubedrill.cluster.recipe import Recipe, read
@@ -46,24 +47,20 @@ def stand_ins() -> Bases:
 
 
 def choose(engine: Engine, progress: Progress) -> Bases:
-    if engine.private is None:
-        refused = _first_refused(engine, progress)
-        if refused is None:
-            return PUBLIC
-        progress(f"The engine cannot pull {refused}, so stand-ins will be built from packages")
+    if engine.private:
+        return stand_ins()
+    try:
+        for reference in (versions.DEBIAN_IMAGE, versions.JAEGER_IMAGE, versions.NODE_IMAGE):
+            if not engine.docker.has_image(reference):
+                progress(f"Pulling {reference}")
+                engine.docker.run("pull", reference, timeout_s=1800)
+    except CommandError as error:
+        progress(f"{error}\nStand-ins for the public images will be built from packages")
         host.provide(
             host.FOR_STAND_INS,
             progress,
-            otherwise=f"`docker pull {refused}` fails. Give the engine a way to the public registries. "
+            otherwise=f"the engine cannot pull {reference}. Give it a way to the public registries. "
             "Or, on Linux, for kubedrill to build stand-ins from packages, install",
         )
-    return stand_ins()
-
-
-def _first_refused(engine: Engine, progress: Progress) -> str | None:
-    for reference in (versions.DEBIAN_IMAGE, versions.JAEGER_IMAGE, versions.NODE_IMAGE):
-        if not engine.docker.has_image(reference):
-            progress(f"Pulling {reference}")
-            if not engine.docker.succeeds("pull", reference, timeout_s=1800):
-                return reference
-    return None
+        return stand_ins()
+    return PUBLIC

@@ -24,10 +24,10 @@ class Builder:
     def build(self, image: Recipe | str) -> str:
         """Wait until the engine has the image, and return its reference."""
         if isinstance(image, Recipe):
-            self._begin(image).result()
+            self.begin(image).result()
         return reference_of(image)
 
-    def _begin(self, recipe: Recipe) -> Future[None]:
+    def begin(self, recipe: Recipe) -> Future[None]:
         with self._lock:
             if recipe.reference not in self._builds:
                 self._builds[recipe.reference] = self._threads.submit(self._make, recipe)
@@ -36,7 +36,7 @@ class Builder:
     def _make(self, recipe: Recipe) -> None:
         if self._docker.has_image(recipe.reference):
             return
-        parents = [self._begin(parent) for parent in recipe.parents.values() if isinstance(parent, Recipe)]
+        parents = [self.begin(parent) for parent in recipe.parents.values() if isinstance(parent, Recipe)]
         with tempfile.TemporaryDirectory(dir=self._home.scratch) as directory:
             context = Path(directory)
             recipe.write_context(context)

@@ -69,8 +69,9 @@ class RootFilesystem:
             context / "rootfs.tar",
             (context / "packages.txt").read_text().split(),
             "--variant=apt",
-            "--dpkgopt=etc/dpkg/dpkg.cfg.d/trim",
             "--setup-hook=sync-in etc /etc",
+            # The first packages are unpacked without dpkg. --dpkgopt would trim them too, but very slowly.
+            '--essential-hook=rm -rf "$1"/usr/share/info/* "$1"/usr/share/locale/* "$1"/usr/share/man/*',
             # With no sources, `apt-get update` and `install` succeed without a network.
             '--customize-hook=rm -f "$1"/etc/apt/sources.list "$1"/etc/apt/sources.list.d/*',
         )

@@ -15,7 +15,13 @@ FOR_STAND_INS = {
     "mmdebstrap": "mmdebstrap",
     "debian-archive-keyring": "/usr/share/keyrings/debian-archive-keyring.gpg",
 }
-FOR_PRIVATE_ENGINE = {**FOR_STAND_INS, "iproute2": "ip", "iptables": "iptables", "runc": "runc", "socat": "socat"}
+FOR_PRIVATE_ENGINE = {
+    **FOR_STAND_INS,
+    "iproute2": "ip",
+    "iptables": "iptables",
+    "runc": "runc",
+    "socat": "socat",
+}
 
 
 class NoEngineError(KubedrillError):

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from kubedrill.assets import PACKAGE, ROOT
 from kubedrill.cluster.bases import Bases
 from kubedrill.cluster.downloads import Wheels
-from kubedrill.cluster.recipe import File, Recipe, read
+from kubedrill.cluster.recipe import LOCAL, File, Recipe, read
 from kubedrill.model.images import REGISTRY, Images
 
 
 @dataclass(frozen=True)
 class Recipes:
     registry: Recipe
-    # By the fields of Images.
+    # By the fields of Images. The first is the bare base, which most of the others start from.
     published: dict[str, Recipe]
 
     def images(self) -> Images:
@@ -21,6 +21,10 @@ class Recipes:
 
 def name_on_nodes(recipe: Recipe) -> str:
     return f"{REGISTRY}/{recipe.repository}:{recipe.tag}"
+
+
+def name_in_engine(name: str) -> str:
+    return LOCAL + name.removeprefix(REGISTRY)
 
 
 def recipes(bases: Bases, architecture: str) -> Recipes:

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,7 +75,9 @@ def _replace(engine: Engine, home: Home, progress: Progress, workers: int) -> St
     try:
         return provisioning.create(engine, home, progress, workers=workers)
     except KubedrillError:
-        _remove(engine, home)
+        # The first error is the one to report.
+        with suppress(KubedrillError):
+            _remove(engine, home)
         PrivateEngine(home).stop()
         raise
 

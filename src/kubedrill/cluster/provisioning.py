@@ -1,7 +1,8 @@
 """The long steps of `up`: making a cluster from nothing, and bringing a running one's images up to date."""
 
 import hashlib
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 
 from kubedrill.cluster import bases, conda, images, kind, versions
@@ -36,19 +37,23 @@ def create(engine: Engine, home: Home, progress: Progress, *, workers: int) -> S
     with ThreadPoolExecutor(_THREADS) as threads:
         builder = Builder(engine.docker, home, threads, progress)
         started = threads.submit(start_nodes)
-        built = [(recipe, threads.submit(builder.build, recipe)) for recipe in recipes.published.values()]
+        for recipe in recipes.published.values():
+            builder.begin(recipe)
         registry.create(builder.build(recipes.registry))
-        _push(built, registry, progress)
-        nodes = started.result()
-    registry.serve(nodes)
-    _preload(list(recipes.published.values()), registry, nodes, progress)
+        served = threads.submit(lambda: registry.serve(started.result()))
+
+        def nodes() -> list[str]:
+            served.result()
+            return started.result()
+
+        _publish(list(recipes.published.values()), builder, registry, nodes, progress)
     progress("Waiting for the nodes and DNS")
     kind.await_readiness(home)
     return State(
         stand_ins=chosen != bases.PUBLIC,
         architecture=architecture,
         node_image=reference_of(chosen.node),
-        nodes=nodes,
+        nodes=nodes(),
         definition=_definition(chosen),
         images=recipes.images(),
     )
@@ -60,14 +65,19 @@ def refresh(engine: Engine, home: Home, state: State, progress: Progress) -> Sta
         # Episodes may be running on it, so replacing it is the user's decision.
         progress("The cluster was made with older settings. To renew it: kubedrill down, then kubedrill up")
     recipes = images.recipes(replace(chosen, node=state.node_image), state.architecture)
-    current = state.images.model_dump().values()
-    changed = [recipe for recipe in recipes.published.values() if images.name_on_nodes(recipe) not in current]
+    before = state.images.model_dump()
+    changed = {
+        before[role]: recipe
+        for role, recipe in recipes.published.items()
+        if images.name_on_nodes(recipe) != before[role]
+    }
     if changed:
         registry = Registry(engine.docker, home)
         with ThreadPoolExecutor(_THREADS) as threads:
             builder = Builder(engine.docker, home, threads, progress)
-            _push([(recipe, threads.submit(builder.build, recipe)) for recipe in changed], registry, progress)
-        _preload(changed, registry, state.nodes, progress)
+            _publish(list(changed.values()), builder, registry, lambda: state.nodes, progress)
+        # The registry keeps them for pods that still run them. In the engine they would only pile up.
+        engine.docker.succeeds("rmi", *map(images.name_in_engine, changed))
     return state.model_copy(update={"images": recipes.images()})
 
 
@@ -77,19 +87,34 @@ def fetch_clients(home: Home, progress: Progress) -> None:
         conda.fetch(home, versions.CLIENTS)
 
 
-def _push(builds: list[tuple[Recipe, Future[str]]], registry: Registry, progress: Progress) -> None:
-    # One at a time, so that a layer which several share is compressed and sent only once.
-    for recipe, build in builds:
-        build.result()
+def _publish(
+    recipes: list[Recipe],
+    builder: Builder,
+    registry: Registry,
+    nodes: Callable[[], list[str]],
+    progress: Progress,
+) -> None:
+    """Build, push and preload. `nodes` waits until there are nodes that know the registry."""
+
+    def push(recipe: Recipe) -> None:
+        builder.build(recipe)
         progress(f"Pushing the image {recipe.repository}")
         registry.push(recipe)
 
+    # The first goes ahead alone, so that the layers it shares with the rest are compressed only once.
+    push(recipes[0])
+    with ThreadPoolExecutor(len(recipes)) as threads:
+        pushes = {threads.submit(push, recipe): recipe for recipe in recipes[1:]}
+        _preload(recipes[0], registry, nodes(), progress)
+        for pushed in as_completed(pushes):
+            pushed.result()
+            _preload(pushes[pushed], registry, nodes(), progress)
 
-def _preload(recipes: list[Recipe], registry: Registry, nodes: list[str], progress: Progress) -> None:
-    progress("Loading the images into the nodes")
+
+def _preload(recipe: Recipe, registry: Registry, nodes: list[str], progress: Progress) -> None:
+    progress(f"Loading the image {recipe.repository} into the nodes")
     for node in nodes:
-        for recipe in recipes:
-            registry.preload(node, images.name_on_nodes(recipe))
+        registry.preload(node, images.name_on_nodes(recipe))
 
 
 def _definition(chosen: bases.Bases) -> str:

@@ -9,6 +9,9 @@ from typing import Protocol
 
 from kubedrill.cluster.home import Home
 
+# With a host in the name, an engine that lacks an image never asks a public registry for it.
+LOCAL = "localhost/kubedrill"
+
 
 @dataclass(frozen=True)
 class File:
@@ -42,8 +45,8 @@ class Recipe:
 
     @property
     def reference(self) -> str:
-        """Its name in the engine. The host part keeps the engine from ever asking a public registry."""
-        return f"localhost/kubedrill/{self.repository}:{self.tag}"
+        """Its name in the engine."""
+        return f"{LOCAL}/{self.repository}:{self.tag}"
 
     @property
     def arguments(self) -> dict[str, str]:

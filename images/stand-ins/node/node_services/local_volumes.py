@@ -29,7 +29,7 @@ def awaits_volume(claim: Object, node: str) -> bool:
 
 def is_abandoned(volume: Object, node: str) -> bool:
     annotations = volume["metadata"].get("annotations", {})
-    return (
+    return bool(
         annotations.get("pv.kubernetes.io/provisioned-by") == PROVISIONER
         and annotations.get("node.internal/node") == node
         and volume["spec"]["persistentVolumeReclaimPolicy"] == "Delete"
