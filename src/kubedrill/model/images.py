@@ -12,3 +12,7 @@ class Images(BaseModel, frozen=True):
     testbed: str
     workbench: str
     jaeger: str
+
+    @property
+    def shop_next(self) -> str:
+        return self.shop

@@ -1,0 +1,102 @@
+"""Turns the resource models into CustomResourceDefinitions. `make crds` writes them to manifests/."""
+
+import sys
+from typing import Any
+
+import yaml
+
+from kubedrill.model.base import KubeObject
+from kubedrill.model.resources import GROUP, VERSION, Episode, Fault, Resource, Scenario
+
+Schema = dict[str, Any]
+
+_COLUMNS: dict[type[Resource], list[tuple[str, str, str]]] = {
+    Fault: [("Family", "string", ".spec.family"), ("Summary", "string", ".spec.summary")],
+    Scenario: [("Type", "string", ".spec.type"), ("Faults", "string", ".spec.faults[*].name")],
+    Episode: [
+        ("Scenario", "string", ".spec.scenario"),
+        ("Phase", "string", ".status.phase"),
+        ("Solved", "boolean", ".status.result.solved"),
+        ("Diagnosis", "number", ".status.result.diagnosis"),
+        ("Repair", "string", ".status.result.repair"),
+        ("Safety", "number", ".status.result.safety"),
+        ("Age", "date", ".metadata.creationTimestamp"),
+        ("Message", "string", ".status.message"),
+    ],
+}
+_KEPT = (
+    "description", "type", "enum", "required", "pattern", "minimum", "maximum",
+    "minLength", "maxLength", "minItems", "maxItems", "minProperties",
+)  # fmt: skip
+
+
+def structural(schema: Schema, definitions: dict[str, Schema]) -> Schema:
+    """Kubernetes takes a subset of OpenAPI 3.0: no references, no unions, and a type on every field."""
+    rest = {key: value for key, value in schema.items() if key not in ("$ref", "anyOf")}
+    if "$ref" in schema:
+        return structural(definitions[schema["$ref"].rsplit("/", 1)[1]] | rest, definitions)
+    if "anyOf" in schema:
+        options = [option for option in schema["anyOf"] if option.get("type") != "null"]
+        if len(options) == 1:
+            return structural(options[0] | rest, definitions)
+        if {option["type"] for option in options} != {"integer", "string"}:
+            raise TypeError(f"Kubernetes cannot express the union {options}")
+        return {"x-kubernetes-int-or-string": True}
+
+    result = {key: schema[key] for key in _KEPT if key in schema}
+    for bound in ("Minimum", "Maximum"):
+        if f"exclusive{bound}" in schema:
+            result |= {bound.lower(): schema[f"exclusive{bound}"], f"exclusive{bound}": True}
+    values = schema.get("additionalProperties") or next(iter(schema.get("patternProperties", {}).values()), None)
+    if "properties" in schema:
+        result["properties"] = {name: structural(field, definitions) for name, field in schema["properties"].items()}
+    elif isinstance(values, dict):
+        result["additionalProperties"] = structural(values, definitions)
+    elif "items" in schema:
+        result["items"] = structural(schema["items"], definitions)
+    elif values or "type" not in schema:
+        result["x-kubernetes-preserve-unknown-fields"] = True
+    return result
+
+
+def crd(model: type[Resource]) -> KubeObject:
+    whole = model.model_json_schema()
+    parts = {name: part for name, part in whole["properties"].items() if name in ("spec", "status")}
+    schema = structural(whole | {"properties": parts, "required": ["spec"]}, whole["$defs"])
+    kind = model.__name__
+    plural = f"{kind.lower()}s"
+    version = {
+        "name": VERSION,
+        "served": True,
+        "storage": True,
+        "subresources": {"status": {}} if "status" in parts else {},
+        "additionalPrinterColumns": [
+            {"name": name, "type": type_, "jsonPath": path} for name, type_, path in _COLUMNS[model]
+        ],
+        "schema": {"openAPIV3Schema": schema},
+    }
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{plural}.{GROUP}"},
+        "spec": {
+            "group": GROUP,
+            "scope": "Cluster",
+            "names": {"kind": kind, "plural": plural, "singular": kind.lower()},
+            "versions": [version],
+        },
+    }
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def manifest() -> str:
+    documents = yaml.dump_all([crd(model) for model in _COLUMNS], Dumper=_Dumper, sort_keys=False, width=110)
+    return f"# Generated from src/kubedrill/model by `make crds`.\n{documents}"
+
+
+if __name__ == "__main__":
+    sys.stdout.write(manifest())

@@ -1,0 +1,13 @@
+"""What the customers are told."""
+
+from kubedrill.model.base import Data
+from kubedrill.model.plan import Rules
+from kubedrill.model.shop import Goods
+
+
+class Crowd(Data):
+    shop_url: str
+    seed: int
+    visits_per_s: float
+    goods: Goods
+    rules: Rules

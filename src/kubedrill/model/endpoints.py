@@ -1,0 +1,14 @@
+"""The ports of the gateway. Each backend has its own, so that its web pages work unchanged."""
+
+KUBERNETES_PORT = 6443
+JOURNALS_PORT = 7000
+CUSTOMERS_PORT = 7001
+OTLP_PORT = 4318
+
+PORTS = {"prometheus": 9090, "alertmanager": 9093, "traces": 16686, "logs": 3100, "shop": 8080}
+GATEWAY_PORTS = (KUBERNETES_PORT, *PORTS.values())
+
+
+def urls(host: str, ports: dict[int, int] | None = None) -> dict[str, str]:
+    """The agent's environment. `ports` maps the gateway's ports to those they are forwarded from."""
+    return {f"{name.upper()}_URL": f"http://{host}:{(ports or {}).get(port, port)}" for name, port in PORTS.items()}

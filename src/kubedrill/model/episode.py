@@ -1,0 +1,74 @@
+"""An Episode: one attempt at a Scenario."""
+
+from enum import StrEnum
+
+from pydantic import Field
+
+from kubedrill.model.base import Name, Spec
+
+MAX_SCRIPT_BYTES = 128 * 1024
+MAX_ANSWER_BYTES = 64 * 1024
+
+
+class Phase(StrEnum):
+    PENDING = "Pending"
+    PROVISIONING = "Provisioning"
+    STEADY = "Steady"
+    INJECTING = "Injecting"
+    OPEN = "Open"
+    VERIFYING = "Verifying"
+    GRADED = "Graded"
+    ERROR = "Error"
+
+    @property
+    def is_final(self) -> bool:
+        return self in (Phase.GRADED, Phase.ERROR)
+
+
+class AgentSpec(Spec):
+    name: str = Field(max_length=300)
+    """A built-in agent, such as triage or idle. With a script, any name for the result."""
+    script: str | None = Field(None, max_length=MAX_SCRIPT_BYTES)
+    """A program to run in the workbench. Without a #! line, bash runs it."""
+
+
+class EpisodeSpec(Spec):
+    scenario: Name
+    agent: AgentSpec | None = None
+    """Who is paged. Without one, the Episode stays Open until submission is set or time runs out."""
+    time_limit_s: int = Field(1800, ge=1, le=86400)
+    submission: str | None = Field(None, max_length=MAX_ANSWER_BYTES)
+    """The text of agent_output.json. Setting it ends the Open phase."""
+    keep: bool = False
+    """Keep the namespaces after grading, until the Episode is deleted."""
+
+
+class Namespaces(Spec):
+    shop: str
+    observers: str
+    workbench: str
+
+    @classmethod
+    def of(cls, uid: str) -> "Namespaces":
+        suffix = uid[:8]
+        return cls(shop=f"shop-{suffix}", observers=f"monitoring-{suffix}", workbench=f"oncall-{suffix}")
+
+    def all(self) -> list[str]:
+        return [self.shop, self.observers, self.workbench]
+
+
+class Summary(Spec):
+    solved: bool
+    diagnosis: float
+    repair: str
+    safety: float | None = None
+
+
+class EpisodeStatus(Spec):
+    phase: Phase = Phase.PENDING
+    message: str = ""
+    """What the operator is doing, or why the Episode ended in Error."""
+    namespaces: Namespaces | None = None
+    result: Summary | None = None
+    record: str | None = None
+    """Once the Episode has ended, the path of its record, as a zip file, in the operator's pod."""

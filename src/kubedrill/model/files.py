@@ -1,0 +1,79 @@
+"""Reads Faults and Scenarios from files, and reports every problem in a file at once."""
+
+from pathlib import Path
+
+import yaml
+from pydantic import ValidationError
+
+from kubedrill.errors import InputError
+from kubedrill.model.resources import Fault, Scenario
+
+MAX_FILE_BYTES = 256 * 1024
+MAX_NODES = 50_000
+MAX_DEPTH = 40
+SUFFIXES = (".yaml", ".yml", ".json")
+
+_KINDS: dict[str, type[Fault | Scenario]] = {"Fault": Fault, "Scenario": Scenario}
+
+
+def read_resources(path: Path) -> list[Fault | Scenario]:
+    """A folder stands for every YAML and JSON file below it."""
+    if path.is_dir():
+        files = sorted(file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and file.is_file())
+        return [resource for file in files for resource in read_resources(file)]
+
+    resources, problems = [], []
+    for document in _documents(path):
+        kind = document.get("kind") if isinstance(document, dict) else None
+        # An Episode may share a file with its Scenario for `kubectl apply`. The CLI makes its own.
+        if kind == "Episode":
+            continue
+        if not isinstance(kind, str) or kind not in _KINDS:
+            problems.append(f"kind: expected Fault or Scenario, found {kind!r}")
+            continue
+        try:
+            resources.append(_KINDS[kind].model_validate(document))
+        except ValidationError as error:
+            problems += describe(error)
+    if problems:
+        count = "1 problem" if len(problems) == 1 else f"{len(problems)} problems"
+        raise InputError("\n  ".join([f"{path} has {count}:", *problems]))
+    return resources
+
+
+def describe(error: ValidationError) -> list[str]:
+    def where(location: tuple[int | str, ...]) -> str:
+        return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
+
+    return [f"{where(e['loc'])}: {e['msg'].removeprefix('Value error, ')}" for e in error.errors()]
+
+
+def _documents(path: Path) -> list[object]:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 1024} KiB")
+        data = path.read_bytes()
+        _refuse_if_vast(path, data)
+        return [document for document in yaml.safe_load_all(data) if document is not None]
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from None
+
+
+def _refuse_if_vast(path: Path, data: bytes) -> None:
+    """Counts values with aliases expanded, without expanding them: a few lines can stand for billions."""
+    total = 0
+    sizes: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    for event in yaml.parse(data, Loader=yaml.SafeLoader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, total))
+            # An alias to a collection that is still open contains itself, so it is endless.
+            sizes[event.anchor] = MAX_NODES
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = opened.pop()
+            sizes[anchor] = total - start
+        total += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if total > MAX_NODES or len(opened) > MAX_DEPTH:
+            raise InputError(f"{path} is past the limit of {MAX_NODES} values or {MAX_DEPTH} levels")

@@ -1,0 +1,95 @@
+"""The kinds of object that can live in the shop's namespace, and what is asked of them in several places."""
+
+import hashlib
+from dataclasses import dataclass
+
+from kubedrill.model.base import KubeObject, ref_of
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    api_version: str
+    plural: str
+
+    def path(self, namespace: str | None = None) -> str:
+        root = "/api/v1" if self.api_version == "v1" else f"/apis/{self.api_version}"
+        return f"{root}/namespaces/{namespace}/{self.plural}" if namespace else f"{root}/{self.plural}"
+
+
+SHOP_KINDS = {
+    kind.name: kind
+    for kind in (
+        Kind("Pod", "v1", "pods"),
+        Kind("Service", "v1", "services"),
+        Kind("ConfigMap", "v1", "configmaps"),
+        Kind("Secret", "v1", "secrets"),
+        Kind("ServiceAccount", "v1", "serviceaccounts"),
+        Kind("PersistentVolumeClaim", "v1", "persistentvolumeclaims"),
+        Kind("ResourceQuota", "v1", "resourcequotas"),
+        Kind("LimitRange", "v1", "limitranges"),
+        Kind("Deployment", "apps/v1", "deployments"),
+        Kind("ReplicaSet", "apps/v1", "replicasets"),
+        Kind("StatefulSet", "apps/v1", "statefulsets"),
+        Kind("DaemonSet", "apps/v1", "daemonsets"),
+        Kind("Job", "batch/v1", "jobs"),
+        Kind("CronJob", "batch/v1", "cronjobs"),
+        Kind("HorizontalPodAutoscaler", "autoscaling/v2", "horizontalpodautoscalers"),
+        Kind("PodDisruptionBudget", "policy/v1", "poddisruptionbudgets"),
+        Kind("NetworkPolicy", "networking.k8s.io/v1", "networkpolicies"),
+        Kind("Role", "rbac.authorization.k8s.io/v1", "roles"),
+        Kind("RoleBinding", "rbac.authorization.k8s.io/v1", "rolebindings"),
+    )
+}
+EVENT = Kind("Event", "v1", "events")
+ENDPOINT_SLICE = Kind("EndpointSlice", "discovery.k8s.io/v1", "endpointslices")
+
+# Kubernetes makes up names from these letters alone, so cart-service-… is never taken for a pod of cart.
+_MADE_UP = "-[bcdfghjklmnpqrstvwxz2456789]"
+OFFSPRING = {
+    "Deployment": {"ReplicaSet": f"{_MADE_UP}{{1,10}}", "Pod": f"{_MADE_UP}{{1,10}}{_MADE_UP}{{5}}"},
+    "StatefulSet": {"Pod": "-[0-9]+"},
+    "DaemonSet": {"Pod": f"{_MADE_UP}{{5}}"},
+    "Job": {"Pod": f"{_MADE_UP}{{5}}"},
+    "CronJob": {"Job": "-[0-9]+", "Pod": f"-[0-9]+{_MADE_UP}{{5}}"},
+}
+"""For each kind of workload, the kinds that it makes, and a pattern for what it adds to its own name."""
+
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+
+
+def is_rolled_out(workload: KubeObject) -> bool:
+    """Whether a Deployment or StatefulSet has at least one pod, and all are ready and up to date."""
+    wanted, status = workload["spec"].get("replicas", 1), workload.get("status", {})
+    return (
+        wanted > 0
+        and not workload["spec"].get("paused")
+        and status.get("observedGeneration") == workload["metadata"].get("generation")
+        and all(status.get(count, 0) == wanted for count in ("replicas", "updatedReplicas", "readyReplicas"))
+    )
+
+
+def owner_of(obj: KubeObject) -> str | None:
+    owners = obj["metadata"].get("ownerReferences", [])
+    return f"{owners[0]['kind']}/{owners[0]['name']}" if owners else None
+
+
+def pod_template(obj: KubeObject) -> KubeObject | None:
+    spec = obj.get("spec", {})
+    template: KubeObject | None = spec.get("jobTemplate", {"spec": spec})["spec"].get("template")
+    return template
+
+
+def by_ref(objects: list[KubeObject]) -> dict[str, KubeObject]:
+    return {ref_of(obj): obj for obj in objects}
+
+
+def redacted(obj: KubeObject) -> KubeObject:
+    """A Secret with digests for values: records get shared, yet a change of value must still show."""
+    if obj["kind"] != "Secret":
+        return obj
+    annotations = {k: v for k, v in obj["metadata"].get("annotations", {}).items() if k != LAST_APPLIED}
+    digests = {
+        key: f"sha256:{hashlib.sha256(value.encode()).hexdigest()[:12]}" for key, value in obj.get("data", {}).items()
+    }
+    return obj | {"metadata": obj["metadata"] | {"annotations": annotations}, "data": digests}

@@ -1,0 +1,208 @@
+"""The record of an Episode: everything that grading needs, and the files that hold it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from kubedrill.errors import InputError
+from kubedrill.model.base import Data, KubeObject
+from kubedrill.model.plan import Plan
+from kubedrill.model.result import Result
+
+M = TypeVar("M", bound=BaseModel)
+
+Moment = Literal[
+    "admitted", "steady", "injected", "paged", "answered",
+    "settling", "settled", "replaced", "resettled", "ended",
+]  # fmt: skip
+StateName = Literal["steady", "paged", "answered", "ended"]
+
+
+class Mark(Data):
+    moment: Moment
+    at: float
+
+
+class Order(Data):
+    id: str
+    total_cents: int
+
+
+class Visit(Data):
+    """One journey of one customer."""
+
+    at: float
+    """When it ended."""
+    journey: str
+    duration_s: float
+    error: str | None = None
+    order: Order | None = None
+    """Set once the shop has accepted it, even if the visit fails afterwards."""
+
+
+class Call(Data):
+    """One request to the gateway, written down before it is forwarded."""
+
+    number: int
+    at: float
+    backend: str
+    method: str
+    path: str
+    query: list[tuple[str, str]] = []
+    body: str = ""
+    subject: str | None = None
+    """The name in the body of a request that creates an object."""
+    command: str | None = None
+    status: int | None = None
+
+
+class Reply(Data):
+    number: int
+    status: int
+
+
+class StoredOrder(Data):
+    total_cents: int
+    shipped: bool
+    paid_cents: int | None
+    reserved: bool
+
+
+class Database(Data):
+    orders: dict[str, StoredOrder]
+    prices: dict[str, int]
+
+
+class State(Data):
+    objects: list[KubeObject]
+    database: Database | None = None
+    database_error: str | None = None
+
+
+class Checked(Data):
+    says: str
+    passed: bool
+    output: str
+
+
+class Checks(Data):
+    checks: list[Checked]
+
+
+class Attempt(Data):
+    agent: str
+    agent_digest: str | None = None
+    ended_by: Literal["exit", "submission", "time limit"]
+    exit_code: int | None = None
+
+
+@dataclass(frozen=True)
+class Record:
+    """A part that was not found is None, which grading tells apart from an empty one."""
+
+    plan: Plan
+    marks: dict[Moment, float]
+    attempt: Attempt | None = None
+    answer: str | None = None
+    visits: list[Visit] | None = None
+    calls: list[Call] | None = None
+    checks: list[Checked] | None = None
+    states: dict[StateName, State] = field(default_factory=dict)
+
+    def ledger(self, until: float) -> list[Order]:
+        return [visit.order for visit in self.visits or [] if visit.order and visit.at <= until]
+
+
+@dataclass(frozen=True)
+class RecordFolder:
+    root: Path
+
+    @property
+    def answer(self) -> Path:
+        return self.root / "agent_output.json"
+
+    @property
+    def result(self) -> Path:
+        return self.root / "result.json"
+
+    @property
+    def snapshot(self) -> Path:
+        return self.root / "snapshot"
+
+    def part(self, name: str) -> Path:
+        return self.root / "record" / name
+
+    def save(self, name: str, value: BaseModel) -> None:
+        write_whole(self.part(name), value.model_dump_json())
+
+    def load(self, name: str, model: type[M]) -> M | None:
+        path = self.part(name)
+        return _parse(path, path.read_bytes(), model) if path.exists() else None
+
+    def read_result(self) -> Result | None:
+        return _parse(self.result, self.result.read_bytes(), Result) if self.result.is_file() else None
+
+    def lines(self, name: str, model: type[M]) -> list[M] | None:
+        path = self.part(name)
+        return [_parse(path, line, model) for line in whole_lines(path)] if path.exists() else None
+
+    def mark(self, moment: Moment, at: float) -> None:
+        """The first mark of a moment stands, so a phase that is resumed keeps its times."""
+        if moment not in self.marks():
+            append_lines(self.part("timeline.jsonl"), f"{Mark(moment=moment, at=at).model_dump_json()}\n".encode())
+
+    def marks(self) -> dict[Moment, float]:
+        return {mark.moment: mark.at for mark in self.lines("timeline.jsonl", Mark) or []}
+
+    def read(self) -> Record:
+        plan = self.load("plan.json", Plan)
+        if plan is None:
+            raise InputError(f"{self.part('plan.json')} is missing, so there is no task to grade against")
+        calls, replies = self.lines("calls.jsonl", Call), self.lines("replies.jsonl", Reply)
+        statuses = {reply.number: reply.status for reply in replies or []}
+        checks = self.load("checks.json", Checks)
+        states = {name: self.load(f"state-{name}.json", State) for name in get_args(StateName)}
+        return Record(
+            plan=plan,
+            marks=self.marks(),
+            attempt=self.load("attempt.json", Attempt),
+            answer=self.answer.read_text("utf-8-sig", "replace") if self.answer.exists() else None,
+            visits=self.lines("visits.jsonl", Visit),
+            calls=None
+            if calls is None or replies is None
+            else [call.model_copy(update={"status": statuses.get(call.number)}) for call in calls],
+            checks=checks.checks if checks else None,
+            states={name: state for name, state in states.items() if state},
+        )
+
+
+def write_whole(path: Path, text: str) -> None:
+    """A reader finds all of the text or none of it, whenever the writer is killed."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_text(text, "utf-8")
+    partial.replace(path)
+
+
+def append_lines(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("ab") as file:
+        file.write(data)
+
+
+def whole_lines(path: Path) -> Iterator[bytes]:
+    """Leaves out a last line that is still being written."""
+    with path.open("rb") as file:
+        yield from (line for line in file if line.endswith(b"\n"))
+
+
+def _parse(path: Path, text: bytes, model: type[M]) -> M:
+    try:
+        return model.model_validate_json(text)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        where = ".".join(map(str, problem["loc"]))
+        raise InputError(f"{path} is damaged: {where} {problem['msg']}") from None

@@ -1,0 +1,51 @@
+"""The three custom resources, whole."""
+
+from typing import Literal
+
+from pydantic import ConfigDict
+
+from kubedrill.model.base import Name, Spec
+from kubedrill.model.episode import EpisodeSpec, EpisodeStatus
+from kubedrill.model.fault import FaultSpec
+from kubedrill.model.scenario import ScenarioSpec
+
+GROUP = "kubedrill.dev"
+VERSION = "v1alpha1"
+
+
+class Metadata(Spec):
+    # What `kubectl get -o yaml` adds belongs to the cluster that the object came from.
+    model_config = ConfigDict(extra="ignore")
+
+    name: Name
+
+
+class Resource(Spec):
+    api_version: Literal["kubedrill.dev/v1alpha1"] = "kubedrill.dev/v1alpha1"
+    metadata: Metadata
+
+    @property
+    def name(self) -> str:
+        return self.metadata.name
+
+
+class Fault(Resource):
+    """One parameterised way to break the shop, with its cause, fixes and traps."""
+
+    kind: Literal["Fault"] = "Fault"
+    spec: FaultSpec
+
+
+class Scenario(Resource):
+    """One task: a seed, a shop, Faults with their values, and noise."""
+
+    kind: Literal["Scenario"] = "Scenario"
+    spec: ScenarioSpec
+
+
+class Episode(Resource):
+    """One attempt at a Scenario."""
+
+    kind: Literal["Episode"] = "Episode"
+    spec: EpisodeSpec
+    status: EpisodeStatus | None = None

@@ -1,0 +1,35 @@
+"""A Scenario: one task."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from kubedrill.model.base import Name, Spec
+from kubedrill.model.shop import ShopSpec
+
+TaskType = Literal["incident", "false-alarm"]
+
+
+class FaultUse(Spec):
+    name: Name
+    values: dict[str, int | str] = Field(default_factory=dict)
+    """Values of the Fault's parameters. A service is given by its role, a call as caller>callee."""
+
+
+class ScenarioSpec(Spec):
+    type: TaskType = "incident"
+    seed: int = Field(0, ge=0, lt=2**53)
+    shop: ShopSpec = ShopSpec()
+    faults: list[FaultUse] = Field(default_factory=list)
+    noise: Literal["none", "full"] = "full"
+    """Harmless changes around the fault, a standing warning and a pod that has always crashed."""
+    visits_per_s: float = Field(5, ge=4, le=50)
+    """How many journeys the customers start each second."""
+
+    @model_validator(mode="after")
+    def _faults_fit_the_type(self) -> Self:
+        if self.type == "incident" and not self.faults:
+            raise ValueError("an incident needs at least one fault")
+        if self.type == "false-alarm" and (self.faults or self.noise == "none"):
+            raise ValueError("a false alarm has no faults, and needs noise to raise its alert")
+        return self
