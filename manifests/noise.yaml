@@ -1,0 +1,187 @@
+# Harmless changes that surround every fault. Each is written in a Fault's own steps and made the same way.
+# Every kind of object that a Fault touches must be touched here too, before and after, or the kind would
+# give the cause away. A change is dropped if it finds no objects that the fault and the others leave alone.
+#
+#   setup   is there before the shop's health is proven      any     comes before the fault or after it
+#   before  needs a healthy shop, so it precedes the fault   after   follows the fault
+
+crashing-pod:
+  when: setup
+  parameters:
+    name: {choices: [legacy-feed-sync, partner-price-import, newsletter-sender]}
+  steps:
+    - apply:
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: "${name}", labels: {app: "${name}", tier: service}}
+        spec:
+          replicas: 1
+          selector: {matchLabels: {app: "${name}"}}
+          template:
+            metadata: {labels: {app: "${name}", tier: service}}
+            spec:
+              automountServiceAccountToken: false
+              terminationGracePeriodSeconds: 0
+              containers:
+                - name: app
+                  image: ${shop.image}
+                  command: [sh, -c, 'echo "connecting to $UPSTREAM"; sleep 8; echo "fatal: no answer from $UPSTREAM"; exit 1']
+                  env: [{name: UPSTREAM, value: "sftp://partner.example:22"}]
+                  readinessProbe: {tcpSocket: {port: 8080}, periodSeconds: 10}
+                  resources: {limits: {memory: 32Mi}}
+
+standing-warning:
+  when: setup
+  steps:
+    - patch: {object: ResourceQuota/storage-budget, set: {/spec/hard/persistentvolumeclaims: "2"}}
+
+# The shop depends on this one: the old ConfigMap is gone, so a rollback cannot start.
+renamed-config:
+  when: before
+  parameters:
+    target: {role: service}
+  steps:
+    - apply:
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: "${target.name}-settings"}
+        data: ${target.settings}
+    - patch:
+        object: ${target.workload}
+        set: {/spec/template/spec/containers/0/envFrom/0/configMapRef/name: "${target.name}-settings"}
+    - wait: {rolledOut: "${target.workload}"}
+    - delete: {object: "ConfigMap/${target.config}"}
+
+# And on this one: the new policy is now the only one that admits the caller.
+split-policy:
+  when: any
+  parameters:
+    call: {role: call}
+  steps:
+    - apply:
+        apiVersion: networking.k8s.io/v1
+        kind: NetworkPolicy
+        metadata: {name: "${call.caller.name}-access"}
+        spec:
+          podSelector: {matchLabels: {app: "${call.callee.name}"}}
+          policyTypes: [Ingress]
+          ingress:
+            - from: [{podSelector: {matchLabels: {app: "${call.caller.name}"}}}]
+              ports: [{protocol: TCP, port: "${call.callee.port}"}]
+    - patch: {object: "NetworkPolicy/${call.callee.ingressPolicy}", remove: ["/spec/ingress/${call.rule}"]}
+
+release-without-surge:
+  when: before
+  parameters:
+    target: {role: service}
+  steps:
+    - patch:
+        object: ${target.workload}
+        set:
+          /spec/strategy/rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+          /spec/template/spec/containers/0/image: ${shop.nextImage}
+    - wait: {rolledOut: "${target.workload}"}
+
+lost-pod:
+  when: before
+  parameters:
+    target: {role: service}
+  steps:
+    - delete: {podsOf: "${target.workload}"}
+    - wait: {rolledOut: "${target.workload}"}
+
+late-release:
+  when: after
+  parameters:
+    target: {role: service}
+  steps:
+    - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/image: "${shop.nextImage}"}}
+
+late-report:
+  when: after
+  parameters:
+    name: {choices: &jobs [sales-export, revenue-rollup, finance-backfill, stock-report, payments-recon, tax-extract]}
+    report: {choices: [sales, payments, stock]}
+    workers: {range: [1, 3]}
+  steps: &report
+    - apply:
+        apiVersion: batch/v1
+        kind: Job
+        metadata: {name: "${name}", labels: {app: "${name}", tier: batch}}
+        spec:
+          backoffLimit: 100
+          template:
+            metadata: {labels: {app: "${name}", tier: batch}}
+            spec:
+              restartPolicy: OnFailure
+              automountServiceAccountToken: false
+              terminationGracePeriodSeconds: 1
+              containers:
+                - name: report
+                  image: ${shop.image}
+                  command: [python, -m, shop.reports, "${report}", --workers, "${workers}"]
+                  envFrom: [{configMapRef: {name: reporting-settings}}, {secretRef: {name: db-reports}}]
+
+early-report:
+  when: before
+  parameters:
+    name: {choices: *jobs}
+    report: {choices: [sales, payments, stock]}
+    workers: {range: [1, 3]}
+  steps: *report
+
+late-policy:
+  when: after
+  parameters:
+    target: {role: service}
+  steps:
+    - patch:
+        object: NetworkPolicy/${target.ingressPolicy}
+        set: {/spec/ingress/0/from/0/podSelector: {matchExpressions: [{key: app, operator: Exists}]}}
+
+early-policy:
+  when: before
+  steps:
+    - patch:
+        object: NetworkPolicy/allow-telemetry
+        set: {/spec/egress/0/to/0/podSelector: {matchLabels: {app: monitoring}}}
+
+late-quota:
+  when: after
+  parameters:
+    services: {choices: ["18", "20", "24"]}
+  steps:
+    - patch: {object: ResourceQuota/object-counts, set: {/spec/hard/services: "${services}"}}
+
+early-quota:
+  when: before
+  parameters:
+    count: {choices: ["40", "50", "60"]}
+  steps:
+    - apply:
+        apiVersion: v1
+        kind: ResourceQuota
+        metadata: {name: config-counts}
+        spec: {hard: {configmaps: "${count}", secrets: "${count}"}}
+
+raised-quota:
+  when: any
+  parameters:
+    cpu: {choices: ["8", "12", "16"]}
+  steps:
+    - patch: {object: "ResourceQuota/${shop.quota}", set: {/spec/hard/requests.cpu: "${cpu}"}}
+
+tuned-config:
+  when: any
+  parameters:
+    target: {role: service}
+    level: {choices: [warning, INFO]}
+  steps:
+    - patch: {object: "ConfigMap/${target.config}", set: {/data/LOG_LEVEL: "${level}"}}
+
+named-protocol:
+  when: any
+  parameters:
+    target: {role: httpService}
+  steps:
+    - patch: {object: "Service/${target.service}", set: {/spec/ports/0/appProtocol: http}}

@@ -1,0 +1,35 @@
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  name: "{{ shop.quota }}"
+spec:
+  hard:
+    limits.memory: {{ shop.quota_mi }}Mi
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  name: object-counts
+spec:
+  hard:
+    pods: "{{ 2 * shop.all() | sum(attribute='replicas') + 12 }}"
+    services: "30"
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata:
+  name: storage-budget
+spec:
+  hard:
+    persistentvolumeclaims: "6"
+    requests.storage: 10Gi
+---
+apiVersion: v1
+kind: LimitRange
+metadata:
+  name: container-defaults
+spec:
+  limits:
+    - type: Container
+      default: {cpu: 500m, memory: 128Mi}
+      defaultRequest: {cpu: 5m, memory: 32Mi}

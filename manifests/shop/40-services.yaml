@@ -1,0 +1,86 @@
+{% import "shop/parts.j2" as parts %}
+{% for part in services %}
+{% set uses_database = shop["pgbouncer"] in shop.callees(part.role) %}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ part.config }}
+data:
+  PORT: "{{ part.port }}"
+  LOG_LEVEL: info
+  CONNECTION_LIFETIME_S: "{{ lifetime_s }}"
+  CONNECT_TIMEOUT_S: "1"
+  # A caller waits longer than those it calls, so a timeout is reported where it happened.
+  REQUEST_TIMEOUT_S: "{{ {"frontend": 4, "checkout": 3, "cart": 2.5}.get(part.role, 2) }}"
+  RETRIES: "{{ 1 + loop.index % 2 }}"
+{% for callee in shop.callees(part.role) %}
+{% if callee.role == "pgbouncer" %}
+  DB_HOST: "{{ callee.name }}"
+  DB_PORT: "{{ callee.port }}"
+  DB_NAME: "{{ shop.database }}"
+  DB_POOL_SIZE: "{{ part.pool_size }}"
+  DB_TIMEOUT_S: "1.5"
+{% elif callee.role == "valkey" %}
+  VALKEY_HOST: "{{ callee.name }}"
+  VALKEY_PORT: "{{ callee.port }}"
+  VALKEY_TIMEOUT_S: "2"
+{% else %}
+  {{ callee.role | upper }}_URL: http://{{ callee.name }}:{{ callee.port }}
+{% endif %}
+{% endfor %}
+{% if part.role == "shipping" %}
+  RATES: '{{ goods.model_dump()["rates"] | tojson }}'
+{% endif %}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: "{{ part.name }}"
+  labels: {app: "{{ part.name }}", tier: service}
+spec:
+  replicas: {{ part.replicas }}
+  strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}
+  selector: {matchLabels: {app: "{{ part.name }}"}}
+  template:
+    metadata:
+      labels: {app: "{{ part.name }}", tier: service}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "{{ part.port }}"}
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false
+      terminationGracePeriodSeconds: 4
+      securityContext: {{ parts.pod_security() }}
+      containers:
+        - name: app
+          image: {{ images.shop }}
+          command: [python, -m, shop, {{ part.role }}]
+          envFrom:
+            - configMapRef: {name: {{ part.config }}}
+{% if uses_database %}
+            - secretRef: {name: db-app}
+{% endif %}
+          env:
+            - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+            - {name: NODE_NAME, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
+            - {name: OTEL_SERVICE_NAME, value: "{{ part.name }}"}
+            - {name: OTEL_EXPORTER_OTLP_ENDPOINT, value: "http://monitoring.{{ ns.observers }}.svc.cluster.local.:4318"}
+            - name: OTEL_RESOURCE_ATTRIBUTES
+              value: k8s.namespace.name={{ ns.shop }},k8s.deployment.name={{ part.name }},k8s.pod.name=$(POD_NAME),k8s.node.name=$(NODE_NAME)
+          ports: [{name: http, containerPort: {{ part.port }}}]
+          readinessProbe:
+            httpGet: {path: /healthz, port: {{ part.port }}}
+            periodSeconds: 1
+            timeoutSeconds: 3
+            failureThreshold: {{ 4 + loop.index % 3 }}
+          livenessProbe:
+            httpGet: {path: /healthz, port: {{ part.port }}}
+            initialDelaySeconds: 30
+            periodSeconds: {{ 10 + 5 * (loop.index % 2) }}
+            timeoutSeconds: 5
+            failureThreshold: 4
+          # Callers go on sending until the Service has dropped this pod.
+          lifecycle: {preStop: {sleep: {seconds: 1}}}
+          resources: {{ parts.resources(part) }}
+          securityContext: {{ parts.container_security() }}
+{% endfor %}
