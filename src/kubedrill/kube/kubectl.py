@@ -30,14 +30,10 @@ class Kubectl:
     def command(self, *args: str) -> list[str]:
         return [str(self.program), *self.flags, *args]
 
-    def attempt(
-        self, *args: str, stdin: bytes = b"", timeout_s: float = 60
-    ) -> subprocess.CompletedProcess[bytes]:
+    def attempt(self, *args: str, stdin: bytes = b"", timeout_s: float = 60) -> subprocess.CompletedProcess[bytes]:
         """Run kubectl and leave its exit code to the caller."""
         try:
-            return subprocess.run(
-                self.command(*args), input=stdin, capture_output=True, timeout=timeout_s, check=False
-            )
+            return subprocess.run(self.command(*args), input=stdin, capture_output=True, timeout=timeout_s, check=False)
         except subprocess.TimeoutExpired:
             raise KubectlError(f"kubectl {_brief(args)} took more than {timeout_s:.0f} s") from None
 

@@ -1,0 +1,20 @@
+# Owned by the namespace, so that they go when it does.
+{% for account, role in [("monitoring", "platform-node-metrics"), ("responder", "platform-cluster-reader")] %}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ ns.observers }}-{{ account }}
+  ownerReferences: [{apiVersion: v1, kind: Namespace, name: {{ ns.observers }}, uid: "{{ namespace_uid }}"}]
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ role }}}
+subjects: [{kind: ServiceAccount, name: {{ account }}, namespace: {{ ns.observers }}}]
+{% endfor %}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: {{ ns.observers }}-responder
+  namespace: kube-system
+  ownerReferences: [{apiVersion: v1, kind: Namespace, name: {{ ns.observers }}, uid: "{{ namespace_uid }}"}]
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: platform-dns-reader}
+subjects: [{kind: ServiceAccount, name: responder, namespace: {{ ns.observers }}}]

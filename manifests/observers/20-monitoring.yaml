@@ -1,0 +1,87 @@
+{% import "observers/parts.j2" as parts %}
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: monitoring, namespace: {{ ns.observers }}}
+data:
+{% for file in ("prometheus.yml", "rules.yml", "alertmanager.yml") %}
+  {{ file }}: |
+    {% filter indent(4, true) %}{% include "observers/" + file %}{% endfilter %}
+{% endfor %}
+  customers.json: {{ customers | tojson }}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: monitoring, namespace: {{ ns.observers }}}
+spec:
+  selector: {app: monitoring}
+  # One container that restarts must not cut off the others.
+  publishNotReadyAddresses: true
+  ports:
+    - {name: prometheus, port: 9090}
+    - {name: alertmanager, port: 9093}
+    - {name: traces, port: 16686}
+    - {name: logs, port: 3100}
+    - {name: otlp, port: 4318}
+    - {name: journals, port: 7000}
+---
+# One pod, so that its programs find each other on loopback with no need for cluster DNS. A bare one, because
+# its telemetry dies with it: a replacement would hide the loss.
+apiVersion: v1
+kind: Pod
+metadata:
+  name: monitoring
+  namespace: {{ ns.observers }}
+  labels: {app: monitoring}
+spec:
+  serviceAccountName: monitoring
+  enableServiceLinks: false
+  {{ parts.pod() | indent(2) }}
+  containers:
+    - name: collector
+      image: {{ images.testbed }}
+      command: [python, -m, kubedrill.observers.collector, {{ ns.shop }}]
+      {{ parts.ready(7000) }}
+      {{ parts.container(20, 512) | indent(6) }}
+      volumeMounts: [{name: data, mountPath: /data}]
+    - name: customers
+      image: {{ images.testbed }}
+      command: [python, -m, kubedrill.observers.customers, /config/customers.json]
+      {{ parts.ready(7001) }}
+      {{ parts.container(40, 256) | indent(6) }}
+      volumeMounts: [{name: data, mountPath: /data}, {name: config, mountPath: /config}]
+    - name: prometheus
+      image: {{ images.testbed }}
+      command:
+        - prometheus
+        - --config.file=/config/prometheus.yml
+        - --storage.tsdb.path=/data/prometheus
+        - --query.timeout=20s
+        - --query.max-samples=5000000
+        - --rules.alert.resend-delay=10s
+        - --log.level=warn
+      {{ parts.ready(9090) }}
+      {{ parts.container(20, 768) | indent(6) }}
+      volumeMounts: [{name: data, mountPath: /data}, {name: config, mountPath: /config}]
+    - name: alertmanager
+      image: {{ images.testbed }}
+      command:
+        - prometheus-alertmanager
+        - --config.file=/config/alertmanager.yml
+        - --storage.path=/data/alertmanager
+        - --cluster.listen-address=
+        - --log.level=warn
+      {{ parts.ready(9093) }}
+      {{ parts.container(5, 128) | indent(6) }}
+      volumeMounts: [{name: data, mountPath: /data}, {name: config, mountPath: /config}]
+    - name: jaeger
+      image: {{ images.jaeger }}
+      env:
+        - {name: COLLECTOR_ZIPKIN_HOST_PORT, value: "127.0.0.1:9411"}
+        - {name: MEMORY_MAX_TRACES, value: "10000"}
+        - {name: JAEGER_DISABLED, value: "true"}
+        - {name: LOG_LEVEL, value: warn}
+      {{ parts.ready(16686) }}
+      {{ parts.container(5, 768) | indent(6) }}
+  volumes:
+    - {name: data, emptyDir: {}}
+    - {name: config, configMap: {name: monitoring}}

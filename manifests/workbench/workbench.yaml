@@ -1,0 +1,36 @@
+{% import "observers/parts.j2" as parts %}
+apiVersion: v1
+kind: Pod
+metadata: {name: workbench, namespace: {{ ns.workbench }}}
+spec:
+  automountServiceAccountToken: false
+  enableServiceLinks: false
+  # It has no way to cluster DNS, and knows one name.
+  hostAliases: [{ip: "{{ gateway_ip }}", hostnames: [gateway]}]
+  dnsPolicy: None
+  dnsConfig: {nameservers: [127.0.0.1]}
+  {{ parts.pod() | indent(2) }}
+  containers:
+    - name: shell
+      image: {{ images.workbench }}
+      command: [catatonit, -P]
+      workingDir: /home/app/incident
+      env:
+        - {name: HOME, value: /home/app}
+        - {name: KUBECONFIG, value: /home/app/incident/kubeconfig}
+{% for name, url in urls.items() %}
+        - {name: {{ name }}, value: "{{ url }}"}
+{% endfor %}
+      resources:
+        requests: {cpu: 10m, memory: 64Mi}
+        limits: {cpu: "1", memory: 1Gi}
+      securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
+      volumeMounts:
+        - {name: home, mountPath: /home/app}
+        - {name: work, mountPath: /home/app/incident}
+        - {name: tmp, mountPath: /tmp}
+  # In memory, a full volume fails the write. On disk, it would get the pod evicted and the answer lost.
+  volumes:
+    - {name: home, emptyDir: {medium: Memory, sizeLimit: 128Mi}}
+    - {name: work, emptyDir: {medium: Memory, sizeLimit: 256Mi}}
+    - {name: tmp, emptyDir: {medium: Memory, sizeLimit: 256Mi}}

@@ -1,0 +1,90 @@
+"""The API server, by path and as plain JSON: the client's generated models are slow and strict."""
+
+import json
+from pathlib import Path
+from typing import Any, Self
+
+from kubernetes import client, config
+from urllib3 import Retry
+from urllib3.exceptions import HTTPError
+
+from kubedrill.errors import KubedrillError
+from kubedrill.model.base import KubeObject
+from kubedrill.model.kinds import Kind
+from kubedrill.model.resources import GROUP, VERSION
+
+EPISODE = Kind("Episode", f"{GROUP}/{VERSION}", "episodes")
+SCENARIO = Kind("Scenario", f"{GROUP}/{VERSION}", "scenarios")
+FAULT = Kind("Fault", f"{GROUP}/{VERSION}", "faults")
+NAMESPACE = Kind("Namespace", "v1", "namespaces")
+
+_TIMEOUT_S = 20
+
+
+class ApiError(KubedrillError):
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Api:
+    def __init__(self, configuration: Any) -> None:
+        configuration.retries = Retry(total=5, backoff_factor=0.5, status_forcelist=(429, 503))
+        self._client = client.ApiClient(configuration)
+
+    @classmethod
+    def from_kubeconfig(cls, path: Path) -> Self:
+        configuration = client.Configuration()
+        config.load_kube_config(str(path), client_configuration=configuration, persist_config=False)
+        return cls(configuration)
+
+    @classmethod
+    def in_cluster(cls) -> Self:
+        configuration = client.Configuration()
+        config.load_incluster_config(client_configuration=configuration)
+        return cls(configuration)
+
+    def get(self, kind: Kind, name: str, namespace: str | None = None) -> KubeObject | None:
+        return self._unless_missing("GET", f"{kind.path(namespace)}/{name}")
+
+    def list(self, kind: Kind, namespace: str | None = None) -> list[KubeObject]:
+        # With no limit the server sends one page. Items of built-in kinds come without their kind.
+        items = self._send("GET", kind.path(namespace))["items"]
+        return [{"apiVersion": kind.api_version, "kind": kind.name, **item} for item in items]
+
+    def create(self, kind: Kind, obj: KubeObject, namespace: str | None = None) -> KubeObject:
+        return self._send("POST", kind.path(namespace), obj)
+
+    def merge(self, kind: Kind, name: str, patch: KubeObject, namespace: str | None = None) -> KubeObject | None:
+        """`name` may end in a subresource, as in "one/status"."""
+        return self._unless_missing("PATCH", f"{kind.path(namespace)}/{name}", patch)
+
+    def delete(self, kind: Kind, name: str, namespace: str | None = None) -> None:
+        self._unless_missing("DELETE", f"{kind.path(namespace)}/{name}")
+
+    def _unless_missing(self, method: str, path: str, body: KubeObject | None = None) -> KubeObject | None:
+        try:
+            return self._send(method, path, body)
+        except ApiError as error:
+            if error.status != 404:
+                raise
+            return None
+
+    def _send(self, method: str, path: str, body: KubeObject | None = None) -> KubeObject:
+        content_type = "application/merge-patch+json" if method == "PATCH" else "application/json"
+        request = self._client.param_serialize(
+            method,
+            path,
+            header_params={"Content-Type": content_type},
+            body=body,
+            auth_settings=["BearerToken"],
+        )
+        try:
+            response = self._client.call_api(*request, _request_timeout=_TIMEOUT_S)
+            data = response.read()
+        except (HTTPError, client.ApiException) as error:
+            raise ApiError(f"the API server did not answer {method} {path}: {error}") from error
+        if response.status >= 400:
+            raise ApiError(f"the API server refused {method} {path}: {data.decode()[:2000]}", response.status)
+        reply: KubeObject = json.loads(data)
+        return reply

@@ -1,0 +1,44 @@
+"""Port-forwards: the one way to a pod that works on every host, and whatever its NetworkPolicies say."""
+
+import re
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from kubedrill.kube.kubectl import Kubectl, KubectlError
+from kubedrill.waiting import wait_until
+
+
+@dataclass(frozen=True)
+class Forward:
+    ports: dict[int, int]
+    """The port on loopback for each of the pod's."""
+    process: subprocess.Popen[bytes]
+
+
+@contextmanager
+def forward(kubectl: Kubectl, target: str, ports: Mapping[int, int]) -> Iterator[Forward]:
+    """`ports` maps the pod's ports to local ones. A local port of 0 takes any that is free."""
+    pairs = [f"{local or ''}:{remote}" for remote, local in ports.items()]
+    command = kubectl.command("port-forward", "--address=127.0.0.1", "--pod-running-timeout=10s", target, *pairs)
+    # kubectl prints a line for each connection, and would block on a pipe that nobody reads.
+    with tempfile.NamedTemporaryFile() as output:
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+
+        def listening() -> dict[int, int] | None:
+            ended = process.poll() is not None
+            text = Path(output.name).read_text(errors="replace")
+            if ended:
+                raise KubectlError(f"cannot forward to {target}: {text.strip()}")
+            found = {int(remote): int(local) for local, remote in re.findall(r":(\d+) -> (\d+)\n", text)}
+            return found if len(found) == len(ports) else None
+
+        try:
+            found = wait_until(f"{target} is forwarded", listening, timeout_s=30, interval_s=0.05)
+            yield Forward(found, process)
+        finally:
+            process.kill()
+            process.wait(timeout=10)

@@ -1,0 +1,1 @@
+"""The load generator. Its own log of visits is the ground for every verdict."""

@@ -1,0 +1,81 @@
+"""python -m kubedrill.observers.customers CROWD.json"""
+
+import asyncio
+import random
+import sys
+import time
+from pathlib import Path
+
+import aiohttp
+from aiohttp import web
+from prometheus_client import CollectorRegistry, Counter, Histogram
+
+from kubedrill.model.customers import Crowd
+from kubedrill.model.endpoints import CUSTOMERS_PORT
+from kubedrill.model.record import Visit
+from kubedrill.observers import journal, serving
+from kubedrill.observers.customers.journeys import Customer, WrongReplyError
+from kubedrill.observers.customers.schedule import arrivals
+from kubedrill.observers.resolver import LastKnownResolver
+
+_OPEN = journal.FOLDER.parent / "shop-is-open"
+
+
+async def _open_shop(request: web.Request) -> web.Response:
+    _OPEN.touch()
+    return web.Response()
+
+
+async def main(crowd: Crowd) -> None:
+    visits = journal.Journal("visits")
+    registry = CollectorRegistry()
+    count = Counter("journey_visits", "Visits by customers", ["journey", "outcome"], registry=registry)
+    seconds = Histogram(
+        "journey_duration_seconds",
+        "Their duration",
+        ["journey"],
+        buckets=(0.1, 0.5, 1, 2, 5),
+        registry=registry,
+    )
+    # rate() cannot see the first increase of a series that was not there before.
+    for name in crowd.rules.journeys:
+        for outcome in ("ok", "error", "slow"):
+            count.labels(name, outcome)
+
+    async def visit(http: aiohttp.ClientSession, journey: str, number: int) -> None:
+        customer = Customer(http, crowd.goods, random.Random(f"visit {crowd.seed} {number}"))
+        limit_s = crowd.rules.latency_limit_s(journey)
+        started = time.monotonic()
+        outcome, error = "ok", None
+        try:
+            async with asyncio.timeout(limit_s):
+                await getattr(customer, journey)()
+        except TimeoutError:
+            outcome, error = "slow", f"not done within {limit_s:g} s"
+        except (WrongReplyError, aiohttp.ClientError, ValueError, RecursionError) as problem:
+            outcome, error = "error", str(problem)[:300] or type(problem).__name__
+        took = time.monotonic() - started
+        visits.write(
+            Visit(at=time.time(), journey=journey, duration_s=round(took, 3), error=error, order=customer.order)
+        )
+        count.labels(journey, outcome).inc()
+        seconds.labels(journey).observe(took)
+
+    await serving.serve(CUSTOMERS_PORT, [serving.metrics_route(registry), web.post("/open", _open_shop)])
+    # Visits to a shop that is still starting would be its first alert.
+    while not _OPEN.exists():
+        await asyncio.sleep(0.1)
+
+    connector = aiohttp.TCPConnector(resolver=LastKnownResolver(), use_dns_cache=False, force_close=True, limit=0)
+    async with (
+        aiohttp.ClientSession(crowd.shop_url, connector=connector, auto_decompress=False) as http,
+        asyncio.TaskGroup() as visiting,
+    ):
+        start = time.monotonic()
+        for number, (due_s, journey) in enumerate(arrivals(crowd.seed, crowd.rules.journeys, crowd.visits_per_s)):
+            await asyncio.sleep(start + due_s - time.monotonic())
+            visiting.create_task(visit(http, journey, number))
+
+
+if __name__ == "__main__":
+    serving.run(main(Crowd.model_validate_json(Path(sys.argv[1]).read_bytes())))

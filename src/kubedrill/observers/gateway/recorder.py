@@ -1,0 +1,62 @@
+"""Writes each call down before it is forwarded, and its status once that is known."""
+
+import json
+import time
+from pathlib import Path
+
+from aiohttp import web
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.message import DecodeError
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+from kubedrill.model.record import Call, Reply, whole_lines
+from kubedrill.observers.journal import FOLDER, Journal
+
+KEPT_BODY_CHARS = 16_384
+
+_PROTOBUF_MAGIC = b"k8s\x00"
+
+
+def subject_of(body: bytes) -> str | None:
+    """The name of the object in a request's body. kubectl sends JSON or protobuf."""
+    try:
+        if body.startswith(_PROTOBUF_MAGIC):
+            # The envelope's field 2 is the object, whose field 1 is its metadata, whose field 1 is the name.
+            return _field(_field(_field(body.removeprefix(_PROTOBUF_MAGIC), 2), 1), 1).decode() or None
+        return str(json.loads(body)["metadata"]["name"])
+    except (DecodeError, KeyError, TypeError, ValueError, RecursionError):
+        return None
+
+
+def _field(message: bytes, number: int) -> bytes:
+    known = UnknownFieldSet(Empty.FromString(message))
+    fields = (known[index] for index in range(len(known)))
+    return next((bytes(f.data) for f in fields if f.field_number == number and f.wire_type == 2), b"")
+
+
+class Recorder:
+    def __init__(self, folder: Path = FOLDER) -> None:
+        self._calls, self._replies = Journal("calls", folder), Journal("replies", folder)
+        self._count = sum(1 for _ in whole_lines(self._calls.path))
+
+    def call(self, backend: str, request: web.Request, body: bytes) -> int:
+        self._count += 1
+        creates = backend == "kubernetes" and request.method == "POST"
+        secret = "/secrets" in request.path and request.method != "DELETE"
+        binary = body.startswith(_PROTOBUF_MAGIC)
+        call = Call(
+            number=self._count,
+            at=time.time(),
+            backend=backend,
+            method=request.method,
+            path=request.path,
+            query=list(request.query.items()),
+            body="(not kept)" if body and (secret or binary) else body.decode(errors="replace")[:KEPT_BODY_CHARS],
+            subject=subject_of(body) if creates else None,
+            command=request.headers.get("Kubectl-Command"),
+        )
+        self._calls.write(call)
+        return call.number
+
+    def reply(self, number: int, status: int) -> None:
+        self._replies.write(Reply(number=number, status=status))

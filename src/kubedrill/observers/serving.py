@@ -1,0 +1,33 @@
+"""How each observer runs: servers on a few ports, and jobs that last as long as it does."""
+
+import asyncio
+import logging
+import ssl
+from collections.abc import Coroutine, Iterable
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, generate_latest
+
+_MAX_BODY_BYTES = 8 * 1024 * 1024
+
+
+async def serve(
+    port: int, routes: Iterable[web.RouteDef], *, tls: ssl.SSLContext | None = None, decompress: bool = True
+) -> None:
+    app = web.Application(client_max_size=_MAX_BODY_BYTES)
+    app.add_routes(routes)
+    runner = web.AppRunner(app, access_log=None, handler_cancellation=True, auto_decompress=decompress)
+    await runner.setup()
+    await web.TCPSite(runner, "0.0.0.0", port, ssl_context=tls).start()
+
+
+def metrics_route(registry: CollectorRegistry) -> web.RouteDef:
+    async def metrics(request: web.Request) -> web.Response:
+        return web.Response(body=generate_latest(registry), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
+
+    return web.get("/metrics", metrics)
+
+
+def run(main: Coroutine[None, None, None]) -> None:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s %(message)s")
+    asyncio.run(main)
