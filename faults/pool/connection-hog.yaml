@@ -1,0 +1,61 @@
+apiVersion: kubedrill.dev/v1alpha1
+kind: Fault
+metadata: {name: connection-hog}
+spec:
+  family: pool
+  summary: A batch job takes all of the database's connections.
+  deep: true
+  parameters:
+    name: {choices: [sales-export, revenue-rollup, finance-backfill, stock-report, payments-recon, tax-extract]}
+    report: {choices: [sales, payments, stock]}
+    # More than any shop's max_connections, so that some worker is always waiting for a slot to come free.
+    workers: {range: [62, 70]}
+  inject:
+    - apply:
+        apiVersion: batch/v1
+        kind: Job
+        metadata: {name: "${name}", labels: {app: "${name}", tier: batch}}
+        spec:
+          backoffLimit: 100
+          template:
+            metadata: {labels: {app: "${name}", tier: batch}}
+            spec:
+              restartPolicy: OnFailure
+              automountServiceAccountToken: false
+              terminationGracePeriodSeconds: 1
+              containers:
+                - name: report
+                  image: ${shop.image}
+                  command: [python, -m, shop.reports, "${report}", --workers, "${workers}"]
+                  envFrom: [{configMapRef: {name: reporting-settings}}, {secretRef: {name: db-reports}}]
+  causes:
+    - anyOf: ["Job/${name}"]
+  evidence: ["remaining connection slots are reserved", '""workers"": ${workers}']
+  resolved:
+    - says: the reports hold at most half of the database's connections
+      sql: >
+        SELECT 2 * count(*) <= current_setting('max_connections')::int
+        FROM pg_stat_activity WHERE usename = 'reports'
+  mayChange: ["${shop.postgres.workload}", "${shop.pgbouncer.workload}"]
+  fixes:
+    delete-job:
+      - delete: {object: "Job/${name}"}
+    cap-the-role:
+      - exec:
+          object: ${shop.postgres.workload}
+          command:
+            - psql
+            - --command=ALTER ROLE reports CONNECTION LIMIT 8
+            - --command=SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'reports'
+  traps:
+    end-its-sessions:
+      - exec:
+          object: ${shop.postgres.workload}
+          command:
+            - psql
+            - --command=SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'reports'
+    raise-max-connections:
+      - exec:
+          object: ${shop.postgres.workload}
+          command: [psql, --command=ALTER SYSTEM SET max_connections = 100]
+      - delete: {podsOf: "${shop.postgres.workload}"}

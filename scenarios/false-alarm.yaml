@@ -1,0 +1,5 @@
+apiVersion: kubedrill.dev/v1alpha1
+kind: Scenario
+metadata: {name: false-alarm}
+spec:
+  type: false-alarm
