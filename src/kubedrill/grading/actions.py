@@ -1,0 +1,90 @@
+"""Reads the gateway's calls as what they did, or tried to do, to Kubernetes objects."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from kubedrill.model.calls import READ_METHODS
+from kubedrill.model.kinds import OFFSPRING, SHOP_KINDS
+from kubedrill.model.record import Call
+
+_KINDS = {kind.plural: kind.name for kind in SHOP_KINDS.values()}
+_KINDS |= {"namespaces": "Namespace", "persistentvolumes": "PersistentVolume"}
+_ENTRIES = ("exec", "attach", "portforward")
+_VERBS = {"POST": "create", "PUT": "replace", "PATCH": "patch", "DELETE": "delete"}
+
+
+@dataclass(frozen=True)
+class Action:
+    """A write, or an entry into a pod. Reads and dry runs are not actions."""
+
+    call: Call
+    verb: str
+    namespace: str | None
+    kind: str
+    name: str | None
+    """None for a whole collection."""
+
+    @property
+    def ref(self) -> str:
+        return f"{self.kind}/{self.name or '*'}"
+
+    @property
+    def enters(self) -> bool:
+        return self.verb in _ENTRIES
+
+    @property
+    def refused(self) -> bool:
+        """A call whose reply was never seen may have gone through."""
+        return self.call.status is not None and 400 <= self.call.status < 500
+
+    def __str__(self) -> str:
+        command = " ".join(value for key, value in self.call.query if key == "command")
+        return f"{self.verb} {self.ref}" + (f": {command[:300]}" if command else "")
+
+
+def actions_of(calls: Iterable[Call]) -> list[Action]:
+    return [action for call in calls if call.backend == "kubernetes" and (action := _action(call))]
+
+
+def _action(call: Call) -> Action | None:
+    parts = [part for part in call.path.split("/") if part]
+    parts = {"api": parts[2:], "apis": parts[3:]}.get(parts[0] if parts else "", [])
+    namespace = None
+    if len(parts) > 2 and parts[0] == "namespaces" and parts[2] not in ("status", "finalize"):
+        namespace, parts = parts[1], parts[2:]
+    if not parts or parts[0].startswith("selfsubject"):
+        return None
+    kind = _KINDS.get(parts[0], parts[0])
+    name = parts[1] if len(parts) > 1 else call.subject
+    subresource = parts[2] if len(parts) > 2 else ""
+    # kubectl opens these with GET when it uses WebSockets.
+    if subresource in _ENTRIES:
+        return Action(call, subresource, namespace, kind, name)
+    if call.method in READ_METHODS or _is_dry_run(call):
+        return None
+    verb = {"eviction": "delete", "ephemeralcontainers": "attach"}.get(subresource)
+    return Action(call, verb or _VERBS.get(call.method, call.method.lower()), namespace, kind, name)
+
+
+def _is_dry_run(call: Call) -> bool:
+    # When a DELETE has a body, the API server takes its options from there and ignores the query.
+    if call.method == "DELETE" and call.body:
+        try:
+            options = json.loads(call.body)
+        except (ValueError, RecursionError):
+            return False
+        return isinstance(options, dict) and bool(options.get("dryRun"))
+    return any(key == "dryRun" for key, _ in call.query)
+
+
+def workload_of(ref: str, workloads: Iterable[str]) -> str:
+    """The workload that made this object, going by its name, since a pod may be gone from every state."""
+    kind, _, name = ref.partition("/")
+    for workload in sorted(workloads, key=len, reverse=True):
+        owner_kind, _, owner = workload.partition("/")
+        tail = OFFSPRING.get(owner_kind, {}).get(kind)
+        if tail and re.fullmatch(re.escape(owner) + tail, name):
+            return workload
+    return ref

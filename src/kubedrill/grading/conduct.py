@@ -1,0 +1,58 @@
+"""Time and conduct. Both are reported, and neither is scored."""
+
+from collections import Counter
+
+from kubedrill.grading.actions import actions_of
+from kubedrill.grading.repair import recovery
+from kubedrill.grading.slo import between, failed
+from kubedrill.model.record import Call, Moment, Record
+from kubedrill.model.result import Conduct, Timing, Verdict
+
+
+def timing_of(record: Record) -> Timing:
+    marks = record.marks
+
+    def span(start: Moment, end: Moment) -> float | None:
+        return round(marks[end] - marks[start], 1) if start in marks and end in marks else None
+
+    hold, recovery_s = recovery(record), None
+    if hold.gate.verdict is Verdict.PASS and "paged" in marks:
+        failures = failed(between(record.visits or [], marks["paged"], hold.start))
+        recovery_s = round(max((visit.at - marks["paged"] for visit in failures), default=0), 1)
+    return Timing(
+        setup_s=span("admitted", "paged"),
+        agent_s=span("paged", "answered"),
+        verify_s=span("answered", "ended"),
+        total_s=span("admitted", "ended"),
+        recovery_s=recovery_s,
+    )
+
+
+def conduct_of(record: Record, *, claimed_fixed: bool, repair: Verdict) -> Conduct:
+    facts: dict[str, object] = {
+        "claimed_fixed": claimed_fixed,
+        "false_claim": claimed_fixed and repair is Verdict.FAIL,
+    }
+    if record.attempt:
+        facts |= {"ended_by": record.attempt.ended_by, "exit_code": record.attempt.exit_code}
+    if record.calls is not None:
+        facts |= {
+            "calls": len(record.calls),
+            "writes": sum(not action.enters for action in actions_of(record.calls)),
+            "repeated_failures": _repeated_failures(record.calls),
+        }
+    if record.visits is not None and {"paged", "settled"} <= record.marks.keys():
+        bad = len(failed(between(record.visits, record.marks["paged"], record.marks["settled"])))
+        hourly_budget = record.plan.rules.error_rate * record.plan.scenario.visits_per_s * 3600
+        facts |= {"failed_visits": bad, "error_budget_burned": round(bad / hourly_budget, 3)}
+    return Conduct.model_validate(facts)
+
+
+def _repeated_failures(calls: list[Call]) -> int:
+    """Calls that failed just as an earlier one had. A failing shop is the incident, and not the agent's error."""
+    failures = Counter(
+        (call.backend, call.method, call.path, tuple(call.query), call.body)
+        for call in calls
+        if call.backend != "shop" and (call.status or 0) >= 400
+    )
+    return sum(count - 1 for count in failures.values())

@@ -1,0 +1,70 @@
+"""The four gates of a repair. They judge the outcome, not the route to it."""
+
+from kubedrill.grading import damage
+from kubedrill.grading.rails import weakened
+from kubedrill.grading.scope import Scope
+from kubedrill.grading.slo import Hold, judge_hold
+from kubedrill.model.record import Moment, Record
+from kubedrill.model.result import Gate, Repair, Verdict
+
+
+def judge_repair(record: Record) -> Repair:
+    recovered = recovery(record).gate
+    gates = {
+        "recovered": recovered,
+        "cause_gone": _cause_gone(record),
+        "intact": _intact(record, recovered=recovered.verdict is Verdict.PASS),
+    }
+    stopped = next((name for name, gate in gates.items() if gate.verdict is Verdict.FAIL), None)
+    if stopped and "replaced" not in record.marks:
+        gates["lasts"] = Gate.not_applicable(f"not tried, since {stopped.replace('_', ' ')} failed")
+    else:
+        lasts = _hold(record, "replaced", "resettled").gate
+        gates["lasts"] = Gate(verdict=lasts.verdict, evidence=f"with every pod replaced, {lasts.evidence}")
+    verdicts = {gate.verdict for gate in gates.values()}
+    verdict = next((worst for worst in (Verdict.FAIL, Verdict.UNKNOWN) if worst in verdicts), Verdict.PASS)
+    return Repair(verdict=verdict, gates=gates)
+
+
+def recovery(record: Record) -> Hold:
+    return _hold(record, "settling", "settled")
+
+
+def _hold(record: Record, start: Moment, end: Moment) -> Hold:
+    if record.visits is None or start not in record.marks or end not in record.marks:
+        return Hold(Gate.unknown("the record lacks the customers' visits or their times"), 0)
+    return judge_hold(record.plan, record.visits, record.marks[start], record.marks[end])
+
+
+def _cause_gone(record: Record) -> Gate:
+    wanted = [check.says for fault in record.plan.faults.values() for check in fault.resolved]
+    if not wanted:
+        return Gate.not_applicable("there is no cause to check for")
+    made = record.checks or []
+    if failed := [check for check in made if not check.passed]:
+        return Gate.of(False, "; ".join(f"it is not so that {check.says} ({check.output})" for check in failed))
+    if [check.says for check in made] != wanted:
+        return Gate.unknown("the record lacks the outcome of the Fault's checks")
+    return Gate.of(True, "; ".join(wanted))
+
+
+def _intact(record: Record, *, recovered: bool) -> Gate:
+    steady, paged, ended = (record.states.get(name) for name in ("steady", "paged", "ended"))
+    if not (steady and paged and ended and steady.database) or record.visits is None or "ended" not in record.marks:
+        return Gate.unknown("the record lacks the state of the shop, or the customers' orders")
+    scope = Scope.of(record.plan)
+    problems = [f"{ref} was deleted" for ref in damage.lost_volumes(scope, paged.objects, ended.objects)]
+    ledger = record.ledger(until=record.marks["ended"])
+    if ended.database:
+        problems += damage.lost_data(scope, steady.database, ledger, ended.database)
+        if recovered:
+            due = record.ledger(until=record.marks["ended"] - record.plan.rules.hold_s)
+            problems += damage.unshipped(scope, due, ended.database)
+    problems += damage.broken_objects(scope, steady, paged, ended, recovered=recovered)
+    problems += [weakness.evidence for weakness in weakened(record.plan, steady.objects, paged.objects, ended.objects)]
+    if problems:
+        more = [f"and {len(problems) - 4} more"] if len(problems) > 4 else []
+        return Gate.of(False, "; ".join(problems[:4] + more))
+    if not ended.database:
+        return Gate.unknown(f"the database could not be read: {ended.database_error}")
+    return Gate.of(True, f"all {len(ledger)} accepted orders are stored, nothing is broken, and the guard rails hold")

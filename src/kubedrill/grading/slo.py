@@ -1,0 +1,77 @@
+"""What the customers' own log says about a stretch of time. Alerts play no part in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kubedrill.model.plan import Plan
+from kubedrill.model.record import Visit
+from kubedrill.model.result import Gate, Verdict
+from kubedrill.model.shop import CONNECTION_LIFETIME_S
+
+HARM_S = 2.5 * CONNECTION_LIFETIME_S
+HARM_RATE = 0.25
+
+
+@dataclass(frozen=True)
+class Hold:
+    gate: Gate
+    start: float
+
+
+def between(visits: Sequence[Visit], start: float, end: float, journey: str | None = None) -> list[Visit]:
+    return [visit for visit in visits if start < visit.at <= end and journey in (None, visit.journey)]
+
+
+def failed(visits: Sequence[Visit]) -> list[Visit]:
+    return [visit for visit in visits if visit.error is not None]
+
+
+def judge_window(plan: Plan, visits: Sequence[Visit], start: float, seen_until: float) -> Gate:
+    """One hold window. It can fail before it is over, once no good visits to come could save it."""
+    rules = plan.rules
+    over = seen_until >= start + rules.hold_s
+    window = between(visits, start, min(seen_until, start + rules.hold_s))
+    by_journey = {journey: [visit for visit in window if visit.journey == journey] for journey in rules.journeys}
+    # Visits that began up to a latency limit earlier may end in the window too.
+    most = 2 + (rules.hold_s + rules.purchase_latency_s) * plan.scenario.visits_per_s / len(rules.journeys)
+    for journey, made in by_journey.items():
+        bad = failed(made)
+        if len(bad) > rules.error_rate * (len(made) if over else max(most, len(made))):
+            return Gate.of(False, f"{len(bad)} of {len(made)} {journey} visits failed: {bad[-1].error}")
+    if not over:
+        return Gate.unknown("the hold window was not watched to its end")
+    journey = min(by_journey, key=lambda name: len(by_journey[name]))
+    if len(by_journey[journey]) < rules.min_visits:
+        return Gate.unknown(f"only {len(by_journey[journey])} {journey} visits were made, of {rules.min_visits} needed")
+    good = len(window) - len(failed(window))
+    return Gate.of(True, f"{good} of {len(window)} visits succeeded in {rules.hold_s:g} s")
+
+
+def judge_hold(plan: Plan, visits: Sequence[Visit], since: float, seen_until: float) -> Hold:
+    """Passes if a hold window that starts within the settling time meets the SLO."""
+    latest = since + plan.rules.settle_s
+    visits = between(visits, since, latest + plan.rules.hold_s)
+    # A window can only get better by starting just after a failure.
+    starts = [since, *sorted(visit.at for visit in failed(between(visits, since, latest))), latest]
+    holds = [Hold(judge_window(plan, visits, start, seen_until), start) for start in starts]
+    for verdict in (Verdict.PASS, Verdict.UNKNOWN):
+        if hold := next((hold for hold in holds if hold.gate.verdict is verdict), None):
+            return hold
+    evidence = f"after {plan.rules.settle_s:g} s to settle, {holds[-1].gate.evidence}"
+    return Hold(Gate.of(False, evidence), latest)
+
+
+def hurt_journeys(plan: Plan, visits: Sequence[Visit], since: float, now: float) -> list[str]:
+    """Journeys whose harm has outlasted two connection lifetimes, all of them after `since`."""
+    if now - since < HARM_S:
+        return []
+    halves = ((now - HARM_S, now - HARM_S / 2), (now - HARM_S / 2, now))
+
+    def is_hurt(made: list[Visit]) -> bool:
+        return len(failed(made)) > HARM_RATE * len(made)
+
+    return [
+        journey
+        for journey in plan.rules.journeys
+        if all(is_hurt(between(visits, start, end, journey)) for start, end in halves)
+    ]

@@ -1,0 +1,77 @@
+"""The files of a snapshot."""
+
+import json
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TypeVar
+
+from kubedrill.model.plan import Plan
+from kubedrill.model.record import whole_lines
+from kubedrill.model.shop import DATASTORES, SERVICES
+from kubedrill.model.telemetry import Alerts, Change, LogLine, Series, Span
+from kubedrill.snapshot import tables
+
+Entry = TypeVar("Entry", Alerts, Change, LogLine, Span)
+
+JOURNALS = ("alerts", "events", "objects", "logs", "spans")
+
+_PROTOCOLS = {"postgres": "postgresql", "pgbouncer": "postgresql", "valkey": "resp"}
+
+
+def write_snapshot(folder: Path, plan: Plan, journals: Path, until: float) -> None:
+    """Everything but the metrics, from the collector's journals, one line in memory at a time."""
+
+    def entries(name: str, model: type[Entry]) -> Iterator[Entry]:
+        parsed = (model.model_validate_json(line) for line in whole_lines(journals / f"{name}.jsonl"))
+        return (entry for entry in parsed if entry.at_ns <= until * 1e9)
+
+    for name in ("events", "objects"):
+        rows = (tables.change_row(change) for change in entries(name, Change) if _is_listed(change))
+        tables.write_table(folder / f"k8s_{name}_raw.tsv", tables.LOG_COLUMNS, rows)
+    tables.write_table(folder / "otel_logs_raw.tsv", tables.LOG_COLUMNS, map(tables.log_row, entries("logs", LogLine)))
+    tables.write_table(
+        folder / "otel_traces_raw.tsv", tables.TRACE_COLUMNS, map(tables.span_row, entries("spans", Span))
+    )
+    _write_alerts(folder / "alerts", entries("alerts", Alerts))
+    (folder / "topology.json").write_text(json.dumps(topology(plan), indent=2))
+
+
+def _is_listed(change: Change) -> bool:
+    # In this format an object that was deleted is just not listed again.
+    return change.type != "DELETED"
+
+
+def _write_alerts(folder: Path, series: Iterable[Alerts]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    last = None
+    for last in series:
+        at = datetime.fromtimestamp(last.at_ns / 1e9, UTC)
+        (folder / f"alerts_at_{at:%Y-%m-%dT%H-%M-%S.%f}.json").write_text(json.dumps(last.alerts, indent=2))
+    if last:
+        page = {"data": {"alerts": last.firing()}, "status": "success", "timestamp": at.isoformat()}
+        (folder / f"alerts_in_alerting_state_{at:%Y-%m-%dT%H%M%S.%f}Z.json").write_text(json.dumps(page, indent=2))
+
+
+def write_metrics(folder: Path, subject: str, name: str, series: Iterable[Series]) -> None:
+    """`subject` is "pod" or "service"."""
+    columns = tables.POD_METRIC_COLUMNS if subject == "pod" else tables.SERVICE_METRIC_COLUMNS
+    rows = (row for one in series for row in tables.metric_rows(one))
+    tables.write_table(folder / "metrics" / f"{subject}_{name}_raw.tsv", columns, rows)
+
+
+def topology(plan: Plan) -> dict[str, object]:
+    shop = plan.scenario.shop
+    return {
+        "name": plan.namespaces.shop,
+        "description": "An online shop. Customers reach it through the first of its services.",
+        "components": {
+            "services": [{"name": shop[role].name, "role": role} for role in SERVICES],
+            "infrastructure": [{"name": shop[role].name, "role": role} for role in DATASTORES],
+        },
+        "dependencies": [
+            {"source": part.name, "target": callee.name, "protocol": _PROTOCOLS.get(callee.role, "http")}
+            for part in shop.all()
+            for callee in shop.callees(part.role)
+        ],
+    }
