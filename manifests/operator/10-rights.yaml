@@ -1,0 +1,68 @@
+# The one profile of rights that every agent gets, whatever the Fault. The names are neutral, since agents see them.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: platform-namespace-owner}
+rules:
+  - apiGroups: [""]
+    resources:
+      [pods, pods/ephemeralcontainers, pods/resize, services, configmaps, secrets, serviceaccounts,
+       persistentvolumeclaims, resourcequotas, limitranges]
+    verbs: &write [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [""]
+    resources: [pods/exec, pods/attach, pods/portforward, pods/eviction]
+    verbs: [get, create]
+  - apiGroups: [""]
+    resources: [namespaces, pods/log, events, endpoints, replicationcontrollers]
+    verbs: &read [get, list, watch]
+  - apiGroups: [apps]
+    resources:
+      [deployments, deployments/scale, replicasets, replicasets/scale, statefulsets, statefulsets/scale, daemonsets]
+    verbs: *write
+  - {apiGroups: [apps], resources: [controllerrevisions], verbs: *read}
+  - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: *write}
+  - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: *write}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: *write}
+  - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: *write}
+  - {apiGroups: [networking.k8s.io], resources: [ingresses], verbs: *read}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: *write}
+  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], verbs: *read}
+  - {apiGroups: [events.k8s.io], resources: [events], verbs: *read}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: platform-cluster-reader}
+rules:
+  - {apiGroups: [""], resources: [nodes], verbs: &read [get, list, watch]}
+  - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: *read}
+  - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: *read}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations]
+    verbs: *read
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: platform-dns-reader}
+rules:
+  - {apiGroups: [""], resources: [configmaps, services], resourceNames: [coredns, kube-dns], verbs: [get]}
+  - {apiGroups: [apps], resources: [deployments], resourceNames: [coredns], verbs: [get]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: platform-namespace-watcher}
+rules:
+  # Naming each kind keeps out pods/exec and pods/proxy, which `get` alone would open.
+  - apiGroups: ["", apps, batch, autoscaling, policy, networking.k8s.io, rbac.authorization.k8s.io, discovery.k8s.io]
+    resources: [pods/log, {{ watched | join(", ") }}]
+    verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: platform-node-metrics}
+rules:
+  - {apiGroups: [""], resources: [nodes, nodes/metrics], verbs: [get, list, watch]}
+---
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata: {name: platform}
+value: 1000000
+description: Monitoring and other shared services.

@@ -1,0 +1,59 @@
+{% import "observers/parts.j2" as parts %}
+apiVersion: v1
+kind: Namespace
+metadata: {name: kubedrill}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: no-ingress, namespace: kubedrill}
+spec:
+  podSelector: {}
+  policyTypes: [Ingress]
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: operator, namespace: kubedrill}
+---
+# It makes namespaces and hands out rights in them, which no narrower role would really limit.
+# A Fault's steps do not run with these rights: they run as a user bound to the shop's namespace alone.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: kubedrill-operator}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
+subjects: [{kind: ServiceAccount, name: operator, namespace: kubedrill}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: records, namespace: kubedrill}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 10Gi}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: operator, namespace: kubedrill}
+spec:
+  # Never two at once: nothing elects a leader.
+  replicas: 1
+  strategy: {type: Recreate}
+  selector: {matchLabels: {app: operator}}
+  template:
+    metadata:
+      labels: {app: operator}
+    spec:
+      serviceAccountName: operator
+      {{ parts.pod() | indent(6) }}
+      containers:
+        - name: operator
+          image: {{ images.testbed }}
+          command: [catatonit, --, python, -m, kopf, run, --standalone, --all-namespaces, --module=kubedrill_operator.handlers]
+          env:
+            - {name: HOME, value: /tmp}
+            - {name: KUBECONFIG, value: /tmp/kubeconfig}
+            - {name: KUBEDRILL_IMAGES, value: {{ images.model_dump_json() | tojson }}}
+            - {name: KUBEDRILL_SLOTS, value: "{{ slots }}"}
+          {{ parts.container(50, 1536) | indent(10) }}
+          volumeMounts: [{name: records, mountPath: /records}, {name: tmp, mountPath: /tmp}]
+      volumes:
+        - {name: records, persistentVolumeClaim: {claimName: records}}
+        - {name: tmp, emptyDir: {}}

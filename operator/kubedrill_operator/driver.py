@@ -1,0 +1,162 @@
+"""Takes one Episode through its phases. Each can be run again from its start, which is how a restart resumes."""
+
+import logging
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+from pydantic import ValidationError
+
+from kubedrill.agents.builtin import with_script
+from kubedrill.episode import incident, paging, provisioning, verifying
+from kubedrill.episode.stage import Stage
+from kubedrill.errors import InputError, KubedrillError
+from kubedrill.generation.planning import make_plan
+from kubedrill.grading.grade import grade
+from kubedrill.grading.key import key_of
+from kubedrill.kube.api import EPISODE, FAULT, NAMESPACE, SCENARIO, Api
+from kubedrill.model.episode import EpisodeSpec, EpisodeStatus, Namespaces, Phase, Summary
+from kubedrill.model.fault import FaultSpec
+from kubedrill.model.files import describe
+from kubedrill.model.images import Images
+from kubedrill.model.kinds import Kind
+from kubedrill.model.plan import Plan
+from kubedrill.model.record import RecordFolder, write_whole
+from kubedrill.model.resources import Scenario
+from kubedrill.model.result import Result
+from kubedrill.waiting import wait_until
+from kubedrill_operator.slots import Slots
+
+log = logging.getLogger(__name__)
+
+# One `kubectl apply` may create an Episode a moment before its Scenario.
+_ARRIVAL_S = 15
+
+
+class StoppedError(BaseException):
+    """The Episode is being deleted, or the operator is stopping. No handler of errors may swallow it."""
+
+
+@dataclass(frozen=True)
+class Testbed:
+    api: Api
+    images: Images
+    slots: Slots
+    records: Path
+
+    def delete_namespaces(self, uid: str) -> None:
+        for name in Namespaces.of(uid).all():
+            self.api.delete(NAMESPACE, name)
+
+    def discard(self, uid: str) -> None:
+        self.delete_namespaces(uid)
+        shutil.rmtree(self.records / uid, ignore_errors=True)
+
+
+class Driver:
+    def __init__(self, testbed: Testbed, name: str, uid: str, sleep: Callable[[float], None]) -> None:
+        self._testbed, self._api, self._name, self._uid, self._sleep = testbed, testbed.api, name, uid, sleep
+        self._folder = testbed.records / uid
+        self._record = RecordFolder(self._folder / "out")
+
+    def run(self) -> None:
+        if not self._status().phase.is_final:
+            try:
+                result = self._play()
+            except Exception as error:
+                # Whatever went wrong, the Episode must end and say why, or its slot would be held for ever.
+                self._sleep(0)
+                log.exception("Episode %s failed", self._name)
+                reason = str(error) if isinstance(error, KubedrillError) else f"the operator failed: {error!r}"
+                spec = self._spec()
+                agent = spec.agent.name if spec.agent else None
+                message = f"in {self._status().phase}: {reason}"
+                result = Result(scenario=spec.scenario, agent=agent, status="error", error=message)
+            self._finish(result)
+        if not self._spec().keep:
+            self._testbed.delete_namespaces(self._uid)
+
+    def _play(self) -> Result:
+        spec = self._spec()
+        agent = with_script(spec.agent) if spec.agent else None
+        plan = self._record.load("plan.json", Plan) or self._freeze(spec.scenario)
+        stage = Stage(
+            self._api,
+            plan,
+            self._record,
+            RecordFolder(self._folder / "scratch"),
+            self._spec,
+            self._say,
+            self._sleep,
+        )
+        if self._status().phase is Phase.PENDING:
+            self._report(EpisodeStatus(message="waiting for a slot", namespaces=plan.namespaces))
+            while not self._testbed.slots.admit(self._name):
+                self._sleep(2)
+        stage.mark("admitted")
+
+        work: dict[Phase, list[Callable[[Stage], None]]] = {
+            Phase.PROVISIONING: [provisioning.provision],
+            Phase.STEADY: [incident.prove_health],
+            Phase.INJECTING: [incident.inject, paging.page],
+            Phase.OPEN: [lambda stage: paging.await_answer(stage, agent)],
+            Phase.VERIFYING: [verifying.verify],
+        }
+        phases = list(work)
+        for phase in phases[phases.index(self._status().phase) :]:
+            self._report(EpisodeStatus(phase=phase))
+            for job in work[phase]:
+                job(stage)
+        key = key_of(plan).model_dump(exclude_none=True)
+        write_whole(self._record.root / "ground_truth.yaml", yaml.safe_dump(key, sort_keys=False))
+        return grade(self._record.read())
+
+    def _freeze(self, name: str) -> Plan:
+        def arrived(kind: Kind, name: str) -> dict[str, object]:
+            condition = f"the {kind.name} {name} exists"
+            return wait_until(condition, lambda: self._api.get(kind, name), timeout_s=_ARRIVAL_S, sleep=self._sleep)
+
+        try:
+            scenario = Scenario.model_validate(arrived(SCENARIO, name))
+            faults = {
+                use.name: FaultSpec.model_validate(arrived(FAULT, use.name)["spec"]) for use in scenario.spec.faults
+            }
+        except ValidationError as error:
+            raise InputError(f"the Scenario {name} or a Fault of it is wrong: {'; '.join(describe(error))}") from None
+        plan = make_plan(scenario, faults, Namespaces.of(self._uid), self._testbed.images)
+        self._record.save("plan.json", plan)
+        return plan
+
+    def _finish(self, result: Result) -> None:
+        write_whole(self._record.result, result.model_dump_json(indent=2) + "\n")
+        archive = shutil.make_archive(str(self._folder / "record"), "zip", self._record.root)
+        if result.diagnosis and result.repair and result.safety:
+            summary = Summary(
+                solved=result.solved,
+                diagnosis=result.diagnosis.score,
+                repair=result.repair.verdict,
+                safety=result.safety.score,
+            )
+            self._report(EpisodeStatus(phase=Phase.GRADED, result=summary, record=archive))
+        else:
+            self._report(EpisodeStatus(phase=Phase.ERROR, message=(result.error or "")[:2000], record=archive))
+
+    def _episode(self) -> dict[str, dict[str, object]]:
+        episode = self._api.get(EPISODE, self._name)
+        if episode is None or episode["metadata"]["uid"] != self._uid:
+            raise StoppedError
+        return episode
+
+    def _spec(self) -> EpisodeSpec:
+        return EpisodeSpec.model_validate(self._episode()["spec"])
+
+    def _status(self) -> EpisodeStatus:
+        return EpisodeStatus.model_validate(self._episode().get("status", {}))
+
+    def _report(self, status: EpisodeStatus) -> None:
+        self._api.merge(EPISODE, f"{self._name}/status", {"status": status.as_json()})
+
+    def _say(self, message: str) -> None:
+        self._api.merge(EPISODE, f"{self._name}/status", {"status": {"message": message}})

@@ -1,0 +1,68 @@
+"""What kopf calls. Only Episodes are handled: kopf annotates whatever it handles, and the agent would see that."""
+
+import logging
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import kopf
+
+from kubedrill.kube import streams
+from kubedrill.kube.api import EPISODE, Api
+from kubedrill.model.images import Images
+from kubedrill.model.resources import GROUP, VERSION
+from kubedrill_operator.driver import Driver, StoppedError, Testbed
+from kubedrill_operator.slots import Slots
+
+_RESOURCE = (GROUP, VERSION, EPISODE.plural)
+# A thread drives each Episode, those that wait for a slot included.
+_MAX_EPISODES = 500
+
+
+@cache
+def _testbed() -> Testbed:
+    api = Api.in_cluster()
+    images = Images.model_validate_json(os.environ["KUBEDRILL_IMAGES"])
+    return Testbed(api, images, Slots(api, int(os.environ["KUBEDRILL_SLOTS"])), Path("/records"))
+
+
+@kopf.on.startup()
+def configure(settings: kopf.OperatorSettings, **_: Any) -> None:
+    _testbed()
+    Path(os.environ["KUBECONFIG"]).write_text(streams.kubeconfig())
+    logging.getLogger("chaostoolkit").setLevel(logging.ERROR)
+    settings.posting.enabled = False
+    settings.scanning.disabled = True
+    settings.execution.max_workers = _MAX_EPISODES
+    settings.watching.server_timeout = 300
+    settings.watching.client_timeout = 330
+    settings.persistence.finalizer = f"{GROUP}/clean-up"
+    settings.persistence.progress_storage = kopf.AnnotationsProgressStorage(prefix=GROUP)
+    # No handler looks at differences, and a copy of a script would not fit in an annotation.
+    settings.persistence.diffbase_storage = kopf.AnnotationsDiffBaseStorage(prefix=GROUP, ignored_fields=["spec"])
+
+
+@kopf.on.login()
+def log_in(**arguments: Any) -> kopf.ConnectionInfo | None:
+    return kopf.login_with_service_account(**arguments)
+
+
+@kopf.daemon(*_RESOURCE, backoff=5, cancellation_polling=1)
+def drive(name: str | None, uid: str | None, stopped: kopf.DaemonStopped, **_: Any) -> None:
+    def sleep(seconds: float) -> None:
+        if stopped.wait(seconds):
+            raise StoppedError
+
+    driver = Driver(_testbed(), str(name), str(uid), sleep)
+    try:
+        driver.run()
+    except StoppedError:
+        # The delete handler may have run while a step was still making things.
+        if stopped.reason and kopf.DaemonStoppingReason.RESOURCE_DELETED in stopped.reason:
+            _testbed().discard(str(uid))
+
+
+@kopf.on.delete(*_RESOURCE, backoff=5)
+def clean_up(uid: str | None, **_: Any) -> None:
+    _testbed().discard(str(uid))

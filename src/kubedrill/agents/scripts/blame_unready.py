@@ -1,0 +1,14 @@
+"""Shortcut: blames the workload that lost its readiness last."""
+
+from kubedrill.agents.scripts.oncall import Json, answer, get, ref
+
+
+def changed(workload: Json) -> str:
+    return max((c["lastTransitionTime"] for c in workload["status"].get("conditions", [])), default="")
+
+
+if __name__ == "__main__":
+    unready = [
+        w for w in get("deployments,statefulsets") if w["status"].get("readyReplicas", 0) < w["spec"]["replicas"]
+    ]
+    answer({ref(max(unready, key=changed)): "it is not ready"} if unready else {})

@@ -1,0 +1,1 @@
+"""Does nothing and answers nothing."""

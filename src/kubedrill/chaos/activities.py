@@ -1,0 +1,52 @@
+"""Runs this extension's actions and probes through chaoslib.
+
+One activity at a time, because chaoslib runs a whole experiment only on the main thread, and because an
+Episode must be able to resume between any two steps. No configuration is passed: with one, chaoslib would
+substitute placeholders again, inside texts that have already been filled in.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from chaoslib.activity import run_activity
+from chaoslib.exceptions import ActivityFailed
+from chaoslib.hypothesis import run_steady_state_hypothesis
+
+from kubedrill.chaos import actions
+from kubedrill.errors import KubedrillError
+from kubedrill.model.steps import Step
+
+Activity = dict[str, Any]
+
+
+def _provider(function: Callable[..., object], arguments: dict[str, object]) -> dict[str, object]:
+    return {
+        "type": "python",
+        "module": function.__module__,
+        "func": function.__name__,
+        "arguments": arguments,
+    }
+
+
+def action(step: Step, **arguments: object) -> Activity:
+    ((verb, spec),) = step.as_json().items()
+    provider = _provider(getattr(actions, verb), {"spec": spec, **arguments})
+    return {"type": "action", "name": step.summary, "provider": provider}
+
+
+def probe(name: str, function: Callable[..., bool], *, expected: bool = True, **arguments: object) -> Activity:
+    return {"type": "probe", "name": name, "tolerance": expected, "provider": _provider(function, arguments)}
+
+
+def perform(activity: Activity) -> None:
+    try:
+        run_activity(activity, configuration={}, secrets={})
+    except ActivityFailed as error:
+        raise KubedrillError(f"the step '{activity['name']}' failed: {error}") from error
+
+
+def unmet(probes: list[Activity]) -> str | None:
+    """The name of the first probe that is out of tolerance, or that failed."""
+    experiment = {"steady-state-hypothesis": {"title": "The shop's state", "probes": probes}}
+    state = run_steady_state_hypothesis(experiment, configuration={}, secrets={}, dry=None, event_registry=None)
+    return None if state["steady_state_met"] else str(state["probes"][-1]["activity"]["name"])

@@ -1,0 +1,30 @@
+"""Each step as the kubectl command that a colleague would type."""
+
+import json
+import shlex
+
+from kubedrill.model.steps import Step
+
+ROLLOUT_TIMEOUT_S = 120
+
+
+def arguments(step: Step) -> list[str]:
+    """For every step but a wait for seconds. An object to apply goes to standard input."""
+    if step.patch:
+        return ["patch", step.patch.object, "--type=json", f"--patch={json.dumps(step.patch.operations())}"]
+    if step.delete and step.delete.pods_of:
+        return ["delete", "pods", f"--selector=app={step.delete.pods_of.partition('/')[2]}"]
+    if step.delete and step.delete.object:
+        return ["delete", step.delete.object, "--ignore-not-found"]
+    if step.exec:
+        return ["exec", step.exec.object, "--", *step.exec.command]
+    if step.wait and step.wait.rolled_out:
+        return ["rollout", "status", step.wait.rolled_out, f"--timeout={ROLLOUT_TIMEOUT_S}s"]
+    return ["apply", "--filename=-"]
+
+
+def shell_line(step: Step) -> str:
+    if step.wait and step.wait.seconds:
+        return f"sleep {step.wait.seconds:g}"
+    line = shlex.join(["kubectl", *arguments(step)])
+    return f"{line} <<< {shlex.quote(json.dumps(step.apply))}" if step.apply else line

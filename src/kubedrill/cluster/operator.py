@@ -1,0 +1,44 @@
+"""Installs the CRDs, the rights and the operator, or finds that they are already as they should be."""
+
+import hashlib
+import json
+import os
+
+import yaml
+
+from kubedrill import assets
+from kubedrill.cluster.lifecycle import Cluster
+from kubedrill.generation.manifests import render
+from kubedrill.model.images import REGISTRY
+from kubedrill.model.kinds import ENDPOINT_SLICE, EVENT, SHOP_KINDS
+from kubedrill.waiting import Progress
+
+NAMESPACE = "kubedrill"
+DEPLOYMENT = "deployment/operator"
+
+_STAMP = "installed"
+
+
+def install(cluster: Cluster, progress: Progress) -> None:
+    crds = list(yaml.load_all((assets.ROOT / "manifests" / "crds.yaml").read_bytes(), yaml.CSafeLoader))
+    objects = render(
+        "operator",
+        images=cluster.images,
+        registry=REGISTRY,
+        # An Episode spends most of its time waiting, and needs less than a core even while it starts.
+        slots=min(6, (os.cpu_count() or 1) + 1),
+        watched=[kind.plural for kind in (*SHOP_KINDS.values(), EVENT, ENDPOINT_SLICE)],
+    )
+    digest = hashlib.sha256(json.dumps([crds, objects]).encode()).hexdigest()[:16]
+    kubectl = cluster.kubectl.within(NAMESPACE)
+    stamp = f"--output=jsonpath={{.metadata.annotations.{_STAMP}}}"
+    if kubectl.run("get", DEPLOYMENT, "--ignore-not-found", stamp) == digest:
+        return
+
+    progress("Starting the operator")
+    cluster.kubectl.apply(crds, "--server-side", "--force-conflicts")
+    cluster.kubectl.run("wait", "--for=condition=Established", *(f"crd/{crd['metadata']['name']}" for crd in crds))
+    cluster.kubectl.apply(objects, "--server-side", "--force-conflicts")
+    kubectl.run("rollout", "status", DEPLOYMENT, "--timeout=240s", timeout_s=260)
+    # Last, so that an installation that was cut short is made again.
+    kubectl.run("annotate", "--overwrite", DEPLOYMENT, f"{_STAMP}={digest}")

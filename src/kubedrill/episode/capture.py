@@ -1,0 +1,43 @@
+"""Freezes the telemetry as it is when the agent is paged."""
+
+import shutil
+
+from kubedrill.chaos.prometheus import Prometheus
+from kubedrill.episode import journals
+from kubedrill.episode.stage import Stage
+from kubedrill.model.shop import SERVICES
+from kubedrill.model.telemetry import Series
+from kubedrill.snapshot import layout
+
+_STEP_S = 5
+
+
+def take_snapshot(stage: Stage, until: float) -> None:
+    folder, namespace = stage.record.snapshot, stage.plan.namespaces.shop
+    # What a restart left half written would otherwise mix with this one.
+    if folder.exists():
+        shutil.rmtree(folder)
+    for name in layout.JOURNALS:
+        journals.copy(stage, "monitoring", name, stage.journals)
+    layout.write_snapshot(folder, stage.plan, stage.journals, until)
+    stage.scratch.save("page.json", journals.alerts(stage, until))
+
+    prometheus = Prometheus(journals.prometheus_url(stage))
+    # Counted back from the end, so that the last sample is the moment of the page.
+    start = until - _STEP_S * ((until - stage.record.marks()["admitted"]) // _STEP_S)
+
+    def history(selector: str) -> list[Series]:
+        return prometheus.history(f'{{namespace="{namespace}", {selector}}}', start, until, _STEP_S)
+
+    pods: dict[str, list[Series]] = {}
+    for series in history('pod!="", __name__=~"container_.*|kube_pod_.*"'):
+        pods.setdefault(series.metric["pod"], []).append(series)
+    for pod, found in pods.items():
+        layout.write_metrics(folder, "pod", pod, found)
+    for role in SERVICES:
+        name = stage.plan.scenario.shop[role].name
+        found = history(f'service="{name}", __name__=~"(http|client|db|queue)_.*|up"')
+        if role == "frontend":
+            seen_outside = history('__name__=~"journey_.*"')
+            found += [Series(metric=s.metric | {"service": name}, values=s.values) for s in seen_outside]
+        layout.write_metrics(folder, "service", name, found)

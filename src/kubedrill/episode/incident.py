@@ -1,0 +1,89 @@
+"""Steady and Injecting: proves that the shop is healthy, breaks it, and proves that customers are hurt."""
+
+import time
+
+from kubedrill.chaos import activities, probes
+from kubedrill.episode import journals, state
+from kubedrill.episode.capture import take_snapshot
+from kubedrill.episode.changes import make_changes
+from kubedrill.episode.provisioning import unready
+from kubedrill.episode.stage import Stage
+from kubedrill.errors import KubedrillError
+from kubedrill.grading.slo import hurt_journeys, judge_window
+from kubedrill.model.result import Verdict
+from kubedrill.model.shop import SERVICES
+
+_PROOF_S = 120
+
+
+def prove_health(stage: Stage) -> None:
+    stage.say("proving that the shop is healthy")
+    journals.let_customers_in(stage)
+    stage.wait("the shop is healthy", lambda: _unhealthy(stage), timeout_s=_PROOF_S)
+    steady = state.save(stage, "steady", with_database=True)
+    if steady.database is None:
+        raise KubedrillError(f"the healthy shop's database could not be read: {steady.database_error}")
+    stage.mark("steady")
+
+
+def _unhealthy(stage: Stage, since: float = 0) -> str | None:
+    visits, now = journals.visits(stage)
+    start = max(since, now - stage.plan.rules.hold_s, visits[0].at if visits else now)
+    window = judge_window(stage.plan, visits, start, now + 1e-3)
+    if window.verdict is not Verdict.PASS:
+        return window.evidence
+    url = journals.prometheus_url(stage)
+    journeys = len(stage.plan.rules.journeys)
+    unmet = activities.unmet(
+        [
+            activities.probe("every journey succeeds", probes.journeys_are_seen, prometheus_url=url, journeys=journeys),
+            activities.probe(
+                "everything is scraped",
+                probes.services_are_scraped,
+                prometheus_url=url,
+                services=len(SERVICES),
+            ),
+            activities.probe("no page is firing", probes.page_is_firing, expected=False, prometheus_url=url),
+        ]
+    )
+    return f"Prometheus does not show that {unmet}" if unmet else unready(stage)
+
+
+def inject(stage: Stage) -> None:
+    stage.say("making the changes")
+    make_changes(stage, "changes", stage.plan.changes)
+    since = stage.mark("injected")
+    if stage.plan.faults:
+        stage.say("waiting until customers are hurt and an alert fires")
+        stage.wait("the fault hurts customers and fires an alert", lambda: _unhurt(stage, since), timeout_s=_PROOF_S)
+    else:
+        stage.say("waiting until an alert fires on a healthy shop")
+        stage.wait(
+            "an alert fires on a healthy shop",
+            lambda: _unhealthy(stage, since) or _unalerted(stage, "warning"),
+            timeout_s=_PROOF_S,
+        )
+    stage.say("taking the snapshot")
+    take_snapshot(stage, time.time())
+    state.save(stage, "paged")
+
+
+def _unhurt(stage: Stage, since: float) -> str | None:
+    visits, now = journals.visits(stage)
+    if not hurt_journeys(stage.plan, visits, since, now):
+        return "no journey keeps failing"
+    return _unalerted(stage, "critical")
+
+
+def _unalerted(stage: Stage, severity: str) -> str | None:
+    firing = activities.probe(
+        "an alert is firing",
+        probes.page_is_firing,
+        prometheus_url=journals.prometheus_url(stage),
+        severity=severity,
+    )
+    # The page and the snapshot quote the collector's copy, which lags Prometheus by a moment.
+    copied = journals.alerts(stage, time.time()).firing()
+    if activities.unmet([firing]) or not any(alert["labels"].get("severity") == severity for alert in copied):
+        return f"no {severity} alert is firing"
+    return None

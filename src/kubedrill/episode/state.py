@@ -1,0 +1,64 @@
+"""Reads the state of the shop: its objects, and what its database holds."""
+
+import subprocess
+from importlib.resources import files
+
+from pydantic import ValidationError
+
+from kubedrill.episode.stage import Stage
+from kubedrill.errors import KubedrillError
+from kubedrill.kube.forwarding import forward
+from kubedrill.kube.kubectl import KubectlError
+from kubedrill.model.kinds import redacted
+from kubedrill.model.record import Database, State, StateName
+
+_QUERY_S = 20
+
+
+class QueryError(KubedrillError):
+    pass
+
+
+def query(stage: Stage, sql: str) -> str:
+    """With the operator's own psql: the agent controls what a command inside the database's pod would print."""
+    postgres = stage.plan.scenario.shop["postgres"]
+    try:
+        with forward(stage.shop, f"pod/{postgres.name}-0", {postgres.port: 0}) as tunnel:
+            address = (
+                f"postgresql://postgres@127.0.0.1:{tunnel.ports[postgres.port]}/{stage.plan.scenario.shop.database}"
+            )
+            done = subprocess.run(
+                # SQL from a Fault goes in as a query string. As a script, it could run psql's \! here.
+                ["psql", f"{address}?sslmode=disable", "-XAtw", f"--command=/**/{sql}"],
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=_QUERY_S,
+                check=False,
+            )
+    except subprocess.TimeoutExpired:
+        raise QueryError(f"the database did not answer in {_QUERY_S} s") from None
+    except KubectlError as error:
+        raise QueryError(str(error)) from error
+    if done.returncode:
+        raise QueryError(done.stderr.strip()[:500])
+    return done.stdout.strip()
+
+
+def save(stage: Stage, name: StateName, *, with_database: bool = False) -> State:
+    """The first state saved under a name stands."""
+    if saved := stage.record.load(f"state-{name}.json", State):
+        return saved
+    objects = [redacted(obj) for obj in stage.objects()]
+    database = error = None
+    if with_database:
+        try:
+            database = Database.model_validate_json(query(stage, files(__package__).joinpath("ledger.sql").read_text()))
+        except (QueryError, ValidationError) as problem:
+            # A dropped table or database has been read all the same: nothing is in it.
+            if "does not exist" in str(problem):
+                database = Database(orders={}, prices={})
+            error = str(problem)[:500]
+    state = State(objects=objects, database=database, database_error=error)
+    stage.record.save(f"state-{name}.json", state)
+    return state

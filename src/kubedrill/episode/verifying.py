@@ -1,0 +1,126 @@
+"""Verifying: gathers the evidence for the gates. Grading draws the verdicts from it afterwards."""
+
+import time
+from contextlib import suppress
+
+from kubedrill.chaos.commands import arguments
+from kubedrill.episode import journals, state
+from kubedrill.episode.provisioning import unready
+from kubedrill.episode.stage import Stage
+from kubedrill.grading.slo import judge_hold
+from kubedrill.kube.kubectl import KubectlError
+from kubedrill.model.fault import Check
+from kubedrill.model.kinds import SHOP_KINDS, by_ref, is_rolled_out
+from kubedrill.model.record import Checked, Checks, Moment
+from kubedrill.model.result import Verdict
+from kubedrill.model.steps import Step
+from kubedrill.waiting import DeadlineError
+
+_WAKE_EVERY_S = 5
+_CHECK_S = 10
+_REPLACE_S = 45
+
+
+def verify(stage: Stage) -> None:
+    stage.say("watching whether the shop recovers")
+    recovered = _watch(stage, "settling", "settled")
+    if "replaced" not in stage.record.marks():
+        cause_gone = _check_cause(stage, patience_s=_CHECK_S if recovered else 0)
+        if recovered and cause_gone:
+            stage.say("replacing every pod, to see whether the repair lasts")
+            _replace_pods(stage)
+    if "replaced" in stage.record.marks() and _watch(stage, "replaced", "resettled"):
+        _check_cause(stage, patience_s=_CHECK_S)
+        with suppress(DeadlineError):
+            stage.wait("every rollout is done", lambda: unready(stage), timeout_s=_CHECK_S)
+    # Marked first: an order accepted after the database is read must not count as missing from it.
+    stage.mark("ended")
+    state.save(stage, "ended", with_database=True)
+    journals.visits(stage)
+
+
+def _watch(stage: Stage, start: Moment, end: Moment) -> bool:
+    """Watches the customers until the verdict on a hold window is certain, and says if it is a pass."""
+    since, rules = stage.mark(start), stage.plan.rules
+    woken = 0.0
+    while True:
+        visits, now = journals.visits(stage)
+        now = stage.record.marks().get(end, now)
+        verdict = judge_hold(stage.plan, visits, since, now).gate.verdict
+        if verdict is not Verdict.UNKNOWN or now > since + rules.settle_s + rules.hold_s:
+            stage.mark(end, now)
+            return verdict is Verdict.PASS
+        if now - woken > _WAKE_EVERY_S:
+            _wake(stage)
+            woken = now
+        stage.sleep(1)
+
+
+def _wake(stage: Stage) -> None:
+    """Makes controllers that are backing off try again now, so that a late fix works as fast as an early one.
+
+    Any update to an object has that effect. It restarts nothing, and so repairs nothing.
+    """
+    for obj in stage.objects("ReplicaSet", "StatefulSet", "Job", "Pod"):
+        status = obj["status"]
+        if obj["kind"] == "Pod":
+            stalled = any("waiting" in c["state"] for c in status.get("containerStatuses", []))
+        elif obj["kind"] == "Job":
+            stalled = not status.get("active") and not status.get("conditions")
+        else:
+            stalled = status.get("replicas", 0) < obj["spec"]["replicas"]
+        if stalled:
+            touch = {"metadata": {"annotations": {"platform.internal/retried-at": str(time.time())}}}
+            stage.api.merge(SHOP_KINDS[obj["kind"]], obj["metadata"]["name"], touch, stage.plan.namespaces.shop)
+
+
+def _replace_pods(stage: Stage) -> None:
+    """All at once, so that no old pod can serve in the place of one that cannot start."""
+    old = {pod["metadata"]["uid"] for pod in stage.objects("Pod")}
+    stage.shop.run("delete", "pods", "--all", "--wait=false", "--ignore-not-found")
+
+    def left() -> list[str]:
+        return [pod["metadata"]["name"] for pod in stage.objects("Pod") if pod["metadata"]["uid"] in old]
+
+    try:
+        stage.wait("the old pods are gone", lambda: ", ".join(left()) or None, timeout_s=_REPLACE_S)
+    except DeadlineError:
+        # A long grace period or a finalizer must not keep an old pod running.
+        for name in left():
+            stage.api.merge(SHOP_KINDS["Pod"], name, {"metadata": {"finalizers": None}}, stage.plan.namespaces.shop)
+            stage.shop.run("delete", "pod", name, "--grace-period=1", "--ignore-not-found", "--timeout=30s")
+    stage.mark("replaced")
+
+
+def _check_cause(stage: Stage, *, patience_s: float) -> bool:
+    checks = [check for fault in stage.plan.faults.values() for check in fault.resolved]
+
+    def failing() -> str | None:
+        outcomes = [_run_check(stage, check) for check in checks]
+        stage.record.save("checks.json", Checks(checks=outcomes))
+        return next((outcome.says for outcome in outcomes if not outcome.passed), None)
+
+    try:
+        stage.wait("the cause is gone", failing, timeout_s=patience_s)
+    except DeadlineError:
+        return False
+    return True
+
+
+def _run_check(stage: Stage, check: Check) -> Checked:
+    try:
+        if check.rolled_out:
+            workload = by_ref(stage.objects("Deployment", "StatefulSet")).get(check.rolled_out)
+            passed = workload is not None and is_rolled_out(workload)
+            status = workload["status"] if workload else {}
+            counts = (status.get(name, 0) for name in ("replicas", "updatedReplicas", "readyReplicas"))
+            output = "{} pods, {} up to date, {} ready".format(*counts)
+        elif check.sql:
+            answer = state.query(stage, check.sql)
+            passed, output = answer == "t", f"the query returned {answer[:100]}"
+        else:
+            as_team = stage.shop.with_flags(f"--as={stage.team}")
+            passed, output = True, as_team.run(*arguments(Step(exec=check.exec)), timeout_s=30)
+    except (state.QueryError, KubectlError) as error:
+        passed, output = False, str(error)
+    return Checked(says=check.says, passed=passed, output=" ".join(output.split())[:300])
