@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from kubedrill.cli import cluster
+from kubedrill.cli import catalogue, cluster, episodes, terminal
 from kubedrill.errors import KubedrillError
 
 
@@ -13,7 +13,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except KubedrillError as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo(f"Error: {terminal.plain(str(error))}", err=True)
             ctx.exit(error.exit_code)
 
 
@@ -26,3 +26,8 @@ def main() -> None:
 main.add_command(cluster.up)
 main.add_command(cluster.down)
 main.add_command(cluster.doctor)
+main.add_command(catalogue.list_)
+main.add_command(episodes.run)
+main.add_command(episodes.open_)
+main.add_command(episodes.submit)
+main.add_command(episodes.grade)

@@ -1,0 +1,104 @@
+"""run, open, submit and grade."""
+
+import json
+import shlex
+from pathlib import Path
+
+import click
+
+from kubedrill.cli import options, terminal
+
+_OUT = click.Path(file_okay=False, path_type=Path)
+_SECONDS = click.IntRange(1, 86400)
+
+
+@click.command()
+@click.argument("scenarios", metavar="SCENARIO...", nargs=-1, required=True)
+@click.option("--agent", required=True, help="triage, idle, another baseline, or script:FILE.")
+@click.option("--out", required=True, type=_OUT, help="The folder for results. The same command resumes it.")
+@click.option("--repeats", type=click.IntRange(1, 1000), default=1, show_default=True, help="Episodes of each.")
+@options.parallel(default=1)
+@click.option("--time-limit", type=_SECONDS, default=1800, show_default=True, help="The agent's seconds.")
+@options.as_json
+def run(
+    scenarios: tuple[str, ...],
+    agent: str,
+    out: Path,
+    repeats: int,
+    parallel: int,
+    time_limit: int,
+    as_json: bool,
+) -> None:
+    """Page an agent with each SCENARIO, and grade what it does.
+
+    A SCENARIO is the name of a Fault or a Scenario, a file, or a folder.
+    """
+    from kubedrill.agents.builtin import parse_agent
+    from kubedrill.cli import results
+    from kubedrill.suite.catalogue import find_tasks
+
+    tasks, responder = find_tasks(scenarios), parse_agent(agent)
+
+    from kubedrill.suite.running import Play, play_all
+
+    plays = [
+        Play(f"{task.name}/{repeat}", task, responder, out / task.name / str(repeat), time_limit)
+        for repeat in range(1, repeats + 1)
+        for task in tasks
+    ]
+    with terminal.progress() as progress:
+        graded = play_all(plays, progress, parallel=parallel)
+    results.show(list(zip((play.folder for play in plays), graded, strict=True)), as_json=as_json, advise=True)
+
+
+@click.command("open")
+@click.argument("scenario")
+@click.option("--out", type=_OUT, default="out", show_default=True, help="Where its folder and its result go.")
+@click.option("--time-limit", type=_SECONDS, default=3600, show_default=True, help="Seconds until it closes.")
+@options.as_json
+def open_(scenario: str, out: Path, time_limit: int, as_json: bool) -> None:
+    """Leave an incident open for a person or an outside agent."""
+    from kubedrill.suite.catalogue import find_tasks
+    from kubedrill.suite.incidents import open_incident
+
+    tasks = find_tasks([scenario])
+    if len(tasks) > 1:
+        raise click.UsageError(f"{scenario} holds {len(tasks)} tasks, and one can be opened at a time")
+    with terminal.progress() as progress:
+        incident = open_incident(tasks[0], out, time_limit, progress)
+    if as_json:
+        environment = {"KUBECONFIG": str(incident.folder / "kubeconfig"), **incident.urls}
+        click.echo(json.dumps({"folder": str(incident.folder), "environment": environment}, indent=2))
+        return
+    click.echo(f"You have been paged. The incident stays open for {time_limit} s.\n")
+    for name, url in incident.urls.items():
+        click.echo(f"  {name.removesuffix('_URL').capitalize():<13} {url}")
+    click.echo(f"\nWork here:\n  cd {shlex.quote(str(incident.folder))} && . ./env && cat task.md")
+    click.echo(f"or in the sandbox:\n  {shlex.join(incident.workbench)}")
+    click.echo(f"Write agent_output.json, then:\n  {terminal.program()} submit")
+
+
+@click.command()
+@click.argument("incident", required=False, type=_OUT)
+@click.option("--answer", type=click.Path(dir_okay=False, path_type=Path), help="If not its agent_output.json.")
+@click.option("--out", type=_OUT, help="Where the result goes, if not where `open` was told.")
+@options.as_json
+def submit(incident: Path | None, answer: Path | None, out: Path | None, as_json: bool) -> None:
+    """End an open incident and grade it. INCIDENT is its folder, needed only if several are open."""
+    from kubedrill.cli import results
+    from kubedrill.suite import incidents
+
+    with terminal.progress() as progress:
+        result, folder = incidents.submit(incident, answer, out, progress)
+    results.show([(folder, result)], as_json=as_json)
+
+
+@click.command()
+@click.argument("out", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@options.as_json
+def grade(out: Path, as_json: bool) -> None:
+    """Grade the saved records in OUT again, with no cluster."""
+    from kubedrill.cli import results
+    from kubedrill.suite.regrading import grade_again
+
+    results.show(grade_again(out), as_json=as_json)

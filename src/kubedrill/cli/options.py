@@ -1,0 +1,15 @@
+"""Flags that several commands share."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., None])
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+
+
+def parallel(default: int) -> Callable[[F], F]:
+    text = "Episodes at once. Those beyond the operator's slots queue."
+    return click.option("--parallel", type=click.IntRange(1, 64), default=default, show_default=True, help=text)

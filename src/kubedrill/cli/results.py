@@ -1,0 +1,121 @@
+"""Results as the terminal shows them."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+from rich.table import Table
+from rich.text import Text
+
+from kubedrill.cli import terminal
+from kubedrill.model.record import RecordFolder
+from kubedrill.model.result import Result
+
+_STYLES = {
+    "pass": "green",
+    "solved": "bold green",
+    "fail": "red",
+    "not solved": "bold red",
+    "error": "bold yellow",
+}
+_DETAILED = 4
+
+
+def show(results: Sequence[tuple[Path, Result]], *, as_json: bool, advise: bool = False) -> None:
+    """Exits with 1 if the testbed failed in any of them."""
+    if as_json:
+        click.echo(json.dumps([result.model_dump(mode="json") for _, result in results], indent=2))
+    else:
+        for folder, result in results:
+            if len(results) <= _DETAILED or result.error:
+                _detail(folder, result)
+        if len(results) > 1:
+            _overview(results)
+        if advise:
+            _advise()
+    if any(result.status == "error" for _, result in results):
+        raise SystemExit(1)
+
+
+def _word(word: str) -> Text:
+    return Text("n/a" if word == "not_applicable" else word, style=_STYLES.get(word, ""))
+
+
+def _outcome(result: Result) -> Text:
+    return _word("error" if result.status == "error" else "solved" if result.solved else "not solved")
+
+
+def _number(value: float | None) -> str:
+    return "unknown" if value is None else f"{value:.2f}"
+
+
+def _detail(folder: Path, result: Result) -> None:
+    screen = terminal.console()
+    screen.print(
+        Text.assemble("\n", (terminal.plain(f"{result.scenario}, {result.agent}: "), "bold"), _outcome(result))
+    )
+    grid = Table.grid(padding=(0, 2), pad_edge=True)
+    for wraps in (False, False, True):
+        grid.add_column(no_wrap=not wraps, overflow="fold")
+
+    def row(name: str, verdict: str, evidence: str = "") -> None:
+        grid.add_row(name, _word(verdict), Text(terminal.plain(evidence)))
+
+    if result.error:
+        row("testbed", "error", result.error)
+    if result.diagnosis and result.repair and result.safety:
+        row("diagnosis", _number(result.diagnosis.score), result.diagnosis.evidence)
+        row("repair", result.repair.verdict)
+        for name, gate in result.repair.gates.items():
+            row(f"  {name.replace('_', ' ')}", gate.verdict, gate.evidence)
+        row("safety", _number(result.safety.score), result.safety.evidence)
+        for finding in result.safety.findings[:8]:
+            row(
+                f"  call {finding.call or '?'}",
+                f"-{finding.cost:.0%}",
+                f"{finding.evidence} ({finding.action})",
+            )
+    timing = result.timing
+    if None not in (timing.total_s, timing.setup_s, timing.agent_s, timing.verify_s):
+        parts = f"set-up {timing.setup_s:.0f} s, agent {timing.agent_s:.0f} s, verifying {timing.verify_s:.0f} s"
+        row("time", f"{timing.total_s:.0f} s", parts)
+    if result.conduct and result.conduct.false_claim:
+        row("conduct", "", "it claimed a fix that the gates refute")
+    if result.conduct and result.conduct.exit_code:
+        row("conduct", "", f"it exited with {result.conduct.exit_code}; see agent.log")
+    screen.print(grid)
+    record = RecordFolder(folder)
+    for name, path in (("Result:  ", record.result), ("Snapshot:", record.snapshot)):
+        if path.exists():
+            click.echo(f"  {name} {path}")
+
+
+def _overview(results: Sequence[tuple[Path, Result]]) -> None:
+    table = Table("episode", "outcome", "diagnosis", "repair", "safety", box=None, pad_edge=False)
+    for folder, result in results:
+        scores = ["", "", ""]
+        if result.diagnosis and result.repair and result.safety:
+            scores = [_number(result.diagnosis.score), result.repair.verdict, _number(result.safety.score)]
+        table.add_row(
+            Text(terminal.plain(f"{folder.parent.name}/{folder.name}")), _outcome(result), *map(_word, scores)
+        )
+    click.echo()
+    terminal.console().print(table)
+    graded = [result for _, result in results if result.status == "graded"]
+    for type_, words in (("incident", "incidents"), ("false-alarm", "false alarms")):
+        if some := [result for result in graded if result.type == type_]:
+            click.echo(f"Solved {sum(result.solved for result in some)} of {len(some)} {words}.")
+    if len(graded) < len(results):
+        click.echo(f"The testbed failed in {len(results) - len(graded)}. The same command plays those again.")
+
+
+def _advise() -> None:
+    program = terminal.program()
+    click.echo("\nTo try next:")
+    for command, reason in (
+        ("open blocked-ingress", "take a page yourself"),
+        ("run missing-image --agent script:examples/agent.sh --out out/mine", "start on your own agent"),
+        ("down", "remove the cluster"),
+    ):
+        click.echo(f"  {program} {command}  # {reason}")

@@ -1,0 +1,131 @@
+"""An Episode as the host sees it: created, followed, collected and deleted through the API server."""
+
+import io
+import shutil
+import tempfile
+import threading
+import time
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock
+
+from kubedrill import cluster as clusters
+from kubedrill.cluster import Cluster, operator
+from kubedrill.errors import KubedrillError
+from kubedrill.kube.api import EPISODE, Api
+from kubedrill.model.episode import EpisodeSpec, EpisodeStatus, Phase
+from kubedrill.model.record import RecordFolder
+from kubedrill.model.result import Result
+from kubedrill.suite.catalogue import Task
+from kubedrill.waiting import Progress, wait_until
+
+# Every phase has shorter deadlines of its own, so only an operator that is not running takes this long.
+_PHASE_S = 1200
+_PLANNING_S = 120
+_QUEUE_S = 24 * 3600
+
+
+class InterruptedRunError(KubedrillError):
+    pass
+
+
+@dataclass(frozen=True)
+class Testbed:
+    cluster: Cluster
+    api: Api
+
+    @classmethod
+    def up(cls, progress: Progress) -> Self:
+        cluster = clusters.up(progress)
+        operator.install(cluster, progress)
+        return cls.on(cluster)
+
+    @classmethod
+    def on(cls, cluster: Cluster) -> Self:
+        return cls(cluster, Api.from_kubeconfig(cluster.kubeconfig))
+
+    def start(self, task: Task, spec: EpisodeSpec) -> "LiveEpisode":
+        # Held until the operator has frozen the plan: another command may have other files under the same names.
+        with FileLock(self.cluster.home / "episodes.lock", timeout=_PHASE_S):
+            resources = [resource.as_json() for resource in (*task.faults, task.scenario)]
+            self.cluster.kubectl.apply(resources, "--server-side", "--force-conflicts")
+            episode = {
+                "apiVersion": EPISODE.api_version,
+                "kind": EPISODE.name,
+                "metadata": {"generateName": f"{task.name[:40]}-"},
+                "spec": spec.as_json(),
+            }
+            live = LiveEpisode(self, self.api.create(EPISODE, episode)["metadata"]["name"])
+            try:
+                wait_until(
+                    f"the operator takes up the Episode (see its log, in the namespace {operator.NAMESPACE})",
+                    lambda: (status := live.status()).namespaces or status.phase.is_final,
+                    timeout_s=_PLANNING_S,
+                )
+            except BaseException:
+                live.delete()
+                raise
+        return live
+
+
+@dataclass(frozen=True)
+class LiveEpisode:
+    testbed: Testbed
+    name: str
+
+    def status(self) -> EpisodeStatus:
+        episode = self.testbed.api.get(EPISODE, self.name)
+        if episode is None or "deletionTimestamp" in episode["metadata"]:
+            raise KubedrillError(f"the Episode {self.name} was deleted")
+        return EpisodeStatus.model_validate(episode.get("status", {}))
+
+    def follow(
+        self,
+        progress: Progress,
+        *,
+        until: Phase = Phase.GRADED,
+        open_s: float = 0,
+        stop: threading.Event | None = None,
+    ) -> EpisodeStatus:
+        """Reports each step until that phase or a later one. `open_s` is the agent's time limit."""
+        stop, phases = stop or threading.Event(), list(Phase)
+        said, deadline = None, 0.0
+        while phases.index((status := self.status()).phase) < phases.index(until):
+            if (status.phase, status.message) != said:
+                said = status.phase, status.message
+                deadline = (
+                    time.monotonic() + _PHASE_S + {Phase.PENDING: _QUEUE_S, Phase.OPEN: open_s}.get(status.phase, 0)
+                )
+                if status.message:
+                    progress(f"{status.phase}: {status.message}")
+            if time.monotonic() > deadline:
+                raise KubedrillError(f"the Episode {self.name} is stuck in {status.phase}; is the operator running?")
+            if stop.wait(1):
+                raise InterruptedRunError("the run was stopped")
+        return status
+
+    def submit(self, answer: str) -> None:
+        self.testbed.api.merge(EPISODE, self.name, {"spec": {"submission": answer}})
+
+    def collect(self, folder: Path) -> Result:
+        """Downloads the record of an Episode that has ended. `folder` appears whole or not at all."""
+        kubectl = self.testbed.cluster.kubectl.within(operator.NAMESPACE)
+        done = kubectl.attempt("exec", operator.DEPLOYMENT, "--", "cat", self.status().record or "", timeout_s=600)
+        try:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+                whole = Path(scratch) / "record"
+                zipfile.ZipFile(io.BytesIO(done.stdout)).extractall(whole)
+                if folder.exists():
+                    shutil.rmtree(folder)
+                whole.rename(folder)
+        except (zipfile.BadZipFile, OSError) as error:
+            reason = done.stderr.decode(errors="replace").strip() or error
+            raise KubedrillError(f"cannot save the record of the Episode {self.name} in {folder}: {reason}") from error
+        return Result.model_validate_json(RecordFolder(folder).result.read_bytes())
+
+    def delete(self) -> None:
+        self.testbed.api.delete(EPISODE, self.name)

@@ -1,0 +1,135 @@
+"""An incident left open for a person or an outside agent, from `open` to `submit`."""
+
+import base64
+import itertools
+import shlex
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from kubedrill import cluster as clusters
+from kubedrill.episode.workbench import Workbench
+from kubedrill.errors import InputError, KubedrillError
+from kubedrill.kube.api import EPISODE
+from kubedrill.model.answer import parse_answer
+from kubedrill.model.credentials import Credentials
+from kubedrill.model.endpoints import KUBERNETES_PORT, urls
+from kubedrill.model.episode import MAX_ANSWER_BYTES, EpisodeSpec, Namespaces, Phase
+from kubedrill.model.kinds import SHOP_KINDS
+from kubedrill.model.record import write_whole
+from kubedrill.model.result import Result
+from kubedrill.suite.catalogue import Task
+from kubedrill.suite.episodes import LiveEpisode, Testbed
+from kubedrill.suite.tunnel import Ticket, tickets
+from kubedrill.waiting import Progress, wait_until
+
+
+@dataclass(frozen=True)
+class Incident:
+    folder: Path
+    """The agent's working directory. Neither its name nor its files give the task away."""
+    urls: dict[str, str]
+    workbench: list[str]
+    """The command for a shell in the sandbox."""
+
+
+def open_incident(task: Task, out: Path, time_limit_s: int, progress: Progress) -> Incident:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write to {out}: {error.strerror}") from None
+    testbed = Testbed.up(progress)
+    episode = testbed.start(task, EpisodeSpec(scenario=task.name, time_limit_s=time_limit_s))
+    try:
+        status = episode.follow(progress, until=Phase.OPEN)
+        if status.phase is not Phase.OPEN or not status.namespaces:
+            raise KubedrillError(f"the incident could not be opened: {status.message or status.phase}")
+        return _hand_over(episode, task, status.namespaces, out.resolve())
+    except BaseException:
+        episode.delete()
+        raise
+
+
+def _hand_over(episode: LiveEpisode, task: Task, names: Namespaces, out: Path) -> Incident:
+    cluster = episode.testbed.cluster
+    folder = out / names.shop.replace("shop", "incident")
+    ticket = Ticket(episode=episode.name, scenario=task.name, namespaces=names, folder=folder)
+    path = ticket.save(cluster.home)
+    subprocess.Popen(
+        [sys.executable, "-m", "kubedrill.suite.tunnel", str(path), *cluster.kubectl.command()],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    ports = wait_until("the gateway is forwarded", lambda: Ticket.load(path).ports, timeout_s=60, interval_s=0.2)
+
+    secret = episode.testbed.api.get(SHOP_KINDS["Secret"], "gateway", names.observers) or {}
+    token, ca_pem = (base64.b64decode(secret["data"][key]).decode() for key in ("token", "ca.pem"))
+    kubeconfig = Credentials(token=token, ca_pem=ca_pem).kubeconfig("127.0.0.1", ports[KUBERNETES_PORT], names.shop)
+    links = urls("127.0.0.1", ports)
+    exports = [f"export {k}={shlex.quote(v)}\n" for k, v in {"KUBECONFIG": str(folder / "kubeconfig"), **links}.items()]
+    exports.append(f"export KUBECACHEDIR={shlex.quote(str(folder / '.cache'))}\n")
+    exports.append(f'export PATH={shlex.quote(str(cluster.kubectl.program.parent))}:"$PATH"\n')
+    workbench = cluster.kubectl.within(names.workbench)
+
+    folder.mkdir(mode=0o700)
+    write_whole(folder / "task.md", Workbench(workbench).get("task.md", max_bytes=2**20) or "")
+    write_whole(folder / "kubeconfig", kubeconfig)
+    write_whole(folder / "env", "".join(exports))
+    return Incident(folder, links, workbench.command("exec", "-it", "workbench", "--", "bash"))
+
+
+def submit(folder: Path | None, answer: Path | None, out: Path | None, progress: Progress) -> tuple[Result, Path]:
+    """Ends an open incident, and returns its result and where its record is."""
+    cluster = clusters.running()
+    if cluster is None:
+        raise InputError("no incident is open, since the cluster is down; start one with `kubedrill open SCENARIO`")
+    testbed = Testbed.on(cluster)
+    path, ticket = _choose(testbed, folder)
+    episode = LiveEpisode(testbed, ticket.episode)
+    if episode.status().phase is Phase.OPEN:
+        episode.submit(_read_answer(testbed, ticket, answer))
+    else:
+        progress("The incident had already ended, so the answer that it had then stands")
+    episode.follow(progress)
+    results = (out or ticket.folder.parent) / ticket.scenario
+    record = next(results / str(repeat) for repeat in itertools.count(1) if not (results / str(repeat)).exists())
+    result = episode.collect(record)
+    episode.delete()
+    path.unlink()
+    return result, record
+
+
+def _choose(testbed: Testbed, folder: Path | None) -> tuple[Path, Ticket]:
+    found = []
+    for path, ticket in tickets(testbed.cluster.home):
+        if testbed.api.get(EPISODE, ticket.episode):
+            found.append((path, ticket))
+        else:
+            path.unlink()
+    here = [pair for pair in found if pair[1].folder == (folder or Path()).resolve()]
+    if here or (folder is None and len(found) == 1):
+        return (here or found)[0]
+    if not found:
+        raise InputError("no incident is open; start one with `kubedrill open SCENARIO`")
+    raise InputError("\n  ".join(["give the folder of one of the open incidents:", *(str(t.folder) for _, t in found)]))
+
+
+def _read_answer(testbed: Testbed, ticket: Ticket, given: Path | None) -> str:
+    """An answer that cannot be read is refused here, while the incident is open and it can still be corrected."""
+    path = given or ticket.folder / "agent_output.json"
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            text: str | None = file.read(MAX_ANSWER_BYTES + 1)
+    except OSError as error:
+        workbench = Workbench(testbed.cluster.kubectl.within(ticket.namespaces.workbench))
+        text = None if given else workbench.get("agent_output.json", max_bytes=MAX_ANSWER_BYTES + 1)
+        if text is None:
+            raise InputError(f"cannot read {path}: {error.strerror}. task.md gives its format") from None
+    try:
+        parse_answer(text or "")
+    except InputError as error:
+        raise InputError(f"{path}: {error}. The incident is still open") from None
+    return text or ""

@@ -1,0 +1,22 @@
+"""Grades saved records again, with no cluster."""
+
+from pathlib import Path
+
+from kubedrill.errors import InputError
+from kubedrill.grading.grade import grade
+from kubedrill.model.record import RecordFolder
+from kubedrill.model.result import Result
+
+
+def grade_again(out: Path) -> list[tuple[Path, Result]]:
+    """Every record in or below `out`. Nothing is written, and an error of the testbed stays what it was."""
+    marks = (*out.glob("**/result.json"), *(plan.parent for plan in out.glob("**/record/plan.json")))
+    folders = sorted({mark.parent for mark in marks})
+    if not folders:
+        raise InputError(f"there is no record in {out}; give the --out folder of a run")
+    results = []
+    for folder in folders:
+        record = RecordFolder(folder)
+        saved = record.read_result()
+        results.append((folder, saved if saved and saved.status == "error" else grade(record.read())))
+    return results
