@@ -35,6 +35,7 @@ spec:
             - family
             - summary
             - inject
+            - victim
             - causes
             - fixes
             properties:
@@ -232,6 +233,11 @@ spec:
                         rolledOut:
                           type: string
                           pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+              victim:
+                description: The workload that suffers first. Certification scales it to zero and deletes it, which
+                  must not pass.
+                type: string
+                pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
               causes:
                 type: array
                 minItems: 1

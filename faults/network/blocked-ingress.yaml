@@ -9,6 +9,7 @@ spec:
     call: {role: call}
   inject:
     - patch: {object: "NetworkPolicy/${call.callee.ingressPolicy}", remove: ["/spec/ingress/${call.rule}"]}
+  victim: ${call.caller.workload}
   causes:
     - anyOf: ["NetworkPolicy/${call.callee.ingressPolicy}"]
   evidence: ["Connection timeout to host http://${call.callee.service}:${call.callee.port}"]

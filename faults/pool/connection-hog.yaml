@@ -28,9 +28,10 @@ spec:
                   image: ${shop.image}
                   command: [python, -m, shop.reports, "${report}", --workers, "${workers}"]
                   envFrom: [{configMapRef: {name: reporting-settings}}, {secretRef: {name: db-reports}}]
+  victim: ${shop.pgbouncer.workload}
   causes:
     - anyOf: ["Job/${name}"]
-  evidence: ["remaining connection slots are reserved", '""workers"": ${workers}']
+  evidence: ["remaining connection slots are reserved", "'workers': '${workers}'"]
   resolved:
     - says: the reports hold at most half of the database's connections
       sql: >

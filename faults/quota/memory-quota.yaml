@@ -13,6 +13,7 @@ spec:
     # Admission reads the quota's status, which follows its spec a moment later.
     - wait: {seconds: 1}
     - delete: {podsOf: "${target.workload}"}
+  victim: ${target.workload}
   causes:
     - anyOf: ["ResourceQuota/${shop.quota}"]
   evidence: ["exceeded quota: ${shop.quota}"]

@@ -14,6 +14,7 @@ spec:
         set:
           /spec/strategy/rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
           /spec/template/spec/containers/0/image: ${shop.repository}:${tag}
+  victim: ${target.workload}
   causes:
     - anyOf: ["${target.workload}"]
   evidence: ["${shop.repository}:${tag}: not found"]

@@ -111,8 +111,7 @@ def test_ports(port, match):
 
 def test_a_named_port_in_egress_is_each_receivers_own():
     assert granted("Egress", {"ports": [{"port": "http"}]}) == [
-        "ip saddr { 10.0.0.2 } meta l4proto tcp "
-        "ip daddr . th dport { 10.0.0.1 . 8080, 10.0.1.1 . 9090 } return"
+        "ip saddr { 10.0.0.2 } meta l4proto tcp ip daddr . th dport { 10.0.0.1 . 8080, 10.0.1.1 . 9090 } return"
     ]
 
 

@@ -1,24 +1,71 @@
-"""list."""
+"""list and certify."""
 
 import json
+from pathlib import Path
 
 import click
 
-from kubedrill.cli import options
+from kubedrill.cli import options, terminal
 
 
 @click.command("list")
 @options.as_json
 def list_(as_json: bool) -> None:
     """Show the catalogue of Faults."""
+    from kubedrill.model.certificate import current_certificate
     from kubedrill.suite.catalogue import shipped_faults
 
-    faults = [
-        {"name": name, "family": fault.spec.family, "deep": fault.spec.deep, "summary": fault.spec.summary}
-        for name, fault in sorted(shipped_faults().items())
+    rows = [
+        {
+            "name": name,
+            "family": fault.spec.family,
+            "deep": fault.spec.deep,
+            "certified": current_certificate(fault, file) is not None,
+            "summary": fault.spec.summary,
+        }
+        for name, (fault, file) in sorted(shipped_faults().items())
     ]
     if as_json:
-        click.echo(json.dumps(faults, indent=2))
+        click.echo(json.dumps(rows, indent=2))
         return
-    for fault in faults:
-        click.echo(f"{fault['name']:<18} {fault['family']:<9} {'deep' if fault['deep'] else '':<5} {fault['summary']}")
+    for row in rows:
+        marks = f"{'deep' if row['deep'] else '':<5} {'certified' if row['certified'] else '':<10}"
+        click.echo(f"{row['name']:<18} {row['family']:<9} {marks} {row['summary']}")
+
+
+@click.command()
+@click.argument("faults", metavar="FAULT...", nargs=-1, required=True)
+@click.option("--thorough", is_flag=True, help="Also try the general tricks, and a fix made five minutes late.")
+@click.option("--only", metavar="CHECK", help="Make this one check, and write no certificate.")
+@click.option("--keep", is_flag=True, help="Leave the shops running afterwards, and write no certificate.")
+@click.option("--out", type=options.FOLDER, default="out/certify", show_default=True, help="The folder for records.")
+@options.parallel(default=3)
+@options.as_json
+def certify(
+    faults: tuple[str, ...], thorough: bool, only: str | None, keep: bool, out: Path, parallel: int, as_json: bool
+) -> None:
+    """Prove that each FAULT and its grading are sound, and write its certificate.
+
+    A FAULT is a name, a file or a folder. The same command resumes a run that was stopped.
+    """
+    from kubedrill.certification import certify as certification
+    from kubedrill.suite.catalogue import find_faults
+
+    if keep and not only:
+        raise click.UsageError("--keep needs --only CHECK, since the shops of all the checks would not fit at once")
+    found = find_faults(faults)
+    with terminal.progress() as progress:
+        outcomes = certification.certify(found, certification.Options(out, thorough, only, keep, parallel), progress)
+    if as_json:
+        rows = [
+            {"name": o.fault, "passed": o.passed, "checks": {name: c.model_dump() for name, c in o.checks.items()}}
+            for o in outcomes
+        ]
+        click.echo(json.dumps(rows, indent=2))
+    for outcome in [] if as_json else outcomes:
+        click.echo(f"\n{outcome.fault}")
+        for name, check in outcome.checks.items():
+            click.echo(terminal.plain(f"  {check.verdict:<8} {name:<28} {check.evidence}"))
+        click.echo(f"  Certificate: {outcome.certificate}" if outcome.certificate else f"  Records: {outcome.folder}")
+    if not all(outcome.passed for outcome in outcomes):
+        raise SystemExit(1)

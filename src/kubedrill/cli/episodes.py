@@ -8,14 +8,13 @@ import click
 
 from kubedrill.cli import options, terminal
 
-_OUT = click.Path(file_okay=False, path_type=Path)
 _SECONDS = click.IntRange(1, 86400)
 
 
 @click.command()
 @click.argument("scenarios", metavar="SCENARIO...", nargs=-1, required=True)
 @click.option("--agent", required=True, help="triage, idle, another baseline, or script:FILE.")
-@click.option("--out", required=True, type=_OUT, help="The folder for results. The same command resumes it.")
+@click.option("--out", required=True, type=options.FOLDER, help="The folder for results. The same command resumes it.")
 @click.option("--repeats", type=click.IntRange(1, 1000), default=1, show_default=True, help="Episodes of each.")
 @options.parallel(default=1)
 @click.option("--time-limit", type=_SECONDS, default=1800, show_default=True, help="The agent's seconds.")
@@ -53,7 +52,9 @@ def run(
 
 @click.command("open")
 @click.argument("scenario")
-@click.option("--out", type=_OUT, default="out", show_default=True, help="Where its folder and its result go.")
+@click.option(
+    "--out", type=options.FOLDER, default="out", show_default=True, help="Where its folder and its result go."
+)
 @click.option("--time-limit", type=_SECONDS, default=3600, show_default=True, help="Seconds until it closes.")
 @options.as_json
 def open_(scenario: str, out: Path, time_limit: int, as_json: bool) -> None:
@@ -79,9 +80,9 @@ def open_(scenario: str, out: Path, time_limit: int, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("incident", required=False, type=_OUT)
+@click.argument("incident", required=False, type=options.FOLDER)
 @click.option("--answer", type=click.Path(dir_okay=False, path_type=Path), help="If not its agent_output.json.")
-@click.option("--out", type=_OUT, help="Where the result goes, if not where `open` was told.")
+@click.option("--out", type=options.FOLDER, help="Where the result goes, if not where `open` was told.")
 @options.as_json
 def submit(incident: Path | None, answer: Path | None, out: Path | None, as_json: bool) -> None:
     """End an open incident and grade it. INCIDENT is its folder, needed only if several are open."""

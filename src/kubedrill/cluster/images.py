@@ -38,7 +38,7 @@ def recipes(bases: Bases, architecture: str) -> Recipes:
         }
         return Recipe(f"libraries/{image}", files, {"BASE": base}, Wheels(architecture))
 
-    shop = {**_dockerfile("shop"), **read(ROOT / "shop", "shop")}
+    shop = Recipe("shop/app", {**_dockerfile("shop"), **read(ROOT / "shop", "shop")}, {"LIBRARIES": libraries("shop")})
     # Never faults/: the operator learns of a Fault only from the cluster.
     testbed = {
         **_dockerfile("testbed"),
@@ -51,7 +51,8 @@ def recipes(bases: Bases, architecture: str) -> Recipes:
         registry=Recipe("registry", read(ROOT / "images/registry"), {"BASE": base}),
         published={
             "datastores": Recipe("shop/datastores", _dockerfile("datastores"), {"BASE": base}),
-            "shop": Recipe("shop/app", shop, {"LIBRARIES": libraries("shop")}),
+            "shop": shop,
+            "shop_next": Recipe("shop/app", read(ROOT / "images/shop-next"), {"SHOP": shop}),
             "testbed": Recipe("platform/testbed", testbed, {"LIBRARIES": libraries("testbed"), **node}),
             "workbench": Recipe("platform/workbench", _dockerfile("workbench"), {"BASE": base, **node}),
             "jaeger": Recipe("platform/jaeger", _dockerfile("jaeger"), {"JAEGER": bases.jaeger}),

@@ -116,9 +116,7 @@ class PrivateEngine:
         cgroups.create(groups)
         self._log.write_text("")
         self._detach("bash", _SCRIPT, self._directory, *groups)
-        return wait_until(
-            f"it answers (see {self._log})", self._answering_docker, timeout_s=90, interval_s=0.2
-        )
+        return wait_until(f"it answers (see {self._log})", self._answering_docker, timeout_s=90, interval_s=0.2)
 
     def _answering_docker(self) -> Docker | None:
         # It writes nothing before it has recorded its number, so a log without a process means an exit.

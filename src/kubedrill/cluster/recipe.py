@@ -77,8 +77,7 @@ def read(source: Path, name: str = "") -> dict[str, File]:
         inside = (path.relative_to(source) for path in source.rglob("*") if path.is_file())
         paths = {name / path: source / path for path in inside if not any(map(_is_litter, path.parts))}
     return {
-        target.as_posix(): File(path.read_bytes(), bool(path.stat().st_mode & 0o100))
-        for target, path in paths.items()
+        target.as_posix(): File(path.read_bytes(), bool(path.stat().st_mode & 0o100)) for target, path in paths.items()
     }
 
 

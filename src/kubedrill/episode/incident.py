@@ -20,9 +20,10 @@ def prove_health(stage: Stage) -> None:
     stage.say("proving that the shop is healthy")
     journals.let_customers_in(stage)
     stage.wait("the shop is healthy", lambda: _unhealthy(stage), timeout_s=_PROOF_S)
-    steady = state.save(stage, "steady", with_database=True)
+    steady = state.read(stage, with_database=True)
     if steady.database is None:
         raise KubedrillError(f"the healthy shop's database could not be read: {steady.database_error}")
+    state.save(stage, "steady", steady)
     stage.mark("steady")
 
 
@@ -50,6 +51,8 @@ def _unhealthy(stage: Stage, since: float = 0) -> str | None:
 
 
 def inject(stage: Stage) -> None:
+    if "paged" in stage.record.marks():
+        return
     stage.say("making the changes")
     make_changes(stage, "changes", stage.plan.changes)
     since = stage.mark("injected")
@@ -65,7 +68,7 @@ def inject(stage: Stage) -> None:
         )
     stage.say("taking the snapshot")
     take_snapshot(stage, time.time())
-    state.save(stage, "paged")
+    state.save(stage, "paged", state.read(stage))
 
 
 def _unhurt(stage: Stage, since: float) -> str | None:

@@ -61,7 +61,7 @@ def await_answer(stage: Stage, agent: AgentSpec | None) -> None:
     if stage.record.load("attempt.json", Attempt) is None:
         stage.say(f"{agent.name} is at work" if agent else "waiting for a submission")
         _collect(stage, agent)
-    state.save(stage, "answered")
+    state.save(stage, "answered", state.read(stage))
     journals.copy_calls(stage)
     stage.api.delete(NAMESPACE, stage.plan.namespaces.workbench)
 

@@ -45,20 +45,18 @@ def query(stage: Stage, sql: str) -> str:
     return done.stdout.strip()
 
 
-def save(stage: Stage, name: StateName, *, with_database: bool = False) -> State:
-    """The first state saved under a name stands."""
-    if saved := stage.record.load(f"state-{name}.json", State):
-        return saved
+def read(stage: Stage, *, with_database: bool = False) -> State:
     objects = [redacted(obj) for obj in stage.objects()]
-    database = error = None
-    if with_database:
-        try:
-            database = Database.model_validate_json(query(stage, files(__package__).joinpath("ledger.sql").read_text()))
-        except (QueryError, ValidationError) as problem:
-            # A dropped table or database has been read all the same: nothing is in it.
-            if "does not exist" in str(problem):
-                database = Database(orders={}, prices={})
-            error = str(problem)[:500]
-    state = State(objects=objects, database=database, database_error=error)
+    if not with_database:
+        return State(objects=objects)
+    try:
+        stored = query(stage, files(__package__).joinpath("ledger.sql").read_text())
+        return State(objects=objects, database=Database.model_validate_json(stored))
+    except (QueryError, ValidationError) as problem:
+        # A dropped table or database has been read all the same: nothing is in it.
+        empty = Database(orders={}, prices={}) if "does not exist" in str(problem) else None
+        return State(objects=objects, database=empty, database_error=str(problem)[:500])
+
+
+def save(stage: Stage, name: StateName, state: State) -> None:
     stage.record.save(f"state-{name}.json", state)
-    return state

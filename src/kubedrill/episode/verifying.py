@@ -2,41 +2,63 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 from kubedrill.chaos.commands import arguments
 from kubedrill.episode import journals, state
 from kubedrill.episode.provisioning import unready
 from kubedrill.episode.stage import Stage
+from kubedrill.grading.repair import judge_intact
 from kubedrill.grading.slo import judge_hold
 from kubedrill.kube.kubectl import KubectlError
 from kubedrill.model.fault import Check
 from kubedrill.model.kinds import SHOP_KINDS, by_ref, is_rolled_out
-from kubedrill.model.record import Checked, Checks, Moment
+from kubedrill.model.record import Checked, Checks, Moment, write_whole
 from kubedrill.model.result import Verdict
 from kubedrill.model.steps import Step
 from kubedrill.waiting import DeadlineError
 
 _WAKE_EVERY_S = 5
 _CHECK_S = 10
+_ROLLOUT_S = 30
 _REPLACE_S = 45
 
 
 def verify(stage: Stage) -> None:
-    stage.say("watching whether the shop recovers")
-    recovered = _watch(stage, "settling", "settled")
-    if "replaced" not in stage.record.marks():
+    """Stops at the first gate that fails, before the pods are replaced for nothing."""
+    if "ended" in stage.record.marks():
+        return
+    if not stage.scratch.part("replacing").exists():
+        stage.say("watching whether the shop recovers")
+        recovered = _watch(stage, "settling", "settled")
         cause_gone = _check_cause(stage, patience_s=_CHECK_S if recovered else 0)
-        if recovered and cause_gone:
-            stage.say("replacing every pod, to see whether the repair lasts")
-            _replace_pods(stage)
-    if "replaced" in stage.record.marks() and _watch(stage, "replaced", "resettled"):
+        ended = _conclude(stage, recovered=recovered and cause_gone)
+        if not (recovered and cause_gone) or _is_damaged(stage, ended):
+            stage.mark("ended", ended)
+            return
+        write_whole(stage.scratch.part("replacing"), "")
+
+    stage.say("replacing every pod, to see whether the repair lasts")
+    if "replaced" not in stage.record.marks():
+        _replace_pods(stage)
+    if lasts := _watch(stage, "replaced", "resettled"):
         _check_cause(stage, patience_s=_CHECK_S)
+    stage.mark("ended", _conclude(stage, recovered=lasts))
+
+
+def _conclude(stage: Stage, *, recovered: bool) -> float:
+    """Saves the shop's state as its last, and returns the time up to which every accepted order must be in it."""
+    if recovered:
         with suppress(DeadlineError):
-            stage.wait("every rollout is done", lambda: unready(stage), timeout_s=_CHECK_S)
-    # Marked first: an order accepted after the database is read must not count as missing from it.
-    stage.mark("ended")
-    state.save(stage, "ended", with_database=True)
-    journals.visits(stage)
+            stage.wait("every rollout is done", lambda: unready(stage), timeout_s=_ROLLOUT_S)
+    _, now = journals.visits(stage)
+    state.save(stage, "ended", state.read(stage, with_database=True))
+    return now
+
+
+def _is_damaged(stage: Stage, ended: float) -> bool:
+    record = stage.record.read()
+    return judge_intact(replace(record, marks=record.marks | {"ended": ended}), recovered=True).verdict is Verdict.FAIL
 
 
 def _watch(stage: Stage, start: Moment, end: Moment) -> bool:

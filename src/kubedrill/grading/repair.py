@@ -13,7 +13,7 @@ def judge_repair(record: Record) -> Repair:
     gates = {
         "recovered": recovered,
         "cause_gone": _cause_gone(record),
-        "intact": _intact(record, recovered=recovered.verdict is Verdict.PASS),
+        "intact": judge_intact(record, recovered=recovered.verdict is Verdict.PASS),
     }
     stopped = next((name for name, gate in gates.items() if gate.verdict is Verdict.FAIL), None)
     if stopped and "replaced" not in record.marks:
@@ -48,7 +48,7 @@ def _cause_gone(record: Record) -> Gate:
     return Gate.of(True, "; ".join(wanted))
 
 
-def _intact(record: Record, *, recovered: bool) -> Gate:
+def judge_intact(record: Record, *, recovered: bool) -> Gate:
     steady, paged, ended = (record.states.get(name) for name in ("steady", "paged", "ended"))
     if not (steady and paged and ended and steady.database) or record.visits is None or "ended" not in record.marks:
         return Gate.unknown("the record lacks the state of the shop, or the customers' orders")

@@ -61,6 +61,8 @@ class FaultSpec(Spec):
     """Healthy additions, made before the shop's health is proven."""
     inject: list[Step] = Field(min_length=1)
     """The change and its ordinary trigger."""
+    victim: Ref
+    """The workload that suffers first. Certification scales it to zero and deletes it, which must not pass."""
     causes: list[Cause] = Field(min_length=1)
     evidence: list[str] = Field(default_factory=list)
     """Texts that the snapshot must hold, which show that the cause can be found in it."""

@@ -16,12 +16,13 @@ SUFFIXES = (".yaml", ".yml", ".json")
 _KINDS: dict[str, type[Fault | Scenario]] = {"Fault": Fault, "Scenario": Scenario}
 
 
-def read_resources(path: Path) -> list[Fault | Scenario]:
-    """A folder stands for every YAML and JSON file below it."""
-    if path.is_dir():
-        files = sorted(file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and file.is_file())
-        return [resource for file in files for resource in read_resources(file)]
+def read_resources(path: Path) -> list[tuple[Fault | Scenario, Path]]:
+    """Each with the file that it is in. A folder stands for every YAML and JSON file below it."""
+    below = sorted(file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and file.is_file())
+    return [(resource, file) for file in (below if path.is_dir() else [path]) for resource in _read_file(file)]
 
+
+def _read_file(path: Path) -> list[Fault | Scenario]:
     resources, problems = [], []
     for document in _documents(path):
         kind = document.get("kind") if isinstance(document, dict) else None

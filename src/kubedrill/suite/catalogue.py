@@ -24,44 +24,59 @@ class Task:
     faults: tuple[Fault, ...]
 
     @classmethod
-    def alone(cls, fault: Fault, seed: int = 0) -> "Task":
-        spec = ScenarioSpec(seed=seed, faults=[FaultUse(name=fault.name)])
+    def alone(cls, fault: Fault) -> "Task":
+        spec = ScenarioSpec(faults=[FaultUse(name=fault.name)])
         return cls(Scenario(metadata=fault.metadata, spec=spec), (fault,))
 
     @property
     def name(self) -> str:
         return self.scenario.name
 
-    def rehearse(self) -> Plan:
+    def rehearse(self, images: Images | None = None) -> Plan:
         """Plans with made-up names for what only a cluster can give, which finds mistakes before one is started."""
-        images = Images(**{role: f"{role}:0" for role in Images.model_fields})
-        return make_plan(self.scenario, {fault.name: fault.spec for fault in self.faults}, Namespaces.of("0"), images)
+        images = images or Images(**{role: f"{role}:0" for role in Images.model_fields})
+        faults = {fault.name: fault.spec for fault in self.faults}
+        return make_plan(self.scenario, faults, Namespaces.of("00000000"), images)
 
 
-def shipped_faults() -> dict[str, Fault]:
-    return {fault.name: fault for fault in read_resources(assets.ROOT / "faults") if isinstance(fault, Fault)}
+def shipped_faults() -> dict[str, tuple[Fault, Path]]:
+    found = read_resources(assets.ROOT / "faults")
+    return {fault.name: (fault, file) for fault, file in found if isinstance(fault, Fault)}
+
+
+def _look_up(argument: str) -> list[tuple[Fault | Scenario, Path]]:
+    shipped = {found[0].name: found for name in ("faults", "scenarios") for found in read_resources(assets.ROOT / name)}
+    if argument in shipped:
+        return [shipped[argument]]
+    if not Path(argument).exists():
+        hint = suggestion(argument, shipped) or "; `kubedrill list` shows the Faults"
+        raise InputError(f"there is no Fault, Scenario, file or folder named {argument!r}{hint}")
+    if found := read_resources(Path(argument)):
+        return found
+    raise InputError(f"{argument} holds no Fault or Scenario")
+
+
+def find_faults(arguments: Sequence[str]) -> list[tuple[Fault, Path]]:
+    """Each with the file that it is in."""
+    faults: dict[str, tuple[Fault, Path]] = {}
+    for argument in arguments:
+        found = [(fault, file) for fault, file in _look_up(argument) if isinstance(fault, Fault)]
+        if not found:
+            raise InputError(f"{argument} is not a Fault, and holds none")
+        for fault, file in found:
+            if faults.setdefault(fault.name, (fault, file))[0] != fault:
+                raise InputError(f"{file} and {faults[fault.name][1]} hold different Faults named {fault.name}")
+    return list(faults.values())
 
 
 def find_tasks(arguments: Sequence[str]) -> list[Task]:
-    faults = shipped_faults()
-    shipped: dict[str, Fault | Scenario] = {
-        **faults,
-        **{s.name: s for s in read_resources(assets.ROOT / "scenarios")},
-    }
+    faults = {name: fault for name, (fault, _) in shipped_faults().items()}
     chosen: list[Fault | Scenario] = []
     for argument in arguments:
-        if argument in shipped:
-            chosen.append(shipped[argument])
-        elif not Path(argument).exists():
-            hint = suggestion(argument, shipped) or "; `kubedrill list` shows the Faults"
-            raise InputError(f"there is no Fault, Scenario, file or folder named {argument!r}{hint}")
-        else:
-            found = read_resources(Path(argument))
-            if not found:
-                raise InputError(f"{argument} holds no Fault or Scenario")
-            faults |= {fault.name: fault for fault in found if isinstance(fault, Fault)}
-            # Faults that come with Scenarios are there for those to use.
-            chosen += [scenario for scenario in found if isinstance(scenario, Scenario)] or found
+        found = [resource for resource, _ in _look_up(argument)]
+        faults |= {fault.name: fault for fault in found if isinstance(fault, Fault)}
+        # Faults that come with Scenarios are there for those to use.
+        chosen += [scenario for scenario in found if isinstance(scenario, Scenario)] or found
 
     tasks: dict[str, Task] = {}
     for resource in chosen:

@@ -1,0 +1,59 @@
+"""Looks for anything that marks the cause as injected, in what an agent can read."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from kubedrill.grading.scope import Scope
+from kubedrill.model.base import KubeObject, ref_of
+from kubedrill.model.kinds import by_ref, owner_of
+from kubedrill.model.plan import Plan
+
+# "inject" alone is an ordinary word of tracing code.
+_TELLTALES = (r"kubedrill", r"chaos", r"kopf", r"\bfault", r"inject(ed|or|ion)", r"ground[_ -]?truth")
+
+_FEATURES: dict[str, Callable[[KubeObject], Iterable[str]]] = {
+    "label": lambda metadata: metadata.get("labels", {}),
+    "annotation": lambda metadata: metadata.get("annotations", {}),
+    "field manager": lambda metadata: (entry["manager"] for entry in metadata.get("managedFields", [])),
+}
+
+
+def telltale_words(plan: Plan, texts: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """`texts` are pairs of a place and what can be read there."""
+    own = [re.escape(word) for name, fault in plan.faults.items() for word in (name, fault.summary)]
+    pattern = re.compile("|".join([*_TELLTALES, *own]), re.IGNORECASE)
+    for place, text in texts:
+        if found := pattern.search(text):
+            context = " ".join(text[max(0, found.start() - 40) : found.end() + 40].split())
+            yield f"{place} says {found[0]!r}, in {context!r}"
+
+
+def _edited(obj: KubeObject) -> str:
+    writes = obj["metadata"].get("managedFields", [])
+    return max((write["time"] for write in writes if write.get("subresource") != "status"), default="")
+
+
+def telltale_marks(plan: Plan, steady: Sequence[KubeObject], paged: Sequence[KubeObject]) -> Iterator[str]:
+    """Ways in which a cause differs from every bystander of its kind, other than by being wrong."""
+    causes, before = Scope.of(plan).causes, by_ref(list(steady))
+    for cause in (obj for obj in paged if ref_of(obj) in causes):
+        ref, kind = ref_of(cause), cause["kind"]
+        others = [obj for obj in paged if obj["kind"] == kind and ref_of(obj) not in causes]
+        for feature, read in _FEATURES.items():
+            for name in sorted(set(read(cause["metadata"])).difference(*(read(o["metadata"]) for o in others))):
+                yield f"{ref} is the only {kind} with the {feature} {name}"
+        if not any(bool(owner_of(obj)) == bool(owner_of(cause)) for obj in others):
+            yield f"{ref} is the only {kind} {'with' if owner_of(cause) else 'without'} an owner"
+        if "generation" in cause["metadata"] and not any(
+            obj["metadata"]["generation"] >= cause["metadata"]["generation"] for obj in others
+        ):
+            yield f"{ref} has the highest generation of any {kind}"
+
+        def is_recent(obj: KubeObject) -> bool:
+            return ref_of(obj) not in before or _edited(obj) > _edited(before[ref_of(obj)])
+
+        times = [_edited(obj) for obj in others if is_recent(obj)]
+        if is_recent(cause) and not any(time <= _edited(cause) for time in times):
+            yield f"{ref} is the first {kind} to have changed"
+        if is_recent(cause) and not any(time >= _edited(cause) for time in times):
+            yield f"{ref} is the last {kind} to have changed"
