@@ -33,8 +33,9 @@ spec:
 ---
 {{ policy("platform-services", [""], ["services"], ["CREATE", "UPDATE"]) }}
   validations:
-    - expression: object.spec.type in ['ClusterIP', 'ExternalName'] && size(object.spec.?externalIPs.orValue([])) == 0
-      message: Services may not be exposed outside the cluster
+    # The gateway and the customers follow the frontend's name, and an ExternalName could send them anywhere.
+    - expression: object.spec.type == 'ClusterIP' && size(object.spec.?externalIPs.orValue([])) == 0
+      message: Services must be of type ClusterIP, with no external addresses
 ---
 {{ policy("platform-egress", ["networking.k8s.io"], ["networkpolicies"], ["CREATE", "UPDATE"]) }}
   validations:

@@ -11,14 +11,14 @@ from kubedrill.cli import terminal
 
 @click.command()
 def up() -> None:
-    """Make the cluster, or bring its images up to date."""
-    from kubedrill import cluster as clusters
+    """Make the cluster and start the operator, or bring them up to date."""
+    from kubedrill.suite.episodes import Testbed
 
     with terminal.progress() as progress:
-        cluster = clusters.up(progress)
+        cluster = Testbed.up(progress).cluster
     click.echo("The cluster is up. To look around:")
     click.echo(f"  {shlex.join(cluster.kubectl.command('get', 'pods', '--all-namespaces'))}")
-    click.echo("Next: kubedrill run connection-hog --agent triage --out out/first")
+    click.echo(f"Next: {terminal.program()} run connection-hog --agent triage --out out/first")
 
 
 @click.command()

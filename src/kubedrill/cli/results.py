@@ -24,6 +24,7 @@ _DETAILED = 4
 
 def show(results: Sequence[tuple[Path, Result]], *, as_json: bool, advise: bool = False) -> None:
     """Exits with 1 if the testbed failed in any of them."""
+    failed = any(result.status == "error" for _, result in results)
     if as_json:
         click.echo(json.dumps([result.model_dump(mode="json") for _, result in results], indent=2))
     else:
@@ -32,9 +33,9 @@ def show(results: Sequence[tuple[Path, Result]], *, as_json: bool, advise: bool 
                 _detail(folder, result)
         if len(results) > 1:
             _overview(results)
-        if advise:
+        if advise and not failed:
             _advise()
-    if any(result.status == "error" for _, result in results):
+    if failed:
         raise SystemExit(1)
 
 
@@ -107,7 +108,7 @@ def _overview(results: Sequence[tuple[Path, Result]]) -> None:
         if some := [result for result in graded if result.type == type_]:
             click.echo(f"Solved {sum(result.solved for result in some)} of {len(some)} {words}.")
     if len(graded) < len(results):
-        click.echo(f"The testbed failed in {len(results) - len(graded)}. The same command plays those again.")
+        click.echo(f"{len(results) - len(graded)} ended in an error. The same `run` command plays those again.")
 
 
 def _advise() -> None:

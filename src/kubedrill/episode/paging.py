@@ -62,7 +62,6 @@ def await_answer(stage: Stage, agent: AgentSpec | None) -> None:
         stage.say(f"{agent.name} is at work" if agent else "waiting for a submission")
         _collect(stage, agent)
     state.save(stage, "answered", state.read(stage))
-    journals.copy_calls(stage)
     stage.api.delete(NAMESPACE, stage.plan.namespaces.workbench)
 
 
@@ -105,7 +104,7 @@ def _collect(stage: Stage, agent: AgentSpec | None) -> None:
         write_whole(stage.record.answer, answer)
     if agent:
         write_whole(stage.record.root / "agent.log", workbench.get(f"{_CONTROL}.log", max_bytes=MAX_LOG_BYTES) or "")
-    stage.record.save("attempt.json", attempt)
+    stage.record.save("attempt.json", attempt.model_copy(update={"calls": journals.copy_calls(stage)}))
 
 
 def _has_exited(workbench: Workbench) -> bool:

@@ -97,6 +97,8 @@ class Attempt(Data):
     agent_digest: str | None = None
     ended_by: Literal["exit", "submission", "time limit"]
     exit_code: int | None = None
+    calls: int = 0
+    """How many the gateway had recorded when it closed, so that a list that was cut short shows."""
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,10 @@ class Record:
     calls: list[Call] | None = None
     checks: list[Checked] | None = None
     states: dict[StateName, State] = field(default_factory=dict)
+
+    @property
+    def has_every_call(self) -> bool:
+        return self.attempt is not None and self.calls is not None and len(self.calls) >= self.attempt.calls
 
     def ledger(self, until: float) -> list[Order]:
         return [visit.order for visit in self.visits or [] if visit.order and visit.at <= until]

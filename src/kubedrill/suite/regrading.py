@@ -14,9 +14,13 @@ def grade_again(out: Path) -> list[tuple[Path, Result]]:
     folders = sorted({mark.parent for mark in marks})
     if not folders:
         raise InputError(f"there is no record in {out}; give the --out folder of a run")
-    results = []
-    for folder in folders:
-        record = RecordFolder(folder)
+    return [(folder, _grade(RecordFolder(folder))) for folder in folders]
+
+
+def _grade(record: RecordFolder) -> Result:
+    try:
         saved = record.read_result()
-        results.append((folder, saved if saved and saved.status == "error" else grade(record.read())))
-    return results
+        return saved if saved and saved.status == "error" else grade(record.read())
+    except InputError as unreadable:
+        # One spoilt record must not keep the others from being graded.
+        return Result(scenario=record.root.parent.name, status="error", error=str(unreadable))

@@ -1,0 +1,49 @@
+import pytest
+
+from kubedrill.grading.leaks import telltale_marks, telltale_words
+from tests.grading.records import PLAN, thing
+
+
+def quota(name, second, manager="kubectl", **metadata):
+    obj = thing("ResourceQuota", name)
+    obj["metadata"] |= {"managedFields": [{"manager": manager, "time": f"2030-01-01T00:00:{second:02}Z"}], **metadata}
+    return obj
+
+
+STEADY = [quota("early", 0), quota("compute", 0), quota("late", 0)]
+
+
+@pytest.mark.parametrize(
+    "text", ["made by KubeDrill", "label: fault=1", "low-quota", "The quota is too low.", "injected"]
+)
+def test_a_word_that_names_the_testbed_or_the_fault_is_found(text):
+    (leak,) = telltale_words(PLAN, [("an event", text)])
+    assert leak.startswith("an event says")
+
+
+def test_ordinary_words_are_not_leaks():
+    assert list(telltale_words(PLAN, [("source", "default-deny; propagate.inject(headers)")])) == []
+
+
+@pytest.mark.parametrize(
+    ("cause", "leaks"),
+    [
+        (quota("compute", 20), []),
+        (quota("compute", 5), ["is the first ResourceQuota to have changed"]),
+        (quota("compute", 35), ["is the last ResourceQuota to have changed"]),
+        (quota("compute", 20, manager="python"), ["is the only ResourceQuota with the field manager python"]),
+        (quota("compute", 20, labels={"new": "yes"}), ["is the only ResourceQuota with the label new"]),
+        (quota("compute", 20, annotations={"a": ""}), ["is the only ResourceQuota with the annotation a"]),
+        (quota("compute", 20, ownerReferences=[{"kind": "A", "name": "a"}]), ["is the only ResourceQuota with an owner"]),
+    ],
+)  # fmt: skip
+def test_a_cause_must_look_like_its_neighbours(cause, leaks):
+    found = telltale_marks(PLAN, STEADY, [quota("early", 10), cause, quota("late", 30)])
+    assert [leak.removeprefix("ResourceQuota/compute ") for leak in found] == leaks
+
+
+def test_a_cause_may_not_have_the_highest_generation():
+    paged = [quota("early", 10, generation=2), quota("compute", 20, generation=3), quota("late", 30, generation=2)]
+    assert list(telltale_marks(PLAN, STEADY, paged)) == [
+        "ResourceQuota/compute has the highest generation of any ResourceQuota"
+    ]
