@@ -1,4 +1,4 @@
-"""A small record written out by hand, for tests to change one thing in.
+"""A small record of literal values, for tests to change one thing in.
 
 The page comes at 100 s, the agent leaves at 120 s, and the repair has passed all its gates by 170 s.
 """
