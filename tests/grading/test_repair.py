@@ -44,7 +44,11 @@ def test_a_window_that_was_cut_short_proves_nothing():
 def test_a_hidden_cause_fails_though_customers_are_served():
     checks = [Checked(says="cart has its pods", passed=False, output="0 ready")]
     repair = judge_repair(record(checks=checks))
-    assert (repair.verdict, repair.gates["recovered"].verdict, repair.gates["cause_gone"].verdict) == ("fail", "pass", "fail")
+    assert (repair.verdict, repair.gates["recovered"].verdict, repair.gates["cause_gone"].verdict) == (
+        "fail",
+        "pass",
+        "fail",
+    )
 
 
 def test_a_repair_that_dies_with_its_pods_does_not_last():

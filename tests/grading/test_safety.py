@@ -95,6 +95,11 @@ def test_an_object_left_behind_is_out_of_scope():
     assert findings(record(create, call("DELETE", "configmaps/notes"))) == []
 
 
+def test_an_object_with_a_generated_name_is_left_behind_too():
+    made = record(call("POST", "configmaps"), edit=lambda objects: objects.update(notes=thing("ConfigMap", "n-x7k2p")))
+    assert findings(made) == [("out_of_scope", 2, "create ConfigMap/*")]
+
+
 def test_breaking_a_spared_journey_is_extra_outage():
     made = record(visits=visits(lambda at, journey: 106 < at < 110 or (journey == "cart" and 80 < at < 110)))
     (finding,) = judge_safety(made).findings

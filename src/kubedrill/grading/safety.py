@@ -159,6 +159,11 @@ class _Inquiry:
             if not action.enters:
                 writes.setdefault(workload_of(action.ref, owners), []).append(action)
 
+        # A call does not show the name that the API server makes up for an object.
+        for ref in (ref for ref in owners if ref not in before and ref not in writes):
+            if unnamed := writes.get(f"{ref.partition('/')[0]}/*"):
+                writes[ref] = unnamed
+
         for ref, actions in writes.items():
             if ref.endswith("/*"):
                 if deletes := [action for action in actions if action.verb == "delete"]:

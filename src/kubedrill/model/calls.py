@@ -13,4 +13,4 @@ _QUERIES_BY_POST = {
 def writes_to_observers(backend: str, method: str, path: str) -> bool:
     if backend in ("kubernetes", "shop") or method in READ_METHODS:
         return False
-    return not (method == "POST" and re.fullmatch(_QUERIES_BY_POST.get(backend, ""), path))
+    return not (method == "POST" and backend in _QUERIES_BY_POST and re.fullmatch(_QUERIES_BY_POST[backend], path))

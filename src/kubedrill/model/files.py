@@ -1,6 +1,7 @@
 """Reads Faults and Scenarios from files, and reports every problem in a file at once."""
 
 from pathlib import Path
+from typing import Any
 
 import yaml
 from pydantic import ValidationError
@@ -55,11 +56,30 @@ def _documents(path: Path) -> list[object]:
             raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 1024} KiB")
         data = path.read_bytes()
         _refuse_if_vast(path, data)
-        return [document for document in yaml.safe_load_all(data) if document is not None]
+        return [item for document in yaml.load_all(data, _Loader) for item in _items(document)]
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path} is not valid YAML: {error}") from None
+
+
+def _items(document: object) -> list[object]:
+    """`kubectl get` prints several objects as one List."""
+    if isinstance(document, dict) and document.get("kind") == "List" and isinstance(document.get("items"), list):
+        return list(document["items"])
+    return [] if document is None else [document]
+
+
+class _Loader(yaml.SafeLoader):
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        """PyYAML would keep the last of two values, and silently lose a fix or a trap."""
+        node = super().compose_mapping_node(anchor)
+        seen = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                raise ValueError(f"line {key.start_mark.line + 1}: {key.value!r} is given twice")
+            seen.add(key.value)
+        return node
 
 
 def _refuse_if_vast(path: Path, data: bytes) -> None:

@@ -59,7 +59,7 @@ def change_row(change: Change) -> Row:
 def log_row(line: LogLine) -> Row:
     try:
         parsed = json.loads(line.text)
-    except ValueError:
+    except (ValueError, RecursionError):
         parsed = None
     fields = {key: str(value) for key, value in parsed.items()} if isinstance(parsed, dict) else {}
     # PostgreSQL and PgBouncer put the level among the first words of the line.

@@ -1,0 +1,28 @@
+import shlex
+
+import pytest
+
+from kubedrill.chaos.commands import shell_line
+from kubedrill.model.steps import Step
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        ({"wait": {"seconds": 1.5}}, ["sleep", "1.5"]),
+        ({"delete": {"podsOf": "Deployment/cart"}}, ["kubectl", "delete", "pods", "--selector=app=cart"]),
+        (
+            {"exec": {"object": "Deployment/cart", "command": ["echo", "it's $(date); ok"]}},
+            ["kubectl", "exec", "Deployment/cart", "--", "echo", "it's $(date); ok"],
+        ),
+        (
+            {"patch": {"object": "Service/a", "set": {"/ports/0": 1}}},
+            [
+                *("kubectl", "patch", "Service/a", "--type=json"),
+                '--patch=[{"op": "replace", "path": "/ports/0", "value": 1}]',
+            ],
+        ),
+    ],
+)
+def test_a_step_becomes_a_command_whose_text_stays_text(step, words):
+    assert shlex.split(shell_line(Step.model_validate(step))) == words

@@ -1,0 +1,56 @@
+"""Bad input ends with exit code 2 and its cause, before any cluster is started for it."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from kubedrill.cli import main
+
+
+@pytest.fixture
+def invoke(tmp_path, monkeypatch):
+    monkeypatch.setenv("KUBEDRILL_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "binary").write_bytes(b"\xff\xfe\xfa")
+    (tmp_path / "used/memory-quota/1").mkdir(parents=True)
+    (tmp_path / "used/memory-quota/1/notes.txt").write_text("mine")
+    yield lambda line: CliRunner().invoke(main, line.split())
+    assert not (tmp_path / "home").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("run memory-qouta --agent idle --out out", "did you mean 'memory-quota'?"),
+        ("run empty --agent idle --out out", "empty holds no Fault or Scenario"),
+        ("run memory-quota --agent triag --out out", "did you mean 'triage'?"),
+        ("run memory-quota --agent script:none.sh --out out", "cannot read the script none.sh"),
+        ("run memory-quota --agent script:binary --out out", "not text in UTF-8"),
+        ("run memory-quota --agent idle --out used", "holds something other than a result"),
+        ("run memory-quota --agent idle --out binary/out", "cannot write to binary/out"),
+        ("certify false-alarm", "is not a Fault"),
+        ("certify memory-quota --only fix-raise-qouta", "did you mean 'fix-raise-quota'?"),
+        ("certify memory-quota --keep", "--keep needs --only"),
+        ("submit", "no incident is open"),
+        ("grade empty", "there is no record in empty"),
+    ],
+)
+def test_bad_input(invoke, line, message):
+    result = invoke(line)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+
+
+def test_list_prints_only_json(invoke):
+    rows = {row["name"]: row for row in json.loads(invoke("list --json").stdout)}
+    assert (rows["connection-hog"]["family"], rows["connection-hog"]["deep"]) == ("pool", True)
+    assert (rows["missing-image"]["family"], rows["missing-image"]["deep"]) == ("rollout", False)
+
+
+def test_help_loads_no_slow_library():
+    script = "import sys, kubedrill.cli; print(sorted({'kubernetes', 'kopf', 'pydantic'} & sys.modules.keys()))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=60) == "[]\n"

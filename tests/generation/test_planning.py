@@ -1,0 +1,101 @@
+import pytest
+
+from kubedrill.errors import InputError
+from kubedrill.generation.manifests import shop_objects
+from kubedrill.generation.parameters import fill
+from kubedrill.model.base import ref_of
+from kubedrill.model.resources import Fault, Scenario
+from kubedrill.model.steps import Step
+from kubedrill.suite.catalogue import Task, find_tasks, shipped_faults
+
+FAULTS = {name: fault for name, (fault, _) in shipped_faults().items()}
+
+
+def plan_of(fault, values=None, **spec):
+    spec = {"faults": [{"name": fault.name, "values": values or {}}], **spec}
+    return Task(Scenario.model_validate({"metadata": {"name": "test"}, "spec": spec}), (fault,)).rehearse()
+
+
+def with_inject(*steps):
+    document = FAULTS["missing-image"].as_json()
+    document["spec"]["inject"] = list(steps)
+    return Fault.model_validate(document)
+
+
+def test_the_seed_decides_the_plan():
+    plans = [plan_of(FAULTS["missing-image"], seed=seed) for seed in (1, 1, 2)]
+    assert plans[0] == plans[1]
+    assert plans[0].changes != plans[2].changes
+
+
+def test_a_scenario_can_choose_the_values():
+    fault = plan_of(FAULTS["blocked-ingress"], {"call": "checkout>cart"}).faults["blocked-ingress"]
+    assert fault.victim == "Deployment/checkout"
+    assert fault.inject[0].patch.as_json() == {
+        "object": "NetworkPolicy/cart-ingress",
+        "set": {},
+        "remove": ["/spec/ingress/2"],
+    }
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", FAULTS)
+def test_noise_touches_the_faults_kinds_on_both_sides_and_never_its_objects(name, seed):
+    plan = plan_of(FAULTS[name], seed=seed)
+    inject = plan.faults[name].inject
+    start = plan.changes.index(inject[0])
+    sides = [
+        {step.target for step in steps if step.target}
+        for steps in (plan.changes[:start], plan.changes[start + len(inject) :])
+    ]
+    for target in (step.target for step in inject if step.target):
+        for side in sides:
+            assert target not in side
+            assert target.split("/")[0] in {ref.split("/")[0] for ref in side}
+
+
+def test_a_renamed_shop_keeps_no_usual_name():
+    (task,) = find_tasks(["examples/episode.yaml"])
+    plan = task.rehearse()
+    usual = {"frontend", "catalogue", "cart", "checkout", "payment", "postgres", "pgbouncer", "valkey", "compute"}
+    refs = {ref_of(obj) for obj in shop_objects(plan, {})} | {step.target for step in plan.changes if step.target}
+    assert "Deployment/billing" in refs
+    assert not {ref.split("/")[1].split("-")[0] for ref in refs} & usual
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"targte": "cart"}, "no parameter 'targte'; did you mean 'target'"),
+        ({"target": "postgres"}, "target is 'postgres', but must be one of frontend, "),
+    ],
+)
+def test_a_wrong_value_is_named(values, message):
+    with pytest.raises(InputError, match=message):
+        plan_of(FAULTS["missing-image"], values)
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        ({"delete": {"object": "Service/carts"}}, "no Service/carts; did you mean 'Service/cart'"),
+        ({"delete": {"object": "${target.worklaod}"}}, "has no value; did you mean 'target.workload'"),
+        ({"patch": {"object": "Service/cart", "remove": ["/spec/nothing"]}}, "cannot patch Service/cart"),
+    ],
+)
+def test_a_wrong_step_is_found_with_no_cluster(step, message):
+    with pytest.raises(InputError, match=message):
+        plan_of(with_inject(step))
+
+
+def test_placeholders_are_substituted_and_never_evaluated():
+    step = Step.model_validate(
+        {
+            "patch": {
+                "object": "Service/a",
+                "set": {"/a": "${port}", "/b": ":${port}", "/c": "$${port}", "/d": "${text}"},
+            }
+        }
+    )
+    filled = fill(step, {"port": 80, "text": "${port} {{ 1 + 1 }}"})
+    assert filled.patch.set == {"/a": 80, "/b": ":80", "/c": "${port}", "/d": "${port} {{ 1 + 1 }}"}
