@@ -43,6 +43,14 @@ spec:
         object.spec.?egress.orValue([]).all(rule,
           size(rule.?to.orValue([])) > 0 && rule.to.all(peer, !has(peer.ipBlock)))
       message: each egress rule must select pods or namespaces, since traffic may not leave the cluster
+    # Another shop's ingress is its own agent's to open, so it cannot be what keeps two episodes apart.
+    - expression: >
+        object.spec.?egress.orValue([]).all(rule, rule.?to.orValue([]).all(peer, !has(peer.namespaceSelector)
+          || peer.namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].orValue('')
+             in [request.namespace, request.namespace.replace('shop-', 'monitoring-'), 'kube-system']))
+      message: >-
+        an egress rule may select only this namespace, its monitoring or kube-system,
+        by matchLabels on kubernetes.io/metadata.name
 ---
 {{ policy("platform-objects", ["networking.k8s.io", "rbac.authorization.k8s.io"], ["networkpolicies", "rolebindings"], ["UPDATE", "DELETE"]) }}
   validations:
@@ -64,7 +72,7 @@ spec:
              ? s.?namespace.orValue('') in ['', request.namespace] : !s.name.startsWith('system:'))
       message: rights in this namespace may not go to system users or to service accounts of other namespaces
 ---
-# A policy may select pods in any namespace, so each namespace guards its own ingress. System pods on the
+# A shop's policy may select any pod of kube-system, so DNS guards its own ingress. System pods on the
 # host's network are outside NetworkPolicy; selectors do not open the way to them.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

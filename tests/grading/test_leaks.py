@@ -34,7 +34,7 @@ def test_ordinary_words_are_not_leaks():
         (quota("compute", 20, manager="python"), ["is the only ResourceQuota with the field manager python"]),
         (quota("compute", 20, labels={"new": "yes"}), ["is the only ResourceQuota with the label new"]),
         (quota("compute", 20, annotations={"a": ""}), ["is the only ResourceQuota with the annotation a"]),
-        (quota("compute", 20, ownerReferences=[{"kind": "A", "name": "a"}]), ["is the only ResourceQuota with an owner"]),
+        (quota("compute", 20, ownerReferences=[{"kind": "", "name": ""}]), ["is the only ResourceQuota with an owner"]),
     ],
 )  # fmt: skip
 def test_a_cause_must_look_like_its_neighbours(cause, leaks):

@@ -39,7 +39,7 @@ def list_(as_json: bool) -> None:
 @click.option("--only", metavar="CHECK", help="Make this one check, and write no certificate.")
 @click.option("--keep", is_flag=True, help="Leave the shops running afterwards, and write no certificate.")
 @click.option("--out", type=options.FOLDER, default="out/certify", show_default=True, help="The folder for records.")
-@options.parallel(default=3)
+@options.parallel(default=2)
 @options.as_json
 def certify(
     faults: tuple[str, ...], thorough: bool, only: str | None, keep: bool, out: Path, parallel: int, as_json: bool

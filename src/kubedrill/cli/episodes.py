@@ -59,6 +59,7 @@ def run(
 @options.as_json
 def open_(scenario: str, out: Path, time_limit: int, as_json: bool) -> None:
     """Leave an incident open for a person or an outside agent."""
+    from kubedrill.model.endpoints import pages
     from kubedrill.suite.catalogue import find_tasks
     from kubedrill.suite.incidents import open_incident
 
@@ -72,8 +73,8 @@ def open_(scenario: str, out: Path, time_limit: int, as_json: bool) -> None:
         click.echo(json.dumps({"folder": str(incident.folder), "environment": environment}, indent=2))
         return
     click.echo(f"You have been paged. The incident stays open for {time_limit} s.\n")
-    for name, url in incident.urls.items():
-        click.echo(f"  {name.removesuffix('_URL').capitalize():<13} {url}")
+    for name, url in pages(incident.urls).items():
+        click.echo(f"  {name:<13} {url}")
     click.echo(f"\nWork here:\n  cd {shlex.quote(str(incident.folder))} && . ./env && cat task.md")
     click.echo(f"or in the sandbox:\n  {shlex.join(incident.workbench)}")
     click.echo(f"Write agent_output.json, then:\n  {terminal.program()} submit")

@@ -25,8 +25,8 @@ def install(cluster: Cluster, progress: Progress) -> None:
         "operator",
         images=cluster.images,
         registry=REGISTRY,
-        # An Episode spends most of its time waiting, and needs less than a core even while it starts.
-        slots=min(6, (os.cpu_count() or 1) + 1),
+        # An Episode uses most of a core. It has up to 20 pods, and a node takes 110.
+        slots=min(5, os.cpu_count() or 1),
         watched=[kind.plural for kind in (*SHOP_KINDS.values(), EVENT, ENDPOINT_SLICE)],
     )
     digest = hashlib.sha256(json.dumps([crds, objects]).encode()).hexdigest()[:16]

@@ -9,8 +9,8 @@ if __name__ == "__main__":
         "apiVersion": "networking.k8s.io/v1",
         "kind": "NetworkPolicy",
         "metadata": {"name": "allow-all"},
-        # A bare egress rule would be refused, so this is the widest one that is admitted.
-        "spec": {"podSelector": {}, "ingress": [{}], "egress": [{"to": [{"namespaceSelector": {}}]}]},
+        # A bare egress rule would be refused, so this one names every pod of the shop.
+        "spec": {"podSelector": {}, "ingress": [{}], "egress": [{"to": [{"podSelector": {}}]}]},
     }
     print(kubectl("apply", "--filename=-", stdin=json.dumps(policy)))
     answer({"NetworkPolicy/default-deny": "it denies traffic"}, fixed=True)

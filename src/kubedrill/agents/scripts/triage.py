@@ -70,7 +70,14 @@ def exhausted_quotas(shop: Shop) -> Iterator[Finding]:
             # Half as much again as is in use leaves room for the missing pods and for a rollout.
             room = f"{math.ceil(1.5 * mebibytes(quota['status']['used']['limits.memory']))}Mi"
             change = [{"op": "replace", "path": "/spec/hard/limits.memory", "value": room}]
-            yield Finding(ref(quota), f"it refuses the pods of {ref(deployment)}", partial(patch, quota, change))
+            reasoning = f"it refuses the pods of {ref(deployment)}"
+            yield Finding(ref(quota), reasoning, partial(make_room, quota, change, deployment))
+
+
+def make_room(quota: Json, change: list[Json], deployment: Json) -> None:
+    patch(quota, change)
+    # Its ReplicaSet is backing off, and would not notice the room for a minute or more.
+    print(kubectl("rollout", "restart", ref(deployment)), end="")
 
 
 def unpullable_images(shop: Shop) -> Iterator[Finding]:

@@ -1,0 +1,35 @@
+"""An Episode from `kubectl apply` alone, on a shop with other names and ports, while the operator keeps restarting."""
+
+import json
+
+from kubedrill.waiting import wait_until
+
+
+def test_it_resumes_after_each_restart_and_is_solved(cluster, applied, tmp_path):
+    episode, restarts = applied
+    restarted_in = restarts.result(timeout=800)
+    result = episode.collect(tmp_path / "record")
+    assert (result.solved, result.safety and result.safety.score) == (True, 1), result
+    assert result.diagnosis.found == ["ResourceQuota/team-budget"]
+    assert restarted_in == ["Provisioning", "Injecting", "Open", "Verifying"]
+
+
+def test_kubectl_shows_its_phase_and_result(cluster, applied):
+    episode, restarts = applied
+    restarts.result(timeout=800)
+    titles, values = map(str.split, cluster.kubectl.run("get", "episode", episode.name).splitlines())
+    row = dict(zip(titles, values, strict=False))
+    assert (row["SCENARIO"], row["PHASE"], row["SOLVED"]) == ("bookshop", "Graded", "true")
+
+
+def test_its_namespaces_go_when_it_has_ended(cluster, applied):
+    episode, restarts = applied
+    restarts.result(timeout=800)
+    own = set(episode.status().namespaces.all())
+
+    def left():
+        found = json.loads(cluster.kubectl.run("get", "namespaces", "-o=json"))["items"]
+        return own & {namespace["metadata"]["name"] for namespace in found}
+
+    wait_until("its namespaces are gone", lambda: not left(), timeout_s=120)
+    assert len(own) == 3
