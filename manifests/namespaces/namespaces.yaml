@@ -41,6 +41,13 @@ spec:
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
+metadata: {name: default-deny, namespace: {{ ns.observers }}}
+spec:
+  podSelector: {}
+  policyTypes: [Ingress]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
 metadata: {name: monitoring, namespace: {{ ns.observers }}}
 spec:
   podSelector: {matchLabels: {app: monitoring}}
