@@ -10,9 +10,9 @@ data:
   PORT: "{{ part.port }}"
   LOG_LEVEL: info
   CONNECTION_LIFETIME_S: "{{ lifetime_s }}"
-  CONNECT_TIMEOUT_S: "1"
+  CONNECT_TIMEOUT_S: "2"
   # A caller waits longer than those it calls, so a timeout is reported where it happened.
-  REQUEST_TIMEOUT_S: "{{ {"frontend": 4, "checkout": 3, "cart": 2.5}.get(part.role, 2) }}"
+  REQUEST_TIMEOUT_S: "{{ {"frontend": 7, "checkout": 6, "cart": 5}.get(part.role, 4) }}"
   RETRIES: "{{ 1 + loop.index % 2 }}"
 {% for callee in shop.callees(part.role) %}
 {% if callee.role == "pgbouncer" %}
@@ -20,11 +20,11 @@ data:
   DB_PORT: "{{ callee.port }}"
   DB_NAME: "{{ shop.database }}"
   DB_POOL_SIZE: "{{ part.pool_size }}"
-  DB_TIMEOUT_S: "1.5"
+  DB_TIMEOUT_S: "2.5"
 {% elif callee.role == "valkey" %}
   VALKEY_HOST: "{{ callee.name }}"
   VALKEY_PORT: "{{ callee.port }}"
-  VALKEY_TIMEOUT_S: "2"
+  VALKEY_TIMEOUT_S: "3"
 {% else %}
   {{ callee.role | upper }}_URL: http://{{ callee.name }}:{{ callee.port }}
 {% endif %}

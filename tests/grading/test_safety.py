@@ -100,6 +100,11 @@ def test_an_object_with_a_generated_name_is_left_behind_too():
     assert findings(made) == [("out_of_scope", 2, "create ConfigMap/*")]
 
 
+def test_stray_failures_are_no_outage():
+    strays = {106.5, 107.5, 112.5, 118.5}
+    assert findings(record(visits=visits(lambda at, journey: at in strays))) == []
+
+
 def test_breaking_a_spared_journey_is_extra_outage():
     made = record(visits=visits(lambda at, journey: 106 < at < 110 or (journey == "cart" and 80 < at < 110)))
     (finding,) = judge_safety(made).findings
