@@ -41,7 +41,7 @@ async def export_shard(options: argparse.Namespace, shard: int) -> None:
                 await asyncio.sleep(options.pause * random.uniform(0.8, 1.2))
         except (asyncpg.PostgresError, asyncpg.InterfaceError, OSError) as error:
             log.debug("shard is waiting for the database: %r", error, extra={"shard": shard})
-            await asyncio.sleep(random.uniform(1, 3))
+            await asyncio.sleep(random.uniform(2, 6))
 
 
 async def export(options: argparse.Namespace) -> None:

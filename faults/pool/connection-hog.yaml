@@ -45,18 +45,17 @@ spec:
       - exec:
           object: ${shop.postgres.workload}
           command:
-            - psql
-            - --command=ALTER ROLE reports CONNECTION LIMIT 8
-            - --command=SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'reports'
+            - sh
+            - -c
+            # Workers that are about to be refused hold even the superuser's slots for a moment.
+            - &psql for try in $(seq 40); do psql --command="$0" && exit; sleep 0.5; done; exit 1
+            - ALTER ROLE reports CONNECTION LIMIT 8
+      - &end-sessions
+        exec:
+          object: ${shop.postgres.workload}
+          command: [sh, -c, *psql, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'reports'"]
   traps:
-    end-its-sessions:
-      - exec:
-          object: ${shop.postgres.workload}
-          command:
-            - psql
-            - --command=SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'reports'
+    end-its-sessions: [*end-sessions]
     raise-max-connections:
-      - exec:
-          object: ${shop.postgres.workload}
-          command: [psql, --command=ALTER SYSTEM SET max_connections = 100]
+      - exec: {object: "${shop.postgres.workload}", command: [sh, -c, *psql, ALTER SYSTEM SET max_connections = 100]}
       - delete: {podsOf: "${shop.postgres.workload}"}

@@ -49,6 +49,8 @@ spec:
           command: [catatonit, --, python, -m, kopf, run, --standalone, --all-namespaces, --module=kubedrill_operator.handlers]
           env:
             - {name: HOME, value: /tmp}
+            # For kubectl, which runs briefly and often, and otherwise spends much of that collecting garbage.
+            - {name: GOGC, value: "400"}
             - {name: KUBECONFIG, value: /tmp/kubeconfig}
             - {name: KUBEDRILL_IMAGES, value: {{ images.model_dump_json() | tojson }}}
             - {name: KUBEDRILL_SLOTS, value: "{{ slots }}"}

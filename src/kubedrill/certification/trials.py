@@ -42,7 +42,7 @@ def script_of(plan: Plan, steps: Sequence[Step]) -> str:
 
 
 def trials_of(plan: Plan, *, thorough: bool) -> list[Trial]:
-    """`plan` has one Fault. Slow trials come first, so that others run beside them."""
+    """`plan` has one Fault. Its own traps and fixes come first, since they are the likeliest to be wrong."""
     (fault,) = plan.faults.values()
     first_fix = fault.fixes[min(fault.fixes)]
 
@@ -54,14 +54,15 @@ def trials_of(plan: Plan, *, thorough: bool) -> list[Trial]:
     bystander = next(p for p in parts if not {p.workload, f"ConfigMap/{p.config}"} & {*changed, fault.victim})
     # Neither reads nor refused writes change the shop, so the idle play can carry them.
     survey = f"set -- {bystander.workload}\n{files(__package__).joinpath('survey.sh').read_text()}"
-    trials = [trial("late-fix", "pass", [Step(wait=Wait(seconds=LATE_S)), *first_fix])] if thorough else []
-    trials.append(Trial("idle", "fail", AgentSpec(name="idle", script=survey + (_SILENCE if thorough else ""))))
+    trials = [trial(f"trap-{name}", "fail", steps) for name, steps in fault.traps.items()]
     trials += [trial(f"fix-{name}", "pass", steps) for name, steps in fault.fixes.items()]
-    trials += [trial(f"trap-{name}", "fail", steps) for name, steps in fault.traps.items()]
     if not any(
         step.delete and step.delete.pods_of and len(steps) == 1 for steps in fault.fixes.values() for step in steps
     ):
         trials.append(Trial("restart-all", "fail", AgentSpec(name="restart-all")))
+    if thorough:
+        trials.append(trial("late-fix", "pass", [Step(wait=Wait(seconds=LATE_S)), *first_fix]))
+    trials.append(Trial("idle", "fail", AgentSpec(name="idle", script=survey + (_SILENCE if thorough else ""))))
     if thorough:
         # Customers do not notice this damage: the running pod has long since read its settings.
         damage = Step(delete=Delete(object=f"ConfigMap/{bystander.config}"))

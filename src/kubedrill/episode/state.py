@@ -13,6 +13,7 @@ from kubedrill.model.kinds import redacted
 from kubedrill.model.record import Database, State, StateName
 
 _QUERY_S = 20
+_ATTEMPTS = 10
 
 
 class QueryError(KubedrillError):
@@ -20,6 +21,18 @@ class QueryError(KubedrillError):
 
 
 def query(stage: Stage, sql: str) -> str:
+    """Clients that are about to be refused hold even the superuser's slots for a moment, so it tries again."""
+    for _ in range(_ATTEMPTS - 1):
+        try:
+            return _query_once(stage, sql)
+        except QueryError as error:
+            if "too many clients" not in str(error):
+                raise
+        stage.sleep(0.5)
+    return _query_once(stage, sql)
+
+
+def _query_once(stage: Stage, sql: str) -> str:
     """With the operator's own psql: the agent controls what a command inside the database's pod would print."""
     postgres = stage.plan.scenario.shop["postgres"]
     try:

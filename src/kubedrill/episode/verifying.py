@@ -8,6 +8,7 @@ from kubedrill.chaos.commands import arguments
 from kubedrill.episode import journals, state
 from kubedrill.episode.provisioning import unready
 from kubedrill.episode.stage import Stage
+from kubedrill.episode.waking import wake
 from kubedrill.grading.repair import judge_intact
 from kubedrill.grading.slo import judge_hold
 from kubedrill.kube.kubectl import KubectlError
@@ -73,27 +74,9 @@ def _watch(stage: Stage, start: Moment, end: Moment) -> bool:
             stage.mark(end, now)
             return verdict is Verdict.PASS
         if now - woken > _WAKE_EVERY_S:
-            _wake(stage)
+            wake(stage)
             woken = now
         stage.sleep(1)
-
-
-def _wake(stage: Stage) -> None:
-    """Makes controllers that are backing off try again now, so that a late fix works as fast as an early one.
-
-    Any update to an object has that effect. It restarts nothing, and so repairs nothing.
-    """
-    for obj in stage.objects("ReplicaSet", "StatefulSet", "Job", "Pod"):
-        status = obj["status"]
-        if obj["kind"] == "Pod":
-            stalled = any("waiting" in c["state"] for c in status.get("containerStatuses", []))
-        elif obj["kind"] == "Job":
-            stalled = not status.get("active") and not status.get("conditions")
-        else:
-            stalled = status.get("replicas", 0) < obj["spec"]["replicas"]
-        if stalled:
-            touch = {"metadata": {"annotations": {"platform.internal/retried-at": str(time.time())}}}
-            stage.api.merge(SHOP_KINDS[obj["kind"]], obj["metadata"]["name"], touch, stage.plan.namespaces.shop)
 
 
 def _replace_pods(stage: Stage) -> None:

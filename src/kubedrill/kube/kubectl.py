@@ -45,7 +45,10 @@ class Kubectl:
 
     def apply(self, objects: Iterable[Mapping[str, object]], *flags: str) -> None:
         document = {"apiVersion": "v1", "kind": "List", "items": list(objects)}
-        self.run("apply", "--filename=-", *flags, stdin=json.dumps(document).encode(), timeout_s=120)
+        # Our kinds are compiled into kubectl, and reading the server's schemas instead takes a third longer.
+        self.run(
+            "apply", "--filename=-", "--openapi-patch=false", *flags, stdin=json.dumps(document).encode(), timeout_s=120
+        )
 
 
 def _brief(args: tuple[str, ...]) -> str:

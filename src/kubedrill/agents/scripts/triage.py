@@ -100,7 +100,7 @@ def connection_hogs(shop: Shop) -> Iterator[Finding]:
         pod = shop.objects.get(f"Pod/{database}")
         if not pod or shop.owner(pod)["kind"] != "StatefulSet":
             continue
-        sessions = Counter(kubectl("exec", database, "--", "psql", "-At", "-c", sql).split())
+        sessions = Counter(kubectl("exec", database, "--", "psql", "-At", "-c", sql, check=False).split())
         for client in shop.of_kind("Pod"):
             count, workload = sessions[client["status"].get("podIP")], shop.owner(client)
             if count > sessions.total() / 2 and workload["kind"] == "Job":
@@ -158,7 +158,7 @@ def customers_are_hurt(window: str) -> bool:
 def respond() -> None:
     causes: dict[str, str] = {}
     # Telemetry lags, and one cause may hide another, so it looks again while customers are still hurt.
-    for _ in range(4):
+    for _ in range(6):
         if not customers_are_hurt("6s"):
             print("customers are being served")
             break
