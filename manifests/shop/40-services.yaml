@@ -49,7 +49,7 @@ spec:
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 4
+      terminationGracePeriodSeconds: 5
       securityContext: {{ parts.pod_security() }}
       containers:
         - name: app
@@ -70,9 +70,9 @@ spec:
           ports: [{name: http, containerPort: {{ part.port }}}]
           readinessProbe:
             httpGet: {path: /healthz, port: {{ part.port }}}
-            periodSeconds: 1
+            periodSeconds: 2
             timeoutSeconds: 3
-            failureThreshold: {{ 4 + loop.index % 3 }}
+            failureThreshold: {{ 3 + loop.index % 3 }}
           livenessProbe:
             httpGet: {path: /healthz, port: {{ part.port }}}
             initialDelaySeconds: 30
@@ -80,7 +80,7 @@ spec:
             timeoutSeconds: 5
             failureThreshold: 4
           # Callers go on sending until the Service has dropped this pod.
-          lifecycle: {preStop: {sleep: {seconds: 1}}}
+          lifecycle: {preStop: {sleep: {seconds: 2}}}
           resources: {{ parts.resources(part) }}
           securityContext: {{ parts.container_security() }}
 {% endfor %}

@@ -1,7 +1,7 @@
 import pytest
 
 from kubedrill.model.calls import writes_to_observers
-from kubedrill.model.kinds import LAST_APPLIED, is_rolled_out, redacted
+from kubedrill.model.kinds import LAST_APPLIED, is_rolled_out, is_starting, redacted
 from kubedrill.model.quantities import amount
 
 
@@ -29,6 +29,27 @@ def test_a_rollout_is_done_only_when_every_pod_is_new_and_ready(spec, status, ro
     done = {"observedGeneration": 5, "replicas": 2, "updatedReplicas": 2, "readyReplicas": 2}
     workload = {"metadata": {"generation": 5}, "spec": {"replicas": 2} | spec, "status": done | status}
     assert is_rolled_out(workload) is rolled_out
+
+
+def waiting(reason):
+    return {"containerStatuses": [{"state": {"waiting": {"reason": reason}}, "restartCount": 0}]}
+
+
+@pytest.mark.parametrize(
+    ("status", "starting"),
+    [
+        ({}, True),
+        (waiting("ContainerCreating"), True),
+        (waiting("ImagePullBackOff"), False),
+        ({"containerStatuses": [{"state": {"running": {}}, "restartCount": 1}]}, False),
+        ({"conditions": [{"type": "Ready", "status": "True"}]}, False),
+        ({"conditions": [{"type": "PodScheduled", "status": "False"}]}, False),
+        ({"phase": "Succeeded"}, False),
+    ],
+    ids=["new", "creating", "no-image", "crashed", "ready", "no-node", "done"],
+)
+def test_a_pod_is_starting_until_it_is_ready_or_in_trouble(status, starting):
+    assert is_starting({"status": {"phase": "Pending"} | status}) is starting
 
 
 def test_a_record_keeps_no_secret_value():

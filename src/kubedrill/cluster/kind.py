@@ -14,6 +14,7 @@ from kubedrill.kube.kubectl import Kubectl
 CONFIG = ROOT / "kind-config.yaml"
 COREFILE = ROOT / "manifests/cluster/Corefile"
 COREDNS_PATCH = ROOT / "manifests/cluster/coredns-patch.yaml"
+PROXY_PATCH = ROOT / "manifests/cluster/kube-proxy-patch.yaml"
 
 
 def kubectl(home: Home) -> Kubectl:
@@ -60,11 +61,12 @@ def api_port(home: Home) -> int:
     return int(urlsplit(server).port or 443)
 
 
-def confine_dns(home: Home) -> None:
+def adjust_system_pods(home: Home) -> None:
     system = kubectl(home).within("kube-system")
     corefile = yaml.safe_dump({"data": {"Corefile": COREFILE.read_text()}})
     system.run("patch", "configmap/coredns", f"--patch={corefile}")
     system.run("patch", "deployment/coredns", f"--patch-file={COREDNS_PATCH}")
+    system.run("patch", "daemonset/kube-proxy", f"--patch-file={PROXY_PATCH}")
 
 
 def await_readiness(home: Home) -> None:

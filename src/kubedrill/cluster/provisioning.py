@@ -31,7 +31,7 @@ def create(engine: Engine, home: Home, progress: Progress, *, workers: int) -> S
         kind.create(engine.docker, home, image=image, workers=workers, registry=registry.container)
         if engine.private:
             engine.private.relay(kind.api_port(home))
-        kind.confine_dns(home)
+        kind.adjust_system_pods(home)
         return kind.nodes(engine.docker, home)
 
     with ThreadPoolExecutor(_THREADS) as threads:
@@ -118,5 +118,5 @@ def _preload(recipe: Recipe, registry: Registry, nodes: list[str], progress: Pro
 
 
 def _definition(chosen: bases.Bases) -> str:
-    settings = [path.read_text() for path in (kind.CONFIG, kind.COREFILE, kind.COREDNS_PATCH)]
+    settings = [path.read_text() for path in (kind.CONFIG, kind.COREFILE, kind.COREDNS_PATCH, kind.PROXY_PATCH)]
     return hashlib.sha256(repr([reference_of(chosen.node), *settings]).encode()).hexdigest()[:7]

@@ -91,7 +91,7 @@ def _collect(stage: Stage, agent: AgentSpec | None) -> None:
             attempt = ended(ended_by="exit", exit_code=int(code) if code.isdecimal() else None)
         else:
             journals.copy_calls(stage)
-            stage.sleep(0.2 if agent else 1)
+            stage.sleep(0.2 if agent else 2)
 
     journals.close_gateway(stage)
     stage.mark("answered")

@@ -56,7 +56,9 @@ class Stage:
         self.record.mark(moment, at or time.time())
         return self.record.marks()[moment]
 
-    def wait(self, condition: str, obstacle: Callable[[], str | None], *, timeout_s: float) -> None:
+    def wait(
+        self, condition: str, obstacle: Callable[[], str | None], *, timeout_s: float, interval_s: float = 1
+    ) -> None:
         """`obstacle` says what is still in the way. The last thing it said ends up in the error."""
         last = None
 
@@ -66,6 +68,6 @@ class Stage:
             return last is None
 
         try:
-            wait_until(condition, is_clear, timeout_s=timeout_s, interval_s=1, sleep=self.sleep)
+            wait_until(condition, is_clear, timeout_s=timeout_s, interval_s=interval_s, sleep=self.sleep)
         except DeadlineError as error:
             raise DeadlineError(f"{error}: {last}") from None

@@ -1,6 +1,5 @@
 """Verifying: gathers the evidence for the gates. Grading draws the verdicts from it afterwards."""
 
-import time
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,7 +12,7 @@ from kubedrill.grading.repair import judge_intact
 from kubedrill.grading.slo import judge_hold
 from kubedrill.kube.kubectl import KubectlError
 from kubedrill.model.fault import Check
-from kubedrill.model.kinds import SHOP_KINDS, by_ref, is_rolled_out
+from kubedrill.model.kinds import SHOP_KINDS, by_ref, is_rolled_out, is_starting
 from kubedrill.model.record import Checked, Checks, Moment, write_whole
 from kubedrill.model.result import Verdict
 from kubedrill.model.steps import Step
@@ -22,7 +21,8 @@ from kubedrill.waiting import DeadlineError
 _WAKE_EVERY_S = 5
 _CHECK_S = 10
 _ROLLOUT_S = 30
-_REPLACE_S = 45
+_REPLACE_S = 60
+_START_S = 120
 
 
 def verify(stage: Stage) -> None:
@@ -94,6 +94,14 @@ def _replace_pods(stage: Stage) -> None:
         for name in left():
             stage.api.merge(SHOP_KINDS["Pod"], name, {"metadata": {"finalizers": None}}, stage.plan.namespaces.shop)
             stage.shop.run("delete", "pod", name, "--grace-period=1", "--ignore-not-found", "--timeout=30s")
+
+    def starting() -> str | None:
+        wake(stage)
+        return ", ".join(pod["metadata"]["name"] for pod in stage.objects("Pod") if is_starting(pod)) or None
+
+    # The time to settle begins afterwards, so that a slow machine does not fail a right fix.
+    with suppress(DeadlineError):
+        stage.wait("the new pods have started", starting, timeout_s=_START_S, interval_s=2)
     stage.mark("replaced")
 
 

@@ -69,6 +69,21 @@ def is_rolled_out(workload: KubeObject) -> bool:
     )
 
 
+def is_starting(pod: KubeObject) -> bool:
+    """Whether a pod is on its way to being ready, and nothing has yet gone wrong for it."""
+    status = pod.get("status", {})
+    conditions = {condition["type"]: condition["status"] for condition in status.get("conditions", [])}
+    containers = status.get("initContainerStatuses", []) + status.get("containerStatuses", [])
+    waits = {c["state"]["waiting"].get("reason") for c in containers if "waiting" in c["state"]}
+    return (
+        status.get("phase") in ("Pending", "Running")
+        and conditions.get("Ready") != "True"
+        and conditions.get("PodScheduled") != "False"
+        and waits <= {"ContainerCreating", "PodInitializing"}
+        and not any(container["restartCount"] for container in containers)
+    )
+
+
 def owner_of(obj: KubeObject) -> str | None:
     owners = obj["metadata"].get("ownerReferences", [])
     return f"{owners[0]['kind']}/{owners[0]['name']}" if owners else None
