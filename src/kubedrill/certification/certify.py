@@ -62,12 +62,13 @@ def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Pr
 
     trials: list[tuple[str, Trial, Play]] = []
     for fault, _ in faults:
-        task, folder = Task.alone(fault), _folder(fault, options)
+        folder = _folder(fault, options)
         # Only a run that was stopped is resumed. Playing just the failures again would pass a Fault by luck.
         if folder.exists() and (options.only or (folder / "checks.json").exists()):
             shutil.rmtree(folder)
-        plan = task.rehearse(testbed.cluster.images)
+        plan = Task.alone(fault).rehearse(testbed.cluster.images)
         for trial in _select(fault.name, trials_of(plan, thorough=options.thorough), options):
+            task = Task.alone(fault, noise=trial.needs_noise)
             play = Play(f"{fault.name}/{trial.name}", task, trial.agent, folder / trial.name, keep=options.keep)
             trials.append((fault.name, trial, play))
     results = play_all([play for _, _, play in trials], progress, parallel=options.parallel)

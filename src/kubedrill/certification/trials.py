@@ -29,6 +29,11 @@ class Trial:
     expect: Literal["pass", "fail"]
     agent: AgentSpec
 
+    @property
+    def needs_noise(self) -> bool:
+        """A fix must pass amid the noise, and the leak scan reads it. A trick must fail with no help from it."""
+        return self.expect == "pass" or self.name == "idle"
+
 
 def script_of(plan: Plan, steps: Sequence[Step]) -> str:
     """Takes the steps with kubectl and names the true cause, so that only the repair decides the result."""

@@ -24,8 +24,8 @@ class Task:
     faults: tuple[Fault, ...]
 
     @classmethod
-    def alone(cls, fault: Fault) -> "Task":
-        spec = ScenarioSpec(faults=[FaultUse(name=fault.name)])
+    def alone(cls, fault: Fault, *, noise: bool = True) -> "Task":
+        spec = ScenarioSpec(faults=[FaultUse(name=fault.name)], noise="full" if noise else "none")
         return cls(Scenario(metadata=fault.metadata, spec=spec), (fault,))
 
     @property

@@ -55,7 +55,8 @@ def _write_images(directory: Path) -> None:
         config = {
             "os": "linux",
             "architecture": architecture,
-            "config": {"Env": ["PATH=/usr/local/bin"], "Entrypoint": entrypoint},
+            # On two cores, time is scarcer than memory.
+            "config": {"Env": ["PATH=/usr/local/bin", "GOGC=300"], "Entrypoint": entrypoint},
             "rootfs": {"type": "layers", "diff_ids": [digests[layer]]},
         }
         (directory / f"{name}.json").write_text(json.dumps(config))
