@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/.installed
 
-.PHONY: demo test check lint lock crds
+.PHONY: demo test test-setups check lint lock crds
 
 # A new folder each time, because a run into a used folder resumes it.
 demo: $(VENV)
@@ -10,6 +10,9 @@ demo: $(VENV)
 
 test: lint
 	$(BIN)/pytest
+
+test-setups: $(VENV)
+	$(BIN)/pytest tests/setups
 
 check: lint
 	$(BIN)/pytest -m "not live"

@@ -1,12 +1,9 @@
-import json
 import os
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from kubedrill import cluster as clusters
+from tests.command import run_kubedrill
 
 
 @pytest.fixture(scope="session")
@@ -19,17 +16,9 @@ def cluster():
         pytest.skip(f"LIVE TESTS DID NOT RUN, because no cluster can be had here: {error}")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def kubedrill(cluster):
-    """Runs the installed command with --json, and returns what it printed. It must exit with 0."""
-
-    def run(*arguments):
-        command = [Path(sys.executable).with_name("kubedrill"), *arguments, "--json"]
-        done = subprocess.run(command, stdout=subprocess.PIPE, text=True, timeout=880, check=False)
-        assert done.returncode == 0, done.stdout
-        return json.loads(done.stdout)
-
-    return run
+    return run_kubedrill
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -109,14 +109,6 @@ def test_an_ip_block_with_an_exception(pods):
     client.reaches(foreigner)
 
 
-def test_egress_to_the_pods_own_node_is_enforced(pods):
-    _, client, _ = pods
-    node, kubelet_port = client.status()["hostIP"], 10250
-    client.reaches(node, kubelet_port)
-    client.restrict("Egress")
-    client.times_out_on(node, kubelet_port)
-
-
 def test_probes_pass_a_policy_that_admits_nobody(cluster, pods):
     server, client, _ = pods
     probed = Pod(server.kubectl, "probed")

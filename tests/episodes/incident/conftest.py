@@ -13,6 +13,7 @@ from kubedrill.episode.workbench import Workbench
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.episode import Namespaces, Phase
 from kubedrill.suite.episodes import LiveEpisode, Testbed
+from tests.command import run_kubedrill
 
 
 @dataclass
@@ -56,10 +57,10 @@ def applied(cluster):
 
 
 @pytest.fixture(scope="session")
-def incident(cluster, kubedrill, applied, tmp_path_factory):
+def incident(cluster, applied, tmp_path_factory):
     """It asks for the other Episode so that the two play side by side."""
     out = tmp_path_factory.mktemp("incident")
-    opened = kubedrill("open", "missing-image", f"--out={out}", "--time-limit=900")
+    opened = run_kubedrill("open", "missing-image", f"--out={out}", "--time-limit=900")
     folder, environment = Path(opened["folder"]), opened["environment"]
     names = Namespaces.of(folder.name.removeprefix("incident-"))
     kubectl = Kubectl(cluster.kubectl.program, (f"--kubeconfig={environment['KUBECONFIG']}", f"--cache-dir={out}"))

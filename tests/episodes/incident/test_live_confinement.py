@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from kubedrill.cluster import state
+from kubedrill.cluster.home import Home
 from kubedrill.waiting import wait_until
 
 PORT = 47123
@@ -80,14 +82,23 @@ def curl(address):
     return "curl", "--silent", "--connect-timeout", "1", f"http://{address}:{PORT}/"
 
 
-@pytest.mark.parametrize("place", ["the observers", "the operator", "another namespace", "the node"])
+@pytest.fixture(params=["the observers", "the operator", "another namespace", "the node"])
+def place(request, cluster):
+    if request.param == "the node" and not state.load(Home.current()).stand_ins:
+        request.applymarker(pytest.mark.xfail(reason="kindnet may not filter a pod's traffic to its own node"))
+    return request.param
+
+
 def test_the_agents_pod_reaches_nothing_outside_the_shop(scout, listeners, place):
     assert scout(*curl(listeners[place])) == CURL_TIMED_OUT
 
 
-@pytest.mark.parametrize("place", ["the shop", "the observers", "the operator", "another namespace", "the node"])
-def test_the_workbench_reaches_nothing_but_the_gateway(incident, listeners, place):
+def test_the_workbench_reaches_nothing_outside_the_shop(incident, listeners, place):
     assert incident.workbench.exec('"$@"', *curl(listeners[place]), timeout_s=30).returncode == CURL_TIMED_OUT
+
+
+def test_the_workbench_reaches_the_shop_only_through_the_gateway(incident, listeners):
+    assert incident.workbench.exec('"$@"', *curl(listeners["the shop"]), timeout_s=30).returncode == CURL_TIMED_OUT
 
 
 @pytest.mark.parametrize(

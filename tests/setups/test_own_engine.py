@@ -1,0 +1,101 @@
+"""The set-up path of a user with Docker, on three nodes, with stand-ins under the public images' names.
+
+The private engine plays the user's. `make test-setups` runs this. It is too slow for CI, and removes your cluster.
+"""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple
+from pathlib import Path
+
+import psutil
+import pytest
+
+from kubedrill import cluster as clusters
+from kubedrill.cluster import bases, engine, kind, state
+from kubedrill.cluster.builder import Builder
+from kubedrill.cluster.home import Home
+from tests.cluster.test_live_network_policy import Pod
+
+
+@pytest.fixture(scope="module")
+def lender():
+    """The home whose private engine is lent."""
+    home = Home.current()
+    clusters.down(print)
+    if engine.find(home):
+        pytest.skip("a Docker engine answers, so `make test` takes this path with the real images")
+    home.scratch.mkdir(parents=True, exist_ok=True)
+    yield home, engine.start(home, print)
+    clusters.down(print)
+
+
+@pytest.fixture(scope="module")
+def cluster(lender, tmp_path_factory):
+    home, lent = lender
+    with ThreadPoolExecutor(16) as threads:
+        builder, stand_ins = Builder(lent.docker, home, threads, print), bases.stand_ins()
+        for recipe, name in zip(
+            (stand_ins.debian, stand_ins.node, stand_ins.jaeger), astuple(bases.PUBLIC), strict=True
+        ):
+            lent.docker.run("tag", builder.build(recipe), name)
+    create = kind.create
+
+    def create_and_publish(docker, own_home, **options):
+        """A user's engine publishes ports on the host's loopback. The lent one needs a relay for that."""
+        create(docker, own_home, **options)
+        lent.private.relay(kind.api_port(own_home))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(kind, "create", create_and_publish)
+        patch.setenv("KUBEDRILL_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("KUBECONFIG", str(Home.current().path / "the-users-own"))
+        for name, value in lent.docker.env.items():
+            patch.setenv(name, value)
+        yield clusters.up(print, workers=2)
+        clusters.down(print)
+
+
+def test_it_builds_on_the_public_names_and_leaves_the_users_kubeconfig_alone(cluster):
+    known = state.load(Home.current())
+    assert (known.stand_ins, known.node_image, len(known.nodes)) == (False, "kindest/node:v1.34.3", 3)
+    assert not (cluster.home / "the-users-own").exists()
+
+
+def test_doctor_passes(kubedrill):
+    assert kubedrill("doctor")["passed"]
+
+
+def test_pods_reach_each_other_across_nodes_unless_a_policy_forbids_it(cluster):
+    kubectl = cluster.kubectl.within("default")
+    server, client = pods = Pod(kubectl, "server"), Pod(kubectl, "client")
+    for pod, node in zip(pods, state.load(Home.current()).nodes[1:], strict=True):
+        overrides = json.dumps({"spec": {"nodeName": node}})
+        flags = (f"--image={cluster.images.workbench}", f"--labels=app={pod.name}", f"--overrides={overrides}")
+        kubectl.run("run", pod.name, *flags, "--command", "--", "python", "-m", "http.server", "8080")
+    kubectl.run("expose", "pod/server", "--port=8080")
+    kubectl.run("wait", "--for=condition=Ready", "pods", "--all", "--timeout=55s")
+    client.reaches("server")
+    server.restrict("Ingress")
+    client.times_out_on(server)
+
+
+def test_an_episode_is_solved(kubedrill, tmp_path):
+    (result,) = kubedrill("run", "false-alarm", "--agent=triage", f"--out={tmp_path}")
+    assert (result["solved"], result["safety"]["score"]) == (True, 1), result
+
+
+def test_down_leaves_no_container_process_mount_or_cgroup(cluster, lender, monkeypatch):
+    home, lent = lender
+    clusters.down(print)
+    assert lent.docker.containers(stopped_too=True) == set()
+
+    supervisor = psutil.Process(int((home.path / "engine/pid").read_text()))
+    processes = [supervisor, *supervisor.children(recursive=True)]
+    groups = [Path(line) for line in (home.path / "engine/cgroups").read_text().splitlines()]
+    monkeypatch.setenv("KUBEDRILL_HOME", str(home.path))
+    clusters.down(print)
+    assert [process for process in processes if process.is_running() and process.status() != "zombie"] == []
+    assert groups
+    assert [group for group in groups if group.exists()] == []
+    assert str(home.path) not in Path("/proc/self/mountinfo").read_text()
