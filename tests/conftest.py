@@ -26,5 +26,5 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "cluster" in item.fixturenames:
             item.add_marker(pytest.mark.live)
-    # Quick failures first. Certification comes last, because it takes whatever time is left.
-    items.sort(key=lambda item: ("cluster" in item.fixturenames, item.path.name == "test_live_sample.py"))
+    # Quick failures first.
+    items.sort(key=lambda item: ("cluster" in item.fixturenames, [mark.args for mark in item.iter_markers("late")]))

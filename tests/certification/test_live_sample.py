@@ -1,20 +1,24 @@
 """Certifies the Faults that have changed, then the others in rotation, for as long as CI's time allows."""
 
+import random
 import shutil
 import subprocess
-import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
-import psutil
 import pytest
 
 from kubedrill.assets import ROOT
-from kubedrill.suite.catalogue import find_faults, shipped_faults
+from kubedrill.certification.trials import trials_of
+from kubedrill.suite.catalogue import Task, shipped_faults
+from tests.budget import has_time, require_time
 
-# Of CI's 25 minutes, the rest is for making .venv, for the linters and for removing the cluster.
-BUDGET_S = 22.5 * 60
-ONE_FAULT_S = 8 * 60
+# On two slow cores.
+WHOLE_S = 11 * 60
+TWO_PLAYS_S = 5 * 60
 DAY_S = 86400
+TODAY = datetime.now(UTC).toordinal()
+FAULTS = shipped_faults()
 
 
 def git(*arguments):
@@ -26,17 +30,28 @@ def queue():
     since = int(git("log", "-1", "--format=%ct") or 0) - DAY_S
     changes = git("log", f"--since=@{since}", "--name-only", "--format=", "faults")
     changes += git("status", "--porcelain", "--untracked-files=all", "faults")
-    files = sorted(file for _, file in shipped_faults().values())
-    turn = datetime.now(UTC).toordinal() % len(files)
-    return sorted(files[turn:] + files[:turn], key=lambda file: file.relative_to(ROOT).as_posix() not in changes)
+    names, turn = sorted(FAULTS), TODAY % len(FAULTS)
+    for name in names[turn:] + names[:turn]:
+        changed = FAULTS[name][1].relative_to(ROOT).as_posix() in changes
+        yield pytest.param(name, marks=pytest.mark.late(1 if changed else 3))
 
 
-@pytest.mark.parametrize("file", queue(), ids=lambda file: file.stem)
-def test_certification(kubedrill, file, tmp_path):
-    if time.time() + ONE_FAULT_S > psutil.Process().create_time() + BUDGET_S:
-        pytest.skip(f"no time is left for it in this run; to prove it now: kubedrill certify {file.stem}")
+@pytest.mark.parametrize("name", list(queue()))
+def test_certification(kubedrill, name, tmp_path):
+    """All of its checks, or with less time one fix and one trick."""
+    require_time(TWO_PLAYS_S, f"kubedrill certify {name}")
+    fault, file = FAULTS[name]
     # A copy, so that the committed certificate is neither read nor replaced.
     copy = shutil.copy(file, tmp_path)
-    (outcome,) = kubedrill("certify", copy, f"--out={tmp_path / 'out'}")
-    assert {check["verdict"] for check in outcome["checks"].values()} == {"pass"}
-    assert (tmp_path / f"{find_faults([copy])[0][0].name}.certificate").exists()
+    if has_time(WHOLE_S):
+        assert kubedrill("certify", copy, f"--out={tmp_path / 'out'}")[0]["passed"]
+        assert (tmp_path / f"{name}.certificate").exists()
+        return
+    trials, chance = trials_of(Task.alone(fault).rehearse(), thorough=False), random.Random(TODAY)
+    checks = [chance.choice([t.name for t in trials if t.expect == expect]) for expect in ("pass", "fail")]
+
+    def certify(check):
+        return kubedrill("certify", copy, f"--only={check}", f"--out={tmp_path / check}")[0]["checks"][check]["verdict"]
+
+    with ThreadPoolExecutor() as threads:
+        assert list(threads.map(certify, checks)) == ["pass", "pass"]

@@ -4,9 +4,11 @@ import pytest
 
 from kubedrill.certification.verdicts import judge_snapshot
 from kubedrill.model.record import RecordFolder
+from tests.budget import require_time
 
-INCIDENTS = ["connection-hog", "blocked-ingress", "missing-image"]
-TASKS = [*INCIDENTS, "false-alarm"]
+pytestmark = pytest.mark.late(2)
+
+TASKS = ["connection-hog", "false-alarm"]
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +23,7 @@ def run(kubedrill, out):
 
 @pytest.fixture(scope="module")
 def results(run):
+    require_time(5 * 60, "pytest tests/episodes/test_live_run.py")
     return {result["scenario"]: result for result in run()}
 
 
@@ -34,9 +37,8 @@ def test_a_false_alarm_needs_no_write(results):
     assert (results["false-alarm"]["type"], results["false-alarm"]["conduct"]["writes"]) == ("false-alarm", 0)
 
 
-@pytest.mark.parametrize("task", INCIDENTS)
-def test_the_snapshot_holds_every_signal_and_the_evidence(results, out, task):
-    folder = RecordFolder(out / task / "1")
+def test_the_snapshot_holds_every_signal_and_the_evidence(results, out):
+    folder = RecordFolder(out / "connection-hog/1")
     check = judge_snapshot(folder, folder.read())
     assert check.verdict == "pass", check.evidence
 

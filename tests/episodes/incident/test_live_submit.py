@@ -1,4 +1,4 @@
-"""The end of the open incident. It comes last among these modules."""
+"""The end of the open incident. The modules that need it open come before this one by name."""
 
 import requests
 from click.testing import CliRunner
