@@ -8,11 +8,18 @@ networking:
   dnsSearch: []
 nodes:
   - role: control-plane
+    extraMounts:
+      - {hostPath: manifests/cluster/control-plane, containerPath: /kind/patches, readOnly: true}
 containerdConfigPatches:
   - |
     [plugins."io.containerd.grpc.v1.cri".registry]
       config_path = "/etc/containerd/certs.d"
 kubeadmConfigPatches:
+  # Requests are also weights. With kubeadm's, the control plane starves a running shop while another one starts.
+  - |
+    kind: InitConfiguration
+    patches:
+      directory: /kind/patches
   - |
     kind: ClusterConfiguration
     # There is one of each, and on a busy machine a lost lease would restart it.

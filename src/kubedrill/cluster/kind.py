@@ -24,6 +24,8 @@ def kubectl(home: Home) -> Kubectl:
 
 def config(workers: int) -> str:
     document = yaml.safe_load(CONFIG.read_text())
+    for mount in document["nodes"][0]["extraMounts"]:
+        mount["hostPath"] = str(ROOT / mount["hostPath"])
     document["nodes"] += [{"role": "worker"} for _ in range(workers)]
     return yaml.safe_dump(document)
 
@@ -67,6 +69,11 @@ def adjust_system_pods(home: Home) -> None:
     system.run("patch", "configmap/coredns", f"--patch={corefile}")
     system.run("patch", "deployment/coredns", f"--patch-file={COREDNS_PATCH}")
     system.run("patch", "daemonset/kube-proxy", f"--patch-file={PROXY_PATCH}")
+
+
+def favour_pods(docker: Docker, node: str) -> None:
+    """Starting one shop's containers must not starve the shop beside it, whose visits are being judged."""
+    docker.run("exec", node, "systemctl", "set-property", "system.slice", "CPUWeight=25")
 
 
 def await_readiness(home: Home) -> None:

@@ -48,6 +48,8 @@ def create(engine: Engine, home: Home, progress: Progress, *, workers: int) -> S
 
         _publish(list(recipes.published.values()), builder, registry, nodes, progress)
     progress("Waiting for the nodes and DNS")
+    for node in nodes():
+        kind.favour_pods(engine.docker, node)
     kind.await_readiness(home)
     return State(
         stand_ins=chosen != bases.PUBLIC,

@@ -1,0 +1,4 @@
+spec:
+  containers:
+    - name: etcd
+      resources: {requests: {cpu: 20m}}

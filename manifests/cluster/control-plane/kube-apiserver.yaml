@@ -1,0 +1,4 @@
+spec:
+  containers:
+    - name: kube-apiserver
+      resources: {requests: {cpu: 40m}}

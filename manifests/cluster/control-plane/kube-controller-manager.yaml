@@ -1,0 +1,4 @@
+spec:
+  containers:
+    - name: kube-controller-manager
+      resources: {requests: {cpu: 10m}}

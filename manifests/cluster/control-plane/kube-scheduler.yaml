@@ -1,0 +1,4 @@
+spec:
+  containers:
+    - name: kube-scheduler
+      resources: {requests: {cpu: 10m}}
