@@ -18,7 +18,7 @@ class Rules(Data):
     journeys: tuple[str, ...] = JOURNEYS
     error_rate: float = 0.05
     latency_s: float = 4.0
-    """On two cores, a healthy shop's visits take up to 3 s while the shop beside it starts all its pods."""
+    """Far above a healthy visit's, so that a machine that is busy with another shop does not fail one."""
     purchase_latency_s: float = 8.0
     min_visits: int = 8
     """Of each journey, in a hold window."""
