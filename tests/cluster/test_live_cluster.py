@@ -68,7 +68,7 @@ def test_a_missing_tag_reads_not_found(kubectl):
 
 
 def test_the_datastores_run_as_app(cluster, kubectl):
-    script = """id -un; initdb --no-sync ~/data >/dev/null; postgres --version; pgbouncer --version
+    script = """id -un; initdb -A trust -N ~/data >/dev/null; postgres --version; pgbouncer --version
         valkey-server --version; prometheus --version; prometheus-alertmanager --version"""
     output = run_in(kubectl, "datastores", cluster.images.datastores, script)
     assert output.startswith("app\npostgres (PostgreSQL) 17.")
