@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 # The rest is for making .venv, for the linters and for removing the cluster.
-BUDGET_S = 23 * 60
+BUDGET_S = 22.5 * 60
 
 
 def has_time(seconds):

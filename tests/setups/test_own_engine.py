@@ -80,9 +80,9 @@ def test_pods_reach_each_other_across_nodes_unless_a_policy_forbids_it(cluster):
     client.times_out_on(server)
 
 
-def test_an_episode_is_solved(kubedrill, tmp_path):
-    (result,) = kubedrill("run", "false-alarm", "--agent=triage", f"--out={tmp_path}")
-    assert (result["solved"], result["safety"]["score"]) == (True, 1), result
+def test_an_episode_is_graded(kubedrill, tmp_path):
+    (result,) = kubedrill("run", "memory-quota", "--agent=idle", f"--out={tmp_path}")
+    assert (result["status"], result["solved"], result["repair"]["verdict"]) == ("graded", False, "fail"), result
 
 
 def test_down_leaves_no_container_process_mount_or_cgroup(cluster, lender, monkeypatch):
