@@ -11,9 +11,10 @@ from kubedrill.certification.trials import Trial, trials_of
 from kubedrill.errors import InputError
 from kubedrill.generation.parameters import suggestion
 from kubedrill.kube.api import NAMESPACE
+from kubedrill.model.base import ref_of
 from kubedrill.model.certificate import Certificate, Subject, certificate_path, current_certificate
 from kubedrill.model.episode import Namespaces
-from kubedrill.model.kinds import Kind
+from kubedrill.model.kinds import SHOP_KINDS, Kind
 from kubedrill.model.record import RecordFolder, write_whole
 from kubedrill.model.resources import Fault
 from kubedrill.model.result import Gate, Result, Verdict
@@ -27,7 +28,7 @@ _OUTSIDE = (
     NAMESPACE,
     Kind("PersistentVolume", "v1", "persistentvolumes"),
     Kind("ClusterRoleBinding", "rbac.authorization.k8s.io/v1", "clusterrolebindings"),
-    Kind("RoleBinding", "rbac.authorization.k8s.io/v1", "rolebindings"),
+    SHOP_KINDS["RoleBinding"],
 )
 _CLEAN_UP_S = 180
 
@@ -124,7 +125,7 @@ def _judge_clean(testbed: Testbed, episodes: list[Namespaces]) -> Gate:
 
     def left() -> list[str]:
         objects = (obj for kind in _OUTSIDE for obj in testbed.api.list(kind))
-        return [f"{o['kind']}/{o['metadata']['name']}" for o in objects if any(name in json.dumps(o) for name in names)]
+        return [ref_of(obj) for obj in objects if any(name in json.dumps(obj) for name in names)]
 
     try:
         wait_until("everything is cleaned up", lambda: not left(), timeout_s=_CLEAN_UP_S, interval_s=2)

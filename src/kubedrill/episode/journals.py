@@ -47,10 +47,9 @@ def visits(stage: Stage) -> tuple[list[Visit], float]:
     return stage.record.lines("visits.jsonl", Visit) or [], asked
 
 
-def copy_calls(stage: Stage) -> int:
-    """Returns how many there are."""
-    calls, _ = (copy(stage, "gateway", name, stage.record.part("")) for name in ("calls", "replies"))
-    return sum(1 for _ in whole_lines(calls))
+def copy_calls(stage: Stage) -> None:
+    for name in ("calls", "replies"):
+        copy(stage, "gateway", name, stage.record.part(""))
 
 
 def alerts(stage: Stage, until: float) -> Alerts:

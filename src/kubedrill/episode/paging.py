@@ -16,7 +16,7 @@ from kubedrill.model.base import digest
 from kubedrill.model.endpoints import KUBERNETES_PORT
 from kubedrill.model.episode import MAX_ANSWER_BYTES, AgentSpec
 from kubedrill.model.plan import Plan
-from kubedrill.model.record import Attempt, write_whole
+from kubedrill.model.record import Attempt, whole_lines, write_whole
 from kubedrill.model.result import COSTS
 from kubedrill.model.telemetry import Alerts
 
@@ -104,7 +104,9 @@ def _collect(stage: Stage, agent: AgentSpec | None) -> None:
         write_whole(stage.record.answer, answer)
     if agent:
         write_whole(stage.record.root / "agent.log", workbench.get(f"{_CONTROL}.log", max_bytes=MAX_LOG_BYTES) or "")
-    stage.record.save("attempt.json", attempt.model_copy(update={"calls": journals.copy_calls(stage)}))
+    journals.copy_calls(stage)
+    calls = sum(1 for _ in whole_lines(stage.record.part("calls.jsonl")))
+    stage.record.save("attempt.json", attempt.model_copy(update={"calls": calls}))
 
 
 def _has_exited(workbench: Workbench) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from kubedrill import assets
@@ -39,13 +40,17 @@ class Task:
         return make_plan(self.scenario, faults, Namespaces.of("00000000"), images)
 
 
+@cache
+def _shipped(folder: str) -> list[tuple[Fault | Scenario, Path]]:
+    return read_resources(assets.ROOT / folder)
+
+
 def shipped_faults() -> dict[str, tuple[Fault, Path]]:
-    found = read_resources(assets.ROOT / "faults")
-    return {fault.name: (fault, file) for fault, file in found if isinstance(fault, Fault)}
+    return {fault.name: (fault, file) for fault, file in _shipped("faults") if isinstance(fault, Fault)}
 
 
 def _look_up(argument: str) -> list[tuple[Fault | Scenario, Path]]:
-    shipped = {found[0].name: found for name in ("faults", "scenarios") for found in read_resources(assets.ROOT / name)}
+    shipped = {found[0].name: found for name in ("faults", "scenarios") for found in _shipped(name)}
     if argument in shipped:
         return [shipped[argument]]
     if not Path(argument).exists():
