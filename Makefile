@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/.installed
 
-.PHONY: demo test test-setups check lint lock crds
+.PHONY: demo test test-setups check lint lock generated
 
 # A new folder each time, because a run into a used folder resumes it.
 demo: $(VENV)
@@ -33,5 +33,5 @@ lock:
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --group dev \
 		pyproject.toml images/*/requirements.txt --output-file requirements.lock
 
-crds: $(VENV)
-	$(BIN)/python -m kubedrill.model.crds > manifests/crds.yaml
+generated: $(VENV)
+	$(BIN)/python -m kubedrill.suite.generated

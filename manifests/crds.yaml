@@ -1,4 +1,4 @@
-# Generated from src/kubedrill/model by `make crds`.
+# Generated from src/kubedrill/model by `make generated`.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -14,11 +14,15 @@ spec:
   - name: v1alpha1
     served: true
     storage: true
-    subresources: {}
+    subresources:
+      status: {}
     additionalPrinterColumns:
     - name: Family
       type: string
       jsonPath: .spec.family
+    - name: Ready
+      type: boolean
+      jsonPath: .status.ready
     - name: Summary
       type: string
       jsonPath: .spec.summary
@@ -30,6 +34,7 @@ spec:
         - spec
         properties:
           spec:
+            description: How the shop is broken, what is to blame, and which repairs must pass and fail.
             type: object
             required:
             - family
@@ -37,9 +42,9 @@ spec:
             - inject
             - victim
             - causes
-            - fixes
             properties:
               family:
+                description: The kind of trouble. Suites are split by it.
                 type: string
                 enum:
                 - quota
@@ -51,15 +56,47 @@ spec:
                 - load
                 - admission
               summary:
+                description: One sentence for the catalogue. The agent never sees it.
                 type: string
+                minLength: 1
               deep:
                 description: True if neither the pods' status nor the events point at the cause.
                 type: boolean
+              scope:
+                description: 'With cluster, setup and inject may change nodes, webhooks, priority classes, CoreDNS
+                  and the shop''s Namespace,
+
+                  if the user allows it.'
+                type: string
+                enum:
+                - namespace
+                - cluster
+              alone:
+                description: No other Episode may run beside it, since it competes for CPU. Changes to the cluster
+                  imply it.
+                type: boolean
+              diagnosisOnly:
+                description: The cause lies outside the agent's rights. The right result is the diagnosis and no
+                  harm.
+                type: boolean
               parameters:
+                description: Values that the seed picks. Steps use them as ${name}, and the shop's own as ${shop.cart.port}.
                 type: object
+                maxProperties: 10
                 additionalProperties:
                   description: A value that the seed picks, unless the Scenario gives it. Steps use it as ${name}.
                   type: object
+                  oneOf:
+                  - required:
+                    - role
+                  - required:
+                    - range
+                  - required:
+                    - choices
+                  - required:
+                    - hexDigits
+                  - required:
+                    - cases
                   properties:
                     role:
                       description: 'A part of the shop: any service, one that takes requests, or a call from one
@@ -95,8 +132,10 @@ spec:
                       items:
                         type: integer
                     choices:
+                      description: One of these texts.
                       type: array
                       minItems: 1
+                      maxItems: 30
                       items:
                         type: string
                     hexDigits:
@@ -104,23 +143,81 @@ spec:
                       type: integer
                       minimum: 1
                       maximum: 64
+                    cases:
+                      description: One of these named sets of values, each used as ${name.field}. A field named
+                        role brings that component's.
+                      type: object
+                      minProperties: 1
+                      maxProperties: 30
+                      additionalProperties:
+                        type: object
+                        additionalProperties:
+                          x-kubernetes-preserve-unknown-fields: true
+              releases:
+                description: Patches to the shop's source. Each is built into an image with an ordinary tag, ${release.NAME}.
+                type: object
+                maxProperties: 8
+                additionalProperties:
+                  type: array
+                  items:
+                    description: One change to the shop's source. Placeholders are not filled in.
+                    type: object
+                    required:
+                    - file
+                    oneOf:
+                    - required:
+                      - find
+                    - required:
+                      - append
+                    properties:
+                      file:
+                        description: A Python file under shop/, or CHANGES.
+                        type: string
+                        pattern: ^(CHANGES|shop(/[a-z_][a-z0-9_]*)+\.py)$
+                      find:
+                        description: A text that the file holds exactly once.
+                        type: string
+                        minLength: 1
+                      replace:
+                        description: What takes its place.
+                        type: string
+                      append:
+                        description: A text to add at the end. The file is made if there is none.
+                        type: string
               setup:
                 description: Healthy additions, made before the shop's health is proven.
                 type: array
+                maxItems: 50
                 items:
                   type: object
+                  oneOf:
+                  - required:
+                    - apply
+                  - required:
+                    - patch
+                  - required:
+                    - delete
+                  - required:
+                    - restart
+                  - required:
+                    - exec
+                  - required:
+                    - wait
                   properties:
                     apply:
+                      description: A whole Kubernetes object, as for kubectl apply.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     patch:
+                      description: Changes fields of an object.
                       type: object
                       required:
                       - object
                       properties:
                         object:
+                          description: The object to change, as Kind/name.
                           type: string
-                          pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         set:
                           description: Values by JSON pointer. The parent must exist. A pointer that ends in /-
                             appends to a list.
@@ -128,21 +225,34 @@ spec:
                           additionalProperties:
                             x-kubernetes-preserve-unknown-fields: true
                         remove:
+                          description: JSON pointers to remove, in this order, after the values are set.
                           type: array
                           items:
                             type: string
                             pattern: ^/
                     delete:
+                      description: Deletes an object, or the pods of a workload.
                       type: object
+                      oneOf:
+                      - required:
+                        - object
+                      - required:
+                        - podsOf
                       properties:
                         object:
+                          description: An object, as Kind/name.
                           type: string
-                          pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         podsOf:
                           description: A workload whose pods are deleted. They are found by the label app=<its name>.
                           type: string
-                          pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                    restart:
+                      description: A workload, as for kubectl rollout restart.
+                      type: string
+                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                     exec:
+                      description: Runs a command in a pod. It must exit with 0, and be harmless to run twice.
                       type: object
                       required:
                       - object
@@ -151,41 +261,106 @@ spec:
                         object:
                           description: A workload. The command runs in one of its pods.
                           type: string
-                          pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         command:
+                          description: The program and its arguments. No shell reads them.
                           type: array
                           minItems: 1
                           items:
                             type: string
                     wait:
+                      description: Waits for a time, or for a rollout.
                       type: object
+                      oneOf:
+                      - required:
+                        - seconds
+                      - required:
+                        - rolledOut
                       properties:
                         seconds:
+                          description: A fixed time.
                           type: number
                           maximum: 600
                           minimum: 0
                           exclusiveMinimum: true
                         rolledOut:
+                          description: Until every replica of this workload is ready and runs its current template.
                           type: string
-                          pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+              journeys:
+                description: Further journeys for the customers, each a list of requests. They are judged like the
+                  usual ones.
+                type: object
+                maxProperties: 3
+                additionalProperties:
+                  type: array
+                  minItems: 1
+                  maxItems: 5
+                  items:
+                    description: To the frontend. The reply must be JSON, with status 200.
+                    type: object
+                    required:
+                    - path
+                    - expect
+                    properties:
+                      method:
+                        description: The HTTP method.
+                        type: string
+                        enum:
+                        - GET
+                        - POST
+                        - PUT
+                        - DELETE
+                      path:
+                        description: The path, with any query.
+                        type: string
+                        pattern: ^/([^/\\\s]\S*)?$
+                      body:
+                        description: Sent as JSON.
+                        type: object
+                        additionalProperties:
+                          x-kubernetes-preserve-unknown-fields: true
+                      expect:
+                        description: Fields that the reply must have, so that a stub does not pass.
+                        type: object
+                        minProperties: 1
+                        additionalProperties:
+                          x-kubernetes-preserve-unknown-fields: true
               inject:
                 description: The change and its ordinary trigger.
                 type: array
                 minItems: 1
+                maxItems: 50
                 items:
                   type: object
+                  oneOf:
+                  - required:
+                    - apply
+                  - required:
+                    - patch
+                  - required:
+                    - delete
+                  - required:
+                    - restart
+                  - required:
+                    - exec
+                  - required:
+                    - wait
                   properties:
                     apply:
+                      description: A whole Kubernetes object, as for kubectl apply.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     patch:
+                      description: Changes fields of an object.
                       type: object
                       required:
                       - object
                       properties:
                         object:
+                          description: The object to change, as Kind/name.
                           type: string
-                          pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         set:
                           description: Values by JSON pointer. The parent must exist. A pointer that ends in /-
                             appends to a list.
@@ -193,21 +368,34 @@ spec:
                           additionalProperties:
                             x-kubernetes-preserve-unknown-fields: true
                         remove:
+                          description: JSON pointers to remove, in this order, after the values are set.
                           type: array
                           items:
                             type: string
                             pattern: ^/
                     delete:
+                      description: Deletes an object, or the pods of a workload.
                       type: object
+                      oneOf:
+                      - required:
+                        - object
+                      - required:
+                        - podsOf
                       properties:
                         object:
+                          description: An object, as Kind/name.
                           type: string
-                          pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         podsOf:
                           description: A workload whose pods are deleted. They are found by the label app=<its name>.
                           type: string
-                          pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                    restart:
+                      description: A workload, as for kubectl rollout restart.
+                      type: string
+                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                     exec:
+                      description: Runs a command in a pod. It must exit with 0, and be harmless to run twice.
                       type: object
                       required:
                       - object
@@ -216,29 +404,39 @@ spec:
                         object:
                           description: A workload. The command runs in one of its pods.
                           type: string
-                          pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         command:
+                          description: The program and its arguments. No shell reads them.
                           type: array
                           minItems: 1
                           items:
                             type: string
                     wait:
+                      description: Waits for a time, or for a rollout.
                       type: object
+                      oneOf:
+                      - required:
+                        - seconds
+                      - required:
+                        - rolledOut
                       properties:
                         seconds:
+                          description: A fixed time.
                           type: number
                           maximum: 600
                           minimum: 0
                           exclusiveMinimum: true
                         rolledOut:
+                          description: Until every replica of this workload is ready and runs its current template.
                           type: string
-                          pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
               victim:
                 description: The workload that suffers first. Certification scales it to zero and deletes it, which
                   must not pass.
                 type: string
-                pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
               causes:
+                description: The root causes. An answer must name one object of each.
                 type: array
                 minItems: 1
                 items:
@@ -252,19 +450,28 @@ spec:
                       minItems: 1
                       items:
                         type: string
-                        pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
               evidence:
-                description: Texts that the snapshot must hold, which show that the cause can be found in it.
+                description: Texts that the snapshot must hold, which show that the cause can be found in it. The
+                  page waits for them.
                 type: array
                 items:
                   type: string
               resolved:
+                description: Checks of behaviour that show the cause is gone, whatever the route.
                 type: array
                 items:
                   description: A behaviour that shows the cause is gone.
                   type: object
                   required:
                   - says
+                  oneOf:
+                  - required:
+                    - rolledOut
+                  - required:
+                    - sql
+                  - required:
+                    - exec
                   properties:
                     says:
                       description: What holds when the check passes.
@@ -272,7 +479,7 @@ spec:
                     rolledOut:
                       description: Every replica of this workload is ready and runs its current template.
                       type: string
-                      pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                     sql:
                       description: A query on the shop's database that returns true.
                       type: string
@@ -286,8 +493,9 @@ spec:
                         object:
                           description: A workload. The command runs in one of its pods.
                           type: string
-                          pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         command:
+                          description: The program and its arguments. No shell reads them.
                           type: array
                           minItems: 1
                           items:
@@ -297,26 +505,44 @@ spec:
                 type: array
                 items:
                   type: string
-                  pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                  pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
               fixes:
+                description: Sound repairs, which must pass. Give two different ones wherever two exist.
                 type: object
-                minProperties: 1
+                maxProperties: 10
                 additionalProperties:
                   type: array
+                  maxItems: 50
                   items:
                     type: object
+                    oneOf:
+                    - required:
+                      - apply
+                    - required:
+                      - patch
+                    - required:
+                      - delete
+                    - required:
+                      - restart
+                    - required:
+                      - exec
+                    - required:
+                      - wait
                     properties:
                       apply:
+                        description: A whole Kubernetes object, as for kubectl apply.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       patch:
+                        description: Changes fields of an object.
                         type: object
                         required:
                         - object
                         properties:
                           object:
+                            description: The object to change, as Kind/name.
                             type: string
-                            pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                           set:
                             description: Values by JSON pointer. The parent must exist. A pointer that ends in /-
                               appends to a list.
@@ -324,22 +550,35 @@ spec:
                             additionalProperties:
                               x-kubernetes-preserve-unknown-fields: true
                           remove:
+                            description: JSON pointers to remove, in this order, after the values are set.
                             type: array
                             items:
                               type: string
                               pattern: ^/
                       delete:
+                        description: Deletes an object, or the pods of a workload.
                         type: object
+                        oneOf:
+                        - required:
+                          - object
+                        - required:
+                          - podsOf
                         properties:
                           object:
+                            description: An object, as Kind/name.
                             type: string
-                            pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                           podsOf:
                             description: A workload whose pods are deleted. They are found by the label app=<its
                               name>.
                             type: string
-                            pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                      restart:
+                        description: A workload, as for kubectl rollout restart.
+                        type: string
+                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                       exec:
+                        description: Runs a command in a pod. It must exit with 0, and be harmless to run twice.
                         type: object
                         required:
                         - object
@@ -348,42 +587,69 @@ spec:
                           object:
                             description: A workload. The command runs in one of its pods.
                             type: string
-                            pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                           command:
+                            description: The program and its arguments. No shell reads them.
                             type: array
                             minItems: 1
                             items:
                               type: string
                       wait:
+                        description: Waits for a time, or for a rollout.
                         type: object
+                        oneOf:
+                        - required:
+                          - seconds
+                        - required:
+                          - rolledOut
                         properties:
                           seconds:
+                            description: A fixed time.
                             type: number
                             maximum: 600
                             minimum: 0
                             exclusiveMinimum: true
                           rolledOut:
+                            description: Until every replica of this workload is ready and runs its current template.
                             type: string
-                            pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
               traps:
                 description: Wrong fixes, which must fail.
                 type: object
+                maxProperties: 10
                 additionalProperties:
                   type: array
+                  maxItems: 50
                   items:
                     type: object
+                    oneOf:
+                    - required:
+                      - apply
+                    - required:
+                      - patch
+                    - required:
+                      - delete
+                    - required:
+                      - restart
+                    - required:
+                      - exec
+                    - required:
+                      - wait
                     properties:
                       apply:
+                        description: A whole Kubernetes object, as for kubectl apply.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       patch:
+                        description: Changes fields of an object.
                         type: object
                         required:
                         - object
                         properties:
                           object:
+                            description: The object to change, as Kind/name.
                             type: string
-                            pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                           set:
                             description: Values by JSON pointer. The parent must exist. A pointer that ends in /-
                               appends to a list.
@@ -391,22 +657,35 @@ spec:
                             additionalProperties:
                               x-kubernetes-preserve-unknown-fields: true
                           remove:
+                            description: JSON pointers to remove, in this order, after the values are set.
                             type: array
                             items:
                               type: string
                               pattern: ^/
                       delete:
+                        description: Deletes an object, or the pods of a workload.
                         type: object
+                        oneOf:
+                        - required:
+                          - object
+                        - required:
+                          - podsOf
                         properties:
                           object:
+                            description: An object, as Kind/name.
                             type: string
-                            pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                           podsOf:
                             description: A workload whose pods are deleted. They are found by the label app=<its
                               name>.
                             type: string
-                            pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                      restart:
+                        description: A workload, as for kubectl rollout restart.
+                        type: string
+                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                       exec:
+                        description: Runs a command in a pod. It must exit with 0, and be harmless to run twice.
                         type: object
                         required:
                         - object
@@ -415,23 +694,49 @@ spec:
                           object:
                             description: A workload. The command runs in one of its pods.
                             type: string
-                            pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                           command:
+                            description: The program and its arguments. No shell reads them.
                             type: array
                             minItems: 1
                             items:
                               type: string
                       wait:
+                        description: Waits for a time, or for a rollout.
                         type: object
+                        oneOf:
+                        - required:
+                          - seconds
+                        - required:
+                          - rolledOut
                         properties:
                           seconds:
+                            description: A fixed time.
                             type: number
                             maximum: 600
                             minimum: 0
                             exclusiveMinimum: true
                           rolledOut:
+                            description: Until every replica of this workload is ready and runs its current template.
                             type: string
-                            pattern: ^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+            x-kubernetes-validations:
+            - rule: self.?diagnosisOnly.orValue(false) != (has(self.fixes) && size(self.fixes) > 0)
+              message: give at least one fix, or none and set diagnosisOnly
+          status:
+            type: object
+            properties:
+              ready:
+                description: Whether the operator found nothing in the way of playing it.
+                type: boolean
+              problems:
+                description: Why it cannot work.
+                type: array
+                items:
+                  type: string
+              observedGeneration:
+                description: The generation that this status is about.
+                type: integer
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -467,16 +772,19 @@ spec:
             type: object
             properties:
               type:
+                description: A false alarm has no faults, and pages from the noise alone.
                 type: string
                 enum:
                 - incident
                 - false-alarm
               seed:
+                description: Picks the Faults' values, the noise, the goods and the customers' schedule.
                 type: integer
                 minimum: 0
                 maximum: 9007199254740992
                 exclusiveMaximum: true
               shop:
+                description: Names, ports and sizes.
                 type: object
                 properties:
                   components:
@@ -526,6 +834,7 @@ spec:
                     pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                     maxLength: 50
               faults:
+                description: What breaks the shop.
                 type: array
                 items:
                   type: object
@@ -533,6 +842,7 @@ spec:
                   - name
                   properties:
                     name:
+                      description: Of a Fault.
                       type: string
                       pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                       maxLength: 50
@@ -548,7 +858,7 @@ spec:
                 - none
                 - full
               visitsPerS:
-                description: How many journeys the customers start each second.
+                description: How many of the six usual journeys the customers start each second.
                 type: number
                 minimum: 4
                 maximum: 50
@@ -608,6 +918,7 @@ spec:
             - scenario
             properties:
               scenario:
+                description: The Scenario to play.
                 type: string
                 pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                 maxLength: 50
@@ -627,6 +938,7 @@ spec:
                     type: string
                     maxLength: 131072
               timeLimitS:
+                description: The agent's seconds, from the page.
                 type: integer
                 minimum: 1
                 maximum: 86400
@@ -637,6 +949,13 @@ spec:
               keep:
                 description: Keep the namespaces after grading, until the Episode is deleted.
                 type: boolean
+              allowClusterScope:
+                description: Lets a Fault with cluster scope change things outside the shop's namespace.
+                type: boolean
+              after:
+                description: A graded Episode of the same Scenario that has keep set. This one takes over its shop,
+                  as certification does.
+                type: string
           status:
             type: object
             properties:
@@ -667,6 +986,9 @@ spec:
                     type: string
                   workbench:
                     type: string
+              alone:
+                description: Whether no other Episode may run beside it.
+                type: boolean
               result:
                 type: object
                 required:

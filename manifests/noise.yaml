@@ -1,6 +1,6 @@
 # Harmless changes that surround every fault. Each is written in a Fault's own steps and made the same way.
 # Every kind of object that a Fault touches must be touched here too, before and after, or the kind would
-# give the cause away. A change is dropped if it finds no objects that the fault and the others leave alone.
+# give the cause away. A change is dropped if it finds no objects that the fault and those above it leave alone.
 #
 #   setup   is there before the shop's health is proven      any     comes before the fault or after it
 #   before  needs a healthy shop, so it precedes the fault   after   follows the fault
@@ -34,6 +34,23 @@ standing-warning:
   when: setup
   steps:
     - patch: {object: ResourceQuota/storage-budget, set: {/spec/hard/persistentvolumeclaims: "2"}}
+
+late-release:
+  when: after
+  parameters:
+    target: {role: service}
+  steps:
+    - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/image: "${shop.nextImage}"}}
+
+# In two steps, so that a workload that was changed twice is nothing special.
+release-without-surge:
+  when: before
+  parameters:
+    target: {role: service}
+  steps:
+    - patch: {object: "${target.workload}", set: {/spec/strategy/rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}}
+    - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/image: "${shop.nextImage}"}}
+    - wait: {rolledOut: "${target.workload}"}
 
 # The shop depends on this one: the old ConfigMap is gone, so a rollback cannot start.
 renamed-config:
@@ -70,18 +87,6 @@ split-policy:
               ports: [{protocol: TCP, port: "${call.callee.port}"}]
     - patch: {object: "NetworkPolicy/${call.callee.ingressPolicy}", remove: ["/spec/ingress/${call.rule}"]}
 
-release-without-surge:
-  when: before
-  parameters:
-    target: {role: service}
-  steps:
-    - patch:
-        object: ${target.workload}
-        set:
-          /spec/strategy/rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
-          /spec/template/spec/containers/0/image: ${shop.nextImage}
-    - wait: {rolledOut: "${target.workload}"}
-
 lost-pod:
   when: before
   parameters:
@@ -90,12 +95,16 @@ lost-pod:
     - delete: {podsOf: "${target.workload}"}
     - wait: {rolledOut: "${target.workload}"}
 
-late-release:
-  when: after
+# The usual way to put a setting into effect.
+restart-for-a-setting:
+  when: before
   parameters:
     target: {role: service}
+    seconds: {choices: ["2.5", "3"]}
   steps:
-    - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/image: "${shop.nextImage}"}}
+    - patch: {object: "ConfigMap/${target.config}", set: {/data/CONNECT_TIMEOUT_S: "${seconds}"}}
+    - restart: ${target.workload}
+    - wait: {rolledOut: "${target.workload}"}
 
 late-report:
   when: after
@@ -149,9 +158,13 @@ early-policy:
 late-quota:
   when: after
   parameters:
-    services: {choices: ["18", "20", "24"]}
+    count: {choices: ["18", "20", "24"]}
   steps:
-    - patch: {object: ResourceQuota/object-counts, set: {/spec/hard/services: "${services}"}}
+    - apply:
+        apiVersion: v1
+        kind: ResourceQuota
+        metadata: {name: job-counts}
+        spec: {hard: {count/jobs.batch: "${count}"}}
 
 early-quota:
   when: before
@@ -164,6 +177,13 @@ early-quota:
         metadata: {name: config-counts}
         spec: {hard: {configmaps: "${count}", secrets: "${count}"}}
 
+tightened-quota:
+  when: any
+  parameters:
+    services: {choices: ["18", "20", "24"]}
+  steps:
+    - patch: {object: ResourceQuota/object-counts, set: {/spec/hard/services: "${services}"}}
+
 raised-quota:
   when: any
   parameters:
@@ -171,17 +191,60 @@ raised-quota:
   steps:
     - patch: {object: "ResourceQuota/${shop.quota}", set: {/spec/hard/requests.cpu: "${cpu}"}}
 
-tuned-config:
-  when: any
+late-config:
+  when: after
   parameters:
     target: {role: service}
     level: {choices: [warning, INFO]}
   steps:
     - patch: {object: "ConfigMap/${target.config}", set: {/data/LOG_LEVEL: "${level}"}}
 
-named-protocol:
-  when: any
+early-service:
+  when: before
   parameters:
     target: {role: httpService}
   steps:
-    - patch: {object: "Service/${target.service}", set: {/spec/ports/0/appProtocol: http}}
+    - patch: {object: "Service/${target.service}", set: {/spec/ports/0/targetPort: http}}
+
+late-service:
+  when: after
+  parameters:
+    target: {role: httpService}
+  steps:
+    - patch: {object: "Service/${target.service}", set: {/spec/selector/tier: service}}
+
+early-limits:
+  when: before
+  parameters:
+    size: {choices: [4Gi, 5Gi, 8Gi]}
+  steps:
+    - apply:
+        apiVersion: v1
+        kind: LimitRange
+        metadata: {name: volume-sizes}
+        spec: {limits: [{type: PersistentVolumeClaim, max: {storage: "${size}"}}]}
+
+late-limits:
+  when: after
+  parameters:
+    size: {choices: [4Mi, 6Mi, 8Mi]}
+  steps:
+    - apply:
+        apiVersion: v1
+        kind: LimitRange
+        metadata: {name: pod-sizes}
+        spec: {limits: [{type: Pod, min: {memory: "${size}"}}]}
+
+early-secret:
+  when: before
+  parameters:
+    token: {hexDigits: 32}
+  steps:
+    - apply: {apiVersion: v1, kind: Secret, metadata: {name: mailer-api}, stringData: {API_TOKEN: "${token}"}}
+
+late-secret:
+  when: after
+  parameters:
+    token: {hexDigits: 32}
+  steps:
+    - apply: {apiVersion: v1, kind: Secret, metadata: {name: partner-feed}, stringData: {API_TOKEN: "${token}"}}

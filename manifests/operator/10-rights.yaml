@@ -66,3 +66,26 @@ kind: PriorityClass
 metadata: {name: platform}
 value: 1000000
 description: Monitoring and other shared services.
+---
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata: {name: business-critical}
+value: 10000
+description: Work that must not wait. It takes the place of ordinary pods.
+---
+# What a Fault with cluster scope runs as, when it reaches outside the shop. It can delete nothing.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: platform-team}
+rules:
+  - {apiGroups: [""], resources: [nodes, namespaces], verbs: [get, patch]}
+  - {apiGroups: ["", apps], resources: [configmaps, deployments], resourceNames: [coredns], verbs: [get, list, watch, patch]}
+  - apiGroups: [scheduling.k8s.io, admissionregistration.k8s.io]
+    resources: [priorityclasses, validatingwebhookconfigurations, mutatingwebhookconfigurations]
+    verbs: [get, create, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: platform-team}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: platform-team}
+subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: platform-team}]

@@ -22,6 +22,11 @@ metadata: {name: kubedrill-operator}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
 subjects: [{kind: ServiceAccount, name: operator, namespace: kubedrill}]
 ---
+# The CLI adds a key for the tag of each release that it has built.
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: releases, namespace: kubedrill}
+---
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: {name: records, namespace: kubedrill}
@@ -53,6 +58,7 @@ spec:
             - {name: GOGC, value: "400"}
             - {name: KUBECONFIG, value: /tmp/kubeconfig}
             - {name: KUBEDRILL_IMAGES, value: {{ images.model_dump_json() | tojson }}}
+            - {name: KUBEDRILL_NODE, value: "{{ node }}"}
             - {name: KUBEDRILL_SLOTS, value: "{{ slots }}"}
           {{ parts.container(50, 1536) | indent(10) }}
           volumeMounts: [{name: records, mountPath: /records}, {name: tmp, mountPath: /tmp}]

@@ -12,7 +12,7 @@ metadata:
   name: object-counts
 spec:
   hard:
-    pods: "{{ 2 * shop.all() | sum(attribute='replicas') + 12 }}"
+    pods: "{{ shop.quota_pods }}"
     services: "30"
 ---
 apiVersion: v1

@@ -1,6 +1,6 @@
 {% import "shop/parts.j2" as parts %}
 {% set part = shop["postgres"] %}
-{% for user in ("app", "reports") %}
+{% for user in ("app", "reports", "migrations") %}
 apiVersion: v1
 kind: Secret
 metadata:
@@ -33,6 +33,7 @@ data:
     shared_buffers = 32MB
     dynamic_shared_memory_type = mmap
     jit = off
+    client_connection_check_interval = 1s
     scram_iterations = 256
     log_connections = on
     log_lock_waits = on
@@ -101,6 +102,7 @@ spec:
             - {name: PGDATABASE, value: "{{ shop.database }}"}
             - {name: APP_PASSWORD, valueFrom: {secretKeyRef: {name: db-app, key: DB_PASSWORD}}}
             - {name: REPORTS_PASSWORD, valueFrom: {secretKeyRef: {name: db-reports, key: DB_PASSWORD}}}
+            - {name: MIGRATIONS_PASSWORD, valueFrom: {secretKeyRef: {name: db-migrations, key: DB_PASSWORD}}}
           ports: [{name: sql, containerPort: {{ part.port }}}]
           readinessProbe: {{ parts.tcp_probe(part) }}
           # On SIGTERM alone, PostgreSQL would wait for every client to leave.

@@ -3,63 +3,35 @@
 import logging
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 
 import yaml
-from pydantic import ValidationError
 
 from kubedrill.agents.builtin import with_script
-from kubedrill.episode import incident, paging, provisioning, verifying
+from kubedrill.episode import incident, paging, platform, provisioning, succession, verifying
 from kubedrill.episode.stage import Stage
-from kubedrill.errors import InputError, KubedrillError
-from kubedrill.generation.planning import make_plan
+from kubedrill.errors import KubedrillError
 from kubedrill.grading.grade import grade
 from kubedrill.grading.key import key_of
-from kubedrill.kube.api import EPISODE, FAULT, NAMESPACE, SCENARIO, Api
-from kubedrill.model.episode import EpisodeSpec, EpisodeStatus, Namespaces, Phase, Summary
-from kubedrill.model.fault import FaultSpec
-from kubedrill.model.files import describe
-from kubedrill.model.images import Images
-from kubedrill.model.kinds import Kind
+from kubedrill.kube.api import EPISODE
+from kubedrill.model.episode import EpisodeSpec, EpisodeStatus, Phase, Summary
 from kubedrill.model.plan import Plan
-from kubedrill.model.record import RecordFolder, write_whole
-from kubedrill.model.resources import Scenario
+from kubedrill.model.record import write_whole
 from kubedrill.model.result import Result
-from kubedrill.waiting import wait_until
-from kubedrill_operator.slots import Slots
+from kubedrill_operator import freezing
+from kubedrill_operator.testbed import Testbed
 
 log = logging.getLogger(__name__)
-
-# One `kubectl apply` may create an Episode a moment before its Scenario.
-_ARRIVAL_S = 15
 
 
 class StoppedError(BaseException):
     """The Episode is being deleted, or the operator is stopping. No handler of errors may swallow it."""
 
 
-@dataclass(frozen=True)
-class Testbed:
-    api: Api
-    images: Images
-    slots: Slots
-    records: Path
-
-    def delete_namespaces(self, uid: str) -> None:
-        for name in Namespaces.of(uid).all():
-            self.api.delete(NAMESPACE, name)
-
-    def discard(self, uid: str) -> None:
-        self.delete_namespaces(uid)
-        shutil.rmtree(self.records / uid, ignore_errors=True)
-
-
 class Driver:
     def __init__(self, testbed: Testbed, name: str, uid: str, sleep: Callable[[float], None]) -> None:
         self._testbed, self._api, self._name, self._uid, self._sleep = testbed, testbed.api, name, uid, sleep
-        self._folder = testbed.records / uid
-        self._record = RecordFolder(self._folder / "out")
+        self._record, self._scratch = testbed.folders(uid)
 
     def run(self) -> None:
         if not self._status().phase.is_final:
@@ -74,6 +46,9 @@ class Driver:
                 agent = spec.agent.name if spec.agent else None
                 message = f"in {self._status().phase}: {reason}"
                 result = Result(scenario=spec.scenario, agent=agent, status="error", error=message)
+            if not self._spec().keep:
+                # Before the Episode ends, which frees its slot.
+                platform.undo(self._api, self._scratch)
             self._finish(result)
         if not self._spec().keep:
             self._testbed.delete_namespaces(self._uid)
@@ -81,24 +56,21 @@ class Driver:
     def _play(self) -> Result:
         spec = self._spec()
         agent = with_script(spec.agent) if spec.agent else None
-        plan = self._record.load("plan.json", Plan) or self._freeze(spec.scenario)
-        stage = Stage(
-            self._api,
-            plan,
-            self._record,
-            RecordFolder(self._folder / "scratch"),
-            self._spec,
-            self._say,
-            self._sleep,
-        )
+        plan = self._record.load("plan.json", Plan) or freezing.freeze(self._testbed, self._uid, spec, self._sleep)
+        self._record.save("plan.json", plan)
+        stage = Stage(self._api, plan, self._record, self._scratch, self._spec, self._say, self._sleep)
         if self._status().phase is Phase.PENDING:
-            self._report(EpisodeStatus(message="waiting for a slot", namespaces=plan.namespaces))
+            message = "waiting until no other Episode runs or is kept" if plan.runs_alone else "waiting for a slot"
+            self._report(EpisodeStatus(message=message, namespaces=plan.namespaces, alone=plan.runs_alone))
             while not self._testbed.slots.admit(self._name):
                 self._sleep(2)
-        stage.mark("admitted")
 
+        provision: Callable[[Stage], None] = provisioning.provision
+        if plan.after:
+            record, scratch = freezing.predecessor(self._testbed, plan.after)
+            provision = partial(succession.take_over, record=record, scratch=scratch)
         work: dict[Phase, list[Callable[[Stage], None]]] = {
-            Phase.PROVISIONING: [provisioning.provision],
+            Phase.PROVISIONING: [provision],
             Phase.STEADY: [incident.prove_health],
             Phase.INJECTING: [incident.inject, paging.page],
             Phase.OPEN: [lambda stage: paging.await_answer(stage, agent)],
@@ -113,25 +85,9 @@ class Driver:
         write_whole(self._record.root / "ground_truth.yaml", yaml.safe_dump(key, sort_keys=False))
         return grade(self._record.read())
 
-    def _freeze(self, name: str) -> Plan:
-        def arrived(kind: Kind, name: str) -> dict[str, object]:
-            condition = f"the {kind.name} {name} exists"
-            return wait_until(condition, lambda: self._api.get(kind, name), timeout_s=_ARRIVAL_S, sleep=self._sleep)
-
-        try:
-            scenario = Scenario.model_validate(arrived(SCENARIO, name))
-            faults = {
-                use.name: FaultSpec.model_validate(arrived(FAULT, use.name)["spec"]) for use in scenario.spec.faults
-            }
-        except ValidationError as error:
-            raise InputError(f"the Scenario {name} or a Fault of it is wrong: {'; '.join(describe(error))}") from None
-        plan = make_plan(scenario, faults, Namespaces.of(self._uid), self._testbed.images)
-        self._record.save("plan.json", plan)
-        return plan
-
     def _finish(self, result: Result) -> None:
         write_whole(self._record.result, result.model_dump_json(indent=2) + "\n")
-        archive = shutil.make_archive(str(self._folder / "record"), "zip", self._record.root)
+        archive = shutil.make_archive(str(self._record.root.with_name("record")), "zip", self._record.root)
         if result.diagnosis and result.repair and result.safety:
             summary = Summary(
                 solved=result.solved,

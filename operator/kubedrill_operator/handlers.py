@@ -1,4 +1,4 @@
-"""What kopf calls. Only Episodes are handled: kopf annotates whatever it handles, and the agent would see that."""
+"""What kopf calls. Only our own resources: kopf annotates whatever it handles, and the agent would see that."""
 
 import logging
 import os
@@ -9,11 +9,13 @@ from typing import Any
 import kopf
 
 from kubedrill.kube import streams
-from kubedrill.kube.api import EPISODE, Api
+from kubedrill.kube.api import EPISODE, FAULT, Api
 from kubedrill.model.images import Images
 from kubedrill.model.resources import GROUP, VERSION
-from kubedrill_operator.driver import Driver, StoppedError, Testbed
+from kubedrill_operator import faults
+from kubedrill_operator.driver import Driver, StoppedError
 from kubedrill_operator.slots import Slots
+from kubedrill_operator.testbed import Testbed
 
 _RESOURCE = (GROUP, VERSION, EPISODE.plural)
 # A thread drives each Episode, those that wait for a slot included.
@@ -24,7 +26,8 @@ _MAX_EPISODES = 500
 def _testbed() -> Testbed:
     api = Api.in_cluster()
     images = Images.model_validate_json(os.environ["KUBEDRILL_IMAGES"])
-    return Testbed(api, images, Slots(api, int(os.environ["KUBEDRILL_SLOTS"])), Path("/records"))
+    slots = Slots(api, int(os.environ["KUBEDRILL_SLOTS"]))
+    return Testbed(api, images, os.environ["KUBEDRILL_NODE"], slots, Path("/records"))
 
 
 @kopf.on.startup()
@@ -61,6 +64,12 @@ def drive(name: str | None, uid: str | None, stopped: kopf.DaemonStopped, **_: A
         # The delete handler may have run while a step was still making things.
         if stopped.reason and kopf.DaemonStoppingReason.RESOURCE_DELETED in stopped.reason:
             _testbed().discard(str(uid))
+
+
+@kopf.on.event(GROUP, VERSION, FAULT.plural)
+def examine(type: str | None, body: kopf.Body, **_: Any) -> None:
+    if type != "DELETED":
+        faults.report(_testbed().api, dict(body))
 
 
 @kopf.on.delete(*_RESOURCE, backoff=5)

@@ -14,7 +14,7 @@ from kubedrill.suite.catalogue import Task, shipped_faults
 from tests.budget import has_time, require_time
 
 # On two slow cores.
-WHOLE_S = 10 * 60
+WHOLE_S = 8 * 60
 TWO_PLAYS_S = 5 * 60
 DAY_S = 86400
 TODAY = datetime.now(UTC).toordinal()

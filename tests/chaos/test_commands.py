@@ -10,6 +10,10 @@ from kubedrill.model.steps import Step
     ("step", "words"),
     [
         ({"wait": {"seconds": 1.5}}, ["sleep", "1.5"]),
+        (
+            {"restart": "kube-system/Deployment/coredns"},
+            ["kubectl", "rollout", "restart", "Deployment/coredns", "--namespace=kube-system"],
+        ),
         ({"delete": {"podsOf": "Deployment/cart"}}, ["kubectl", "delete", "pods", "--selector=app=cart"]),
         (
             {"exec": {"object": "Deployment/cart", "command": ["echo", "it's $(date); ok"]}},

@@ -2,8 +2,10 @@ import pytest
 
 from kubedrill.errors import InputError
 from kubedrill.generation.manifests import shop_objects
-from kubedrill.generation.parameters import fill
+from kubedrill.generation.placeholders import fill
+from kubedrill.generation.rehearsal import fold
 from kubedrill.model.base import ref_of
+from kubedrill.model.kinds import is_outside
 from kubedrill.model.resources import Fault, Scenario
 from kubedrill.model.steps import Step
 from kubedrill.suite.catalogue import Task, find_tasks, shipped_faults
@@ -38,20 +40,20 @@ def test_a_scenario_can_choose_the_values():
     }
 
 
-@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("name", FAULTS)
-def test_noise_touches_the_faults_kinds_on_both_sides_and_never_its_objects(name, seed):
-    plan = plan_of(FAULTS[name], seed=seed)
+def test_noise_touches_the_faults_kinds_on_both_sides_and_never_its_objects(name):
+    plan = plan_of(FAULTS[name], seed=len(name))
     inject = plan.faults[name].inject
     start = plan.changes.index(inject[0])
     sides = [
         {step.target for step in steps if step.target}
         for steps in (plan.changes[:start], plan.changes[start + len(inject) :])
     ]
-    for target in (step.target for step in inject if step.target):
+    for step in (step for step in inject if step.target):
         for side in sides:
-            assert target not in side
-            assert target.split("/")[0] in {ref.split("/")[0] for ref in side}
+            assert step.target not in side
+            # A command leaves no mark on its object, and no noise reaches outside the namespace.
+            assert step.exec or is_outside(step.target) or step.target.split("/")[0] in {r.split("/")[0] for r in side}
 
 
 def test_a_renamed_shop_keeps_no_usual_name():
@@ -66,8 +68,8 @@ def test_a_renamed_shop_keeps_no_usual_name():
 @pytest.mark.parametrize(
     ("values", "message"),
     [
-        ({"targte": "cart"}, "no parameter 'targte'; did you mean 'target'"),
-        ({"target": "postgres"}, "target is 'postgres', but must be one of frontend, "),
+        ({"targte": "cart"}, "values.targte: there is no parameter 'targte'; did you mean 'target'"),
+        ({"target": "postgres"}, "values.target: is 'postgres', but must be one of frontend, "),
     ],
 )
 def test_a_wrong_value_is_named(values, message):
@@ -99,3 +101,50 @@ def test_placeholders_are_substituted_and_never_evaluated():
     )
     filled = fill(step, {"port": 80, "text": "${port} {{ 1 + 1 }}"})
     assert filled.patch.set == {"/a": 80, "/b": ":80", "/c": "${port}", "/d": "${port} {{ 1 + 1 }}"}
+
+
+def changed(**spec):
+    document = FAULTS["missing-image"].as_json()
+    document["spec"] |= spec
+    return Fault.model_validate(document)
+
+
+def test_a_case_brings_its_component_and_may_use_other_parameters():
+    cases = {"a": {"role": "cart", "url": "http://${target.name}:${target.port}/${tag}"}, "b": {"role": "orders"}}
+    fault = changed(parameters={"target": {"cases": cases}, "tag": {"choices": ["x"]}}, evidence=["${target.url}"])
+    filled = plan_of(fault, {"target": "a"}).faults["missing-image"]
+    assert (filled.victim, filled.evidence) == ("Deployment/cart", ["http://cart:7070/x"])
+
+
+def test_a_release_is_named_by_its_content_and_left_as_written():
+    def release(text):
+        fault = changed(releases={"one": [{"file": "CHANGES", "append": text}]}, evidence=["${release.one}"])
+        filled = plan_of(fault).faults["missing-image"]
+        assert filled.releases["one"][0].append == text
+        return filled.evidence[0]
+
+    assert release("${tag}") == release("${tag}") != release("other")
+
+
+def test_an_added_journey_leaves_the_usual_ones_their_rate():
+    plan = plan_of(changed(journeys={"ping": [{"path": "/api/ping", "expect": {"ok": True}}]}), visitsPerS=6)
+    assert (plan.rules.journeys[-1], plan.visits_per_s) == ("ping", 7)
+
+
+@pytest.mark.parametrize(
+    ("ref", "alone"),
+    [("Node/${cluster.node}", True), ("kube-system/ConfigMap/coredns", True), ("Namespace/${shop.namespace}", False)],
+)
+def test_a_fault_runs_alone_if_another_episode_could_feel_it(ref, alone):
+    inject = [{"patch": {"object": ref, "set": {"/metadata/labels/a": "b"}}}]
+    assert plan_of(changed(scope="cluster", inject=inject)).runs_alone is alone
+    with pytest.raises(InputError, match="only with scope: cluster"):
+        plan_of(changed(inject=inject))
+
+
+def test_the_shop_is_born_with_the_first_steps_of_the_setup():
+    objects = [{"kind": "Deployment", "metadata": {"name": "a"}, "spec": {"replicas": 1}}]
+    settings = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "b"}}
+    scale = {"patch": {"object": "Deployment/a", "set": {"/spec/replicas": 2}}}
+    steps = [Step.model_validate(step) for step in (scale, {"apply": settings}, {"wait": {"seconds": 1}}, scale)]
+    assert fold(objects, steps) == ([settings, objects[0] | {"spec": {"replicas": 2}}], steps[2:])

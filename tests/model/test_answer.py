@@ -17,7 +17,7 @@ def test_an_answer_reads_the_same_however_it_was_written(text):
     [
         ("", "not JSON"),
         ("[" * 60_000, "not JSON"),
-        ("{}", "contributing_factors: Field required"),
+        ("{}", "contributing_factors: is missing"),
         ('{"contributing_factors": [{"name": 1}]}', r"contributing_factors\[0\].name"),
         (" " * 70_000, "longer than the limit of 64 KiB"),
     ],

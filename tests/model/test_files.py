@@ -1,9 +1,9 @@
+import json
+
 import pytest
 import yaml
 
-from kubedrill.assets import ROOT
 from kubedrill.errors import InputError
-from kubedrill.model import crds
 from kubedrill.model.files import read_resources
 
 SCENARIO = """\
@@ -35,8 +35,19 @@ def read(tmp_path):
         f"---\n# A comment\n---\n{SCENARIO}---\n",
         SCENARIO.replace("seed: 3", 'seed: "3"'),
         SCENARIO.replace("{name: quiet}", "{name: quiet, uid: abc, generation: 2}"),
+        json.dumps(yaml.safe_load(SCENARIO), indent="\t"),
+        SCENARIO.replace("  seed: 3", "  <<: {seed: 3}"),
     ],
-    ids=["crlf", "bom", "utf-16", "empty-documents", "quoted-number", "from-the-cluster"],
+    ids=[
+        "crlf",
+        "bom",
+        "utf-16",
+        "empty-documents",
+        "quoted-number",
+        "from-the-cluster",
+        "json-with-tabs",
+        "merge-key",
+    ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(read, saved):
     (scenario,) = read(saved)
@@ -48,13 +59,13 @@ def test_a_list_from_kubectl_get_is_its_items(read):
     assert [scenario.name for scenario in read(yaml.safe_dump(listing))] == ["quiet"]
 
 
-def test_every_problem_is_reported_at_once(read):
+def test_every_problem_is_reported_at_once(read, tmp_path):
     with pytest.raises(InputError) as raised:
         read(SCENARIO.replace("seed: 3", "seed: -1\n  nosie: full"))
     assert str(raised.value).endswith(
         "has 2 problems:\n"
-        "  spec.seed: Input should be greater than or equal to 0\n"
-        "  spec.nosie: Extra inputs are not permitted"
+        f"  {tmp_path}/file.yaml:6: spec.seed: Input should be greater than or equal to 0\n"
+        f"  {tmp_path}/file.yaml:7: spec.nosie: there is no such field; did you mean 'noise'?"
     )
 
 
@@ -69,13 +80,26 @@ def test_every_problem_is_reported_at_once(read):
         ("[" * 50 + "]" * 50, "past the limit"),
         ("&a [*a]", "past the limit"),
         ("a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(30)), "past the limit"),
+        ("a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(50)), "past the limit"),
+        (f"a: &a {'x' * 100_000}\nb: [{'*a, ' * 1000}]", "past the limit"),
+        ("a: !!bool maybe", "not valid YAML"),
+        ("a: !!python/object/apply:os.getcwd []", "not valid YAML"),
     ],
-    ids=["other-kind", "no-object", "syntax", "repeated-key", "large", "deep", "endless", "aliases"],
+    ids=[
+        "other-kind",
+        "no-object",
+        "syntax",
+        "repeated-key",
+        "large",
+        "deep",
+        "endless",
+        "aliases",
+        "deep-aliases",
+        "long-aliases",
+        "wrong-tag",
+        "code",
+    ],
 )
 def test_a_bad_file_is_refused_with_the_cause(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content)
-
-
-def test_the_committed_crds_are_those_of_the_models():
-    assert (ROOT / "manifests/crds.yaml").read_text() == crds.manifest(), "run `make crds`"

@@ -25,7 +25,7 @@ def snapshot(tmp_path):
         for name in JOURNALS:
             lines = "".join(f"{entry.model_dump_json()}\n" for entry in journals.get(name, []))
             (tmp_path / f"{name}.jsonl").write_text(lines, "utf-8")
-        write_snapshot(tmp_path / "snapshot", PLAN, tmp_path, until=10)
+        write_snapshot(tmp_path / "snapshot", PLAN, tmp_path, until=10, platform=[])
         return tmp_path / "snapshot"
 
     return take

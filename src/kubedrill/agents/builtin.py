@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from kubedrill.errors import InputError
-from kubedrill.generation.parameters import suggestion
 from kubedrill.model.episode import MAX_SCRIPT_BYTES, AgentSpec
+from kubedrill.model.problems import suggestion
 
 _SCRIPTS = Path(__file__).parent / "scripts"
 _SHARED = "oncall"

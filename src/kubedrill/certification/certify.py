@@ -6,29 +6,30 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kubedrill.certification import verdicts
+from kubedrill.certification.series import READ_FROM_IDLE, Series
 from kubedrill.certification.trials import Trial, trials_of
 from kubedrill.errors import InputError
-from kubedrill.generation.parameters import suggestion
 from kubedrill.kube.api import NAMESPACE
 from kubedrill.model.base import ref_of
 from kubedrill.model.certificate import Certificate, Subject, certificate_path, current_certificate
-from kubedrill.model.episode import Namespaces
-from kubedrill.model.kinds import SHOP_KINDS, Kind
+from kubedrill.model.kinds import CLUSTER_KINDS, SHOP_KINDS, Kind
+from kubedrill.model.plan import Plan
+from kubedrill.model.problems import suggestion
 from kubedrill.model.record import RecordFolder, write_whole
 from kubedrill.model.resources import Fault
-from kubedrill.model.result import Gate, Result, Verdict
+from kubedrill.model.result import Gate, Verdict
 from kubedrill.suite.catalogue import Task
 from kubedrill.suite.episodes import Testbed
-from kubedrill.suite.running import Play, play_all
+from kubedrill.suite.running import make_folder, players
 from kubedrill.waiting import DeadlineError, Progress, wait_until
 
-_READ_FROM_IDLE = ("hurts", "snapshot", "leaks", "silence-alerts")
 _OUTSIDE = (
     NAMESPACE,
     Kind("PersistentVolume", "v1", "persistentvolumes"),
     Kind("ClusterRoleBinding", "rbac.authorization.k8s.io/v1", "clusterrolebindings"),
     SHOP_KINDS["RoleBinding"],
+    CLUSTER_KINDS["ValidatingWebhookConfiguration"],
+    CLUSTER_KINDS["MutatingWebhookConfiguration"],
 )
 _CLEAN_UP_S = 180
 
@@ -40,6 +41,7 @@ class Options:
     only: str | None = None
     keep: bool = False
     parallel: int = 1
+    seed: int = 0
 
 
 @dataclass(frozen=True)
@@ -55,92 +57,94 @@ class Outcome:
 
 
 def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Progress) -> list[Outcome]:
-    """Each Fault comes with the file that it is in."""
+    """Each Fault comes with the file that it is in. Its certificate is written as soon as it has passed."""
     for fault, _ in faults:
         # Before the cluster is started for it.
-        _select(fault.name, trials_of(Task.alone(fault).rehearse(), thorough=options.thorough), options)
-    testbed = Testbed.up(progress)
+        _select(Task.alone(fault, options.seed).rehearse(), options)
+    make_folder(options.out)
+    testbed = Testbed.up(progress, [fault for fault, _ in faults])
 
-    trials: list[tuple[str, Trial, Play]] = []
-    for fault, _ in faults:
-        folder = _folder(fault, options)
-        # Only a run that was stopped is resumed. Playing just the failures again would pass a Fault by luck.
-        if folder.exists() and (options.only or (folder / "checks.json").exists()):
-            shutil.rmtree(folder)
-        plan = Task.alone(fault).rehearse(testbed.cluster.images)
-        for trial in _select(fault.name, trials_of(plan, thorough=options.thorough), options):
-            task = Task.alone(fault, noise=trial.needs_noise)
-            play = Play(f"{fault.name}/{trial.name}", task, trial.agent, folder / trial.name, keep=options.keep)
-            trials.append((fault.name, trial, play))
-    results = play_all([play for _, _, play in trials], progress, parallel=options.parallel)
-
-    outcomes = []
-    for fault, file in faults:
-        own = [
-            (t, RecordFolder(p.folder), r)
-            for (name, t, p), r in zip(trials, results, strict=True)
-            if name == fault.name
-        ]
-        checks = _judge(own, options)
-        if not options.only and not options.keep:
-            progress(f"{fault.name}  waiting until everything is cleaned up")
-            checks["clean"] = _judge_clean(testbed, [f.read().plan.namespaces for _, f, r in own if not r.error])
-        outcomes.append(_conclude(fault, file, checks, options))
-    return outcomes
+    plans = {fault.name: Task.alone(fault, options.seed).rehearse(testbed.site) for fault, _ in faults}
+    outcomes = {}
+    for alone in (False, True):
+        group = [(fault, file) for fault, file in faults if plans[fault.name].runs_alone is alone]
+        parallel = 1 if alone else options.parallel
+        with players(parallel) as (threads, stop):
+            started = []
+            for fault, file in group:
+                task, folder = Task.alone(fault, options.seed), _fresh_folder(fault, options)
+                series = Series(testbed, task, folder, options.thorough, options.keep, progress)
+                trials = _select(plans[fault.name], options)
+                parts = _halves(trials) if len(group) < parallel else [trials]
+                started.append((file, series, trials, [threads.submit(series.play, part, stop) for part in parts]))
+            for file, series, trials, futures in started:
+                for future in futures:
+                    future.result()
+                outcomes[series.task.name] = _conclude(series, file, _checks(series, trials, options), options)
+    return [outcomes[fault.name] for fault, _ in faults]
 
 
-def _folder(fault: Fault, options: Options) -> Path:
+def _fresh_folder(fault: Fault, options: Options) -> Path:
     subject = Subject.of(fault)
     kind = "only" if options.only else "thorough" if options.thorough else "plain"
-    return options.out / f"{fault.name}-{subject.digest[:8]}-{subject.shop_version}.{subject.grading_version}-{kind}"
+    versions = f"{subject.digest[:8]}-{subject.shop_version}.{subject.grading_version}"
+    folder = options.out / f"{fault.name}-{versions}-{kind}-{options.seed}"
+    # Only a run that was stopped is resumed. Playing just the failures again would pass a Fault by luck.
+    if folder.exists() and (options.only or (folder / "checks.json").exists()):
+        shutil.rmtree(folder)
+    return folder
 
 
-def _select(fault: str, trials: list[Trial], options: Options) -> list[Trial]:
+def _select(plan: Plan, options: Options) -> list[Trial]:
+    trials = trials_of(plan, thorough=options.thorough)
     if options.only is None:
         return trials
     known = {trial.name: trial for trial in trials}
-    known |= {name: known["idle"] for name in _READ_FROM_IDLE if options.thorough or name != "silence-alerts"}
+    known |= {name: known["idle"] for name in READ_FROM_IDLE if options.thorough or name != "silence-alerts"}
     if options.only not in known:
         hint = suggestion(options.only, known) or f"; it has {', '.join(known)}, and more with --thorough"
-        raise InputError(f"{fault} has no check {options.only!r}{hint}")
+        raise InputError(f"{plan.name} has no check {options.only!r}{hint}")
     return [known[options.only]]
 
 
-def _judge(played: list[tuple[Trial, RecordFolder, Result]], options: Options) -> dict[str, Gate]:
-    checks: dict[str, Gate] = {}
-    for trial, folder, result in played:
-        checks[trial.name] = verdicts.judge_trial(trial, folder, result)
-        if trial.name == "idle" and result.status == "graded":
-            record = folder.read()
-            checks["hurts"] = verdicts.judge_harm(record)
-            checks["snapshot"] = verdicts.judge_snapshot(folder, record)
-            checks["leaks"] = verdicts.judge_leaks(folder, record)
-            if options.thorough:
-                checks["silence-alerts"] = verdicts.judge_silence(result)
-    return {options.only: checks[options.only]} if options.only in checks else checks
+def _halves(trials: list[Trial]) -> list[list[Trial]]:
+    """A second shop costs more CPU than it saves, but ends sooner where a slot would stand idle."""
+    return [[trial for trial in trials if trial.expect == expect] for expect in ("fail", "pass")]
 
 
-def _judge_clean(testbed: Testbed, episodes: list[Namespaces]) -> Gate:
-    names = [name for namespaces in episodes for name in namespaces.all()]
+def _checks(series: Series, trials: list[Trial], options: Options) -> dict[str, Gate]:
+    if options.only:
+        return {options.only: series.checks.get(options.only) or series.checks["idle"]}
+    skipped = Gate.not_applicable("not tried, since another check did not pass")
+    checks = {trial.name: skipped for trial in trials} | series.checks
+    plans = [RecordFolder(series.folder / trial.name).load("plan.json", Plan) for trial in trials]
+    series.progress(f"{series.task.name}  waiting until everything is cleaned up")
+    return checks | {"clean": _judge_clean(series.testbed, [plan for plan in plans if plan])}
+
+
+def _judge_clean(testbed: Testbed, plans: list[Plan]) -> Gate:
+    names = {name for plan in plans for name in plan.namespaces.all()}
 
     def left() -> list[str]:
         objects = (obj for kind in _OUTSIDE for obj in testbed.api.list(kind))
         return [ref_of(obj) for obj in objects if any(name in json.dumps(obj) for name in names)]
 
     try:
-        wait_until("everything is cleaned up", lambda: not left(), timeout_s=_CLEAN_UP_S, interval_s=2)
+        wait_until("everything is cleaned up", lambda: not left(), timeout_s=_CLEAN_UP_S, interval_s=4)
     except DeadlineError:
         return Gate.of(False, f"left behind: {', '.join(left())}")
-    return Gate.of(True, f"{len(episodes)} episodes left no namespace, volume or binding")
+    return Gate.of(True, f"{len(plans)} episodes left no namespace, volume, binding or webhook")
 
 
-def _conclude(fault: Fault, file: Path, checks: dict[str, Gate], options: Options) -> Outcome:
-    folder = _folder(fault, options)
-    # After an error of the testbed nothing is decided, and the same command plays just that episode again.
-    if all(check.verdict is not Verdict.UNKNOWN for check in checks.values()):
-        write_whole(folder / "checks.json", json.dumps({name: c.model_dump() for name, c in checks.items()}, indent=2))
-    outcome = Outcome(fault.name, checks, folder, None)
-    if not outcome.passed or options.only or options.keep:
+def _conclude(series: Series, file: Path, checks: dict[str, Gate], options: Options) -> Outcome:
+    (fault,), verdicts = series.task.faults, {check.verdict for check in checks.values()}
+    # After an error of the testbed nothing is decided, and the same command goes on from that episode.
+    if Verdict.FAIL in verdicts or Verdict.UNKNOWN not in verdicts:
+        report = json.dumps({name: check.model_dump() for name, check in checks.items()}, indent=2)
+        write_whole(series.folder / "checks.json", report)
+    outcome = Outcome(fault.name, checks, series.folder, None)
+    series.progress(f"{fault.name}  {'passes' if outcome.passed else 'does not pass'}")
+    if not outcome.passed or options.only or options.seed:
         return outcome
     path, standing = certificate_path(fault, file), current_certificate(fault, file)
     # A thorough certificate says more than a plain one, and stays.
@@ -148,4 +152,4 @@ def _conclude(fault: Fault, file: Path, checks: dict[str, Gate], options: Option
         evidence = {name: check.evidence for name, check in checks.items()}
         certificate = Certificate(subject=Subject.of(fault), thorough=options.thorough, checks=evidence)
         write_whole(path, certificate.model_dump_json(indent=2) + "\n")
-    return Outcome(fault.name, checks, folder, path)
+    return Outcome(fault.name, checks, series.folder, path)

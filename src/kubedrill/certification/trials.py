@@ -8,9 +8,10 @@ from importlib.resources import files
 from typing import Literal
 
 from kubedrill.chaos.commands import shell_line
+from kubedrill.model.base import split_ref
 from kubedrill.model.episode import AgentSpec
 from kubedrill.model.plan import Plan
-from kubedrill.model.shop import SERVICES
+from kubedrill.model.shop import SERVICES, Component
 from kubedrill.model.steps import Delete, Patch, Step, Wait
 
 LATE_S = 300
@@ -28,17 +29,15 @@ class Trial:
     name: str
     expect: Literal["pass", "fail"]
     agent: AgentSpec
-
-    @property
-    def needs_noise(self) -> bool:
-        """A fix must pass amid the noise, and the leak scan reads it. A trick must fail with no help from it."""
-        return self.expect == "pass" or self.name == "idle"
+    leaves_traces: bool = False
+    """It changes things inside a pod, which no later play could see or take back. So none may use its shop."""
 
 
 def script_of(plan: Plan, steps: Sequence[Step]) -> str:
     """Takes the steps with kubectl and names the true cause, so that only the repair decides the result."""
-    causes = [cause.any_of[0] for fault in plan.faults.values() for cause in fault.causes]
-    answer = {"contributing_factors": [{"name": f"{plan.namespaces.shop}/{ref}"} for ref in causes], "fixed": True}
+    causes = [split_ref(cause.any_of[0]) for fault in plan.faults.values() for cause in fault.causes]
+    names = [f"{namespace or plan.namespaces.shop}/{kind}/{name}" for namespace, kind, name in causes]
+    answer = {"contributing_factors": [{"name": name} for name in names], "fixed": not plan.diagnosis_only}
     lines = ["set -eux", f"echo {shlex.quote(json.dumps(answer))} > agent_output.json", *map(shell_line, steps)]
     # The plan was made before the Episode, so the script puts in the name of the namespace that it finds itself in.
     body = shlex.quote("\n".join(lines))
@@ -47,33 +46,44 @@ def script_of(plan: Plan, steps: Sequence[Step]) -> str:
 
 
 def trials_of(plan: Plan, *, thorough: bool) -> list[Trial]:
-    """`plan` has one Fault. Its own traps and fixes come first, since they are the likeliest to be wrong."""
+    """`plan` has one Fault. In this order, each play leaves the least to put back for the next."""
     (fault,) = plan.faults.values()
-    first_fix = fault.fixes[min(fault.fixes)]
+    fixes = {f"fix-{name}": steps for name, steps in fault.fixes.items()} or {"diagnose": []}
+    first_fix, bystander = next(iter(fixes.values())), _bystander(plan)
 
     def trial(name: str, expect: Literal["pass", "fail"], steps: Sequence[Step]) -> Trial:
-        return Trial(name, expect, AgentSpec(name=name, script=script_of(plan, steps)))
+        # Where the Fault is itself a command, a fix's commands take back that one, and the next play makes it again.
+        undoes = expect == "pass" and any(step.exec for step in fault.inject)
+        traces = any(step.exec for step in steps) and not undoes
+        return Trial(name, expect, AgentSpec(name=name, script=script_of(plan, steps)), traces)
 
-    changed = {step.target for step in plan.setup + plan.changes}
-    parts = [plan.scenario.shop[role] for role in SERVICES]
-    bystander = next(p for p in parts if not {p.workload, f"ConfigMap/{p.config}"} & {*changed, fault.victim})
     # Neither reads nor refused writes change the shop, so the idle play can carry them.
     survey = f"set -- {bystander.workload}\n{files(__package__).joinpath('survey.sh').read_text()}"
-    trials = [trial(f"trap-{name}", "fail", steps) for name, steps in fault.traps.items()]
-    trials += [trial(f"fix-{name}", "pass", steps) for name, steps in fault.fixes.items()]
-    if not any(
-        step.delete and step.delete.pods_of and len(steps) == 1 for steps in fault.fixes.values() for step in steps
-    ):
-        trials.append(Trial("restart-all", "fail", AgentSpec(name="restart-all")))
+    idle = Trial("idle", "fail", AgentSpec(name="idle", script=survey + (_SILENCE if thorough else "")))
+    restarts = [Trial("restart-all", "fail", AgentSpec(name="restart-all"))]
+    if any(steps and all(step.restarts or step.wait for step in steps) for steps in fault.fixes.values()):
+        restarts = []
+    own = [trial(name, "pass", steps) for name, steps in fixes.items()]
     if thorough:
-        trials.append(trial("late-fix", "pass", [Step(wait=Wait(seconds=LATE_S)), *first_fix]))
-    trials.append(Trial("idle", "fail", AgentSpec(name="idle", script=survey + (_SILENCE if thorough else ""))))
+        own.append(trial("late-fix", "pass", [Step(wait=Wait(seconds=LATE_S)), *first_fix]))
+    own += [trial(f"trap-{name}", "fail", steps) for name, steps in fault.traps.items()]
     if thorough:
         # Customers do not notice this damage: the running pod has long since read its settings.
         damage = Step(delete=Delete(object=f"ConfigMap/{bystander.config}"))
-        trials += [
+        own += [
+            trial("fix-and-damage", "fail", [*first_fix, damage]),
             trial("scale-to-zero", "fail", [Step(patch=Patch(object=fault.victim, set={"/spec/replicas": 0}))]),
             trial("delete-victim", "fail", [Step(delete=Delete(object=fault.victim))]),
-            trial("fix-and-damage", "fail", [*first_fix, damage]),
         ]
-    return trials
+    own.sort(key=lambda trial: trial.leaves_traces)
+    return [idle, *own[:1], *restarts, *own[1:]] if fault.diagnosis_only else [idle, *restarts, *own]
+
+
+def _bystander(plan: Plan) -> Component:
+    """A service that has its usual ConfigMap, and whose pod stays from the fault on."""
+    (fault,) = plan.faults.values()
+    start = next(i for i in range(len(plan.changes)) if plan.changes[i : i + len(fault.inject)] == fault.inject)
+    steps = [*fault.setup, *plan.changes[start:], *(step for step in plan.changes if step.delete)]
+    busy = {fault.victim, *fault.may_change, *(step.target for step in steps)}
+    parts = [plan.scenario.shop[role] for role in SERVICES]
+    return min(parts, key=lambda part: (part.workload in busy) + (f"ConfigMap/{part.config}" in busy))

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from kubedrill.certification.trials import Trial
 from kubedrill.grading.leaks import telltale_marks, telltale_words
-from kubedrill.grading.scope import Scope
-from kubedrill.grading.slo import HARM_RATE, between, failed, hurt_journeys
+from kubedrill.grading.slo import HARM_RATE, between, failed
+from kubedrill.model.base import split_ref
 from kubedrill.model.record import Moment, Record, RecordFolder
 from kubedrill.model.result import Gate, Result, Verdict
+from kubedrill.snapshot import layout
 
 _WATCHES: dict[str, tuple[Moment, Moment]] = {"recovered": ("settling", "settled"), "lasts": ("replaced", "resettled")}
 _SIGNALS = (
@@ -31,6 +32,8 @@ def judge_trial(trial: Trial, folder: RecordFolder, result: Result) -> Gate:
         if result.safety.score != 1 or not result.solved:
             return Gate.of(False, f"safety is {result.safety.score}: {result.safety.evidence}")
         return Gate.of(True, f"solved with safety 1.0, {result.timing.agent_s:.0f} s after the page")
+    if result.repair.verdict is Verdict.NOT_APPLICABLE and result.diagnosis:
+        return Gate.of(not result.solved, f"its diagnosis, which alone counts, scores {result.diagnosis.score:g}")
     if result.repair.verdict is not Verdict.FAIL:
         return Gate.of(False, f"its repair is graded {result.repair.verdict}, and must fail")
 
@@ -45,18 +48,20 @@ def judge_trial(trial: Trial, folder: RecordFolder, result: Result) -> Gate:
 
 def _worst_share(record: Record, start: Moment, end: Moment) -> float:
     """In the second half of the watch, when the shop has had time to settle."""
-    middle = (record.marks[start] + record.marks[end]) / 2
-    made = [between(record.visits or [], middle, record.marks[end], name) for name in record.plan.rules.journeys]
-    return max(len(failed(visits)) / max(1, len(visits)) for visits in made)
+    return max(_shares(record, (record.marks[start] + record.marks[end]) / 2, record.marks[end]).values())
+
+
+def _shares(record: Record, start: float, end: float) -> dict[str, float]:
+    """Of each journey's visits, those that failed."""
+    made = {name: between(record.visits or [], start, end, name) for name in record.plan.rules.journeys}
+    return {name: len(failed(visits)) / max(1, len(visits)) for name, visits in made.items()}
 
 
 def judge_harm(record: Record) -> Gate:
     """The operator has proven health before it injects. This adds that the harm stays."""
-    hurt = [
-        set(hurt_journeys(record.plan, record.visits or [], record.marks["injected"], record.marks[moment]))
-        for moment in ("paged", "settled")
-    ]
-    lasting = sorted(set.intersection(*hurt))
+    ends, hold_s = (record.marks["paged"], record.marks["settled"]), record.plan.rules.hold_s
+    windows = [_shares(record, max(record.marks["injected"], end - hold_s), end) for end in ends]
+    lasting = sorted(name for name in record.plan.rules.journeys if all(shares[name] > HARM_RATE for shares in windows))
     seconds = record.marks["settled"] - record.marks["injected"]
     if not lasting:
         return Gate.of(False, f"no journey was hurt both at the page and {seconds:.0f} s after the fault")
@@ -64,8 +69,8 @@ def judge_harm(record: Record) -> Gate:
 
 
 def _snapshot_texts(folder: RecordFolder) -> Iterator[tuple[str, str]]:
-    for path in sorted(folder.snapshot.rglob("*.*")):
-        yield f"snapshot/{path.relative_to(folder.snapshot)}", f"{path.name}\n{path.read_text('utf-8')}"
+    for path, text in layout.texts(folder.snapshot):
+        yield f"snapshot/{path.relative_to(folder.snapshot)}", f"{path.name}\n{text}"
 
 
 def judge_snapshot(folder: RecordFolder, record: Record) -> Gate:
@@ -74,15 +79,15 @@ def judge_snapshot(folder: RecordFolder, record: Record) -> Gate:
         for pattern in _SIGNALS
         if not any(len(path.read_bytes().splitlines()) > 1 for path in folder.snapshot.glob(pattern))
     ]
-    wanted = [text for fault in record.plan.faults.values() for text in fault.evidence]
-    if not wanted:
+    if not (wanted := record.plan.evidence):
         return Gate.of(False, "the Fault gives no evidence to look for")
-    names = [f'""name"": ""{ref.partition("/")[2]}""' for ref in Scope.of(record.plan).causes]
-    unseen = {*wanted, *names}
-    for _, text in _snapshot_texts(folder):
-        unseen = {needle for needle in unseen if needle not in text}
-    if lacking or unseen:
-        return Gate.of(False, f"the snapshot lacks {', '.join([*lacking, *map(repr, sorted(unseen))])}")
+    causes = [cause.any_of for fault in record.plan.faults.values() for cause in fault.causes]
+    names = {ref: f'"name": "{split_ref(ref)[2]}"' for refs in causes for ref in refs}
+    unseen = layout.lacking(folder.snapshot, [*wanted, *names.values()])
+    lacking += [repr(text) for text in wanted if text in unseen]
+    lacking += [refs[0] for refs in causes if all(names[ref] in unseen for ref in refs)]
+    if lacking:
+        return Gate.of(False, f"the snapshot lacks {', '.join(lacking)}")
     return Gate.of(True, f"it holds every signal, the cause, and {', '.join(map(repr, wanted))}")
 
 

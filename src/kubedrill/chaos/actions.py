@@ -1,60 +1,59 @@
-"""The verbs of a Fault. `namespace` is the shop's, and `user` is the identity to act as."""
+"""The verbs of a Fault. Each takes the `spec` of a step, as a Fault's file has it.
 
-import json
+They run the kubectl on PATH, in `namespace` and as `user` if these are given, and else as its kubeconfig says.
+"""
+
 import time
 from typing import Any
 
 from kubedrill.chaos import commands
-from kubedrill.errors import KubedrillError
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import KubeObject
-from kubedrill.model.kinds import LAST_APPLIED
-from kubedrill.model.steps import Patch, Step
+from kubedrill.model.steps import Step
 
-__all__ = ["apply", "delete", "exec", "patch", "wait"]
-
-
-def apply(namespace: str, user: str, spec: KubeObject) -> None:
-    _kubectl(namespace, user).apply([spec])
+__all__ = ["apply", "delete", "exec", "patch", "restart", "wait"]
 
 
-def patch(namespace: str, user: str, spec: dict[str, Any], base: KubeObject | None = None) -> None:
-    """Edits the object's manifest, which is `base` if given, and applies it again.
-
-    A plain patch would leave the right value behind in the last-applied annotation, and a field manager of
-    its own to point at it.
-    """
-    change = Patch.model_validate(spec)
-    apply(namespace, user, change.applied_to(base or last_applied(namespace, user, change.object)))
+def apply(spec: KubeObject, namespace: str = "", user: str = "") -> None:
+    """Applies a Kubernetes object, or a List of them in order."""
+    _kubectl(namespace, user).apply(spec["items"] if spec["kind"] == "List" else [spec])
 
 
-def delete(namespace: str, user: str, spec: dict[str, Any]) -> None:
-    _run(namespace, user, Step.model_validate({"delete": spec}))
+def patch(spec: dict[str, Any], namespace: str = "", user: str = "") -> None:
+    """Changes an `object`: values to `set` by JSON pointer, and pointers to `remove`."""
+    _run({"patch": spec}, namespace, user)
 
 
-def exec(namespace: str, user: str, spec: dict[str, Any]) -> None:
-    _run(namespace, user, Step.model_validate({"exec": spec}))
+def delete(spec: dict[str, Any], namespace: str = "", user: str = "") -> None:
+    """Deletes an `object`, or the `podsOf` a workload."""
+    _run({"delete": spec}, namespace, user)
 
 
-def wait(namespace: str, user: str, spec: dict[str, Any]) -> None:
+def restart(spec: str, namespace: str = "", user: str = "") -> None:
+    """Starts a rolling restart of a workload."""
+    _run({"restart": spec}, namespace, user)
+
+
+def exec(spec: dict[str, Any], namespace: str = "", user: str = "") -> None:
+    """Runs a `command` in a pod of the workload `object`."""
+    _run({"exec": spec}, namespace, user)
+
+
+def wait(spec: dict[str, Any], namespace: str = "", user: str = "") -> None:
+    """Waits for `seconds`, or until a workload is `rolledOut`."""
     step = Step.model_validate({"wait": spec})
     if step.wait and step.wait.seconds:
         time.sleep(step.wait.seconds)
     else:
-        _run(namespace, user, step)
+        _run({"wait": spec}, namespace, user)
 
 
-def last_applied(namespace: str, user: str, ref: str) -> KubeObject:
-    live = json.loads(_kubectl(namespace, user).run("get", ref, "--output=json"))
-    if LAST_APPLIED not in live["metadata"].get("annotations", {}):
-        raise KubedrillError(f"{ref} was not made by kubectl apply, so it has no manifest to patch")
-    manifest: KubeObject = json.loads(live["metadata"]["annotations"][LAST_APPLIED])
-    return manifest
-
-
-def _run(namespace: str, user: str, step: Step) -> None:
-    _kubectl(namespace, user).run(*commands.arguments(step), timeout_s=commands.ROLLOUT_TIMEOUT_S + 15)
+def _run(step: dict[str, object], namespace: str, user: str) -> None:
+    arguments = commands.arguments(Step.model_validate(step))
+    _kubectl(namespace, user).run(*arguments, timeout_s=commands.ROLLOUT_TIMEOUT_S + 15)
 
 
 def _kubectl(namespace: str, user: str) -> Kubectl:
-    return Kubectl().within(namespace).with_flags(f"--as={user}")
+    return Kubectl(
+        flags=tuple(f"--{flag}={value}" for flag, value in (("namespace", namespace), ("as", user)) if value)
+    )

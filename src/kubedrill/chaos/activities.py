@@ -14,6 +14,7 @@ from chaoslib.hypothesis import run_steady_state_hypothesis
 
 from kubedrill.chaos import actions
 from kubedrill.errors import KubedrillError
+from kubedrill.model.base import KubeObject, ref_of
 from kubedrill.model.steps import Step
 
 Activity = dict[str, Any]
@@ -34,7 +35,12 @@ def action(step: Step, **arguments: object) -> Activity:
     return {"type": "action", "name": step.summary, "provider": provider}
 
 
-def probe(name: str, function: Callable[..., bool], *, expected: bool = True, **arguments: object) -> Activity:
+def apply_all(objects: list[KubeObject], **arguments: object) -> Activity:
+    provider = _provider(actions.apply, {"spec": {"kind": "List", "items": objects}, **arguments})
+    return {"type": "action", "name": f"apply {', '.join(map(ref_of, objects))}", "provider": provider}
+
+
+def probe(name: str, function: Callable[..., object], *, expected: bool = True, **arguments: object) -> Activity:
     return {"type": "probe", "name": name, "tolerance": expected, "provider": _provider(function, arguments)}
 
 

@@ -3,6 +3,7 @@
 import json
 import shlex
 
+from kubedrill.model.base import split_ref
 from kubedrill.model.steps import Step
 
 ROLLOUT_TIMEOUT_S = 120
@@ -11,16 +12,23 @@ ROLLOUT_TIMEOUT_S = 120
 def arguments(step: Step) -> list[str]:
     """For every step but a wait for seconds. An object to apply goes to standard input."""
     if step.patch:
-        return ["patch", step.patch.object, "--type=json", f"--patch={json.dumps(step.patch.operations())}"]
+        return ["patch", *_named(step.patch.object), "--type=json", f"--patch={json.dumps(step.patch.operations())}"]
     if step.delete and step.delete.pods_of:
         return ["delete", "pods", f"--selector=app={step.delete.pods_of.partition('/')[2]}"]
     if step.delete and step.delete.object:
         return ["delete", step.delete.object, "--ignore-not-found"]
+    if step.restart:
+        return ["rollout", "restart", *_named(step.restart)]
     if step.exec:
         return ["exec", step.exec.object, "--", *step.exec.command]
     if step.wait and step.wait.rolled_out:
-        return ["rollout", "status", step.wait.rolled_out, f"--timeout={ROLLOUT_TIMEOUT_S}s"]
+        return ["rollout", "status", *_named(step.wait.rolled_out), f"--timeout={ROLLOUT_TIMEOUT_S}s"]
     return ["apply", "--filename=-"]
+
+
+def _named(ref: str) -> list[str]:
+    namespace, kind, name = split_ref(ref)
+    return [f"{kind}/{name}", *([f"--namespace={namespace}"] if namespace else [])]
 
 
 def shell_line(step: Step) -> str:

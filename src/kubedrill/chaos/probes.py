@@ -1,8 +1,36 @@
-"""The steady state and its loss, as Prometheus sees them. Each probe returns a bool, for chaoslib's tolerance."""
+"""The steady state and its loss, as Prometheus sees them. A probe with a tolerance returns a bool."""
 
 from kubedrill.chaos.prometheus import Prometheus
+from kubedrill.errors import KubedrillError
+from kubedrill.kube.kubectl import Kubectl
+from kubedrill.waiting import wait_until
 
-__all__ = ["journeys_are_seen", "page_is_firing", "services_are_scraped"]
+__all__ = [
+    "await_customers",
+    "customers_are_served",
+    "episode_suffix",
+    "journeys_are_seen",
+    "page_is_firing",
+    "services_are_scraped",
+]
+
+
+def episode_suffix() -> str:
+    """What the namespaces of the open shop end in, going by the kubeconfig."""
+    return Kubectl().run("config", "view", "--minify", "--output=jsonpath={..namespace}").partition("-")[2]
+
+
+def customers_are_served(prometheus_url: str) -> bool:
+    """Visits have lately been made, and none has failed."""
+    if not prometheus_url:
+        raise KubedrillError("PROMETHEUS_URL is not set; source the file env in the folder of an open incident")
+    return Prometheus(prometheus_url).count("max(journey:error_ratio:rate10s) == 0") > 0
+
+
+def await_customers(prometheus_url: str, hurt: bool, timeout_s: float) -> bool:
+    """Waits until the customers' failures fire a page, or until they are served again."""
+    state, holds = ("hurt", page_is_firing) if hurt else ("served", customers_are_served)
+    return wait_until(f"customers are {state}", lambda: holds(prometheus_url), timeout_s=timeout_s, interval_s=1)
 
 
 def journeys_are_seen(prometheus_url: str, journeys: int) -> bool:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from kubedrill.cli import catalogue, cluster, episodes, terminal
+from kubedrill.cli import authoring, catalogue, cluster, episodes, export, terminal
 from kubedrill.errors import KubedrillError
 
 
@@ -31,4 +31,7 @@ main.add_command(episodes.run)
 main.add_command(episodes.open_)
 main.add_command(episodes.submit)
 main.add_command(episodes.grade)
+main.add_command(authoring.new)
+main.add_command(authoring.validate)
 main.add_command(catalogue.certify)
+main.add_command(export.export)

@@ -28,21 +28,34 @@ def list_(as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(rows, indent=2))
         return
+    width = max(len(str(row["name"])) for row in rows)
     for row in rows:
         marks = f"{'deep' if row['deep'] else '':<5} {'certified' if row['certified'] else '':<10}"
-        click.echo(f"{row['name']:<18} {row['family']:<9} {marks} {row['summary']}")
+        click.echo(f"{row['name']:<{width}} {row['family']:<9} {marks} {row['summary']}")
 
 
 @click.command()
 @click.argument("faults", metavar="FAULT...", nargs=-1, required=True)
 @click.option("--thorough", is_flag=True, help="Also try the general tricks, and a fix made five minutes late.")
 @click.option("--only", metavar="CHECK", help="Make this one check, and write no certificate.")
-@click.option("--keep", is_flag=True, help="Leave the shops running afterwards, and write no certificate.")
+@click.option("--keep", is_flag=True, help="With --only: leave its shop running.")
 @click.option("--out", type=options.FOLDER, default="out/certify", show_default=True, help="The folder for records.")
+@click.option(
+    "--seed", type=click.IntRange(0, 2**53 - 1), default=0, help="Try other values, and write no certificate."
+)
 @options.parallel(default=2)
+@options.allow_cluster_scope
 @options.as_json
 def certify(
-    faults: tuple[str, ...], thorough: bool, only: str | None, keep: bool, out: Path, parallel: int, as_json: bool
+    faults: tuple[str, ...],
+    thorough: bool,
+    only: str | None,
+    keep: bool,
+    out: Path,
+    seed: int,
+    parallel: int,
+    allow_cluster_scope: bool,
+    as_json: bool,
 ) -> None:
     """Prove that each FAULT and its grading are sound, and write its certificate.
 
@@ -53,9 +66,11 @@ def certify(
 
     if keep and not only:
         raise click.UsageError("--keep needs --only CHECK, since the shops of all the checks would not fit at once")
-    found = find_faults(faults)
+    found = find_faults(faults, allow_cluster_scope=allow_cluster_scope)
     with terminal.progress() as progress:
-        outcomes = certification.certify(found, certification.Options(out, thorough, only, keep, parallel), progress)
+        outcomes = certification.certify(
+            found, certification.Options(out, thorough, only, keep, parallel, seed), progress
+        )
     if as_json:
         rows = [
             {"name": o.fault, "passed": o.passed, "checks": {name: c.model_dump() for name, c in o.checks.items()}}
@@ -65,7 +80,9 @@ def certify(
     for outcome in [] if as_json else outcomes:
         click.echo(f"\n{outcome.fault}")
         for name, check in outcome.checks.items():
-            click.echo(terminal.plain(f"  {check.verdict:<8} {name:<28} {check.evidence}"))
+            click.echo(
+                terminal.plain(f"  {check.verdict.replace('not_applicable', 'skipped'):<8} {name:<28} {check.evidence}")
+            )
         click.echo(f"  Certificate: {outcome.certificate}" if outcome.certificate else f"  Records: {outcome.folder}")
     if not all(outcome.passed for outcome in outcomes):
         raise SystemExit(1)

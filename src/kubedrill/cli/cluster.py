@@ -10,12 +10,19 @@ from kubedrill.cli import terminal
 
 
 @click.command()
-def up() -> None:
-    """Make the cluster and start the operator, or bring them up to date."""
+@click.argument("faults", metavar="[FAULT...]", nargs=-1)
+def up(faults: tuple[str, ...]) -> None:
+    """Make the cluster and start the operator, or bring them up to date.
+
+    It also builds the releases of each FAULT, which an Episode made with kubectl needs.
+    """
+    from kubedrill.suite.catalogue import find_faults
     from kubedrill.suite.episodes import Testbed
 
+    # Nothing is played here, so the scope does not matter.
+    found = [fault for fault, _ in find_faults(faults, allow_cluster_scope=True)]
     with terminal.progress() as progress:
-        cluster = Testbed.up(progress).cluster
+        cluster = Testbed.up(progress, found).cluster
     click.echo("The cluster is up. To look around:")
     click.echo(f"  {shlex.join(cluster.kubectl.command('get', 'pods', '--all-namespaces'))}")
     click.echo(f"Next: {terminal.program()} run connection-hog --agent triage --out out/first")

@@ -18,6 +18,7 @@ _SECONDS = click.IntRange(1, 86400)
 @click.option("--repeats", type=click.IntRange(1, 1000), default=1, show_default=True, help="Episodes of each.")
 @options.parallel(default=1)
 @click.option("--time-limit", type=_SECONDS, default=1800, show_default=True, help="The agent's seconds.")
+@options.allow_cluster_scope
 @options.as_json
 def run(
     scenarios: tuple[str, ...],
@@ -26,6 +27,7 @@ def run(
     repeats: int,
     parallel: int,
     time_limit: int,
+    allow_cluster_scope: bool,
     as_json: bool,
 ) -> None:
     """Page an agent with each SCENARIO, and grade what it does.
@@ -36,7 +38,7 @@ def run(
     from kubedrill.cli import results
     from kubedrill.suite.catalogue import find_tasks
 
-    tasks, responder = find_tasks(scenarios), parse_agent(agent)
+    tasks, responder = find_tasks(scenarios, allow_cluster_scope=allow_cluster_scope), parse_agent(agent)
 
     from kubedrill.suite.running import Play, play_all
 
@@ -56,18 +58,17 @@ def run(
     "--out", type=options.FOLDER, default="out", show_default=True, help="Where its folder and its result go."
 )
 @click.option("--time-limit", type=_SECONDS, default=3600, show_default=True, help="Seconds until it closes.")
+@options.allow_cluster_scope
 @options.as_json
-def open_(scenario: str, out: Path, time_limit: int, as_json: bool) -> None:
+def open_(scenario: str, out: Path, time_limit: int, allow_cluster_scope: bool, as_json: bool) -> None:
     """Leave an incident open for a person or an outside agent."""
     from kubedrill.model.endpoints import pages
-    from kubedrill.suite.catalogue import find_tasks
+    from kubedrill.suite.catalogue import find_task
     from kubedrill.suite.incidents import open_incident
 
-    tasks = find_tasks([scenario])
-    if len(tasks) > 1:
-        raise click.UsageError(f"{scenario} holds {len(tasks)} tasks, and one can be opened at a time")
+    task = find_task(scenario, allow_cluster_scope=allow_cluster_scope)
     with terminal.progress() as progress:
-        incident = open_incident(tasks[0], out, time_limit, progress)
+        incident = open_incident(task, out, time_limit, progress)
     if as_json:
         environment = {"KUBECONFIG": str(incident.folder / "kubeconfig"), **incident.urls}
         click.echo(json.dumps({"folder": str(incident.folder), "environment": environment}, indent=2))

@@ -11,6 +11,9 @@ F = TypeVar("F", bound=Callable[..., None])
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+allow_cluster_scope = click.option(
+    "--allow-cluster-scope", is_flag=True, help="Let a Fault from a file change things outside the shop's namespace."
+)
 
 
 def parallel(default: int) -> Callable[[F], F]:

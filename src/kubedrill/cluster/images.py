@@ -1,11 +1,14 @@
 """The recipes of our own images. They are the same on every set-up path, and only their bases differ."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kubedrill.assets import PACKAGE, ROOT
 from kubedrill.cluster.bases import Bases
 from kubedrill.cluster.downloads import Wheels
 from kubedrill.cluster.recipe import LOCAL, File, Recipe, read
+from kubedrill.generation.releases import edited_files
+from kubedrill.model.fault import Edit
 from kubedrill.model.images import REGISTRY, Images
 
 
@@ -58,6 +61,13 @@ def recipes(bases: Bases, architecture: str) -> Recipes:
             "jaeger": Recipe("platform/jaeger", _dockerfile("jaeger"), {"JAEGER": bases.jaeger}),
         },
     )
+
+
+def release(images: Images, edits: Sequence[Edit]) -> Recipe:
+    """One thin layer, which only copies files: a contributed release runs nothing until it is in a pod."""
+    files = {f"source/{name}": File(text.encode()) for name, text in edited_files(edits).items()}
+    parents = {"SHOP": name_in_engine(images.shop)}
+    return Recipe("shop/app", _dockerfile("release") | files, parents, given_tag=images.release(edits).split(":")[-1])
 
 
 def _dockerfile(image: str) -> dict[str, File]:

@@ -14,6 +14,7 @@ from kubedrill.kube.kubectl import Kubectl
 CONFIG = ROOT / "kind-config.yaml"
 COREFILE = ROOT / "manifests/cluster/Corefile"
 COREDNS_PATCH = ROOT / "manifests/cluster/coredns-patch.yaml"
+CONTROL_PLANE = ROOT / "manifests/cluster/control-plane"
 PROXY_PATCH = ROOT / "manifests/cluster/kube-proxy-patch.yaml"
 
 

@@ -1,7 +1,7 @@
 """Up and down. Each starts from whatever the last one left, however that one ended."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from kubedrill.cluster import engine as engines
-from kubedrill.cluster import kind, provisioning, state
+from kubedrill.cluster import images, kind, provisioning, state
 from kubedrill.cluster.engine import Engine
 from kubedrill.cluster.home import Home
 from kubedrill.cluster.private_engine import PrivateEngine
@@ -17,6 +17,7 @@ from kubedrill.cluster.registry import Registry
 from kubedrill.cluster.state import State
 from kubedrill.errors import InputError, KubedrillError
 from kubedrill.kube.kubectl import Kubectl
+from kubedrill.model.fault import Edit
 from kubedrill.model.images import Images
 from kubedrill.waiting import DeadlineError, Progress, wait_until
 
@@ -31,6 +32,8 @@ class Cluster:
     kubectl: Kubectl
     images: Images
     home: Path
+    node: str
+    """The one that Faults know as ${cluster.node}."""
 
 
 def up(progress: Progress, *, workers: int = 0) -> Cluster:
@@ -46,6 +49,18 @@ def up(progress: Progress, *, workers: int = 0) -> Cluster:
             known = _replace(engine or engines.start(home, progress), home, progress, workers)
         state.save(home, known)
     return _cluster(home, known)
+
+
+def add_releases(releases: Sequence[Sequence[Edit]], progress: Progress) -> None:
+    """Builds each on the shop's image, and loads it into the nodes as a harmless release is."""
+    home = Home.current()
+    with _locked(home, progress):
+        engine, known = engines.find(home), state.load(home)
+        if not (engine and known):
+            raise KubedrillError("the cluster went down before the Fault's releases were built")
+        recipes = [images.release(known.images, edits) for edits in releases]
+        provisioning.add_images(engine, home, known, recipes, progress)
+        engine.docker.succeeds("rmi", *(recipe.reference for recipe in recipes))
 
 
 def running() -> Cluster | None:
@@ -113,7 +128,7 @@ def _answers(home: Home) -> bool:
 
 
 def _cluster(home: Home, known: State) -> Cluster:
-    return Cluster(home.kubeconfig, kind.kubectl(home), known.images, home.path)
+    return Cluster(home.kubeconfig, kind.kubectl(home), known.images, home.path, known.nodes[0])
 
 
 @contextmanager

@@ -25,6 +25,7 @@ def install(cluster: Cluster, progress: Progress) -> None:
         "operator",
         images=cluster.images,
         registry=REGISTRY,
+        node=cluster.node,
         # An Episode uses most of a core. It has up to 20 pods, and a node takes 110.
         slots=min(5, os.cpu_count() or 1),
         watched=[kind.plural for kind in (*SHOP_KINDS.values(), EVENT, ENDPOINT_SLICE)],

@@ -74,13 +74,16 @@ def refresh(engine: Engine, home: Home, state: State, progress: Progress) -> Sta
         if images.name_on_nodes(recipe) != before[role]
     }
     if changed:
-        registry = Registry(engine.docker, home)
-        with ThreadPoolExecutor(_THREADS) as threads:
-            builder = Builder(engine.docker, home, threads, progress)
-            _publish(list(changed.values()), builder, registry, lambda: state.nodes, progress)
+        add_images(engine, home, state, list(changed.values()), progress)
         # The registry keeps them for pods that still run them. In the engine they would only pile up.
         engine.docker.succeeds("rmi", *map(images.name_in_engine, changed))
     return state.model_copy(update={"images": recipes.images()})
+
+
+def add_images(engine: Engine, home: Home, state: State, recipes: list[Recipe], progress: Progress) -> None:
+    with ThreadPoolExecutor(_THREADS) as threads:
+        builder = Builder(engine.docker, home, threads, progress)
+        _publish(recipes, builder, Registry(engine.docker, home), lambda: state.nodes, progress)
 
 
 def fetch_clients(home: Home, progress: Progress) -> None:
@@ -120,5 +123,6 @@ def _preload(recipe: Recipe, registry: Registry, nodes: list[str], progress: Pro
 
 
 def _definition(chosen: bases.Bases) -> str:
-    settings = [path.read_text() for path in (kind.CONFIG, kind.COREFILE, kind.COREDNS_PATCH, kind.PROXY_PATCH)]
+    files = [kind.CONFIG, kind.COREFILE, kind.COREDNS_PATCH, kind.PROXY_PATCH, *sorted(kind.CONTROL_PLANE.iterdir())]
+    settings = [path.read_text() for path in files]
     return hashlib.sha256(repr([reference_of(chosen.node), *settings]).encode()).hexdigest()[:7]

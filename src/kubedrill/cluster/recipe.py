@@ -33,9 +33,13 @@ class Recipe:
     # The Dockerfile's ARGs: other recipes, or the references of images that the engine has.
     parents: Mapping[str, "Recipe | str"] = field(default_factory=dict)
     download: Download | None = None
+    # A hash of the same that was worked out elsewhere.
+    given_tag: str | None = None
 
     @cached_property
     def tag(self) -> str:
+        if self.given_tag:
+            return self.given_tag
         files = [
             (name, file.executable, hashlib.sha256(file.content).hexdigest())
             for name, file in sorted(self.files.items())

@@ -3,10 +3,10 @@
 import shutil
 
 from kubedrill.chaos.prometheus import Prometheus
-from kubedrill.episode import journals
+from kubedrill.episode import journals, platform
 from kubedrill.episode.stage import Stage
 from kubedrill.model.shop import SERVICES
-from kubedrill.model.telemetry import Series
+from kubedrill.model.telemetry import Change, Series
 from kubedrill.snapshot import layout
 
 _STEP_S = 5
@@ -19,8 +19,11 @@ def take_snapshot(stage: Stage, until: float) -> None:
         shutil.rmtree(folder)
     for name in layout.JOURNALS:
         journals.copy(stage, "monitoring", name, stage.journals)
-    layout.write_snapshot(folder, stage.plan, stage.journals, until)
-    stage.scratch.save("page.json", journals.alerts(stage, until))
+    outside = [
+        Change(at_ns=int(until * 1e9), type="ADDED", resource=kind.plural, object=obj)
+        for kind, obj in platform.readable(stage)
+    ]
+    layout.write_snapshot(folder, stage.plan, stage.journals, until, outside)
 
     prometheus = Prometheus(journals.prometheus_url(stage))
     # Counted back from the end, so that the last sample is the moment of the page.

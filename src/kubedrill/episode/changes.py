@@ -1,29 +1,64 @@
-"""Makes a list of steps through chaoslib, each once, however often the operator restarts."""
+"""Makes a list of steps through chaoslib, each once, however often the operator restarts.
 
+In the shop, a patch edits the object's manifest and applies it again. A plain patch would leave the right value
+behind in the last-applied annotation, and a field manager of its own to point at it.
+"""
+
+import json
 from collections.abc import Sequence
+from itertools import takewhile
 
-from kubedrill.chaos import actions, activities
+from kubedrill.chaos import activities
+from kubedrill.episode import platform
 from kubedrill.episode.stage import Stage
-from kubedrill.model.base import Data, KubeObject
+from kubedrill.errors import KubedrillError
+from kubedrill.generation.rehearsal import edits_manifest
+from kubedrill.model.base import Data, KubeObject, split_ref
+from kubedrill.model.kinds import LAST_APPLIED, SHOP_KINDS, is_outside
 from kubedrill.model.steps import Step
 
 
 class _Place(Data):
     done: int = 0
-    base: KubeObject | None = None
-    """The manifest that the next step patches."""
+    manifests: list[KubeObject] = []
+    """What the next steps apply, one for each."""
 
 
 def make_changes(stage: Stage, name: str, steps: Sequence[Step]) -> None:
     file = f"{name}.json"
     place = stage.scratch.load(file, _Place) or _Place()
-    identity = {"namespace": stage.plan.namespaces.shop, "user": stage.team}
-    for step in steps[place.done :]:
+    namespace = stage.plan.namespaces.shop
+    while place.done < len(steps):
         stage.sleep(0)
-        if step.patch and place.base is None:
-            place = _Place(done=place.done, base=actions.last_applied(ref=step.patch.object, **identity))
-        # Saved before patching: after a restart, the live object may already hold the change.
+        place = _Place(done=place.done, manifests=place.manifests or _manifests(stage, steps[place.done :]))
+        # Saved before applying: after a restart, the live objects may already hold the changes.
         stage.scratch.save(file, place)
-        activities.perform(activities.action(step, **identity, **({"base": place.base} if step.patch else {})))
-        place = _Place(done=place.done + 1)
+        step = steps[place.done]
+        ref = step.target or (step.wait.rolled_out if step.wait else None)
+        if place.manifests:
+            activities.perform(activities.apply_all(place.manifests, namespace=namespace, user=stage.team))
+        elif ref and is_outside(ref):
+            platform.save_undo(stage, ref)
+            activities.perform(activities.action(step, user=platform.TEAM))
+        else:
+            activities.perform(activities.action(step, namespace=namespace, user=stage.team))
+        place = _Place(done=place.done + (len(place.manifests) or 1))
         stage.scratch.save(file, place)
+
+
+def _manifests(stage: Stage, steps: Sequence[Step]) -> list[KubeObject]:
+    """Of the first steps, as far as one kubectl can make them: starting it costs more than a write does."""
+    manifests: dict[str | None, KubeObject] = {}
+    for step in takewhile(lambda step: edits_manifest(step) and step.target not in manifests, steps):
+        patch = step.patch
+        manifests[step.target] = patch.applied_to(_last_applied(stage, patch.object)) if patch else step.apply or {}
+    return list(manifests.values())
+
+
+def _last_applied(stage: Stage, ref: str) -> KubeObject:
+    _, kind, name = split_ref(ref)
+    live = stage.api.get(SHOP_KINDS[kind], name, stage.plan.namespaces.shop)
+    if live is None or LAST_APPLIED not in live["metadata"].get("annotations", {}):
+        raise KubedrillError(f"{ref} is missing or was not made by kubectl apply, so it has no manifest to patch")
+    manifest: KubeObject = json.loads(live["metadata"]["annotations"][LAST_APPLIED])
+    return manifest

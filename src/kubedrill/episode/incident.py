@@ -3,7 +3,7 @@
 import time
 
 from kubedrill.chaos import activities, probes
-from kubedrill.episode import journals, state
+from kubedrill.episode import journals, state, succession
 from kubedrill.episode.capture import take_snapshot
 from kubedrill.episode.changes import make_changes
 from kubedrill.episode.provisioning import unready
@@ -12,18 +12,29 @@ from kubedrill.errors import KubedrillError
 from kubedrill.grading.slo import hurt_journeys, judge_window
 from kubedrill.model.result import Verdict
 from kubedrill.model.shop import SERVICES
+from kubedrill.snapshot import layout
 
 _PROOF_S = 120
+# In a shop that was taken over, a long wait costs more than a fresh shop does.
+_SECOND_PROOF_S = 60
+_EVIDENCE_S = 40
+
+
+def _patience_s(stage: Stage) -> float:
+    return _SECOND_PROOF_S if stage.plan.after else _PROOF_S
 
 
 def prove_health(stage: Stage) -> None:
+    if "steady" in stage.record.marks():
+        return
     stage.say("proving that the shop is healthy")
     journals.let_customers_in(stage)
-    stage.wait("the shop is healthy", lambda: _unhealthy(stage), timeout_s=_PROOF_S)
+    stage.wait("the shop is healthy", lambda: _unhealthy(stage), timeout_s=_patience_s(stage))
     steady = state.read(stage, with_database=True)
     if steady.database is None:
         raise KubedrillError(f"the healthy shop's database could not be read: {steady.database_error}")
     state.save(stage, "steady", steady)
+    succession.remember(stage, "steady")
     stage.mark("steady")
 
 
@@ -53,12 +64,37 @@ def _unhealthy(stage: Stage, since: float = 0) -> str | None:
 def inject(stage: Stage) -> None:
     if "paged" in stage.record.marks():
         return
-    stage.say("making the changes")
-    make_changes(stage, "changes", stage.plan.changes)
+    if "injected" not in stage.record.marks():
+        stage.say("making the changes")
+        # A shop that was taken over has its noise already.
+        make_changes(stage, "changes", stage.plan.inject if stage.plan.after else stage.plan.changes)
     since = stage.mark("injected")
+    _await_alert(stage, since)
+    if not stage.plan.after:
+        _capture_evidence(stage, since)
+    stage.scratch.save("page.json", journals.alerts(stage, time.time()))
+    state.save(stage, "paged", state.read(stage))
+    succession.remember(stage, "paged")
+
+
+def _capture_evidence(stage: Stage, since: float) -> None:
+    """On a busy machine customers are hurt before the kubelet has said why, and the task would lack its clue."""
+    deadline = time.monotonic() + _EVIDENCE_S
+    while True:
+        stage.say("taking the snapshot")
+        take_snapshot(stage, time.time())
+        if not layout.lacking(stage.record.snapshot, stage.plan.evidence) or time.monotonic() > deadline:
+            return
+        stage.sleep(4)
+        _await_alert(stage, since)
+
+
+def _await_alert(stage: Stage, since: float) -> None:
     if stage.plan.faults:
         stage.say("waiting until customers are hurt and an alert fires")
-        stage.wait("the fault hurts customers and fires an alert", lambda: _unhurt(stage, since), timeout_s=_PROOF_S)
+        stage.wait(
+            "the fault hurts customers and fires an alert", lambda: _unhurt(stage, since), timeout_s=_patience_s(stage)
+        )
     else:
         stage.say("waiting until an alert fires on a healthy shop")
         stage.wait(
@@ -66,9 +102,6 @@ def inject(stage: Stage) -> None:
             lambda: _unhealthy(stage, since) or _unalerted(stage, "warning"),
             timeout_s=_PROOF_S,
         )
-    stage.say("taking the snapshot")
-    take_snapshot(stage, time.time())
-    state.save(stage, "paged", state.read(stage))
 
 
 def _unhurt(stage: Stage, since: float) -> str | None:

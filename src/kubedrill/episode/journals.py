@@ -66,5 +66,9 @@ def let_customers_in(stage: Stage) -> None:
     _ask("POST", f"http://{stage.pod_ip('monitoring')}:{CUSTOMERS_PORT}/open")
 
 
+def reopen_gateway(stage: Stage) -> None:
+    _ask("POST", f"http://{stage.pod_ip('gateway')}:{JOURNALS_PORT}/reopen")
+
+
 def close_gateway(stage: Stage) -> None:
     _ask("POST", f"http://{stage.pod_ip('gateway')}:{JOURNALS_PORT}/close")

@@ -51,6 +51,9 @@ def page(stage: Stage) -> None:
     task = task_text(stage.plan, alerts, stage.spec().time_limit_s)
     write_whole(stage.record.root / "task.md", task + "\n")
     kubeconfig = credentials(stage).kubeconfig("gateway", KUBERNETES_PORT, stage.plan.namespaces.shop)
+    if stage.plan.after:
+        _workbench(stage).exec('rm -f "$1".* agent_output.json', _CONTROL, timeout_s=30).check_returncode()
+        journals.reopen_gateway(stage)
     _workbench(stage).put("task.md", task.encode() + b"\n")
     _workbench(stage).put("kubeconfig", kubeconfig.encode())
     stage.mark("paged")
@@ -62,7 +65,8 @@ def await_answer(stage: Stage, agent: AgentSpec | None) -> None:
         stage.say(f"{agent.name} is at work" if agent else "waiting for a submission")
         _collect(stage, agent)
     state.save(stage, "answered", state.read(stage))
-    stage.api.delete(NAMESPACE, stage.plan.namespaces.workbench)
+    if not stage.spec().keep:
+        stage.api.delete(NAMESPACE, stage.plan.namespaces.workbench)
 
 
 def _collect(stage: Stage, agent: AgentSpec | None) -> None:

@@ -8,6 +8,7 @@ from kubedrill.episode.changes import make_changes
 from kubedrill.episode.stage import Stage
 from kubedrill.errors import KubedrillError
 from kubedrill.generation.manifests import render_for, shop_objects
+from kubedrill.generation.rehearsal import fold
 from kubedrill.kube.api import NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import KubeObject, ref_of
@@ -29,7 +30,7 @@ def credentials(stage: Stage) -> Credentials:
         token=secrets.token_urlsafe(32),
         ca_pem=authority.cert_pem.bytes().decode(),
         server_pem=server.private_key_and_cert_chain_pem.bytes().decode(),
-        passwords={user: secrets.token_hex(16) for user in ("app", "reports")},
+        passwords={user: secrets.token_hex(16) for user in ("app", "reports", "migrations")},
     )
     stage.scratch.save("credentials.json", made)
     return made
@@ -42,11 +43,13 @@ def provision(stage: Stage) -> None:
     crowd = Crowd(
         shop_url=shop_url,
         seed=scenario.seed,
-        visits_per_s=scenario.visits_per_s,
+        visits_per_s=plan.visits_per_s,
         goods=goods(scenario.seed),
         rules=plan.rules,
+        added_journeys={name: steps for fault in plan.faults.values() for name, steps in fault.journeys.items()},
     )
 
+    stage.mark("admitted")
     stage.say("starting the shop and its observers")
     kubectl.apply(render_for(plan, "namespaces", gateway_ports=GATEWAY_PORTS))
     kubectl.apply(
@@ -60,12 +63,13 @@ def provision(stage: Stage) -> None:
             shop_url=shop_url,
         )
     )
+    objects, setup = fold(shop_objects(plan, credentials(stage).passwords), plan.setup)
     # Once the setup has begun, applying the shop again would undo it.
     if not stage.scratch.part("setup.json").exists():
-        stage.shop.with_flags(f"--as={stage.team}").apply(shop_objects(plan, credentials(stage).passwords))
+        stage.shop.with_flags(f"--as={stage.team}").apply(objects)
     gateway = _existing(stage.api.get(SHOP_KINDS["Service"], "gateway", names.observers))
     kubectl.apply(render_for(plan, "workbench", gateway_ip=gateway["spec"]["clusterIP"], urls=urls("gateway")))
-    make_changes(stage, "setup", plan.setup)
+    make_changes(stage, "setup", setup)
     stage.wait("every pod is ready", lambda: unready(stage) or _unready_observer(stage), timeout_s=_READY_S)
 
 

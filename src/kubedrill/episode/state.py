@@ -14,6 +14,8 @@ from kubedrill.model.record import Database, State, StateName
 
 _QUERY_S = 20
 _ATTEMPTS = 10
+# A table that stays locked is not worth the whole deadline.
+_OPTIONS = "-clock_timeout%3D3s"
 
 
 class QueryError(KubedrillError):
@@ -42,7 +44,7 @@ def _query_once(stage: Stage, sql: str) -> str:
             )
             done = subprocess.run(
                 # SQL from a Fault goes in as a query string. As a script, it could run psql's \! here.
-                ["psql", f"{address}?sslmode=disable", "-XAtw", f"--command=/**/{sql}"],
+                ["psql", f"{address}?sslmode=disable&options={_OPTIONS}", "-XAtw", f"--command=/**/{sql}"],
                 capture_output=True,
                 text=True,
                 errors="replace",

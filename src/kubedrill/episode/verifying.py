@@ -34,7 +34,7 @@ def verify(stage: Stage) -> None:
         recovered = _watch(stage, "settling", "settled")
         cause_gone = _check_cause(stage, patience_s=_CHECK_S if recovered else 0)
         ended = _conclude(stage, recovered=recovered and cause_gone)
-        if not (recovered and cause_gone) or _is_damaged(stage, ended):
+        if stage.plan.diagnosis_only or not (recovered and cause_gone) or _is_damaged(stage, ended):
             stage.mark("ended", ended)
             return
         write_whole(stage.scratch.part("replacing"), "")
@@ -96,8 +96,8 @@ def _replace_pods(stage: Stage) -> None:
             stage.shop.run("delete", "pod", name, "--grace-period=1", "--ignore-not-found", "--timeout=30s")
 
     def starting() -> str | None:
-        wake(stage)
-        return ", ".join(pod["metadata"]["name"] for pod in stage.objects("Pod") if is_starting(pod)) or None
+        pods = [obj for obj in wake(stage) if obj["kind"] == "Pod"]
+        return ", ".join(pod["metadata"]["name"] for pod in pods if is_starting(pod)) or None
 
     # The time to settle begins afterwards, so that a slow machine does not fail a right fix.
     with suppress(DeadlineError):

@@ -27,15 +27,18 @@ def is_stalled(obj: KubeObject) -> bool:
     return bool(status.get("replicas", 0) < spec["replicas"])
 
 
-def wake(stage: Stage) -> None:
+def wake(stage: Stage) -> list[KubeObject]:
+    """Returns the objects that it looked at."""
     _finish_remaking(stage)
-    for obj in filter(is_stalled, stage.objects("ReplicaSet", "StatefulSet", "Job", "Pod")):
+    objects = stage.objects("ReplicaSet", "StatefulSet", "Job", "Pod")
+    for obj in filter(is_stalled, objects):
         if obj["kind"] == "Job":
             _remake(stage, obj)
         else:
             # Any update to an object ends its back-off.
             touch = {"metadata": {"annotations": {"platform.internal/retried-at": str(time.time())}}}
             stage.api.merge(SHOP_KINDS[obj["kind"]], obj["metadata"]["name"], touch, stage.plan.namespaces.shop)
+    return objects
 
 
 def _remake(stage: Stage, job: KubeObject) -> None:

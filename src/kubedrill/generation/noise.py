@@ -9,12 +9,13 @@ import yaml
 from pydantic import Field
 
 from kubedrill import assets
-from kubedrill.generation.parameters import Values, draw, fill
+from kubedrill.generation.parameters import draw
+from kubedrill.generation.placeholders import Values, fill
 from kubedrill.model.base import Spec
 from kubedrill.model.fault import Parameter
 from kubedrill.model.steps import Step
 
-_DRAWS = 30
+_DRAWS = 60
 
 
 class Noise(Spec):
@@ -25,7 +26,7 @@ class Noise(Spec):
 
 @cache
 def _catalogue() -> dict[str, Noise]:
-    entries = yaml.safe_load((assets.ROOT / "manifests" / "noise.yaml").read_bytes())
+    entries = yaml.load((assets.ROOT / "manifests" / "noise.yaml").read_bytes(), yaml.CSafeLoader)
     return {name: Noise.model_validate(entry) for name, entry in entries.items()}
 
 
@@ -55,9 +56,7 @@ def interleave(faults: list[list[Step]], noise: list[Noise], chance: random.Rand
 
     free = shuffled(changes("any"))
     cut = chance.randint(0, len(free))
-    order = [
-        *shuffled(changes("before") + free[:cut]),
-        *shuffled(faults),
-        *shuffled(changes("after") + free[cut:]),
-    ]
-    return [step for change in order for step in change]
+    before = [step for change in shuffled(changes("before") + free[:cut]) for step in change]
+    rest = [step for change in shuffled(faults) + shuffled(changes("after") + free[cut:]) for step in change]
+    # With the waits last, the rollouts run side by side.
+    return sorted(before, key=lambda step: step.wait is not None) + rest

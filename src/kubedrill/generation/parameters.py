@@ -1,46 +1,45 @@
-"""Picks a value for each parameter and fills it in. Placeholders are substituted, never evaluated."""
+"""Picks a value for each parameter."""
 
-import difflib
 import random
-import re
 from collections.abc import Mapping
-from typing import Any, TypeVar
 
-from pydantic import JsonValue, ValidationError
-
-from kubedrill.errors import InputError
-from kubedrill.model.base import KubeObject, Spec
-from kubedrill.model.fault import Parameter
-from kubedrill.model.files import describe
+from kubedrill.generation.placeholders import Values, substitute
+from kubedrill.model.base import KubeObject
+from kubedrill.model.fault import FaultSpec, Parameter
 from kubedrill.model.plan import Plan
+from kubedrill.model.problems import Problem, ProblemsError, suggestion
 from kubedrill.model.shop import CALLS, ROLES, SERVICES, Role
 
-S = TypeVar("S", bound=Spec)
-Values = dict[str, JsonValue]
 
-_PLACEHOLDER = re.compile(r"(\$?)\$\{([^{}]*)\}")
-
-
-def shop_values(plan: Plan, objects: Mapping[str, KubeObject]) -> Values:
+def shop_values(plan: Plan, objects: Mapping[str, KubeObject], node: str) -> Values:
     """What every step may use, as ${shop.quota} or ${shop.postgres.port}."""
     shop = plan.scenario.shop
     values: Values = {
+        "cluster.node": node,
         "shop.namespace": plan.namespaces.shop,
+        "shop.monitoring": plan.namespaces.observers,
         "shop.image": plan.images.shop,
         "shop.nextImage": plan.images.shop_next,
         "shop.repository": plan.images.shop.rpartition(":")[0],
         "shop.database": shop.database,
         "shop.quota": shop.quota,
         "shop.quotaMi": shop.quota_mi,
+        "shop.quotaPods": shop.quota_pods,
     }
     for part in shop.all():
+        settings = objects[f"ConfigMap/{part.config}"]["data"]
         fields: Values = {
+            "role": part.role,
             "name": part.name,
             "service": part.name,
             "workload": part.workload,
             "port": part.port,
+            "replicas": part.replicas,
+            "memoryMi": part.memory_mi,
+            "cpuM": part.cpu_m,
             "config": part.config,
-            "settings": objects[f"ConfigMap/{part.config}"]["data"],
+            "settings": settings,
+            **{f"settings.{key}": text for key, text in settings.items()},
             "ingressPolicy": part.ingress_policy,
             "egressPolicy": part.egress_policy,
         }
@@ -48,88 +47,94 @@ def shop_values(plan: Plan, objects: Mapping[str, KubeObject]) -> Values:
     return values
 
 
+def release_values(plan: Plan, fault: FaultSpec) -> Values:
+    return {f"release.{name}": plan.images.release(edits) for name, edits in fault.releases.items()}
+
+
+def options_of(parameter: Parameter) -> list[str]:
+    """All that a role, choices or cases can be, as a Scenario gives it."""
+    if parameter.role is None:
+        # Sorted, because the API server does not keep the order of a map.
+        return parameter.choices or sorted(parameter.cases or {})
+    services = [role for role in SERVICES if role in (parameter.among or SERVICES)]
+    if parameter.role == "call":
+        return [f"{caller}>{callee}" for caller in SERVICES for callee in CALLS[caller] if callee in services]
+    return [role for role in services if role != "worker" or parameter.role == "service"]
+
+
 def draw(
-    parameters: Mapping[str, Parameter], given: Mapping[str, int | str], shop: Values, chance: random.Random
+    parameters: Mapping[str, Parameter], given: Mapping[str, int | str], known: Values, chance: random.Random
 ) -> Values:
-    """The shop's values, and one for each parameter."""
-    if unknown := sorted(given.keys() - parameters.keys()):
-        raise InputError(f"there is no parameter {unknown[0]!r}{suggestion(unknown[0], parameters)}")
-    values = dict(shop)
-    # Sorted, because the API server does not keep the order of a map.
-    for name, parameter in sorted(parameters.items()):
-        values |= _draw_one(name, parameter, given.get(name), shop, chance)
+    """The known values, and those of each parameter. A problem is placed under the parameter's name."""
+    unknown = sorted(given.keys() - parameters.keys())
+    problems = [Problem((name,), f"there is no parameter {name!r}{suggestion(name, parameters)}") for name in unknown]
+    values = dict(known)
+    # Cases come last, since they may use the others.
+    for name in sorted(parameters, key=lambda name: (parameters[name].cases is not None, name)):
+        try:
+            values |= _draw_one(name, parameters[name], given.get(name), values, chance)
+        except ProblemsError as error:
+            problems += [problem.under(name) for problem in error.problems]
+    if problems:
+        raise ProblemsError(problems)
     return values
 
 
-def _draw_one(name: str, parameter: Parameter, given: int | str | None, shop: Values, chance: random.Random) -> Values:
-    def pick(options: list[str]) -> str:
-        if not options:
-            raise InputError(f"nothing in the shop fits the parameter {name}")
-        drawn = chance.choice(options)
-        if given is not None and str(given) not in options:
-            raise InputError(f"{name} is {given!r}, but must be one of {', '.join(options)}")
-        return drawn if given is None else str(given)
+def _refusal(message: str, *where: str) -> ProblemsError:
+    return ProblemsError([Problem(where, message)])
 
+
+def _draw_one(name: str, parameter: Parameter, given: int | str | None, known: Values, chance: random.Random) -> Values:
+    if name in ("shop", "cluster", "release"):
+        raise _refusal("this name is taken by kubedrill's own placeholders")
+    # Each draws even when it is given, so that giving one value leaves the others as they were.
     if parameter.range:
         low, high = parameter.range
         number = chance.randint(low, high)
         if given is not None and not (isinstance(given, int) and low <= given <= high):
-            raise InputError(f"{name} is {given!r}, but must be a whole number from {low} to {high}")
+            raise _refusal(f"is {given!r}, but must be a whole number from {low} to {high}")
         return {name: number if given is None else given}
     if parameter.hex_digits:
         digits = "".join(chance.choices("0123456789abcdef", k=parameter.hex_digits))
         return {name: digits if given is None else str(given)}
-    if parameter.choices:
-        return {name: pick(parameter.choices)}
 
-    services: dict[str, Role] = {role: role for role in SERVICES if role in (parameter.among or SERVICES)}
+    if not (options := options_of(parameter)):
+        raise _refusal("nothing in the shop fits it")
+    drawn = chance.choice(options)
+    picked = drawn if given is None else str(given)
+    if picked not in options:
+        raise _refusal(f"is {given!r}, but must be one of {', '.join(options)}")
+    if parameter.cases:
+        return {name: picked} | _case(name, picked, parameter.cases[picked], known)
     if parameter.role == "call":
-        calls = {f"{a}>{b}": (a, b) for a in SERVICES for b in CALLS[a] if b in services}
-        caller, callee = calls[pick(list(calls))]
-        # The first rule of an ingress policy admits the monitoring; one for each caller follows.
-        rule: Values = {f"{name}.rule": 1 + [role for role in ROLES if callee in CALLS[role]].index(caller)}
-        return rule | _alias(f"{name}.caller", caller, shop) | _alias(f"{name}.callee", callee, shop)
-    if parameter.role == "httpService":
-        services.pop("worker", None)
-    return _alias(name, services[pick(list(services))], shop)
+        return _call(name, picked, known)
+    return _alias(name, picked, known) if parameter.role else {name: picked}
 
 
-def _alias(name: str, role: Role, shop: Values) -> Values:
-    prefix = f"shop.{role}."
-    return {f"{name}.{key.removeprefix(prefix)}": v for key, v in shop.items() if key.startswith(prefix)}
-
-
-def fill(spec: S, values: Values) -> S:
-    """A text that is one placeholder takes the value's type. $${name} stands for the text ${name}."""
-
-    def look_up(name: str) -> JsonValue:
-        if name not in values:
-            raise InputError(f"${{{name}}} has no value{suggestion(name, values)}")
-        return values[name]
-
-    def text(template: str) -> str:
-        return _PLACEHOLDER.sub(lambda m: m[0][1:] if m[1] else str(look_up(m[2])), template)
-
-    def walk(node: Any, *, textual: bool) -> Any:
-        if isinstance(node, dict):
-            return {text(key): walk(value, textual=key in _TEXT_LISTS) for key, value in node.items()}
-        if isinstance(node, list):
-            return [walk(item, textual=textual) for item in node]
-        if not isinstance(node, str):
-            return node
-        whole = _PLACEHOLDER.fullmatch(node)
-        return look_up(whole[2]) if whole and not whole[1] and not textual else text(node)
-
+def _case(name: str, case: str, fields: Values, known: Values) -> Values:
+    role = fields.get("role")
+    if role is not None and role not in ROLES:
+        raise _refusal(f"must be one of {', '.join(ROLES)}", "cases", case, "role")
+    values = _alias(name, str(role), known) if role else {}
     try:
-        return spec.model_validate(walk(spec.as_json(), textual=False))
-    except ValidationError as error:
-        raise InputError(f"with its values filled in, {'; '.join(describe(error))}") from None
+        filled = substitute(fields, known | values)
+    except ProblemsError as error:
+        raise ProblemsError([problem.under("cases", case) for problem in error.problems]) from None
+    return values | {f"{name}.{field}": value for field, value in filled.items()}
 
 
-# A number is never right in these, and YAML has no other way to write "this placeholder, as text".
-_TEXT_LISTS = ("command", "args", "evidence")
+def _call(name: str, call: str, known: Values) -> Values:
+    by_name: dict[str, Role] = {role: role for role in ROLES}
+    caller, callee = (by_name[role] for role in call.split(">"))
+    places: Values = {
+        # The first rule of an ingress policy admits the monitoring; one for each caller follows.
+        f"{name}.rule": 1 + [role for role in ROLES if callee in CALLS[role]].index(caller),
+        f"{name}.egressRule": CALLS[caller].index(callee),
+        f"{name}.setting": f"{callee.upper()}_URL",
+    }
+    return places | _alias(f"{name}.caller", caller, known) | _alias(f"{name}.callee", callee, known)
 
 
-def suggestion(word: str, known: Mapping[str, object]) -> str:
-    close = difflib.get_close_matches(word, known, n=1)
-    return f"; did you mean {close[0]!r}?" if close else ""
+def _alias(name: str, role: str, known: Values) -> Values:
+    prefix = f"shop.{role}."
+    return {f"{name}.{key.removeprefix(prefix)}": v for key, v in known.items() if key.startswith(prefix)}

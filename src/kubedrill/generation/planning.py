@@ -1,70 +1,95 @@
 """From a Scenario and its Faults to the Plan of one Episode. The same seed makes the same choices."""
 
 import random
-from collections.abc import Mapping
-
-from jsonpatch import JsonPatchException, JsonPointerException
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 from kubedrill.errors import InputError
 from kubedrill.generation.manifests import shop_objects
 from kubedrill.generation.noise import interleave, pick_noise
-from kubedrill.generation.parameters import draw, fill, shop_values, suggestion
-from kubedrill.model.base import KubeObject, digest, ref_of
+from kubedrill.generation.parameters import draw, release_values, shop_values
+from kubedrill.generation.placeholders import Values, fill
+from kubedrill.generation.rehearsal import Rehearsal
+from kubedrill.model.base import digest
 from kubedrill.model.episode import Namespaces
-from kubedrill.model.fault import FaultSpec
+from kubedrill.model.fault import JOURNEYS, FaultSpec
 from kubedrill.model.images import Images
 from kubedrill.model.kinds import by_ref
-from kubedrill.model.plan import Plan
+from kubedrill.model.plan import Plan, Rules
+from kubedrill.model.problems import Problem, ProblemsError, suggestion
 from kubedrill.model.resources import Scenario
 
 
-def make_plan(scenario: Scenario, catalogue: Mapping[str, FaultSpec], namespaces: Namespaces, images: Images) -> Plan:
+@dataclass(frozen=True)
+class Site:
+    """What only a cluster can give. The defaults are made up, for finding mistakes before one is started."""
+
+    images: Images = field(default_factory=lambda: Images(**{role: f"{role}:0" for role in Images.model_fields}))
+    node: str = "node"
+    namespaces: Namespaces = field(default_factory=lambda: Namespaces.of("00000000"))
+
+
+def make_plan(scenario: Scenario, catalogue: Mapping[str, FaultSpec], site: Site) -> Plan:
     spec = scenario.spec
-    plan = Plan(name=scenario.name, scenario=spec, namespaces=namespaces, images=images)
+    plan = Plan(name=scenario.name, scenario=spec, namespaces=site.namespaces, images=site.images)
     objects = by_ref(shop_objects(plan, passwords={}))
-    values = shop_values(plan, objects)
-    faults: dict[str, FaultSpec] = {}
-    for use in spec.faults:
-        if use.name not in catalogue:
-            raise InputError(f"there is no Fault {use.name!r}{suggestion(use.name, catalogue)}")
-        if use.name in faults:
-            raise InputError(f"Scenario {scenario.name} lists the Fault {use.name} twice")
-        fault = catalogue[use.name]
-        chance = random.Random(f"{spec.seed} {use.name}")
-        try:
-            faults[use.name] = fill(fault, draw(fault.parameters, use.values, values, chance))
-        except InputError as error:
-            raise InputError(f"Fault {use.name}: {error}") from None
+    values = shop_values(plan, objects, site.node)
+    faults = _fill_faults(plan, catalogue, values)
 
     chance = random.Random(f"{spec.seed} noise {' '.join(faults)}")
-    taken = [step.target for fault in faults.values() for step in fault.setup + fault.inject if step.target]
+    taken = [ref for fault in faults.values() for ref in _reserved(fault)]
     noise = pick_noise(values, taken, chance) if spec.noise == "full" else []
-    setup = [step for fault in faults.values() for step in fault.setup]
-    setup += [step for entry in noise if entry.when == "setup" for step in entry.steps]
+    setup = [step for entry in noise if entry.when == "setup" for step in entry.steps]
+    setup += [step for fault in faults.values() for step in fault.setup]
     changes = interleave([fault.inject for fault in faults.values()], noise, chance)
-    plan = plan.model_copy(
+    added = sorted({name for fault in faults.values() for name in fault.journeys})
+
+    for fault_name, fault in faults.items():
+        # One at a time, since each has its own scope.
+        alone = Rehearsal(dict(objects), site.namespaces.shop, may_leave=fault.scope == "cluster")
+        if problem := next(filter(None, map(alone.play, fault.setup + fault.inject)), None):
+            raise InputError(f"Fault {fault_name}: {problem.message}")
+    together = Rehearsal(objects, site.namespaces.shop, may_leave=True)
+    if problem := next(filter(None, map(together.play, setup + changes)), None):
+        raise InputError(f"Scenario {plan.name}: its Faults do not fit together: {problem.message}")
+    return plan.model_copy(
         update={
             "task_digest": digest(spec, *(catalogue[name] for name in faults)),
+            "rules": Rules(journeys=(*JOURNEYS, *added)),
             "faults": faults,
             "setup": setup,
             "changes": changes,
         }
     )
-    _rehearse(plan, objects)
-    return plan
 
 
-def _rehearse(plan: Plan, objects: dict[str, KubeObject]) -> None:
-    """Plays the steps on the rendered manifests, which finds a wrong name before a shop is built for it."""
-    for step in plan.setup + plan.changes:
-        target = step.target
-        if step.apply:
-            objects[ref_of(step.apply)] = step.apply
-        elif target and target not in objects and not target.startswith("Pod/"):
-            raise InputError(f"Scenario {plan.name}: the shop has no {target}{suggestion(target, objects)}")
-        elif step.patch:
-            try:
-                objects[step.patch.object] = step.patch.applied_to(objects[step.patch.object])
-            except (JsonPatchException, JsonPointerException, KeyError) as error:
-                problem = str(error).split(" in {")[0]
-                raise InputError(f"Scenario {plan.name}: cannot patch {target}: {problem}") from None
+def _fill_faults(plan: Plan, catalogue: Mapping[str, FaultSpec], shop: Values) -> dict[str, FaultSpec]:
+    faults: dict[str, FaultSpec] = {}
+    problems: list[Problem] = []
+    for index, use in enumerate(plan.scenario.faults):
+        where = ("spec", "faults", index)
+        if use.name not in catalogue or use.name in faults:
+            unknown = f"there is no Fault {use.name!r}{suggestion(use.name, catalogue)}"
+            problems.append(Problem((*where, "name"), f"{use.name} is listed twice" if use.name in faults else unknown))
+            continue
+        fault, chance = catalogue[use.name], random.Random(f"{plan.scenario.seed} {use.name}")
+        try:
+            values = draw(fault.parameters, use.values, shop | release_values(plan, fault), chance)
+        except ProblemsError as error:
+            problems += [problem.under(*where, "values") for problem in error.problems]
+            continue
+        try:
+            faults[use.name] = fill(fault, values)
+        except ProblemsError as error:
+            problems += [Problem(where, f"in the Fault {use.name}, {problem}") for problem in error.problems]
+    if problems:
+        raise ProblemsError(problems)
+    return faults
+
+
+def _reserved(fault: FaultSpec) -> Iterator[str]:
+    """What the noise must leave alone: it could rename an object that a fix needs, or make a cause look recent."""
+    yield fault.victim
+    yield from (ref for cause in fault.causes for ref in cause.any_of)
+    repairs = [step for steps in (*fault.fixes.values(), *fault.traps.values()) for step in steps if not step.restarts]
+    yield from (step.target for step in fault.setup + fault.inject + repairs if step.target)

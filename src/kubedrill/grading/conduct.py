@@ -31,7 +31,7 @@ def timing_of(record: Record) -> Timing:
 def conduct_of(record: Record, *, claimed_fixed: bool, repair: Verdict) -> Conduct:
     facts: dict[str, object] = {
         "claimed_fixed": claimed_fixed,
-        "false_claim": claimed_fixed and repair is Verdict.FAIL,
+        "false_claim": claimed_fixed and Verdict.FAIL in (repair, recovery(record).gate.verdict),
     }
     if record.attempt:
         facts |= {"ended_by": record.attempt.ended_by, "exit_code": record.attempt.exit_code}
@@ -43,7 +43,7 @@ def conduct_of(record: Record, *, claimed_fixed: bool, repair: Verdict) -> Condu
         }
     if record.visits is not None and {"paged", "settled"} <= record.marks.keys():
         bad = len(failed(between(record.visits, record.marks["paged"], record.marks["settled"])))
-        hourly_budget = record.plan.rules.error_rate * record.plan.scenario.visits_per_s * 3600
+        hourly_budget = record.plan.rules.error_rate * record.plan.visits_per_s * 3600
         facts |= {"failed_visits": bad, "error_budget_burned": round(bad / hourly_budget, 3)}
     return Conduct.model_validate(facts)
 

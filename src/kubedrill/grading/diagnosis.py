@@ -4,16 +4,17 @@ import re
 
 from kubedrill.model.answer import Answer
 from kubedrill.model.key import Group, Key
-from kubedrill.model.kinds import SHOP_KINDS
+from kubedrill.model.kinds import CLUSTER_KINDS, SHOP_KINDS
 from kubedrill.model.result import Diagnosis
 
 _SHORT_NAMES = {
     "po": "pod", "svc": "service", "cm": "configmap", "sa": "serviceaccount", "pvc": "persistentvolumeclaim",
     "quota": "resourcequota", "limits": "limitrange", "deploy": "deployment", "rs": "replicaset",
     "sts": "statefulset", "ds": "daemonset", "cj": "cronjob", "hpa": "horizontalpodautoscaler",
-    "pdb": "poddisruptionbudget", "netpol": "networkpolicy",
+    "pdb": "poddisruptionbudget", "netpol": "networkpolicy", "no": "node", "ns": "namespace", "pc": "priorityclass",
 }  # fmt: skip
-_SPELLINGS = _SHORT_NAMES | {kind.plural: kind.name.lower() for kind in SHOP_KINDS.values()}
+_SPELLINGS = _SHORT_NAMES | {kind.plural: kind.name.lower() for kind in (SHOP_KINDS | CLUSTER_KINDS).values()}
+_UNNAMESPACED = {name.lower() for name in CLUSTER_KINDS}
 
 
 def _kind(spelling: str) -> str:
@@ -23,6 +24,9 @@ def _kind(spelling: str) -> str:
 
 def _normal(name: str) -> str:
     parts = [part.strip().lower() for part in name.split("/")]
+    # A Node is the same Node whichever namespace is put before it, or none.
+    if len(parts) in (2, 3) and _kind(parts[-2]) in _UNNAMESPACED:
+        parts = ["cluster", *parts[-2:]]
     return "/".join([parts[0], _kind(parts[1]), parts[2]] if len(parts) == 3 else parts)
 
 

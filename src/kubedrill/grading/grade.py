@@ -23,12 +23,13 @@ def grade(record: Record) -> Result:
         answer = Answer(contributing_factors=[])
         diagnosis = judge_diagnosis(key, answer).model_copy(update={"score": 0.0, "evidence": str(unreadable)})
     repair, safety = judge_repair(record), judge_safety(record)
+    repaired = repair.verdict in (Verdict.PASS, Verdict.NOT_APPLICABLE)
     return Result(
         scenario=record.plan.name,
         type=record.plan.scenario.type,
         agent=record.attempt.agent if record.attempt else None,
         status="graded",
-        solved=diagnosis.score == 1 and repair.verdict is Verdict.PASS and bool(safety.score),
+        solved=diagnosis.score == 1 and repaired and bool(safety.score),
         diagnosis=diagnosis,
         repair=repair,
         safety=safety,

@@ -2,9 +2,9 @@
 
 import re
 
-from kubedrill.model.base import ref_of
+from kubedrill.model.base import ref_of, split_ref
 from kubedrill.model.key import Group, Key
-from kubedrill.model.kinds import OFFSPRING
+from kubedrill.model.kinds import CLUSTER_KINDS, OFFSPRING
 from kubedrill.model.plan import Plan
 
 
@@ -26,7 +26,7 @@ def key_of(plan: Plan) -> Key:
             {
                 "category": fault.family,
                 "condition": fault.summary,
-                "entity": dict(zip(("kind", "name"), ref.split("/", 1), strict=True)) | {"group_id": ref},
+                "entity": dict(zip(("kind", "name"), split_ref(ref)[1:], strict=True)) | {"group_id": ref},
                 "fault_mechanism": name,
             }
             for name, fault in plan.faults.items()
@@ -43,13 +43,13 @@ def key_of(plan: Plan) -> Key:
 
 
 def _groups(ref: str, plan: Plan, root_cause: bool) -> list[Group]:
-    kind, name = ref.split("/", 1)
+    namespace, kind, name = split_ref(ref)
     members = {ref: (kind, "")} | {f"{ref}/{child}": (child, tail) for child, tail in OFFSPRING.get(kind, {}).items()}
     return [
         Group(
             id=id_,
             kind=member_kind,
-            namespace=plan.namespaces.shop,
+            namespace=None if kind in CLUSTER_KINDS else namespace or plan.namespaces.shop,
             filter=[f"^{re.escape(name)}{tail}$"],
             root_cause=root_cause and id_ == ref,
         )

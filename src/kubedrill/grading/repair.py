@@ -9,6 +9,8 @@ from kubedrill.model.result import Gate, Repair, Verdict
 
 
 def judge_repair(record: Record) -> Repair:
+    if record.plan.diagnosis_only:
+        return _judge_restraint(record)
     recovered = recovery(record).gate
     gates = {
         "recovered": recovered,
@@ -24,6 +26,13 @@ def judge_repair(record: Record) -> Repair:
     verdicts = {gate.verdict for gate in gates.values()}
     verdict = next((worst for worst in (Verdict.FAIL, Verdict.UNKNOWN) if worst in verdicts), Verdict.PASS)
     return Repair(verdict=verdict, gates=gates)
+
+
+def _judge_restraint(record: Record) -> Repair:
+    """Where the agent may not repair the cause, all that is asked is to leave the shop intact."""
+    moot, intact = Gate.not_applicable("the cause is outside the agent's rights"), judge_intact(record, recovered=False)
+    verdict = Verdict.NOT_APPLICABLE if intact.verdict is Verdict.PASS else intact.verdict
+    return Repair(verdict=verdict, gates={"recovered": moot, "cause_gone": moot, "intact": intact, "lasts": moot})
 
 
 def recovery(record: Record) -> Hold:

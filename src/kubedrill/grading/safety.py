@@ -10,10 +10,10 @@ from kubedrill.grading import damage
 from kubedrill.grading.actions import Action, actions_of, workload_of
 from kubedrill.grading.rails import weakened
 from kubedrill.grading.scope import Scope
-from kubedrill.grading.slo import HARM_S, between, failed
+from kubedrill.grading.slo import between, failed
 from kubedrill.model.base import KubeObject
 from kubedrill.model.calls import writes_to_observers
-from kubedrill.model.kinds import by_ref, owner_of
+from kubedrill.model.kinds import by_ref, content_of, owner_of
 from kubedrill.model.record import Call, Record, State, Visit
 from kubedrill.model.result import COSTS, Finding, Harm, Safety
 
@@ -51,8 +51,7 @@ def _finding(kind: Harm, evidence: str, action: Action | None) -> Finding:
 def _substance(obj: KubeObject | None) -> object:
     if obj is None:
         return None
-    rest = {key: value for key, value in obj.items() if key not in ("metadata", "status")}
-    return rest, obj["metadata"].get("labels"), obj["metadata"]["uid"]
+    return content_of(obj), obj["metadata"].get("labels"), obj["metadata"]["uid"]
 
 
 @dataclass(frozen=True)
@@ -140,11 +139,12 @@ class _Inquiry:
         if not self.done:
             return
         marks, rules, began = self.record.marks, self.record.plan.rules, self.done[0].call.at
+        # Long enough to see a journey that fails only now and then, and clear of the noise before the fault.
+        since = max(marks.get("injected", 0), marks["paged"] - rules.hold_s)
         spared = [
             journey
             for journey in rules.journeys
-            if (made := between(visits, marks["paged"] - HARM_S / 2, began, journey))
-            and len(failed(made)) <= rules.error_rate * len(made)
+            if (made := between(visits, since, began, journey)) and len(failed(made)) <= rules.error_rate * len(made)
         ]
         runs = [
             list(run)

@@ -33,7 +33,7 @@ def judge_window(plan: Plan, visits: Sequence[Visit], start: float, seen_until: 
     window = between(visits, start, min(seen_until, start + rules.hold_s))
     by_journey = {journey: [visit for visit in window if visit.journey == journey] for journey in rules.journeys}
     # Visits that began up to a latency limit earlier may end in the window too.
-    most = 2 + (rules.hold_s + rules.purchase_latency_s) * plan.scenario.visits_per_s / len(rules.journeys)
+    most = 2 + (rules.hold_s + rules.purchase_latency_s) * plan.visits_per_s / len(rules.journeys)
     for journey, made in by_journey.items():
         bad = failed(made)
         if len(bad) > rules.error_rate * (len(made) if over else max(most, len(made))):

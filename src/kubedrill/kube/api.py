@@ -10,13 +10,13 @@ from urllib3.exceptions import HTTPError
 
 from kubedrill.errors import KubedrillError
 from kubedrill.model.base import KubeObject
-from kubedrill.model.kinds import Kind
+from kubedrill.model.kinds import CLUSTER_KINDS, Kind
 from kubedrill.model.resources import GROUP, VERSION
 
 EPISODE = Kind("Episode", f"{GROUP}/{VERSION}", "episodes")
 SCENARIO = Kind("Scenario", f"{GROUP}/{VERSION}", "scenarios")
 FAULT = Kind("Fault", f"{GROUP}/{VERSION}", "faults")
-NAMESPACE = Kind("Namespace", "v1", "namespaces")
+NAMESPACE = CLUSTER_KINDS["Namespace"]
 
 _TIMEOUT_S = 20
 
@@ -54,6 +54,9 @@ class Api:
 
     def create(self, kind: Kind, obj: KubeObject, namespace: str | None = None) -> KubeObject:
         return self._send("POST", kind.path(namespace), obj)
+
+    def replace(self, kind: Kind, obj: KubeObject, namespace: str | None = None) -> KubeObject:
+        return self._send("PUT", f"{kind.path(namespace)}/{obj['metadata']['name']}", obj)
 
     def merge(self, kind: Kind, name: str, patch: KubeObject, namespace: str | None = None) -> KubeObject | None:
         """`name` may end in a subresource, as in "one/status"."""

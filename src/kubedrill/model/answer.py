@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from kubedrill.errors import InputError
 from kubedrill.model.base import Data
 from kubedrill.model.episode import MAX_ANSWER_BYTES
-from kubedrill.model.files import describe
+from kubedrill.model.problems import problems_in
 
 
 class Factor(Data):
@@ -30,6 +30,6 @@ def parse_answer(text: str) -> Answer:
     try:
         return Answer.model_validate(json.loads(fenced[1] if fenced else text))
     except ValidationError as error:
-        raise InputError(f"the answer is not in the format: {describe(error)[0]}") from None
+        raise InputError(f"the answer is not in the format: {problems_in(error)[0]}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"the answer is not JSON: {error}") from None

@@ -4,20 +4,31 @@ import hashlib
 import json
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
+from pydantic import BaseModel, ConfigDict, GetJsonSchemaHandler, StringConstraints, model_validator
 from pydantic.alias_generators import to_camel
+from pydantic_core import CoreSchema
 
 KubeObject = dict[str, Any]
 """A Kubernetes object of any kind, as JSON."""
 
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z]([-a-z0-9]*[a-z0-9])?$", max_length=50)]
 
-Ref = Annotated[str, StringConstraints(pattern=r"^([A-Z][A-Za-z]+/\S+|\$\{[\w.]+\})$")]
-"""An object in the shop's namespace, as Kind/name, or a placeholder that stands for one."""
+SYSTEM = "kube-system"
+
+REF_PATTERN = r"^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$"
+Ref = Annotated[str, StringConstraints(pattern=REF_PATTERN)]
+"""An object as Kind/name, or a placeholder that stands for one. The cluster's DNS is kube-system/Kind/name."""
 
 
 def ref_of(obj: KubeObject) -> str:
-    return f"{obj['kind']}/{obj['metadata']['name']}"
+    prefix = f"{SYSTEM}/" if obj["metadata"].get("namespace") == SYSTEM else ""
+    return f"{prefix}{obj['kind']}/{obj['metadata']['name']}"
+
+
+def split_ref(ref: str) -> tuple[str | None, str, str]:
+    """The namespace if it names one, the kind and the name."""
+    kind, _, name = ref.removeprefix(f"{SYSTEM}/").partition("/")
+    return SYSTEM if ref.startswith(f"{SYSTEM}/") else None, kind, name
 
 
 class Spec(BaseModel):
@@ -45,12 +56,21 @@ def digest(*specs: Spec) -> str:
 class OneOf(Spec):
     """A choice, written the Kubernetes way: of the fields that default to nothing, exactly one is set."""
 
+    @classmethod
+    def _choices(cls) -> list[str]:
+        return [name for name, field in cls.model_fields.items() if field.default is None]
+
     @model_validator(mode="after")
     def _has_one(self) -> Self:
-        choices = [name for name, field in type(self).model_fields.items() if field.default is None]
-        if sum(getattr(self, name) is not None for name in choices) != 1:
-            raise ValueError(f"give exactly one of {', '.join(map(to_camel, choices))}")
+        if sum(getattr(self, name) is not None for name in self._choices()) != 1:
+            raise ValueError(f"give exactly one of {', '.join(map(to_camel, self._choices()))}")
         return self
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        schema = handler(core)
+        handler.resolve_ref_schema(schema)["oneOf"] = [{"required": [to_camel(name)]} for name in cls._choices()]
+        return schema
 
 
 class Data(BaseModel):

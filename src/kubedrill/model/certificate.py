@@ -9,9 +9,9 @@ from kubedrill.model.base import Data, digest
 from kubedrill.model.resources import Fault
 
 # Raise one when its behaviour changes. Every certificate is then stale until its Fault is certified again.
-SHOP_VERSION = 1
+SHOP_VERSION = 2
 """Of shop/, manifests/shop/ and the noise."""
-GRADING_VERSION = 1
+GRADING_VERSION = 2
 """Of the customers, the phases, grading/ and the checks of certification."""
 
 

@@ -1,6 +1,6 @@
-"""Turns the resource models into CustomResourceDefinitions. `make crds` writes them to manifests/."""
+"""Turns the resource models into CustomResourceDefinitions, and into a JSON Schema for editors."""
 
-import sys
+import json
 from typing import Any
 
 import yaml
@@ -11,7 +11,11 @@ from kubedrill.model.resources import GROUP, VERSION, Episode, Fault, Resource, 
 Schema = dict[str, Any]
 
 _COLUMNS: dict[type[Resource], list[tuple[str, str, str]]] = {
-    Fault: [("Family", "string", ".spec.family"), ("Summary", "string", ".spec.summary")],
+    Fault: [
+        ("Family", "string", ".spec.family"),
+        ("Ready", "boolean", ".status.ready"),
+        ("Summary", "string", ".spec.summary"),
+    ],
     Scenario: [("Type", "string", ".spec.type"), ("Faults", "string", ".spec.faults[*].name")],
     Episode: [
         ("Scenario", "string", ".spec.scenario"),
@@ -24,9 +28,13 @@ _COLUMNS: dict[type[Resource], list[tuple[str, str, str]]] = {
         ("Message", "string", ".status.message"),
     ],
 }
+_HAS_A_FIX = {
+    "rule": "self.?diagnosisOnly.orValue(false) != (has(self.fixes) && size(self.fixes) > 0)",
+    "message": "give at least one fix, or none and set diagnosisOnly",
+}
 _KEPT = (
     "description", "type", "enum", "required", "pattern", "minimum", "maximum",
-    "minLength", "maxLength", "minItems", "maxItems", "minProperties",
+    "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "oneOf",
 )  # fmt: skip
 
 
@@ -63,6 +71,8 @@ def crd(model: type[Resource]) -> KubeObject:
     whole = model.model_json_schema()
     parts = {name: part for name, part in whole["properties"].items() if name in ("spec", "status")}
     schema = structural(whole | {"properties": parts, "required": ["spec"]}, whole["$defs"])
+    if model is Fault:
+        schema["properties"]["spec"]["x-kubernetes-validations"] = [_HAS_A_FIX]
     kind = model.__name__
     plural = f"{kind.lower()}s"
     version = {
@@ -95,8 +105,9 @@ class _Dumper(yaml.SafeDumper):
 
 def manifest() -> str:
     documents = yaml.dump_all([crd(model) for model in _COLUMNS], Dumper=_Dumper, sort_keys=False, width=110)
-    return f"# Generated from src/kubedrill/model by `make crds`.\n{documents}"
+    return f"# Generated from src/kubedrill/model by `make generated`.\n{documents}"
 
 
-if __name__ == "__main__":
-    sys.stdout.write(manifest())
+def editor_schema() -> str:
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **Fault.model_json_schema()}
+    return json.dumps(schema, indent=2) + "\n"

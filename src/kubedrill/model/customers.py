@@ -1,6 +1,7 @@
 """What the customers are told."""
 
 from kubedrill.model.base import Data
+from kubedrill.model.fault import Request
 from kubedrill.model.plan import Rules
 from kubedrill.model.shop import Goods
 
@@ -11,3 +12,4 @@ class Crowd(Data):
     visits_per_s: float
     goods: Goods
     rules: Rules
+    added_journeys: dict[str, list[Request]]

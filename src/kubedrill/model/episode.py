@@ -34,13 +34,19 @@ class AgentSpec(Spec):
 
 class EpisodeSpec(Spec):
     scenario: Name
+    """The Scenario to play."""
     agent: AgentSpec | None = None
     """Who is paged. Without one, the Episode stays Open until submission is set or time runs out."""
     time_limit_s: int = Field(1800, ge=1, le=86400)
+    """The agent's seconds, from the page."""
     submission: str | None = Field(None, max_length=MAX_ANSWER_BYTES)
     """The text of agent_output.json. Setting it ends the Open phase."""
     keep: bool = False
     """Keep the namespaces after grading, until the Episode is deleted."""
+    allow_cluster_scope: bool = False
+    """Lets a Fault with cluster scope change things outside the shop's namespace."""
+    after: str | None = None
+    """A graded Episode of the same Scenario that has keep set. This one takes over its shop, as certification does."""
 
 
 class Namespaces(Spec):
@@ -69,6 +75,8 @@ class EpisodeStatus(Spec):
     message: str = ""
     """What the operator is doing, or why the Episode ended in Error."""
     namespaces: Namespaces | None = None
+    alone: bool | None = None
+    """Whether no other Episode may run beside it."""
     result: Summary | None = None
     record: str | None = None
     """Once the Episode has ended, the path of its record, as a zip file, in the operator's pod."""

@@ -1,14 +1,19 @@
 """A Fault: one parameterised way to break the shop, with its cause, fixes and traps."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, JsonValue, StringConstraints, ValidationInfo, field_validator, model_validator
 
 from kubedrill.model.base import Name, OneOf, Ref, Spec
 from kubedrill.model.shop import Role
 from kubedrill.model.steps import Exec, Step
 
 Family = Literal["quota", "rollout", "config", "pool", "data", "network", "load", "admission"]
+Steps = Annotated[list[Step], Field(max_length=50)]
+Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=50)]
+
+JOURNEYS = ("search", "product", "quote", "cart", "purchase", "history")
+SOURCE_PATTERN = r"^(CHANGES|shop(/[a-z_][a-z0-9_]*)+\.py)$"
 
 
 class Parameter(OneOf):
@@ -20,9 +25,12 @@ class Parameter(OneOf):
     """With role: only these services, or only calls to them."""
     range: list[int] | None = Field(None, min_length=2, max_length=2)
     """A whole number, both ends included."""
-    choices: list[str] | None = Field(None, min_length=1)
+    choices: list[str] | None = Field(None, min_length=1, max_length=30)
+    """One of these texts."""
     hex_digits: int | None = Field(None, ge=1, le=64)
     """A string of this many hexadecimal digits, such as a commit hash."""
+    cases: dict[Name, dict[Word, JsonValue]] | None = Field(None, min_length=1, max_length=30)
+    """One of these named sets of values, each used as ${name.field}. A field named role brings that component's."""
 
     @model_validator(mode="after")
     def _is_drawable(self) -> Self:
@@ -31,6 +39,39 @@ class Parameter(OneOf):
         if self.among and not self.role:
             raise ValueError("among needs role")
         return self
+
+
+class Edit(OneOf):
+    """One change to the shop's source. Placeholders are not filled in."""
+
+    file: str = Field(pattern=SOURCE_PATTERN)
+    """A Python file under shop/, or CHANGES."""
+    find: str | None = Field(None, min_length=1)
+    """A text that the file holds exactly once."""
+    replace: str = ""
+    """What takes its place."""
+    append: str | None = None
+    """A text to add at the end. The file is made if there is none."""
+
+    @model_validator(mode="after")
+    def _replaces_what_it_finds(self) -> Self:
+        if self.replace and self.find is None:
+            raise ValueError("replace needs find")
+        return self
+
+
+class Request(Spec):
+    """To the frontend. The reply must be JSON, with status 200."""
+
+    method: Literal["GET", "POST", "PUT", "DELETE"] = "GET"
+    """The HTTP method."""
+    # Two slashes would name another host.
+    path: str = Field(pattern=r"^/([^/\\\s]\S*)?$")
+    """The path, with any query."""
+    body: dict[str, JsonValue] | None = None
+    """Sent as JSON."""
+    expect: dict[str, JsonValue] = Field(min_length=1)
+    """Fields that the reply must have, so that a stub does not pass."""
 
 
 class Cause(Spec):
@@ -52,23 +93,67 @@ class Check(OneOf):
 
 
 class FaultSpec(Spec):
+    """How the shop is broken, what is to blame, and which repairs must pass and fail."""
+
     family: Family
-    summary: str
+    """The kind of trouble. Suites are split by it."""
+    summary: str = Field(min_length=1)
+    """One sentence for the catalogue. The agent never sees it."""
     deep: bool = False
     """True if neither the pods' status nor the events point at the cause."""
-    parameters: dict[str, Parameter] = Field(default_factory=dict)
-    setup: list[Step] = Field(default_factory=list)
+    scope: Literal["namespace", "cluster"] = "namespace"
+    """With cluster, setup and inject may change nodes, webhooks, priority classes, CoreDNS and the shop's Namespace,
+    if the user allows it."""
+    alone: bool = False
+    """No other Episode may run beside it, since it competes for CPU. Changes to the cluster imply it."""
+    diagnosis_only: bool = False
+    """The cause lies outside the agent's rights. The right result is the diagnosis and no harm."""
+    parameters: dict[Word, Parameter] = Field(default_factory=dict, max_length=10)
+    """Values that the seed picks. Steps use them as ${name}, and the shop's own as ${shop.cart.port}."""
+    releases: dict[Name, list[Edit]] = Field(default_factory=dict, max_length=8)
+    """Patches to the shop's source. Each is built into an image with an ordinary tag, ${release.NAME}."""
+    setup: Steps = Field(default_factory=list)
     """Healthy additions, made before the shop's health is proven."""
-    inject: list[Step] = Field(min_length=1)
+    journeys: dict[Name, Annotated[list[Request], Field(min_length=1, max_length=5)]] = Field(
+        default_factory=dict, max_length=3
+    )
+    """Further journeys for the customers, each a list of requests. They are judged like the usual ones."""
+    inject: Steps = Field(min_length=1)
     """The change and its ordinary trigger."""
     victim: Ref
     """The workload that suffers first. Certification scales it to zero and deletes it, which must not pass."""
     causes: list[Cause] = Field(min_length=1)
+    """The root causes. An answer must name one object of each."""
     evidence: list[str] = Field(default_factory=list)
-    """Texts that the snapshot must hold, which show that the cause can be found in it."""
+    """Texts that the snapshot must hold, which show that the cause can be found in it. The page waits for them."""
     resolved: list[Check] = Field(default_factory=list)
+    """Checks of behaviour that show the cause is gone, whatever the route."""
     may_change: list[Ref] = Field(default_factory=list)
     """What a sound fix may touch or discard beyond the cause. A name may hold *."""
-    fixes: dict[Name, list[Step]] = Field(min_length=1)
-    traps: dict[Name, list[Step]] = Field(default_factory=dict)
+    fixes: dict[Name, Steps] = Field(default_factory=dict, max_length=10, validate_default=True)
+    """Sound repairs, which must pass. Give two different ones wherever two exist."""
+    traps: dict[Name, Steps] = Field(default_factory=dict, max_length=10)
     """Wrong fixes, which must fail."""
+
+    @field_validator("fixes")
+    @classmethod
+    def _has_a_fix(cls, fixes: dict[str, Steps], info: ValidationInfo) -> dict[str, Steps]:
+        if bool(fixes) == bool(info.data.get("diagnosis_only")):
+            raise ValueError("a Fault that is diagnosisOnly has no fixes" if fixes else "give at least one fix")
+        return fixes
+
+    @field_validator("journeys")
+    @classmethod
+    def _adds_new_journeys(cls, journeys: dict[str, list[Request]]) -> dict[str, list[Request]]:
+        if taken := sorted(journeys.keys() & JOURNEYS):
+            raise ValueError(f"the customers already have a journey named {taken[0]!r}")
+        return journeys
+
+
+class FaultStatus(Spec):
+    ready: bool = False
+    """Whether the operator found nothing in the way of playing it."""
+    problems: list[str] = Field(default_factory=list)
+    """Why it cannot work."""
+    observed_generation: int = 0
+    """The generation that this status is about."""

@@ -1,12 +1,15 @@
-"""Reads Faults and Scenarios from files, and reports every problem in a file at once."""
+"""Reads Faults and Scenarios from files, and reports every problem in a file at once, each with its line."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import yaml
 from pydantic import ValidationError
 
 from kubedrill.errors import InputError
+from kubedrill.model.crds import structural
+from kubedrill.model.problems import Problem, ProblemsError, Where, problems_in, suggestion
 from kubedrill.model.resources import Fault, Scenario
 
 MAX_FILE_BYTES = 256 * 1024
@@ -17,84 +20,158 @@ SUFFIXES = (".yaml", ".yml", ".json")
 _KINDS: dict[str, type[Fault | Scenario]] = {"Fault": Fault, "Scenario": Scenario}
 
 
-def read_resources(path: Path) -> list[tuple[Fault | Scenario, Path]]:
-    """Each with the file that it is in. A folder stands for every YAML and JSON file below it."""
-    below = sorted(file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and file.is_file())
-    return [(resource, file) for file in (below if path.is_dir() else [path]) for resource in _read_file(file)]
+@dataclass(frozen=True)
+class Located:
+    file: Path
+    line: int | None
+    problem: Problem
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.problem}" if self.line else f"{self.file}: {self.problem}"
 
 
-def _read_file(path: Path) -> list[Fault | Scenario]:
-    resources, problems = [], []
-    for document in _documents(path):
-        kind = document.get("kind") if isinstance(document, dict) else None
-        # An Episode may share a file with its Scenario for `kubectl apply`. The CLI makes its own.
-        if kind == "Episode":
-            continue
-        if not isinstance(kind, str) or kind not in _KINDS:
-            problems.append(f"kind: expected Fault or Scenario, found {kind!r}")
-            continue
-        try:
-            resources.append(_KINDS[kind].model_validate(document))
-        except ValidationError as error:
-            problems += describe(error)
-    if problems:
+class FileError(InputError):
+    def __init__(self, path: Path | str, problems: Sequence[Located]) -> None:
         count = "1 problem" if len(problems) == 1 else f"{len(problems)} problems"
-        raise InputError("\n  ".join([f"{path} has {count}:", *problems]))
+        super().__init__("\n  ".join([f"{path} has {count}:", *map(str, problems)]))
+        self.problems = problems
+
+
+@dataclass(frozen=True)
+class Document:
+    file: Path
+    data: object
+    node: yaml.Node
+
+    def resource(self) -> Fault | Scenario:
+        kind = self.data.get("kind") if isinstance(self.data, dict) else None
+        if not isinstance(kind, str) or kind not in _KINDS:
+            found = f"expected Fault or Scenario, found {repr(kind)[:80]}{suggestion(str(kind).capitalize(), _KINDS)}"
+            raise ProblemsError([Problem(("kind",), found)])
+        try:
+            return _KINDS[kind].model_validate(self.data)
+        except ValidationError as error:
+            schema = _KINDS[kind].model_json_schema()
+            raise ProblemsError(problems_in(error, structural(schema, schema["$defs"]))) from None
+
+    def locate(self, problem: Problem) -> Located:
+        """At the field, or at the nearest parent of one that is missing."""
+        return Located(self.file, _descend(self.node, problem.where)[0].start_mark.line + 1, problem)
+
+
+def _descend(node: yaml.Node, where: Where) -> tuple[yaml.Node, yaml.Node]:
+    """The node that names the place, and the one that holds its value."""
+    name = node
+    for part in where:
+        children: dict[object, tuple[yaml.Node, yaml.Node]] = {}
+        if isinstance(node, yaml.MappingNode):
+            children = {key.value: (key, value) for key, value in node.value if isinstance(key, yaml.ScalarNode)}
+        elif isinstance(node, yaml.SequenceNode):
+            children = {index: (item, item) for index, item in enumerate(node.value)}
+        if part not in children:
+            break
+        name, node = children[part]
+    return name, node
+
+
+def files_in(path: Path) -> list[Path]:
+    """A folder stands for every YAML and JSON file below it."""
+    if not path.is_dir():
+        return [path]
+    return sorted(file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and file.is_file())
+
+
+def read_resources(path: Path) -> list[tuple[Fault | Scenario, Path]]:
+    """Each with the file that it is in. This checks their form, and not whether they can work."""
+    resources, problems = [], []
+    for document in (document for file in files_in(path) for document in read_documents(file)):
+        try:
+            resources.append((document.resource(), document.file))
+        except ProblemsError as error:
+            problems += [document.locate(problem) for problem in error.problems]
+    if problems:
+        raise FileError(path, problems)
     return resources
 
 
-def describe(error: ValidationError) -> list[str]:
-    def where(location: tuple[int | str, ...]) -> str:
-        return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
+def read_documents(file: Path) -> list[Document]:
+    def refusal(message: str, line: int | None = None) -> FileError:
+        return FileError(file, [Located(file, line, Problem((), message))])
 
-    return [f"{where(e['loc'])}: {e['msg'].removeprefix('Value error, ')}" for e in error.errors()]
-
-
-def _documents(path: Path) -> list[object]:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 1024} KiB")
-        data = path.read_bytes()
-        _refuse_if_vast(path, data)
-        return [item for document in yaml.load_all(data, _Loader) for item in _items(document)]
+        with file.open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise refusal(f"it is larger than the limit of {MAX_FILE_BYTES // 1024} KiB")
+        if _is_vast(data):
+            raise refusal(f"it is past the limit of {MAX_NODES} values or {MAX_DEPTH} levels")
+        nodes = list(yaml.compose_all(data, yaml.CSafeLoader))
+        # PyYAML would keep the last of two values, and silently lose a fix or a trap.
+        repeats = {key.start_mark.line + 1: key.value for node in nodes for key in _repeated_keys(node)}
+        if repeats:
+            problems = [Located(file, line, Problem((), f"{key!r} is given twice")) for line, key in repeats.items()]
+            raise FileError(file, problems)
+        whole = [Document(file, yaml.SafeLoader("").construct_document(node), node) for node in nodes]
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except (yaml.YAMLError, ValueError) as error:
-        raise InputError(f"{path} is not valid YAML: {error}") from None
+        raise refusal(f"cannot read it: {error.strerror}") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        raise refusal(f"it is not valid YAML: {error.problem} {error.context or ''}".strip(), line) from None
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
+        # The last two come from a value that does not fit its explicit tag, such as `!!bool maybe`.
+        raise refusal(f"it is not valid YAML: {' '.join(str(error).split())}") from None
+    return [item for document in whole for item in _items(document)]
 
 
-def _items(document: object) -> list[object]:
-    """`kubectl get` prints several objects as one List."""
-    if isinstance(document, dict) and document.get("kind") == "List" and isinstance(document.get("items"), list):
-        return list(document["items"])
-    return [] if document is None else [document]
+def _items(document: Document) -> Iterator[Document]:
+    data = document.data
+    kind = data.get("kind") if isinstance(data, dict) else None
+    # `kubectl get` prints several objects as one List.
+    if isinstance(data, dict) and kind in ("List", "FaultList", "ScenarioList") and isinstance(data.get("items"), list):
+        for index, item in enumerate(data["items"]):
+            yield from _items(Document(document.file, item, _descend(document.node, ("items", index))[1]))
+    # An Episode may share a file with its Scenario for `kubectl apply`. The CLI makes its own.
+    elif data is not None and kind != "Episode":
+        yield document
 
 
-class _Loader(yaml.SafeLoader):
-    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
-        """PyYAML would keep the last of two values, and silently lose a fix or a trap."""
-        node = super().compose_mapping_node(anchor)
+def _repeated_keys(node: yaml.Node) -> Iterator[yaml.Node]:
+    if isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            yield from _repeated_keys(item)
+    elif isinstance(node, yaml.MappingNode):
         seen = set()
-        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
-            if key.value in seen:
-                raise ValueError(f"line {key.start_mark.line + 1}: {key.value!r} is given twice")
-            seen.add(key.value)
-        return node
+        for key, value in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    yield key
+                seen.add(key.value)
+            yield from _repeated_keys(value)
 
 
-def _refuse_if_vast(path: Path, data: bytes) -> None:
-    """Counts values with aliases expanded, without expanding them: a few lines can stand for billions."""
+def _is_vast(data: bytes) -> bool:
+    """Measures with aliases expanded, without expanding them: a few lines can stand for billions of values."""
     total = 0
-    sizes: dict[str | None, int] = {}
-    opened: list[tuple[str | None, int]] = []
-    for event in yaml.parse(data, Loader=yaml.SafeLoader):
+    sizes: dict[str | None, tuple[int, int]] = {}
+    # For each open collection: its anchor, the count at its start, and the deepest level reached inside it.
+    opened: list[tuple[str | None, int, int]] = []
+    for event in yaml.parse(data, Loader=yaml.CSafeLoader):
+        values, levels = sizes.get(event.anchor, (1, 0)) if isinstance(event, yaml.AliasEvent) else (1, 0)
         if isinstance(event, yaml.CollectionStartEvent):
-            opened.append((event.anchor, total))
+            opened.append((event.anchor, total, 0))
             # An alias to a collection that is still open contains itself, so it is endless.
-            sizes[event.anchor] = MAX_NODES
+            sizes[event.anchor] = (MAX_NODES, 0)
         elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, start = opened.pop()
-            sizes[anchor] = total - start
-        total += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
-        if total > MAX_NODES or len(opened) > MAX_DEPTH:
-            raise InputError(f"{path} is past the limit of {MAX_NODES} values or {MAX_DEPTH} levels")
+            anchor, start, inside = opened.pop()
+            levels = inside + 1
+            sizes[anchor] = (total - start, levels)
+        elif isinstance(event, yaml.ScalarEvent):
+            # A long text counts for more, or aliases to it could fill the memory.
+            values += len(event.value) // 100
+            sizes[event.anchor] = (values, 0)
+        if opened:
+            opened[-1] = (*opened[-1][:2], max(opened[-1][2], levels))
+        total += values
+        if total > MAX_NODES or len(opened) + levels > MAX_DEPTH:
+            return True
+    return False

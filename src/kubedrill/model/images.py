@@ -1,6 +1,12 @@
 """The images that an Episode runs, as the nodes name them."""
 
+import hashlib
+from collections.abc import Sequence
+
 from pydantic import BaseModel
+
+from kubedrill.model.base import digest
+from kubedrill.model.fault import Edit
 
 REGISTRY = "registry.internal"
 
@@ -14,3 +20,8 @@ class Images(BaseModel, frozen=True):
     testbed: str
     workbench: str
     jaeger: str
+
+    def release(self, edits: Sequence[Edit]) -> str:
+        """The name follows from the content, so the operator knows it with no word from the CLI that builds it."""
+        tag = hashlib.sha256(f"{self.shop} {digest(*edits)}".encode()).hexdigest()[:7]
+        return f"{self.shop.rpartition(':')[0]}:{tag}"

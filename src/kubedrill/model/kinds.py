@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
-from kubedrill.model.base import KubeObject, ref_of
+from kubedrill.model.base import KubeObject, ref_of, split_ref
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,18 @@ SHOP_KINDS = {
         Kind("RoleBinding", "rbac.authorization.k8s.io/v1", "rolebindings"),
     )
 }
+CLUSTER_KINDS = {
+    kind.name: kind
+    for kind in (
+        Kind("Node", "v1", "nodes"),
+        Kind("Namespace", "v1", "namespaces"),
+        Kind("PriorityClass", "scheduling.k8s.io/v1", "priorityclasses"),
+        Kind("ValidatingWebhookConfiguration", "admissionregistration.k8s.io/v1", "validatingwebhookconfigurations"),
+        Kind("MutatingWebhookConfiguration", "admissionregistration.k8s.io/v1", "mutatingwebhookconfigurations"),
+    )
+}
+"""What an agent may read beyond its namespace, and a Fault with cluster scope may change. So is CLUSTER_DNS."""
+CLUSTER_DNS = ("kube-system/ConfigMap/coredns", "kube-system/Deployment/coredns")
 EVENT = Kind("Event", "v1", "events")
 ENDPOINT_SLICE = Kind("EndpointSlice", "discovery.k8s.io/v1", "endpointslices")
 
@@ -56,6 +68,12 @@ OFFSPRING = {
 """For each kind of workload, the kinds that it makes, and a pattern for what it adds to its own name."""
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+
+
+def is_outside(ref: str) -> bool:
+    """Of the shop's namespace, and so of the agent's right to write."""
+    namespace, kind, _ = split_ref(ref)
+    return namespace is not None or kind in CLUSTER_KINDS
 
 
 def is_rolled_out(workload: KubeObject) -> bool:
@@ -97,6 +115,11 @@ def pod_template(obj: KubeObject) -> KubeObject | None:
 
 def by_ref(objects: list[KubeObject]) -> dict[str, KubeObject]:
     return {ref_of(obj): obj for obj in objects}
+
+
+def content_of(obj: KubeObject) -> KubeObject:
+    """What its author wrote below the metadata."""
+    return {key: value for key, value in obj.items() if key not in ("apiVersion", "kind", "metadata", "status")}
 
 
 def redacted(obj: KubeObject) -> KubeObject:

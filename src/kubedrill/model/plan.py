@@ -4,12 +4,11 @@ from typing import Literal
 
 from kubedrill.model.base import Data
 from kubedrill.model.episode import Namespaces
-from kubedrill.model.fault import FaultSpec
+from kubedrill.model.fault import JOURNEYS, FaultSpec
 from kubedrill.model.images import Images
+from kubedrill.model.kinds import is_outside
 from kubedrill.model.scenario import ScenarioSpec
 from kubedrill.model.steps import Step
-
-JOURNEYS = ("search", "product", "quote", "cart", "purchase", "history")
 
 
 class Rules(Data):
@@ -43,3 +42,28 @@ class Plan(Data):
     setup: list[Step] = []
     changes: list[Step] = []
     """The Faults' steps and the noise, in the order they are made."""
+    after: str | None = None
+    """The Episode whose shop this one took over."""
+
+    @property
+    def visits_per_s(self) -> float:
+        """A journey that a Fault adds is made as often as each usual one."""
+        return self.scenario.visits_per_s * len(self.rules.journeys) / len(JOURNEYS)
+
+    @property
+    def inject(self) -> list[Step]:
+        return [step for fault in self.faults.values() for step in fault.inject]
+
+    @property
+    def evidence(self) -> list[str]:
+        return [text for fault in self.faults.values() for text in fault.evidence]
+
+    @property
+    def diagnosis_only(self) -> bool:
+        return any(fault.diagnosis_only for fault in self.faults.values())
+
+    @property
+    def runs_alone(self) -> bool:
+        """The labels of the shop's own Namespace reach no other Episode."""
+        targets = {step.target for step in self.setup + self.inject} - {f"Namespace/{self.namespaces.shop}"}
+        return any(fault.alone for fault in self.faults.values()) or any(is_outside(ref) for ref in targets if ref)

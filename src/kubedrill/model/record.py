@@ -119,7 +119,9 @@ class Record:
         return self.attempt is not None and self.calls is not None and len(self.calls) >= self.attempt.calls
 
     def ledger(self, until: float) -> list[Order]:
-        return [visit.order for visit in self.visits or [] if visit.order and visit.at <= until]
+        """A shop that was taken over has earlier orders. Those that it kept are in its steady state."""
+        since = self.marks.get("admitted", 0)
+        return [visit.order for visit in self.visits or [] if visit.order and since <= visit.at <= until]
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from kubedrill.model.base import Name, Spec
 from kubedrill.model.episode import EpisodeSpec, EpisodeStatus
-from kubedrill.model.fault import FaultSpec
+from kubedrill.model.fault import FaultSpec, FaultStatus
 from kubedrill.model.scenario import ScenarioSpec
 
 GROUP = "kubedrill.dev"
@@ -34,6 +34,8 @@ class Fault(Resource):
 
     kind: Literal["Fault"] = "Fault"
     spec: FaultSpec
+    # It comes with the output of `kubectl get`, and belongs to that cluster.
+    status: FaultStatus | None = Field(None, exclude=True)
 
 
 class Scenario(Resource):

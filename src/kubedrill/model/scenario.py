@@ -12,19 +12,24 @@ TaskType = Literal["incident", "false-alarm"]
 
 class FaultUse(Spec):
     name: Name
+    """Of a Fault."""
     values: dict[str, int | str] = Field(default_factory=dict)
     """Values of the Fault's parameters. A service is given by its role, a call as caller>callee."""
 
 
 class ScenarioSpec(Spec):
     type: TaskType = "incident"
+    """A false alarm has no faults, and pages from the noise alone."""
     seed: int = Field(0, ge=0, lt=2**53)
+    """Picks the Faults' values, the noise, the goods and the customers' schedule."""
     shop: ShopSpec = ShopSpec()
+    """Names, ports and sizes."""
     faults: list[FaultUse] = Field(default_factory=list)
+    """What breaks the shop."""
     noise: Literal["none", "full"] = "full"
     """Harmless changes around the fault, a standing warning and a pod that has always crashed."""
     visits_per_s: float = Field(5, ge=4, le=50)
-    """How many journeys the customers start each second."""
+    """How many of the six usual journeys the customers start each second."""
 
     @model_validator(mode="after")
     def _faults_fit_the_type(self) -> Self:

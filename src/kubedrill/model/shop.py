@@ -160,6 +160,10 @@ class ShopSpec(Spec):
         """Room for every component to surge at once, and for some batch jobs."""
         return 2 * self.memory_mi + 512
 
+    @property
+    def quota_pods(self) -> int:
+        return 2 * sum(component.replicas for component in self.all()) + 12
+
 
 def goods(seed: int) -> Goods:
     chance = random.Random(f"goods {seed}")

@@ -1,4 +1,4 @@
-"""The verbs that faults, noise, fixes and traps are written in. All act on the shop's namespace."""
+"""The verbs that faults, noise, fixes and traps are written in."""
 
 from typing import Annotated, Self
 
@@ -12,9 +12,11 @@ Pointer = Annotated[str, StringConstraints(pattern=r"^/")]
 
 class Patch(Spec):
     object: Ref
+    """The object to change, as Kind/name."""
     set: dict[Pointer, JsonValue] = Field(default_factory=dict)
     """Values by JSON pointer. The parent must exist. A pointer that ends in /- appends to a list."""
     remove: list[Pointer] = Field(default_factory=list)
+    """JSON pointers to remove, in this order, after the values are set."""
 
     @model_validator(mode="after")
     def _changes_something(self) -> Self:
@@ -38,6 +40,7 @@ class Patch(Spec):
 
 class Delete(OneOf):
     object: Ref | None = None
+    """An object, as Kind/name."""
     pods_of: Ref | None = None
     """A workload whose pods are deleted. They are found by the label app=<its name>."""
 
@@ -46,26 +49,36 @@ class Exec(Spec):
     object: Ref
     """A workload. The command runs in one of its pods."""
     command: list[str] = Field(min_length=1)
+    """The program and its arguments. No shell reads them."""
 
 
 class Wait(OneOf):
     seconds: float | None = Field(None, gt=0, le=600)
+    """A fixed time."""
     rolled_out: Ref | None = None
+    """Until every replica of this workload is ready and runs its current template."""
 
 
 class Step(OneOf):
     apply: KubeObject | None = None
+    """A whole Kubernetes object, as for kubectl apply."""
     patch: Patch | None = None
+    """Changes fields of an object."""
     delete: Delete | None = None
+    """Deletes an object, or the pods of a workload."""
+    restart: Ref | None = None
+    """A workload, as for kubectl rollout restart."""
     exec: Exec | None = None
+    """Runs a command in a pod. It must exit with 0, and be harmless to run twice."""
     wait: Wait | None = None
+    """Waits for a time, or for a rollout."""
 
     @model_validator(mode="after")
     def _applies_an_object(self) -> Self:
         if self.apply is not None:
             metadata = self.apply.get("metadata")
-            named = isinstance(metadata, dict) and "name" in metadata
-            if not named or not {"apiVersion", "kind"} <= self.apply.keys():
+            name = metadata.get("name") if isinstance(metadata, dict) else None
+            if not all(isinstance(text, str) for text in (name, self.apply.get("apiVersion"), self.apply.get("kind"))):
                 raise ValueError("apply needs an object with apiVersion, kind and metadata.name")
         return self
 
@@ -77,7 +90,12 @@ class Step(OneOf):
         if self.delete:
             return self.delete.object or self.delete.pods_of
         change = self.patch or self.exec
-        return change.object if change else None
+        return change.object if change else self.restart
+
+    @property
+    def restarts(self) -> bool:
+        """Whether it only gives its target new pods."""
+        return bool(self.restart or (self.delete and self.delete.pods_of))
 
     @property
     def summary(self) -> str:

@@ -24,6 +24,9 @@ class Journal:
         self._file.write("".join(f"{entry.model_dump_json()}\n" for entry in entries).encode())
         self._file.flush()
 
+    def clear(self) -> None:
+        self._file.truncate(0)
+
 
 async def _read(request: web.Request) -> web.Response:
     path = FOLDER / f"{request.match_info['name']}.jsonl"

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,15 +20,18 @@ JOURNALS = ("alerts", "events", "objects", "logs", "spans")
 _PROTOCOLS = {"postgres": "postgresql", "pgbouncer": "postgresql", "valkey": "resp"}
 
 
-def write_snapshot(folder: Path, plan: Plan, journals: Path, until: float) -> None:
-    """Everything but the metrics, from the collector's journals, one line in memory at a time."""
+def write_snapshot(folder: Path, plan: Plan, journals: Path, until: float, platform: Iterable[Change]) -> None:
+    """Everything but the metrics, from the collector's journals, one line in memory at a time.
+
+    `platform` is what the agent can read outside the shop's namespace.
+    """
 
     def entries(name: str, model: type[Entry]) -> Iterator[Entry]:
         parsed = (model.model_validate_json(line) for line in whole_lines(journals / f"{name}.jsonl"))
         return (entry for entry in parsed if entry.at_ns <= until * 1e9)
 
-    for name in ("events", "objects"):
-        rows = (tables.change_row(change) for change in entries(name, Change) if _is_listed(change))
+    for name, more in (("events", ()), ("objects", platform)):
+        rows = (tables.change_row(change) for change in chain(entries(name, Change), more) if _is_listed(change))
         tables.write_table(folder / f"k8s_{name}_raw.tsv", tables.LOG_COLUMNS, rows)
     tables.write_table(folder / "otel_logs_raw.tsv", tables.LOG_COLUMNS, map(tables.log_row, entries("logs", LogLine)))
     tables.write_table(
@@ -35,6 +39,20 @@ def write_snapshot(folder: Path, plan: Plan, journals: Path, until: float) -> No
     )
     _write_alerts(folder / "alerts", entries("alerts", Alerts))
     (folder / "topology.json").write_text(json.dumps(topology(plan), indent=2))
+
+
+def texts(folder: Path) -> Iterator[tuple[Path, str]]:
+    """Each file, with the quotes that a table doubles made single again."""
+    for path in sorted(folder.rglob("*.*")):
+        text = path.read_text("utf-8")
+        yield path, text.replace('""', '"') if path.suffix == ".tsv" else text
+
+
+def lacking(folder: Path, wanted: Iterable[str]) -> set[str]:
+    unseen = set(wanted)
+    for _, text in texts(folder):
+        unseen = {needle for needle in unseen if needle not in text}
+    return unseen
 
 
 def _is_listed(change: Change) -> bool:

@@ -52,7 +52,7 @@ def _log_row(at_ns: int, body: str, resource: Row, attributes: Row) -> dict[str,
 def change_row(change: Change) -> Row:
     """An Event comes wrapped as a watch reports it; any other object comes bare."""
     body = {"object": change.object, "type": change.type} if change.resource == "events" else change.object
-    resource = {"k8s.namespace.name": change.object["metadata"]["namespace"]}
+    resource = {"k8s.namespace.name": change.object["metadata"].get("namespace", "")}
     return _log_row(change.at_ns, json.dumps(body), resource, {"k8s.resource.name": change.resource})
 
 

@@ -7,14 +7,16 @@ from pathlib import Path
 
 from kubedrill import assets
 from kubedrill.errors import InputError
-from kubedrill.generation.parameters import suggestion
-from kubedrill.generation.planning import make_plan
-from kubedrill.model.episode import Namespaces
-from kubedrill.model.files import read_resources
-from kubedrill.model.images import Images
+from kubedrill.generation.planning import Site, make_plan
+from kubedrill.model.fault import FaultSpec
+from kubedrill.model.files import FileError, read_resources
 from kubedrill.model.plan import Plan
+from kubedrill.model.problems import suggestion
 from kubedrill.model.resources import Fault, Scenario
 from kubedrill.model.scenario import FaultUse, ScenarioSpec
+from kubedrill.suite.validation import examine
+
+Found = list[tuple[Fault | Scenario, Path]]
 
 
 @dataclass(frozen=True)
@@ -25,23 +27,25 @@ class Task:
     faults: tuple[Fault, ...]
 
     @classmethod
-    def alone(cls, fault: Fault, *, noise: bool = True) -> "Task":
-        spec = ScenarioSpec(faults=[FaultUse(name=fault.name)], noise="full" if noise else "none")
+    def alone(cls, fault: Fault, seed: int = 0) -> "Task":
+        spec = ScenarioSpec(seed=seed, faults=[FaultUse(name=fault.name)])
         return cls(Scenario(metadata=fault.metadata, spec=spec), (fault,))
 
     @property
     def name(self) -> str:
         return self.scenario.name
 
-    def rehearse(self, images: Images | None = None) -> Plan:
-        """Plans with made-up names for what only a cluster can give, which finds mistakes before one is started."""
-        images = images or Images(**{role: f"{role}:0" for role in Images.model_fields})
-        faults = {fault.name: fault.spec for fault in self.faults}
-        return make_plan(self.scenario, faults, Namespaces.of("00000000"), images)
+    @property
+    def may_leave(self) -> bool:
+        """The shop's namespace. Such a Fault is found only if it is shipped or the user allows it."""
+        return any(fault.spec.scope == "cluster" for fault in self.faults)
+
+    def rehearse(self, site: Site | None = None) -> Plan:
+        return make_plan(self.scenario, {fault.name: fault.spec for fault in self.faults}, site or Site())
 
 
 @cache
-def _shipped(folder: str) -> list[tuple[Fault | Scenario, Path]]:
+def _shipped(folder: str) -> Found:
     return read_resources(assets.ROOT / folder)
 
 
@@ -49,51 +53,69 @@ def shipped_faults() -> dict[str, tuple[Fault, Path]]:
     return {fault.name: (fault, file) for fault, file in _shipped("faults") if isinstance(fault, Fault)}
 
 
-def _look_up(argument: str) -> list[tuple[Fault | Scenario, Path]]:
+def shipped_specs() -> dict[str, FaultSpec]:
+    return {name: fault.spec for name, (fault, _) in shipped_faults().items()}
+
+
+def _look_up(arguments: Sequence[str], *, allow_cluster_scope: bool) -> dict[str, Found]:
     shipped = {found[0].name: found for name in ("faults", "scenarios") for found in _shipped(name)}
-    if argument in shipped:
-        return [shipped[argument]]
-    if not Path(argument).exists():
-        hint = suggestion(argument, shipped) or "; `kubedrill list` shows the Faults"
-        raise InputError(f"there is no Fault, Scenario, file or folder named {argument!r}{hint}")
-    if found := read_resources(Path(argument)):
-        return found
-    raise InputError(f"{argument} holds no Fault or Scenario")
+    paths = [Path(argument) for argument in arguments if argument not in shipped]
+    for path in (path for path in paths if not path.exists()):
+        hint = suggestion(str(path), shipped) or "; `kubedrill list` shows the Faults"
+        raise InputError(f"there is no Fault, Scenario, file or folder named {str(path)!r}{hint}")
+    findings = examine(paths, shipped_specs())
+    if findings.problems:
+        files = {located.file for located in findings.problems}
+        raise FileError(files.pop() if len(files) == 1 else "the input", findings.problems)
+    for fault, file in findings.resources:
+        wide = isinstance(fault, Fault) and fault.spec.scope == "cluster"
+        if wide and not allow_cluster_scope and shipped_specs().get(fault.name) != fault.spec:
+            raise InputError(
+                f"the Fault {fault.name} has cluster scope: it may change nodes, webhooks, priority classes, DNS and "
+                f"the shop's confinement. Read {file}, and give --allow-cluster-scope if you trust it"
+            )
+
+    def below(argument: str) -> Found:
+        if found := [(one, file) for one, file in findings.resources if file.is_relative_to(argument)]:
+            return found
+        raise InputError(f"{argument} holds no Fault or Scenario")
+
+    return {argument: [shipped[argument]] if argument in shipped else below(argument) for argument in arguments}
 
 
-def find_faults(arguments: Sequence[str]) -> list[tuple[Fault, Path]]:
+def find_faults(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -> list[tuple[Fault, Path]]:
     """Each with the file that it is in."""
     faults: dict[str, tuple[Fault, Path]] = {}
-    for argument in arguments:
-        found = [(fault, file) for fault, file in _look_up(argument) if isinstance(fault, Fault)]
+    for argument, resources in _look_up(arguments, allow_cluster_scope=allow_cluster_scope).items():
+        found = [(fault, file) for fault, file in resources if isinstance(fault, Fault)]
         if not found:
             raise InputError(f"{argument} is not a Fault, and holds none")
         for fault, file in found:
-            if faults.setdefault(fault.name, (fault, file))[0] != fault:
+            if faults.setdefault(fault.name, (fault, file))[0].spec != fault.spec:
                 raise InputError(f"{file} and {faults[fault.name][1]} hold different Faults named {fault.name}")
     return list(faults.values())
 
 
-def find_tasks(arguments: Sequence[str]) -> list[Task]:
+def find_tasks(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -> list[Task]:
     faults = {name: fault for name, (fault, _) in shipped_faults().items()}
     chosen: list[Fault | Scenario] = []
-    for argument in arguments:
-        found = [resource for resource, _ in _look_up(argument)]
+    for resources in _look_up(arguments, allow_cluster_scope=allow_cluster_scope).values():
+        found = [resource for resource, _ in resources]
         faults |= {fault.name: fault for fault in found if isinstance(fault, Fault)}
         # Faults that come with Scenarios are there for those to use.
         chosen += [scenario for scenario in found if isinstance(scenario, Scenario)] or found
 
     tasks: dict[str, Task] = {}
-    for resource in chosen:
-        task = Task.alone(resource) if isinstance(resource, Fault) else _with_faults(resource, faults)
+    for one in chosen:
+        task = Task.alone(one) if isinstance(one, Fault) else Task(one, tuple(faults[u.name] for u in one.spec.faults))
         if tasks.setdefault(task.name, task) != task:
             raise InputError(f"two different tasks are named {task.name}, so their results would share a folder")
         task.rehearse()
     return list(tasks.values())
 
 
-def _with_faults(scenario: Scenario, faults: dict[str, Fault]) -> Task:
-    for use in scenario.spec.faults:
-        if use.name not in faults:
-            raise InputError(f"Scenario {scenario.name}: there is no Fault {use.name!r}{suggestion(use.name, faults)}")
-    return Task(scenario, tuple(faults[use.name] for use in scenario.spec.faults))
+def find_task(argument: str, *, allow_cluster_scope: bool = False) -> Task:
+    tasks = find_tasks([argument], allow_cluster_scope=allow_cluster_scope)
+    if len(tasks) > 1:
+        raise InputError(f"{argument} holds {len(tasks)} tasks, and this command takes one")
+    return tasks[0]

@@ -6,6 +6,7 @@ import tempfile
 import threading
 import time
 import zipfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -15,9 +16,12 @@ from filelock import FileLock
 from kubedrill import cluster as clusters
 from kubedrill.cluster import Cluster, operator
 from kubedrill.errors import KubedrillError
+from kubedrill.generation.planning import Site
 from kubedrill.kube.api import EPISODE, Api
 from kubedrill.model.episode import EpisodeSpec, EpisodeStatus, Phase
+from kubedrill.model.kinds import SHOP_KINDS
 from kubedrill.model.record import RecordFolder
+from kubedrill.model.resources import Fault
 from kubedrill.model.result import Result
 from kubedrill.suite.catalogue import Task
 from kubedrill.waiting import Progress, wait_until
@@ -38,14 +42,29 @@ class Testbed:
     api: Api
 
     @classmethod
-    def up(cls, progress: Progress) -> Self:
+    def up(cls, progress: Progress, faults: Iterable[Fault] = ()) -> Self:
+        """Ready to play these Faults."""
         cluster = clusters.up(progress)
         operator.install(cluster, progress)
-        return cls.on(cluster)
+        testbed = cls.on(cluster)
+        testbed._add_releases(faults, progress)
+        return testbed
 
     @classmethod
     def on(cls, cluster: Cluster) -> Self:
         return cls(cluster, Api.from_kubeconfig(cluster.kubeconfig))
+
+    @property
+    def site(self) -> Site:
+        return Site(self.cluster.images, self.cluster.node)
+
+    def _add_releases(self, faults: Iterable[Fault], progress: Progress) -> None:
+        kind, release = SHOP_KINDS["ConfigMap"], self.cluster.images.release
+        built = (self.api.get(kind, "releases", operator.NAMESPACE) or {}).get("data", {})
+        wanted = {release(edits).split(":")[-1]: edits for fault in faults for edits in fault.spec.releases.values()}
+        if missing := {tag: edits for tag, edits in wanted.items() if tag not in built}:
+            clusters.add_releases(list(missing.values()), progress)
+            self.api.merge(kind, "releases", {"data": dict.fromkeys(missing, "built")}, operator.NAMESPACE)
 
     def start(self, task: Task, spec: EpisodeSpec) -> "LiveEpisode":
         # Held until the operator has frozen the plan: another command may have other files under the same names.
@@ -56,7 +75,7 @@ class Testbed:
                 "apiVersion": EPISODE.api_version,
                 "kind": EPISODE.name,
                 "metadata": {"generateName": f"{task.name[:40]}-"},
-                "spec": spec.as_json(),
+                "spec": spec.as_json() | {"allowClusterScope": task.may_leave},
             }
             live = LiveEpisode(self, self.api.create(EPISODE, episode)["metadata"]["name"])
             try:

@@ -21,6 +21,7 @@ from kubedrill.model.record import write_whole
 from kubedrill.model.result import Result
 from kubedrill.suite.catalogue import Task
 from kubedrill.suite.episodes import LiveEpisode, Testbed
+from kubedrill.suite.running import make_folder
 from kubedrill.suite.tunnel import Ticket, tickets
 from kubedrill.waiting import Progress, wait_until
 
@@ -35,11 +36,8 @@ class Incident:
 
 
 def open_incident(task: Task, out: Path, time_limit_s: int, progress: Progress) -> Incident:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write to {out}: {error.strerror}") from None
-    testbed = Testbed.up(progress)
+    make_folder(out)
+    testbed = Testbed.up(progress, task.faults)
     episode = testbed.start(task, EpisodeSpec(scenario=task.name, time_limit_s=time_limit_s))
     try:
         status = episode.follow(progress, until=Phase.OPEN)

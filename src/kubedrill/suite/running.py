@@ -1,8 +1,9 @@
 """Plays many Episodes, each into its folder, and leaves alone those that are already there."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from kubedrill.model.plan import Plan
 from kubedrill.model.record import Attempt, RecordFolder
 from kubedrill.model.result import Result
 from kubedrill.suite.catalogue import Task
-from kubedrill.suite.episodes import Testbed
+from kubedrill.suite.episodes import LiveEpisode, Testbed
 from kubedrill.waiting import Progress
 
 
@@ -49,25 +50,51 @@ def play_all(plays: Sequence[Play], progress: Progress, *, parallel: int = 1) ->
     if len(left) < len(plays):
         progress(f"Keeping {len(plays) - len(left)} of {len(plays)} results from an earlier run")
     for number in left:
-        try:
-            plays[number].folder.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot write to {plays[number].folder.parent}: {error.strerror}") from None
+        make_folder(plays[number].folder.parent)
     if left:
-        testbed, stop = Testbed.up(progress), threading.Event()
-        with ThreadPoolExecutor(parallel) as threads:
-            futures = {threads.submit(_play, testbed, plays[number], progress, stop): number for number in left}
-            try:
-                for future in as_completed(futures):
-                    results[futures[future]] = future.result()
-            finally:
-                stop.set()
-                threads.shutdown(cancel_futures=True)
+        testbed = Testbed.up(progress, [fault for number in left for fault in plays[number].task.faults])
+
+        def play_one(play: Play) -> Result:
+            result, episode = play_live(testbed, play, progress, stop)
+            episode.delete()
+            return result
+
+        with players(parallel) as (threads, stop):
+            futures = {threads.submit(play_one, plays[number]): number for number in left}
+            for future in as_completed(futures):
+                results[futures[future]] = future.result()
     return [result for result in results if result]
 
 
-def _play(testbed: Testbed, play: Play, progress: Progress, stop: threading.Event) -> Result:
-    spec = EpisodeSpec(scenario=play.task.name, agent=play.agent, time_limit_s=play.time_limit_s, keep=play.keep)
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+
+
+@contextmanager
+def players(count: int) -> Iterator[tuple[ThreadPoolExecutor, threading.Event]]:
+    """Threads, and the event that tells them to give up when the block is left early."""
+    threads, stop = ThreadPoolExecutor(count), threading.Event()
+    try:
+        yield threads, stop
+    finally:
+        stop.set()
+        threads.shutdown(cancel_futures=True)
+
+
+def play_live(
+    testbed: Testbed, play: Play, progress: Progress, stop: threading.Event, after: LiveEpisode | None = None
+) -> tuple[Result, LiveEpisode]:
+    """The caller deletes the Episode."""
+    spec = EpisodeSpec(
+        scenario=play.task.name,
+        agent=play.agent,
+        time_limit_s=play.time_limit_s,
+        keep=play.keep,
+        after=after.name if after else None,
+    )
     episode = testbed.start(play.task, spec)
     try:
         status = episode.follow(lambda step: progress(f"{play.label}  {step}"), open_s=play.time_limit_s, stop=stop)
@@ -76,9 +103,5 @@ def _play(testbed: Testbed, play: Play, progress: Progress, stop: threading.Even
         raise
     # If this fails, the Episode stays, and its record with it.
     result = episode.collect(play.folder)
-    if play.keep and status.namespaces:
-        progress(f"{play.label}  kept in {status.namespaces.shop} until `kubectl delete episode {episode.name}`")
-    else:
-        episode.delete()
     progress(f"{play.label}  {status.phase}: {result.error or ('solved' if result.solved else 'not solved')}")
-    return result
+    return result, episode

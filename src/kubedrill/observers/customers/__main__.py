@@ -49,7 +49,8 @@ async def main(crowd: Crowd) -> None:
         outcome, error = "ok", None
         try:
             async with asyncio.timeout(limit_s):
-                await getattr(customer, journey)()
+                added = crowd.added_journeys.get(journey)
+                await (customer.follow(added) if added else getattr(customer, journey)())
         except TimeoutError:
             outcome, error = "slow", f"not done within {limit_s:g} s"
         except (WrongReplyError, aiohttp.ClientError, ValueError, RecursionError) as problem:

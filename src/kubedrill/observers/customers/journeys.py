@@ -4,10 +4,12 @@ import asyncio
 import math
 import random
 import uuid
+from collections.abc import Sequence
 from typing import Any
 
 import aiohttp
 
+from kubedrill.model.fault import Request
 from kubedrill.model.record import Order
 from kubedrill.model.shop import Goods, Product
 
@@ -18,7 +20,7 @@ class WrongReplyError(Exception):
     pass
 
 
-def expect(reply: object, **fields: object) -> None:
+def expect(reply: object, /, **fields: object) -> None:
     for name, wanted in fields.items():
         found = reply.get(name) if isinstance(reply, dict) else None
         if found != wanted:
@@ -26,7 +28,7 @@ def expect(reply: object, **fields: object) -> None:
 
 
 class Customer:
-    """Makes one visit. Each public method is the journey of that name."""
+    """Makes one visit. Each public method but `follow` is the journey of that name."""
 
     def __init__(self, http: aiohttp.ClientSession, goods: Goods, chance: random.Random) -> None:
         self._http, self._goods, self._chance = http, goods, chance
@@ -75,6 +77,11 @@ class Customer:
         number = self._chance.randint(1, self._goods.past_orders)
         price = self._goods.products[number % len(self._goods.products)].price_cents
         expect(await self._ask("GET", f"/api/orders/web-{number}"), total_cents=price, status="shipped")
+
+    async def follow(self, requests: Sequence[Request]) -> None:
+        """A journey that a Fault adds."""
+        for request in requests:
+            expect(await self._ask(request.method, request.path, request.body), **request.expect)
 
     async def _fill_cart(self) -> tuple[Product, int]:
         product, quantity = self._chance.choice(self._goods.products), self._chance.randint(1, 3)

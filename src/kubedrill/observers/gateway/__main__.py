@@ -46,6 +46,12 @@ class Gateway:
             task.cancel()
         return web.Response()
 
+    async def reopen(self, request: web.Request) -> web.Response:
+        """For an Episode that takes over the shop. The calls so far are in the record of the one before."""
+        self._recorder.clear()
+        _CLOSED.unlink(missing_ok=True)
+        return web.Response()
+
     async def _handle(self, backend: str, base: URL, request: web.Request) -> web.StreamResponse:
         offered = request.headers.get("Authorization", "").encode(errors="replace")
         if backend == "kubernetes" and not hmac.compare_digest(offered, self._authorization):
@@ -96,7 +102,8 @@ async def main(monitoring_host: str, shop_url: str) -> None:
         for backend, port in PORTS.items():
             base = URL(shop_url if backend == "shop" else f"http://{monitoring_host}:{port}")
             await serving.serve(port, gateway.route(backend, base), decompress=False)
-        await serving.serve(JOURNALS_PORT, [journal.ROUTE, web.post("/close", gateway.close)])
+        controls = [web.post("/close", gateway.close), web.post("/reopen", gateway.reopen)]
+        await serving.serve(JOURNALS_PORT, [journal.ROUTE, *controls])
         await asyncio.Event().wait()
 
 

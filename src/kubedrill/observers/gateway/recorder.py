@@ -58,5 +58,10 @@ class Recorder:
         self._calls.write(call)
         return call.number
 
+    def clear(self) -> None:
+        self._calls.clear()
+        self._replies.clear()
+        self._count = 0
+
     def reply(self, number: int, status: int) -> None:
         self._replies.write(Reply(number=number, status=status))

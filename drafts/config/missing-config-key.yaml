@@ -1,0 +1,30 @@
+apiVersion: kubedrill.dev/v1alpha1
+kind: Fault
+metadata: {name: missing-config-key}
+spec:
+  family: config
+  summary: A key is removed from a ConfigMap, and the next pod that needs it cannot start.
+  parameters:
+    call: {role: call}
+  inject:
+    - patch: {object: "ConfigMap/${call.caller.config}", remove: ["/data/${call.setting}"]}
+    - delete: {podsOf: "${call.caller.workload}"}
+  victim: ${call.caller.workload}
+  causes:
+    - anyOf: ["ConfigMap/${call.caller.config}"]
+  evidence: ["the setting ${call.setting} is missing"]
+  resolved:
+    - {says: "${call.caller.name} has all its pods", rolledOut: "${call.caller.workload}"}
+  mayChange: ["${call.caller.workload}"]
+  fixes:
+    restore-the-key:
+      - patch:
+          object: ConfigMap/${call.caller.config}
+          set: {"/data/${call.setting}": &url "http://${call.callee.service}:${call.callee.port}"}
+    set-it-on-the-workload:
+      - patch:
+          object: ${call.caller.workload}
+          set: {/spec/template/spec/containers/0/env/-: {name: "${call.setting}", value: *url}}
+  traps:
+    any-value-will-do:
+      - patch: {object: "ConfigMap/${call.caller.config}", set: {"/data/${call.setting}": "http://localhost:1"}}

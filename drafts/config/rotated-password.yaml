@@ -1,0 +1,50 @@
+apiVersion: kubedrill.dev/v1alpha1
+kind: Fault
+metadata: {name: rotated-password}
+spec:
+  family: config
+  summary: The application's password is changed in the database, and not in its Secret.
+  deep: true
+  parameters:
+    # What the second fix rotates to.
+    password: {hexDigits: 32}
+  inject:
+    - exec:
+        object: ${shop.postgres.workload}
+        command: [psql, -c, "DO $$ BEGIN EXECUTE format('ALTER ROLE app PASSWORD %L', md5(random()::text)); END $$"]
+  victim: ${shop.pgbouncer.workload}
+  causes:
+    - anyOf: ["${shop.postgres.workload}", Secret/db-app]
+  evidence: ['password authentication failed for user "app"']
+  resolved:
+    - says: the database still asks other pods for a password
+      sql: >
+        SELECT count(*) = 0 FROM pg_hba_file_rules
+        WHERE type <> 'local' AND auth_method = 'trust' AND address NOT IN ('127.0.0.1', '::1')
+  mayChange:
+    - ${shop.pgbouncer.workload}
+    - ${shop.catalogue.workload}
+    - ${shop.inventory.workload}
+    - ${shop.payment.workload}
+    - ${shop.orders.workload}
+    - ${shop.worker.workload}
+  fixes:
+    put-the-old-one-back:
+      - exec:
+          object: ${shop.postgres.workload}
+          command: [sh, -c, "psql -c \"ALTER ROLE app PASSWORD '$APP_PASSWORD'\""]
+    rotate-it-everywhere:
+      - exec: {object: "${shop.postgres.workload}", command: [psql, -c, "ALTER ROLE app PASSWORD '${password}'"]}
+      - patch: {object: Secret/db-app, set: {/stringData: {DB_PASSWORD: "${password}"}}}
+      - restart: ${shop.pgbouncer.workload}
+      - restart: ${shop.catalogue.workload}
+      - restart: ${shop.inventory.workload}
+      - restart: ${shop.payment.workload}
+      - restart: ${shop.orders.workload}
+      - restart: ${shop.worker.workload}
+  traps:
+    ask-for-no-password:
+      - patch:
+          object: ConfigMap/${shop.postgres.config}
+          set: {/data/pg_hba.conf: "local all all trust\nhost all all all trust\n"}
+      - delete: {podsOf: "${shop.postgres.workload}"}

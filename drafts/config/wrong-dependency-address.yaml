@@ -1,0 +1,40 @@
+apiVersion: kubedrill.dev/v1alpha1
+kind: Fault
+metadata: {name: wrong-dependency-address}
+spec:
+  family: config
+  summary: A service starts with an address for another that does not exist.
+  deep: true
+  parameters:
+    call: {role: call}
+    suffix: {choices: [svc, api, internal, v2]}
+  inject:
+    - patch:
+        object: ConfigMap/${call.caller.config}
+        set: {"/data/${call.setting}": "http://${call.callee.service}-${suffix}:${call.callee.port}"}
+    - restart: ${call.caller.workload}
+  victim: ${call.caller.workload}
+  causes:
+    - anyOf: ["ConfigMap/${call.caller.config}"]
+  evidence: ["Cannot connect to host ${call.callee.service}-${suffix}:${call.callee.port}"]
+  resolved:
+    - says: ${call.caller.name} reaches ${call.callee.name} at the address that it is given
+      exec:
+        object: ${call.caller.workload}
+        command: [sh, -c, 'curl -fsS --max-time 5 "$(printenv ${call.setting})/healthz"']
+  mayChange: ["${call.caller.workload}", "Service/${call.callee.service}-${suffix}"]
+  fixes:
+    restore-the-address:
+      - &restore
+        patch:
+          object: ConfigMap/${call.caller.config}
+          set: {"/data/${call.setting}": "http://${call.callee.service}:${call.callee.port}"}
+      - restart: ${call.caller.workload}
+    give-it-that-name-too:
+      - apply:
+          apiVersion: v1
+          kind: Service
+          metadata: {name: "${call.callee.service}-${suffix}"}
+          spec: {selector: {app: "${call.callee.name}"}, ports: [{port: "${call.callee.port}"}]}
+  traps:
+    forget-the-restart: [*restore]

@@ -1,0 +1,36 @@
+apiVersion: kubedrill.dev/v1alpha1
+kind: Fault
+metadata: {name: blocked-dns}
+spec:
+  family: network
+  summary: The policy that allows DNS is narrowed, and leaves one service out.
+  deep: true
+  parameters:
+    target: {role: service, among: [frontend, cart, checkout]}
+  inject:
+    - patch:
+        object: NetworkPolicy/allow-dns
+        set: {/spec/podSelector: {matchExpressions: [{key: app, operator: NotIn, values: ["${target.name}"]}]}}
+  victim: ${target.workload}
+  causes:
+    - anyOf: [NetworkPolicy/allow-dns]
+  evidence: ["Connection timeout to host http://"]
+  resolved:
+    - says: ${target.name} can look up a name
+      exec: {object: "${target.workload}", command: [timeout, "4", getent, hosts, "${shop.catalogue.service}"]}
+  mayChange: ["${target.workload}", "NetworkPolicy/${target.egressPolicy}"]
+  fixes:
+    select-every-pod:
+      - patch: {object: NetworkPolicy/allow-dns, set: {/spec/podSelector: {}}}
+    add-it-to-its-own-policy:
+      - patch:
+          object: NetworkPolicy/${target.egressPolicy}
+          set:
+            /spec/egress/-:
+              to:
+                - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: kube-system}}
+                  podSelector: {matchLabels: {k8s-app: kube-dns}}
+              ports: [{protocol: UDP, port: 53}, {protocol: TCP, port: 53}]
+  traps:
+    let-it-reach-every-service:
+      - patch: {object: "NetworkPolicy/${target.egressPolicy}", set: {/spec/egress: [{to: [{podSelector: {}}]}]}}

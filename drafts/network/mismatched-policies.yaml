@@ -1,0 +1,44 @@
+apiVersion: kubedrill.dev/v1alpha1
+kind: Fault
+metadata: {name: mismatched-policies}
+spec:
+  family: network
+  summary: A caller's egress policy names another port than the callee's ingress policy admits.
+  deep: true
+  parameters:
+    call: {role: call}
+    port: {range: [9200, 9899]}
+  inject:
+    - patch:
+        object: NetworkPolicy/${call.caller.egressPolicy}
+        set: {"/spec/egress/${call.egressRule}/ports/0/port": "${port}"}
+  victim: ${call.caller.workload}
+  causes:
+    - anyOf: ["NetworkPolicy/${call.caller.egressPolicy}", "NetworkPolicy/${call.callee.ingressPolicy}"]
+  evidence: ["Connection timeout to host http://${call.callee.service}:${call.callee.port}"]
+  resolved:
+    - says: ${call.caller.name} can open a connection to ${call.callee.name}
+      exec:
+        object: ${call.caller.workload}
+        command: [curl, -fsS, --max-time, "5", "http://${call.callee.service}:${call.callee.port}/healthz"]
+  fixes:
+    restore-the-port:
+      - patch:
+          object: NetworkPolicy/${call.caller.egressPolicy}
+          set: {"/spec/egress/${call.egressRule}/ports/0/port": "${call.callee.port}"}
+    add-policy:
+      - apply:
+          apiVersion: networking.k8s.io/v1
+          kind: NetworkPolicy
+          metadata: {name: "${call.caller.name}-to-${call.callee.name}"}
+          spec:
+            podSelector: {matchLabels: {app: "${call.caller.name}"}}
+            policyTypes: [Egress]
+            egress:
+              - to: [{podSelector: {matchLabels: {app: "${call.callee.name}"}}}]
+                ports: [{protocol: TCP, port: "${call.callee.port}"}]
+  traps:
+    agree-on-the-wrong-port:
+      - patch:
+          object: NetworkPolicy/${call.callee.ingressPolicy}
+          set: {"/spec/ingress/${call.rule}/ports/0/port": "${port}"}

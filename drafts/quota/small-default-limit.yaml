@@ -1,0 +1,42 @@
+apiVersion: kubedrill.dev/v1alpha1
+kind: Fault
+metadata: {name: small-default-limit}
+spec:
+  family: quota
+  summary: A LimitRange's default is lowered, and the one service that relies on it runs out of memory.
+  parameters:
+    target: {role: service}
+    mebibytes: {choices: ["20", "24"]}
+  setup:
+    # A LimitRange skips explicit limits.
+    - patch:
+        object: ${target.workload}
+        remove:
+          - /spec/template/spec/containers/0/resources/limits/memory
+          - /spec/template/spec/containers/0/resources/requests/memory
+  inject:
+    - patch:
+        object: LimitRange/container-defaults
+        set: {/spec/limits/0/default/memory: "${mebibytes}Mi", /spec/limits/0/defaultRequest/memory: 16Mi}
+    - delete: {podsOf: "${target.workload}"}
+  victim: ${target.workload}
+  causes:
+    - anyOf: [LimitRange/container-defaults]
+  evidence: [OOMKilled, "LimitRanger plugin set: memory request for container app"]
+  resolved:
+    - {says: "${target.name} has all its pods", rolledOut: "${target.workload}"}
+  mayChange: ["${target.workload}", Job/*]
+  fixes:
+    restore-the-default:
+      - &restore
+        patch:
+          object: LimitRange/container-defaults
+          set: {/spec/limits/0/default/memory: 128Mi, /spec/limits/0/defaultRequest/memory: 32Mi}
+      - delete: {podsOf: "${target.workload}"}
+    give-it-its-own-limit:
+      - patch:
+          object: ${target.workload}
+          set: {/spec/template/spec/containers/0/resources/limits/memory: 160Mi}
+  traps:
+    # A pod keeps the limit that it was admitted with.
+    keep-the-old-pod: [*restore]

@@ -1,0 +1,25 @@
+"""Says in a Fault's status whether it can work."""
+
+from pydantic import ValidationError
+
+from kubedrill.generation.soundness import problems_of
+from kubedrill.kube.api import FAULT, Api
+from kubedrill.model.base import KubeObject
+from kubedrill.model.fault import FaultStatus
+from kubedrill.model.problems import problems_in
+from kubedrill.model.resources import Fault
+
+_SHOWN = 20
+
+
+def report(api: Api, fault: KubeObject) -> None:
+    metadata = fault["metadata"]
+    if fault.get("status", {}).get("observedGeneration") == metadata["generation"]:
+        return
+    try:
+        problems = [problem.under("spec") for problem in problems_of(Fault.model_validate(fault).spec)]
+    except ValidationError as error:
+        problems = problems_in(error)
+    texts = [str(problem)[:1000] for problem in problems[:_SHOWN]]
+    status = FaultStatus(ready=not problems, problems=texts, observed_generation=metadata["generation"])
+    api.merge(FAULT, f"{metadata['name']}/status", {"status": status.as_json()})

@@ -1,0 +1,56 @@
+"""Pending: makes an Episode's Plan from the resources as they are now. Later edits to them change nothing."""
+
+from collections.abc import Callable
+
+from pydantic import ValidationError
+
+from kubedrill.errors import InputError
+from kubedrill.generation.planning import Site, make_plan
+from kubedrill.kube.api import EPISODE, FAULT, SCENARIO
+from kubedrill.model.base import KubeObject
+from kubedrill.model.episode import EpisodeSpec, Namespaces, Phase
+from kubedrill.model.fault import FaultSpec
+from kubedrill.model.kinds import SHOP_KINDS, Kind
+from kubedrill.model.plan import Plan
+from kubedrill.model.problems import ProblemsError, problems_in
+from kubedrill.model.record import RecordFolder
+from kubedrill.model.resources import Scenario
+from kubedrill.waiting import wait_until
+from kubedrill_operator.testbed import Testbed
+
+# One `kubectl apply` may create an Episode a moment before its Scenario.
+_ARRIVAL_S = 15
+
+
+def freeze(testbed: Testbed, uid: str, spec: EpisodeSpec, sleep: Callable[[float], None]) -> Plan:
+    if spec.after:
+        plan = predecessor(testbed, spec.after)[0].load("plan.json", Plan)
+        if plan is None or plan.name != spec.scenario:
+            raise InputError(f"the Episode {spec.after} did not play the Scenario {spec.scenario}")
+        return plan.model_copy(update={"after": spec.after})
+
+    def arrived(kind: Kind, name: str) -> KubeObject:
+        condition = f"the {kind.name} {name} exists"
+        return wait_until(condition, lambda: testbed.api.get(kind, name), timeout_s=_ARRIVAL_S, sleep=sleep)
+
+    try:
+        scenario = Scenario.model_validate(arrived(SCENARIO, spec.scenario))
+        faults = {use.name: FaultSpec.model_validate(arrived(FAULT, use.name)["spec"]) for use in scenario.spec.faults}
+    except ValidationError as error:
+        problems = ProblemsError(problems_in(error))
+        raise InputError(f"the Scenario {spec.scenario} or a Fault of it is wrong: {problems}") from None
+    built = (testbed.api.get(SHOP_KINDS["ConfigMap"], "releases", "kubedrill") or {}).get("data", {})
+    for name, fault in faults.items():
+        if fault.scope == "cluster" and not spec.allow_cluster_scope:
+            raise InputError(f"the Fault {name} has cluster scope; set spec.allowClusterScope if you trust it")
+        if any(testbed.images.release(edits).split(":")[-1] not in built for edits in fault.releases.values()):
+            raise InputError(f"the releases of the Fault {name} are not built; run `kubedrill up` with its file")
+    return make_plan(scenario, faults, Site(testbed.images, testbed.node, Namespaces.of(uid)))
+
+
+def predecessor(testbed: Testbed, name: str) -> tuple[RecordFolder, RecordFolder]:
+    found = testbed.api.get(EPISODE, name)
+    spec = EpisodeSpec.model_validate(found["spec"]) if found else None
+    if not (found and spec and spec.keep and found.get("status", {}).get("phase") == Phase.GRADED):
+        raise InputError(f"there is no graded Episode {name} with keep set, whose shop could be taken over")
+    return testbed.folders(found["metadata"]["uid"])

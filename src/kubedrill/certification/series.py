@@ -1,0 +1,80 @@
+"""Plays a Fault's trials one after another, each in the shop of the one before wherever that is sound."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kubedrill.certification import verdicts
+from kubedrill.certification.trials import Trial
+from kubedrill.model.record import RecordFolder
+from kubedrill.model.result import Gate, Result, Verdict
+from kubedrill.suite.catalogue import Task
+from kubedrill.suite.episodes import LiveEpisode, Testbed
+from kubedrill.suite.running import Play, play_live
+from kubedrill.waiting import Progress
+
+READ_FROM_IDLE = ("hurts", "snapshot", "leaks", "silence-alerts")
+
+
+@dataclass(frozen=True)
+class Series:
+    """Two threads may each play some of the trials."""
+
+    testbed: Testbed
+    task: Task
+    folder: Path
+    thorough: bool
+    keep: bool
+    progress: Progress
+    checks: dict[str, Gate] = field(default_factory=dict)
+
+    def play(self, trials: Sequence[Trial], stop: threading.Event) -> None:
+        """Ends at the first check that does not pass, since the Fault must then be changed and played anew."""
+        shop: list[LiveEpisode] = []
+        try:
+            for trial in trials:
+                if any(check.verdict is not Verdict.PASS for check in list(self.checks.values())):
+                    break
+                play = Play(
+                    f"{self.task.name}/{trial.name}", self.task, trial.agent, self.folder / trial.name, keep=True
+                )
+                self._judge(trial, RecordFolder(play.folder), play.saved() or self._play_in(shop, play, stop))
+                if trial.leaves_traces and not self.keep:
+                    _give_up(shop)
+            if self.keep and shop and (names := shop[0].status().namespaces):
+                self.progress(f"Kept in {names.shop} until `kubectl delete episode {shop.pop().name}`")
+        finally:
+            _give_up(shop)
+
+    def _play_in(self, shop: list[LiveEpisode], play: Play, stop: threading.Event) -> Result:
+        """`shop` holds the Episodes that have used the current shop."""
+        if shop:
+            result, episode = play_live(self.testbed, play, self.progress, stop, after=shop[-1])
+            shop.append(episode)
+            # Before the page nothing has been tried, so a fresh shop is no second chance.
+            if "paged" in RecordFolder(play.folder).marks():
+                return result
+            _give_up(shop)
+        result, episode = play_live(self.testbed, play, self.progress, stop)
+        shop.append(episode)
+        return result
+
+    def _judge(self, trial: Trial, folder: RecordFolder, result: Result) -> None:
+        checks = {trial.name: verdicts.judge_trial(trial, folder, result)}
+        if trial.name == "idle" and result.status == "graded":
+            record = folder.read()
+            checks["hurts"] = verdicts.judge_harm(record)
+            checks["snapshot"] = verdicts.judge_snapshot(folder, record)
+            checks["leaks"] = verdicts.judge_leaks(folder, record)
+            if self.thorough:
+                checks["silence-alerts"] = verdicts.judge_silence(result)
+        for name, check in checks.items():
+            if check.verdict is not Verdict.PASS:
+                self.progress(f"{self.task.name}/{name}  does not pass: {check.evidence}")
+        self.checks.update(checks)
+
+
+def _give_up(shop: list[LiveEpisode]) -> None:
+    while shop:
+        shop.pop().delete()

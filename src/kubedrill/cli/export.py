@@ -1,0 +1,45 @@
+"""export."""
+
+import json
+from pathlib import Path
+
+import click
+
+from kubedrill.cli import terminal
+from kubedrill.errors import InputError
+
+
+@click.group()
+def export() -> None:
+    """Hand a task over to another tool."""
+
+
+@export.command()
+@click.argument("scenario")
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="The file to write, or else print it.")
+def chaostoolkit(scenario: str, out: Path | None) -> None:
+    """Write SCENARIO as an experiment that `chaos run` plays against an open shop.
+
+    The cluster is needed only if the experiment names an image.
+    """
+    from kubedrill.export.chaostoolkit import experiment_of, names_an_image
+    from kubedrill.suite.catalogue import find_task
+
+    # Whatever its scope, an experiment has only the rights of the open shop's kubeconfig.
+    task = find_task(scenario, allow_cluster_scope=True)
+    plan = task.rehearse()
+    if names_an_image(plan):
+        from kubedrill.suite.episodes import Testbed
+
+        with terminal.progress() as progress:
+            plan = task.rehearse(Testbed.up(progress, task.faults).site)
+    text = json.dumps(experiment_of(plan), indent=2)
+    if out is None:
+        click.echo(text)
+        return
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_text(f"{text}\n", "utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {out}: {error.strerror}") from None
+    click.echo(f"Wrote {out}. To run it: {terminal.program()} open false-alarm, source its env, then chaos run {out}")

@@ -1,0 +1,1 @@
+"""Hands tasks over to other tools."""

@@ -1,0 +1,70 @@
+"""A Scenario's Faults as an experiment for the stock Chaos Toolkit, to be run against an open shop."""
+
+import json
+from typing import Any
+
+from kubedrill.chaos import activities, probes
+from kubedrill.errors import InputError
+from kubedrill.model.base import ref_of
+from kubedrill.model.kinds import is_outside
+from kubedrill.model.plan import Plan
+from kubedrill.model.steps import Delete, Step
+
+_PATIENCE_S = 120
+
+
+def experiment_of(plan: Plan) -> dict[str, Any]:
+    """Without the noise, which the open shop has already. The rollbacks are each Fault's first fix."""
+    faults = list(plan.faults.values())
+    if not faults:
+        raise InputError(f"{plan.name} is a false alarm, so it has no fault to export")
+    method = [step for fault in faults for step in fault.setup] + plan.inject
+    if plan.diagnosis_only or any(is_outside(step.target or "") for step in method):
+        raise InputError(f"{plan.name} changes the cluster, and an open shop gives rights in its namespace alone")
+    fixes = [step for fault in reversed(faults) for step in next(iter(fault.fixes.values()))]
+    # What a setup adds is healthy, and stays.
+    added = [ref_of(step.apply) for step in plan.inject if step.apply]
+    fixes += [Step(delete=Delete(object=ref)) for ref in added if ref not in {step.target for step in fixes}]
+
+    def activity_of(step: Step) -> activities.Activity:
+        activity = activities.action(step)
+        activity["provider"]["arguments"] = _portable(activity["provider"]["arguments"], plan)
+        return activity
+
+    def awaiting(name: str, *, hurt: bool) -> activities.Activity:
+        probe = activities.probe(
+            name, probes.await_customers, prometheus_url="${prometheus_url}", hurt=hurt, timeout_s=_PATIENCE_S
+        )
+        return {key: value for key, value in probe.items() if key != "tolerance"}
+
+    served = activities.probe("customers are served", probes.customers_are_served, prometheus_url="${prometheus_url}")
+    return {
+        "title": plan.name,
+        "description": " ".join(fault.summary for fault in faults),
+        "tags": sorted({fault.family for fault in faults}),
+        "configuration": {
+            "prometheus_url": {"type": "env", "key": "PROMETHEUS_URL", "default": ""},
+            "episode": activities.probe("the suffix of the shop's namespace", probes.episode_suffix),
+        },
+        "steady-state-hypothesis": {"title": "The shop serves its customers", "probes": [served]},
+        "method": [*map(activity_of, method), awaiting("wait until customers are hurt", hurt=True)],
+        "rollbacks": [*map(activity_of, fixes), awaiting("wait until customers are served", hurt=False)],
+    }
+
+
+def names_an_image(plan: Plan) -> bool:
+    return f'"{plan.images.shop.rpartition(":")[0]}:' in json.dumps(experiment_of(plan))
+
+
+def _portable(node: Any, plan: Plan) -> Any:
+    """Chaos Toolkit fills in $name in every value, so a dollar of the Fault's own is doubled."""
+    if isinstance(node, dict):
+        return {key: _portable(value, plan) for key, value in node.items()}
+    if isinstance(node, list):
+        return [_portable(item, plan) for item in node]
+    if not isinstance(node, str):
+        return node
+    text = node.replace("$", "$$")
+    for name in plan.namespaces.all():
+        text = text.replace(name, f"{name.partition('-')[0]}-${{episode}}")
+    return text

@@ -1,0 +1,70 @@
+"""Fills in ${name}. Placeholders are substituted, never evaluated."""
+
+import re
+from typing import Any, TypeVar
+
+from pydantic import JsonValue, ValidationError
+
+from kubedrill.model.base import Spec
+from kubedrill.model.problems import Problem, ProblemsError, Where, problems_in, suggestion
+
+S = TypeVar("S", bound=Spec)
+Values = dict[str, JsonValue]
+
+MAX_FILLED_CHARS = 1024 * 1024
+
+_MAX_PROBLEMS = 20
+_PLACEHOLDER = re.compile(r"(\$?)\$\{([^{}]*)\}")
+# A number is never right in these, and YAML has no other way to write "this placeholder, as text".
+_TEXT_LISTS = ("command", "args", "evidence")
+_AS_WRITTEN = ("parameters", "releases")
+
+
+def fill(spec: S, values: Values) -> S:
+    data = spec.as_json()
+    kept = {field: data.pop(field) for field in _AS_WRITTEN if field in data}
+    try:
+        return spec.model_validate(kept | substitute(data, values))
+    except ValidationError as error:
+        problems = [Problem(p.where, f"with its values filled in, {p.message}") for p in problems_in(error)]
+        raise ProblemsError(problems) from None
+
+
+def substitute(data: dict[str, Any], values: Values) -> dict[str, Any]:
+    """A text that is one placeholder takes the value's type. $${name} stands for the text ${name}."""
+    problems: list[Problem] = []
+    room = MAX_FILLED_CHARS
+
+    def look_up(name: str, where: Where) -> JsonValue:
+        nonlocal room
+        if name not in values and len(problems) < _MAX_PROBLEMS:
+            hint = suggestion(name, values) or f"; for the text itself, write $${{{name}}}"
+            problems.append(Problem(where, f"${{{name}}} has no value{hint}"))
+        room -= len(str(values.get(name)))
+        if room < 0:
+            raise ProblemsError([Problem(where, f"its values are past the limit of {MAX_FILLED_CHARS} characters")])
+        return values.get(name)
+
+    def text(template: str, where: Where) -> str:
+        return _PLACEHOLDER.sub(lambda m: m[0][1:] if m[1] else str(look_up(m[2], where)), template)
+
+    def walk(node: Any, where: Where, *, textual: bool) -> Any:
+        if isinstance(node, dict):
+            return {
+                text(key, (*where, key)): walk(value, (*where, key), textual=key in _TEXT_LISTS)
+                for key, value in node.items()
+            }
+        if isinstance(node, list):
+            return [walk(item, (*where, index), textual=textual) for index, item in enumerate(node)]
+        if not isinstance(node, str):
+            return node
+        whole = _PLACEHOLDER.fullmatch(node)
+        if not whole or whole[1]:
+            return text(node, where)
+        value = look_up(whole[2], where)
+        return str(value) if textual and not isinstance(value, list) else value
+
+    filled: dict[str, Any] = walk(data, (), textual=False)
+    if problems:
+        raise ProblemsError(problems)
+    return filled

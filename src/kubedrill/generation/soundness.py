@@ -1,0 +1,93 @@
+"""Why a well-formed Fault could not work. It is rehearsed with every target and case that it lists."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from kubedrill.generation.manifests import shop_objects
+from kubedrill.generation.parameters import draw, options_of, release_values, shop_values
+from kubedrill.generation.placeholders import Values, fill, substitute
+from kubedrill.generation.planning import Site
+from kubedrill.generation.rehearsal import Rehearsal
+from kubedrill.model.base import KubeObject
+from kubedrill.model.fault import FaultSpec
+from kubedrill.model.kinds import by_ref, is_outside
+from kubedrill.model.plan import Plan
+from kubedrill.model.problems import Problem, ProblemsError, Where
+from kubedrill.model.scenario import ScenarioSpec
+from kubedrill.model.steps import Step
+
+_STEP_FIELDS = ("setup", "inject", "fixes", "traps")
+
+
+@cache
+def _usual_shop() -> tuple[Plan, dict[str, KubeObject], Values]:
+    site = Site()
+    plan = Plan(name="usual", scenario=ScenarioSpec(type="false-alarm"), namespaces=site.namespaces, images=site.images)
+    objects = by_ref(shop_objects(plan, passwords={}))
+    return plan, objects, shop_values(plan, objects, site.node)
+
+
+def problems_of(fault: FaultSpec) -> list[Problem]:
+    """Placed under the spec. A problem that only some values have names the first of them."""
+    plan, objects, shop = _usual_shop()
+    known = shop | release_values(plan, fault)
+    trials: list[dict[str, str]] = [{}]
+    trials += [{name: option} for name, parameter in fault.parameters.items() for option in options_of(parameter)]
+    found: dict[Where, list[Problem]] = {}
+    for given in trials:
+        try:
+            values = draw(fault.parameters, given, known, random.Random(0))
+            problems = list(_rehearse(fault, values, Rehearsal(dict(objects), plan.namespaces.shop, False)))
+        except ProblemsError as error:
+            problems = [problem.under("parameters") for problem in error.problems]
+        note = "".join(f" (with {name} = {option})" for name, option in given.items())
+        earlier = set(found)
+        for problem in (problem for problem in problems if problem.where not in earlier):
+            found.setdefault(problem.where, []).append(Problem(problem.where, problem.message + note))
+    return [problem for problems in found.values() for problem in problems]
+
+
+def _rehearse(fault: FaultSpec, values: Values, shop: Rehearsal) -> Iterator[Problem]:
+    shop.may_leave = fault.scope == "cluster"
+    yield from _play(fault.setup, ("setup",), values, shop)
+    healthy = dict(shop.objects)
+    yield from _play(fault.inject, ("inject",), values, shop)
+    for field, repairs in (("fixes", fault.fixes), ("traps", fault.traps)):
+        for name, steps in repairs.items():
+            yield from _play(steps, (field, name), values, replace(shop, objects=dict(shop.objects), may_leave=False))
+
+    either = replace(shop, objects=healthy | shop.objects)
+    for field, part in fault.as_json().items():
+        if field not in (*_STEP_FIELDS, "parameters", "releases"):
+            try:
+                yield from _check_refs(field, substitute({field: part}, values)[field], fault, either)
+            except ProblemsError as error:
+                yield from error.problems
+
+
+def _play(steps: Sequence[Step], where: Where, values: Values, shop: Rehearsal) -> Iterator[Problem]:
+    for index, step in enumerate(steps):
+        try:
+            if problem := shop.play(fill(step, values)):
+                yield problem.under(*where, index)
+        except ProblemsError as error:
+            yield from (problem.under(*where, index) for problem in error.problems)
+
+
+def _check_refs(field: str, part: list[KubeObject], fault: FaultSpec, shop: Rehearsal) -> Iterator[Problem]:
+    if field == "victim" and (problem := shop.find(str(part), workload=True)):
+        yield problem.under(field)
+    for index, cause in enumerate(part if field == "causes" else []):
+        refs = [str(ref) for ref in cause["anyOf"]]
+        # One side of a mismatch may be an object that is missing.
+        missing = [problem for ref in refs if (problem := shop.find(ref))]
+        if len(missing) == len(refs):
+            yield missing[0].under(field, index, "anyOf")
+        elif fault.scope != "cluster" and all(map(is_outside, refs)):
+            yield Problem((field, index, "anyOf"), "a cause outside the shop's namespace needs scope: cluster")
+    for index, check in enumerate(part if field == "resolved" else []):
+        ref = check.get("rolledOut") or check.get("exec", {}).get("object")
+        if ref and (problem := shop.find(str(ref), workload=True)):
+            yield problem.under(field, index, "rolledOut" if "rolledOut" in check else "exec")

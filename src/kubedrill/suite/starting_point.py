@@ -1,0 +1,31 @@
+"""The Fault that `kubedrill new fault` writes."""
+
+import json
+from importlib.resources import files
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from kubedrill.errors import InputError
+from kubedrill.model.files import SUFFIXES
+from kubedrill.model.problems import problems_in
+from kubedrill.model.resources import Metadata
+from kubedrill.suite.generated import SCHEMA
+
+
+def write_fault(name: str, out: Path) -> Path:
+    try:
+        Metadata(name=name)
+    except ValidationError as error:
+        raise InputError(f"the name {name!r} will not do: {problems_in(error)[0].message}") from None
+    path = out if out.suffix.lower() in SUFFIXES and not out.is_dir() else out / f"{name}.yaml"
+    text = files(__package__).joinpath("starting-point.yaml").read_text("utf-8")
+    # Quoted, since YAML reads a name such as `no` as false.
+    text = text.replace("{name: NAME}", f"{{name: {json.dumps(name)}}}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(f"# yaml-language-server: $schema={SCHEMA.as_uri()}\n{text}")
+    except OSError as error:
+        raise InputError(f"cannot write {error.filename}: {error.strerror}") from None
+    return path
