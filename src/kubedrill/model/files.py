@@ -116,7 +116,9 @@ def read_documents(file: Path) -> list[Document]:
         raise refusal(f"cannot read it: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise refusal(f"it is not valid YAML: {error.problem} {error.context or ''}".strip(), line) from None
+        # Quoted with escapes, since the usual causes cannot be seen: a tab, or a space that is not one.
+        quoted = f", in {b''.join(data.splitlines()[line - 1 : line])[:80].decode(errors='replace')!a}" if line else ""
+        raise refusal(f"it is not valid YAML: {error.problem}{quoted}", line) from None
     except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
         # The last two come from a value that does not fit its explicit tag, such as `!!bool maybe`.
         raise refusal(f"it is not valid YAML: {' '.join(str(error).split())}") from None

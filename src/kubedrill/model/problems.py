@@ -80,6 +80,8 @@ def _message(detail: ErrorDetails, schema: dict[str, Any]) -> str:
         case "literal_error":
             known = re.findall(r"'([^']*)'", context["expected"])
             return f"must be {context['expected']}{suggestion(str(detail['input']), known)}"
+        case _ if detail["input"] is None and detail["type"].endswith("_type"):
+            return "is empty"
         case "too_short" if context["min_length"] == 1:
             return "must not be empty"
         case "string_pattern_mismatch":
