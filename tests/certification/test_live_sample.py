@@ -31,9 +31,11 @@ def queue():
     changes = git("log", f"--since=@{since}", "--name-only", "--format=", "faults")
     changes += git("status", "--porcelain", "--untracked-files=all", "faults")
     names, turn = sorted(FAULTS), TODAY % len(FAULTS)
-    for name in names[turn:] + names[:turn]:
-        changed = FAULTS[name][1].relative_to(ROOT).as_posix() in changes
-        yield pytest.param(name, marks=pytest.mark.late(1 if changed else 3))
+    rotation = names[turn:] + names[:turn]
+    changed = [name for name in rotation if FAULTS[name][1].relative_to(ROOT).as_posix() in changes]
+    for name in rotation:
+        # Only one goes ahead of the tests of `run` and `export`, or many changed Faults would leave those no time.
+        yield pytest.param(name, marks=pytest.mark.late(1 if [name] == changed[:1] else 4 if name in changed else 5))
 
 
 @pytest.mark.parametrize("name", list(queue()))

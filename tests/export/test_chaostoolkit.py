@@ -65,7 +65,7 @@ def test_only_the_namespace_is_left_for_chaos_toolkit_to_fill_in():
     assert filled["spec"]["command"] == ["echo", "$episode $$ ${prometheus_url}", "shop-ab12"]
 
 
-@pytest.mark.late(2.5)
+@pytest.mark.late(3)
 def test_chaos_run_breaks_an_open_shop_and_rolls_it_back(kubedrill, cluster, chaos, experiment, tmp_path):
     require_time(5 * 60, "pytest tests/export")
     opened = kubedrill("open", "false-alarm", f"--out={tmp_path}")
