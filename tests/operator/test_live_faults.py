@@ -44,7 +44,9 @@ def status_of(testbed, document):
 )
 def test_the_api_server_refuses_a_malformed_fault(testbed, spec, message):
     with pytest.raises(KubectlError, match=message):
-        testbed.cluster.kubectl.apply([fault(**spec)], "--dry-run=server")
+        testbed.cluster.kubectl.run(
+            "create", "--dry-run=server", "--filename=-", stdin=json.dumps(fault(**spec)).encode()
+        )
 
 
 def test_the_api_server_takes_every_shipped_fault(testbed):
