@@ -1,5 +1,6 @@
 """Flags in, a call, output. Commands import what they need when they run, so that --help stays quick."""
 
+import signal
 from typing import Any
 
 import click
@@ -21,6 +22,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="kubedrill")
 def main() -> None:
     """Break a real shop on Kubernetes, page an agent, and grade what it did."""
+    # As Ctrl-C does, which deletes the Episodes. Certification's keep their shops, and would run on for ever.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 main.add_command(cluster.up)
