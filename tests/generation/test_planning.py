@@ -56,6 +56,11 @@ def test_noise_touches_the_faults_kinds_on_both_sides_and_never_its_objects(name
             assert step.exec or is_outside(step.target) or step.target.split("/")[0] in {r.split("/")[0] for r in side}
 
 
+def test_the_noise_after_a_fault_comes_a_whole_second_later():
+    plan = plan_of(FAULTS["missing-image"])
+    assert plan.changes[plan.changes.index(plan.inject[-1]) + 1].as_json() == {"wait": {"seconds": 1}}
+
+
 def test_a_renamed_shop_keeps_no_usual_name():
     (task,) = find_tasks(["examples/episode.yaml"])
     plan = task.rehearse()

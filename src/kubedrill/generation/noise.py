@@ -13,7 +13,7 @@ from kubedrill.generation.parameters import draw
 from kubedrill.generation.placeholders import Values, fill
 from kubedrill.model.base import Spec
 from kubedrill.model.fault import Parameter
-from kubedrill.model.steps import Step
+from kubedrill.model.steps import Step, Wait
 
 _DRAWS = 60
 
@@ -57,6 +57,9 @@ def interleave(faults: list[list[Step]], noise: list[Noise], chance: random.Rand
     free = shuffled(changes("any"))
     cut = chance.randint(0, len(free))
     before = [step for change in shuffled(changes("before") + free[:cut]) for step in change]
-    rest = [step for change in shuffled(faults) + shuffled(changes("after") + free[cut:]) for step in change]
+    broken = [step for change in shuffled(faults) for step in change]
+    after = [step for change in shuffled(changes("after") + free[cut:]) for step in change]
+    # Kubernetes stamps a write to the second, and a cause must not tie for being the latest.
+    pause = [Step(wait=Wait(seconds=1))] if broken and after else []
     # With the waits last, the rollouts run side by side.
-    return sorted(before, key=lambda step: step.wait is not None) + rest
+    return sorted(before, key=lambda step: step.wait is not None) + broken + pause + after
