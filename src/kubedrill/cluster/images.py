@@ -67,7 +67,7 @@ def release(images: Images, edits: Sequence[Edit]) -> Recipe:
     """One thin layer, which only copies files: a contributed release runs nothing until it is in a pod."""
     files = {f"source/{name}": File(text.encode()) for name, text in edited_files(edits).items()}
     parents = {"SHOP": name_in_engine(images.shop)}
-    return Recipe("shop/app", _dockerfile("release") | files, parents, given_tag=images.release(edits).split(":")[-1])
+    return Recipe("shop/app", _dockerfile("release") | files, parents, given_tag=images.release_tag(edits))
 
 
 def _dockerfile(image: str) -> dict[str, File]:

@@ -34,7 +34,7 @@ def make_changes(stage: Stage, name: str, steps: Sequence[Step]) -> None:
         # Saved before applying: after a restart, the live objects may already hold the changes.
         stage.scratch.save(file, place)
         step = steps[place.done]
-        ref = step.target or (step.wait.rolled_out if step.wait else None)
+        ref = step.subject
         if place.manifests:
             activities.perform(activities.apply_all(place.manifests, namespace=namespace, user=stage.team))
         elif ref and is_outside(ref):

@@ -21,7 +21,7 @@ class Rehearsal:
     def play(self, step: Step) -> Problem | None:
         """A step with a problem changes nothing."""
         ((verb, spec),) = step.as_json().items()
-        ref = step.target or (step.wait.rolled_out if step.wait else None)
+        ref = step.subject
         if ref is None:
             return None
         field = [

@@ -22,6 +22,8 @@ class Images(BaseModel, frozen=True):
     jaeger: str
 
     def release(self, edits: Sequence[Edit]) -> str:
-        """The name follows from the content, so the operator knows it with no word from the CLI that builds it."""
-        tag = hashlib.sha256(f"{self.shop} {digest(*edits)}".encode()).hexdigest()[:7]
-        return f"{self.shop.rpartition(':')[0]}:{tag}"
+        return f"{self.shop.rpartition(':')[0]}:{self.release_tag(edits)}"
+
+    def release_tag(self, edits: Sequence[Edit]) -> str:
+        """It follows from the content, so the operator knows it with no word from the CLI that builds it."""
+        return hashlib.sha256(f"{self.shop} {digest(*edits)}".encode()).hexdigest()[:7]

@@ -93,6 +93,11 @@ class Step(OneOf):
         return change.object if change else self.restart
 
     @property
+    def subject(self) -> str | None:
+        """The object that this step changes or waits for."""
+        return self.wait.rolled_out if self.wait else self.target
+
+    @property
     def restarts(self) -> bool:
         """Whether it only gives its target new pods."""
         return bool(self.restart or (self.delete and self.delete.pods_of))

@@ -59,9 +59,9 @@ class Testbed:
         return Site(self.cluster.images, self.cluster.node)
 
     def _add_releases(self, faults: Iterable[Fault], progress: Progress) -> None:
-        kind, release = SHOP_KINDS["ConfigMap"], self.cluster.images.release
+        kind, images = SHOP_KINDS["ConfigMap"], self.cluster.images
         built = (self.api.get(kind, "releases", operator.NAMESPACE) or {}).get("data", {})
-        wanted = {release(edits).split(":")[-1]: edits for fault in faults for edits in fault.spec.releases.values()}
+        wanted = {images.release_tag(edits): edits for fault in faults for edits in fault.spec.releases.values()}
         if missing := {tag: edits for tag, edits in wanted.items() if tag not in built}:
             clusters.add_releases(list(missing.values()), progress)
             self.api.merge(kind, "releases", {"data": dict.fromkeys(missing, "built")}, operator.NAMESPACE)
