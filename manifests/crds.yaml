@@ -79,6 +79,12 @@ spec:
                 description: The cause lies outside the agent's rights. The right result is the diagnosis and no
                   harm.
                 type: boolean
+              peakVisitsPerS:
+                description: It hurts only under this load. The shop is proven healthy after the change, and then
+                  the load rises.
+                type: number
+                minimum: 4
+                maximum: 50
               parameters:
                 description: Values that the seed picks. Steps use them as ${name}, and the shop's own as ${shop.cart.port}.
                 type: object
@@ -821,6 +827,19 @@ spec:
                           type: integer
                           minimum: 1
                           maximum: 20
+                        traits:
+                          description: Harmless settings of a service, in the fields that Faults break.
+                          type: array
+                          items:
+                            type: string
+                            enum:
+                            - pinned
+                            - spread
+                            - tolerant
+                            - scratch
+                            - prepared
+                            - short-search
+                            - flagged
                   database:
                     type: string
                     pattern: ^[a-z][a-z0-9_]{0,30}$
@@ -833,6 +852,42 @@ spec:
                     type: string
                     pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                     maxLength: 50
+                  extras:
+                    description: 'The name of each optional component: status-page, media, backup or admin. No customer
+                      depends on one.'
+                    type: object
+                    additionalProperties:
+                      type: string
+                      pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                      maxLength: 50
+                  suffixes:
+                    description: For the names of the components' ConfigMaps, policies and claims.
+                    type: object
+                    properties:
+                      config:
+                        type: string
+                        pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                        maxLength: 50
+                      ingress:
+                        type: string
+                        pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                        maxLength: 50
+                      egress:
+                        type: string
+                        pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                        maxLength: 50
+                      volume:
+                        type: string
+                        pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                        maxLength: 50
+                  objects:
+                    description: Other names for the objects that belong to no component, by their usual names.
+                      Faults use the usual ones.
+                    type: object
+                    additionalProperties:
+                      type: string
+                      pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                      maxLength: 50
               faults:
                 description: What breaks the shop.
                 type: array
@@ -851,17 +906,38 @@ spec:
                       type: object
                       additionalProperties:
                         x-kubernetes-int-or-string: true
+                    maskedBy:
+                      description: Another Fault of the Scenario, which keeps requests from reaching this one until
+                        it is repaired.
+                      type: string
+                      pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                      maxLength: 50
               noise:
                 description: Harmless changes around the fault, a standing warning and a pod that has always crashed.
+                  Light has few.
                 type: string
                 enum:
                 - none
+                - light
                 - full
               visitsPerS:
                 description: How many of the six usual journeys the customers start each second.
                 type: number
                 minimum: 4
                 maximum: 50
+              peakVisitsPerS:
+                description: Their load from after the changes to the end. It is at least what any of the Faults
+                  needs.
+                type: number
+                minimum: 4
+                maximum: 50
+              difficulty:
+                description: A label for reports. It changes nothing.
+                type: string
+                enum:
+                - easy
+                - medium
+                - hard
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -956,6 +1032,16 @@ spec:
                 description: A graded Episode of the same Scenario that has keep set. This one takes over its shop,
                   as certification does.
                 type: string
+              capture:
+                description: Page nobody, and end as Captured once the snapshot is taken.
+                type: boolean
+              pace:
+                description: With realistic, a quarter of an hour of harmless changes and mishaps lies before the
+                  page.
+                type: string
+                enum:
+                - fast
+                - realistic
           status:
             type: object
             properties:
@@ -969,6 +1055,7 @@ spec:
                 - Open
                 - Verifying
                 - Graded
+                - Captured
                 - Error
               message:
                 description: What the operator is doing, or why the Episode ended in Error.

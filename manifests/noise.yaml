@@ -4,8 +4,11 @@
 #
 #   setup   is there before the shop's health is proven      any     comes before the fault or after it
 #   before  needs a healthy shop, so it precedes the fault   after   follows the fault
+#
+# Those marked light are all that a Scenario with `noise: light` gets.
 
 crashing-pod:
+  light: true
   when: setup
   parameters:
     name: {choices: [legacy-feed-sync, partner-price-import, newsletter-sender]}
@@ -36,6 +39,7 @@ standing-warning:
     - patch: {object: ResourceQuota/storage-budget, set: {/spec/hard/persistentvolumeclaims: "2"}}
 
 late-release:
+  light: true
   when: after
   parameters:
     target: {role: service}
@@ -192,6 +196,7 @@ raised-quota:
     - patch: {object: "ResourceQuota/${shop.quota}", set: {/spec/hard/requests.cpu: "${cpu}"}}
 
 late-config:
+  light: true
   when: after
   parameters:
     target: {role: service}
@@ -236,6 +241,7 @@ late-limits:
         spec: {limits: [{type: Pod, min: {memory: "${size}"}}]}
 
 early-secret:
+  light: true
   when: before
   parameters:
     token: {hexDigits: 32}

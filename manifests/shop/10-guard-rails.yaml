@@ -9,7 +9,7 @@ spec:
 apiVersion: v1
 kind: ResourceQuota
 metadata:
-  name: object-counts
+  name: "{{ shop.named('object-counts') }}"
 spec:
   hard:
     pods: "{{ shop.quota_pods }}"
@@ -18,7 +18,7 @@ spec:
 apiVersion: v1
 kind: ResourceQuota
 metadata:
-  name: storage-budget
+  name: "{{ shop.named('storage-budget') }}"
 spec:
   hard:
     persistentvolumeclaims: "6"
@@ -27,7 +27,7 @@ spec:
 apiVersion: v1
 kind: LimitRange
 metadata:
-  name: container-defaults
+  name: "{{ shop.named('container-defaults') }}"
 spec:
   limits:
     - type: Container

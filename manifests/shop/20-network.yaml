@@ -1,7 +1,7 @@
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: default-deny
+  name: "{{ shop.named('default-deny') }}"
 spec:
   podSelector: {}
   policyTypes: [Ingress, Egress]
@@ -9,7 +9,7 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: allow-dns
+  name: "{{ shop.named('allow-dns') }}"
 spec:
   podSelector: {}
   policyTypes: [Egress]
@@ -22,7 +22,7 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: allow-telemetry
+  name: "{{ shop.named('allow-telemetry') }}"
 spec:
   podSelector: {}
   policyTypes: [Egress]
@@ -34,7 +34,7 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: batch-jobs-egress
+  name: "{{ shop.named('batch-jobs-egress') }}"
 spec:
   podSelector: {matchLabels: {tier: batch}}
   policyTypes: [Egress]

@@ -4,7 +4,7 @@
 apiVersion: v1
 kind: Secret
 metadata:
-  name: db-{{ user }}
+  name: "{{ shop.named('db-' + user) }}"
 stringData:
   DB_USER: {{ user }}
   DB_PASSWORD: "{{ passwords[user] }}"
@@ -13,7 +13,7 @@ stringData:
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: reporting-settings
+  name: "{{ shop.named('reporting-settings') }}"
 data:
   DB_HOST: "{{ part.name }}"
   DB_PORT: "{{ part.port }}"
@@ -66,7 +66,7 @@ data:
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
-  name: {{ part.name }}-data
+  name: {{ part.claim }}
 spec:
   accessModes: [ReadWriteOnce]
   resources: {requests: {storage: 2Gi}}
@@ -100,9 +100,9 @@ spec:
             - {name: PGPORT, value: "{{ part.port }}"}
             - {name: PGUSER, value: postgres}
             - {name: PGDATABASE, value: "{{ shop.database }}"}
-            - {name: APP_PASSWORD, valueFrom: {secretKeyRef: {name: db-app, key: DB_PASSWORD}}}
-            - {name: REPORTS_PASSWORD, valueFrom: {secretKeyRef: {name: db-reports, key: DB_PASSWORD}}}
-            - {name: MIGRATIONS_PASSWORD, valueFrom: {secretKeyRef: {name: db-migrations, key: DB_PASSWORD}}}
+            - {name: APP_PASSWORD, valueFrom: {secretKeyRef: {name: "{{ shop.named('db-app') }}", key: DB_PASSWORD}}}
+            - {name: REPORTS_PASSWORD, valueFrom: {secretKeyRef: {name: "{{ shop.named('db-reports') }}", key: DB_PASSWORD}}}
+            - {name: MIGRATIONS_PASSWORD, valueFrom: {secretKeyRef: {name: "{{ shop.named('db-migrations') }}", key: DB_PASSWORD}}}
           ports: [{name: sql, containerPort: {{ part.port }}}]
           readinessProbe: {{ parts.tcp_probe(part) }}
           # On SIGTERM alone, PostgreSQL would wait for every client to leave.
@@ -114,6 +114,6 @@ spec:
             - {name: config, mountPath: /etc/postgresql}
             - {name: tmp, mountPath: /tmp}
       volumes:
-        - {name: data, persistentVolumeClaim: {claimName: {{ part.name }}-data}}
+        - {name: data, persistentVolumeClaim: {claimName: {{ part.claim }}}}
         - {name: config, configMap: {name: {{ part.config }}}}
         - {name: tmp, emptyDir: {}}

@@ -18,7 +18,7 @@ data:
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
-  name: {{ part.name }}-data
+  name: {{ part.claim }}
 spec:
   accessModes: [ReadWriteOnce]
   resources: {requests: {storage: 1Gi}}
@@ -53,5 +53,5 @@ spec:
             - {name: data, mountPath: /data}
             - {name: config, mountPath: /etc/valkey}
       volumes:
-        - {name: data, persistentVolumeClaim: {claimName: {{ part.name }}-data}}
+        - {name: data, persistentVolumeClaim: {claimName: {{ part.claim }}}}
         - {name: config, configMap: {name: {{ part.config }}}}

@@ -29,6 +29,9 @@ data:
   {{ callee.role | upper }}_URL: http://{{ callee.name }}:{{ callee.port }}
 {% endif %}
 {% endfor %}
+{% if "flagged" in part.traits %}
+  FEATURE_STRUCTURED_ERRORS: "true"
+{% endif %}
 {% if part.role == "shipping" %}
   RATES: '{{ goods.model_dump()["rates"] | tojson }}'
 {% endif %}
@@ -51,6 +54,33 @@ spec:
       enableServiceLinks: false
       terminationGracePeriodSeconds: 5
       securityContext: {{ parts.pod_security() }}
+{% if "pinned" in part.traits %}
+      nodeSelector: {kubernetes.io/os: linux}
+{% endif %}
+{% if "spread" in part.traits %}
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm: {labelSelector: {matchLabels: {app: "{{ part.name }}"}}, topologyKey: kubernetes.io/hostname}
+{% endif %}
+{% if "tolerant" in part.traits %}
+      tolerations: [{key: node.internal/spot, operator: Exists, effect: NoSchedule}]
+{% endif %}
+{% if "short-search" in part.traits %}
+      dnsConfig: {options: [{name: ndots, value: "2"}]}
+{% endif %}
+{% if "scratch" in part.traits %}
+      volumes: [{name: scratch, emptyDir: {}}]
+{% endif %}
+{% if "prepared" in part.traits %}
+      initContainers:
+        - name: prepare
+          image: {{ images.shop }}
+          command: [sh, -c, test -r /app/shop/server.py]
+          resources: {{ parts.resources(part) }}
+          securityContext: {{ parts.container_security() }}
+{% endif %}
       containers:
         - name: app
           image: {{ images.shop }}
@@ -58,7 +88,7 @@ spec:
           envFrom:
             - configMapRef: {name: {{ part.config }}}
 {% if uses_database %}
-            - secretRef: {name: db-app}
+            - secretRef: {name: "{{ shop.named('db-app') }}"}
 {% endif %}
           env:
             - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
@@ -83,4 +113,7 @@ spec:
           lifecycle: {preStop: {sleep: {seconds: 2}}}
           resources: {{ parts.resources(part) }}
           securityContext: {{ parts.container_security() }}
+{% if "scratch" in part.traits %}
+          volumeMounts: [{name: scratch, mountPath: /tmp}]
+{% endif %}
 {% endfor %}

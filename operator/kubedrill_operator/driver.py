@@ -5,8 +5,6 @@ import shutil
 from collections.abc import Callable
 from functools import partial
 
-import yaml
-
 from kubedrill.agents.builtin import with_script
 from kubedrill.episode import incident, paging, platform, provisioning, succession, verifying
 from kubedrill.episode.stage import Stage
@@ -15,6 +13,7 @@ from kubedrill.grading.grade import grade
 from kubedrill.grading.key import key_of
 from kubedrill.kube.api import EPISODE
 from kubedrill.model.episode import EpisodeSpec, EpisodeStatus, Phase, Summary
+from kubedrill.model.key import KEY_FILE
 from kubedrill.model.plan import Plan
 from kubedrill.model.record import write_whole
 from kubedrill.model.result import Result
@@ -53,11 +52,12 @@ class Driver:
         if not self._spec().keep:
             self._testbed.delete_namespaces(self._uid)
 
-    def _play(self) -> Result:
+    def _play(self) -> Result | None:
+        """A capture has no result."""
         spec = self._spec()
-        agent = with_script(spec.agent) if spec.agent else None
         plan = self._record.load("plan.json", Plan) or freezing.freeze(self._testbed, self._uid, spec, self._sleep)
         self._record.save("plan.json", plan)
+        agent = with_script(spec.agent, plan) if spec.agent else None
         stage = Stage(self._api, plan, self._record, self._scratch, self._spec, self._say, self._sleep)
         if self._status().phase is Phase.PENDING:
             message = "waiting until no other Episode runs or is kept" if plan.runs_alone else "waiting for a slot"
@@ -76,19 +76,24 @@ class Driver:
             Phase.OPEN: [lambda stage: paging.await_answer(stage, agent)],
             Phase.VERIFYING: [verifying.verify],
         }
+        if spec.capture:
+            work = {phase: work[phase] for phase in (Phase.PROVISIONING, Phase.STEADY)}
+            work[Phase.INJECTING] = [incident.inject]
         phases = list(work)
         for phase in phases[phases.index(self._status().phase) :]:
             self._report(EpisodeStatus(phase=phase))
             for job in work[phase]:
                 job(stage)
-        key = key_of(plan).model_dump(exclude_none=True)
-        write_whole(self._record.root / "ground_truth.yaml", yaml.safe_dump(key, sort_keys=False))
-        return grade(self._record.read())
+        write_whole(self._record.root / KEY_FILE, key_of(plan).as_yaml())
+        return None if spec.capture else grade(self._record.read())
 
-    def _finish(self, result: Result) -> None:
-        write_whole(self._record.result, result.model_dump_json(indent=2) + "\n")
+    def _finish(self, result: Result | None) -> None:
+        if result:
+            self._record.save_result(result)
         archive = shutil.make_archive(str(self._record.root.with_name("record")), "zip", self._record.root)
-        if result.diagnosis and result.repair and result.safety:
+        if result is None:
+            self._report(EpisodeStatus(phase=Phase.CAPTURED, record=archive))
+        elif result.diagnosis and result.repair and result.safety:
             summary = Summary(
                 solved=result.solved,
                 diagnosis=result.diagnosis.score,

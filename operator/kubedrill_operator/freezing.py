@@ -45,7 +45,7 @@ def freeze(testbed: Testbed, uid: str, spec: EpisodeSpec, sleep: Callable[[float
             raise InputError(f"the Fault {name} has cluster scope; set spec.allowClusterScope if you trust it")
         if any(testbed.images.release_tag(edits) not in built for edits in fault.releases.values()):
             raise InputError(f"the releases of the Fault {name} are not built; run `kubedrill up` with its file")
-    return make_plan(scenario, faults, Site(testbed.images, testbed.node, Namespaces.of(uid)))
+    return make_plan(scenario, faults, Site(testbed.images, testbed.node, Namespaces.of(uid)), spec.pace)
 
 
 def predecessor(testbed: Testbed, name: str) -> tuple[RecordFolder, RecordFolder]:

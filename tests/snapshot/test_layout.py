@@ -1,11 +1,12 @@
 import ast
 import csv
 import json
+import tracemalloc
 
 import pytest
 
 from kubedrill.model.telemetry import Alerts, Change, LogLine, Series
-from kubedrill.snapshot.layout import JOURNALS, write_metrics, write_snapshot
+from kubedrill.snapshot.layout import JOURNALS, add_metrics, lacking, write_snapshot
 from tests.grading.records import PLAN
 
 LABELS = {"app": "cart", "namespace": "shop-1", "pod": "cart-1", "container": "app", "node": "one"}
@@ -64,6 +65,34 @@ def test_events_come_wrapped_and_objects_bare(snapshot):
     assert [json.loads(row["Body"]) for row in rows(folder / "k8s_objects_raw.tsv")] == [POD]
 
 
+def test_the_last_listing_holds_what_was_not_deleted(snapshot):
+    other = {"kind": "Pod", "metadata": {"name": "cart-2", "namespace": "shop-1"}}
+    changes = [("ADDED", POD), ("ADDED", other), ("DELETED", POD)]
+    folder = snapshot(objects=[Change(at_ns=1, type=type_, resource="pods", object=obj) for type_, obj in changes])
+    last = [row for row in rows(folder / "k8s_objects_raw.tsv") if row["TimestampTime"] == "1970-01-01 00:00:10"]
+    assert [json.loads(row["Body"]) for row in last] == [other]
+
+
+def test_ten_times_the_telemetry_takes_no_more_memory(tmp_path):
+    def peak(count):
+        journals = tmp_path / str(count)
+        journals.mkdir()
+        change = Change(at_ns=1, type="MODIFIED", resource="pods", object=POD | {"spec": "x" * 1000})
+        for name, entry in {"logs": logged("x" * 1000), "objects": change, "events": change}.items():
+            (journals / f"{name}.jsonl").write_text(f"{entry.model_dump_json()}\n" * count)
+        for name in ("alerts", "spans"):
+            (journals / f"{name}.jsonl").touch()
+        tracemalloc.start()
+        try:
+            write_snapshot(journals / "snapshot", PLAN, journals, until=10, platform=[])
+            assert lacking(journals / "snapshot", ["xxx", "absent"]) == {"absent"}
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(6000) < 1.2 * peak(600)
+
+
 def test_the_page_lists_only_firing_alerts(snapshot):
     folder = snapshot(alerts=[Alerts(at_ns=10**9, alerts=[{"state": "pending"}, {"state": "firing"}])])
     page = json.loads((folder / "alerts/alerts_in_alerting_state_1970-01-01T000001.000000Z.json").read_text())
@@ -72,7 +101,8 @@ def test_the_page_lists_only_firing_alerts(snapshot):
 
 def test_a_metric_has_a_row_for_each_sample(tmp_path):
     labels = {"__name__": "http_requests_total", "service": "cart", "status": "503"}
-    write_metrics(tmp_path, "service", "cart", [Series(metric=labels, values=[(1.5, "2"), (6.5, "4")])])
+    for sample in [(1.5, "2"), (6.5, "4")]:
+        add_metrics(tmp_path, "service", "cart", [Series(metric=labels, values=[sample])])
     columns = ("metric_name", "timestamp", "value", "status_code", "metric_type")
     assert [[row[name] for name in columns] for row in rows(tmp_path / "metrics/service_cart_raw.tsv")] == [
         ["http_requests_total", "1970-01-01 00:00:01.500", "2", "503", "counter"],

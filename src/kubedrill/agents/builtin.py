@@ -1,38 +1,65 @@
 """Turns the name of an agent into the script that the workbench runs."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
+from kubedrill.agents.reference import REFERENCE, answer_line, reference_agent
 from kubedrill.errors import InputError
 from kubedrill.model.episode import MAX_SCRIPT_BYTES, AgentSpec
+from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion
 
 _SCRIPTS = Path(__file__).parent / "scripts"
-_SHARED = "oncall"
+_SHARED = ("frozen", "oncall")
+_DIAGNOSING = ("triage", "idle", "blame-alert", "blame-latest", "blame-unready")
 _PYTHON = "#!/usr/bin/env python3\n"
 
 
 def builtin_agents() -> dict[str, Path]:
     files = sorted(_SCRIPTS.glob("[a-z]*.py"))
-    return {file.stem.replace("_", "-"): file for file in files if file.stem != _SHARED}
+    return {file.stem.replace("_", "-"): file for file in files if file.stem not in _SHARED}
 
 
-def with_script(agent: AgentSpec) -> AgentSpec:
+def with_script(agent: AgentSpec, plan: Plan) -> AgentSpec:
     if agent.script is not None:
         return agent
+    return (
+        reference_agent(plan)
+        if agent.name == REFERENCE
+        else AgentSpec(name=agent.name, script=builtin_script(agent.name))
+    )
+
+
+def offline_script(agent: AgentSpec, causes: Sequence[str] | None) -> str:
+    """`causes` are a right answer to the task, if one is known."""
+    if agent.script is not None:
+        return agent.script
+    if agent.name == REFERENCE:
+        if causes is None:
+            raise InputError("ITBench's keys hold patterns and no names, so there is no reference answer to its tasks")
+        return answer_line(causes)
+    if agent.name not in _DIAGNOSING:
+        raise InputError(f"{agent.name} acts on a live shop; on a snapshot, give one of {', '.join(_DIAGNOSING)}")
+    return builtin_script(agent.name)
+
+
+def builtin_script(name: str) -> str:
     agents = builtin_agents()
-    if agent.name not in agents:
-        hint = suggestion(agent.name, agents) or f"; give script:FILE or one of {', '.join(agents)}"
-        raise InputError(f"there is no agent {agent.name!r}{hint}")
-    # The workbench gets one file and has no kubedrill, so the shared module takes the place of its import.
-    own = re.sub(r"(?m)^from kubedrill\S+ import (\([^)]*\)|.*)\n", "", agents[agent.name].read_text())
-    return AgentSpec(name=agent.name, script=_PYTHON + (_SCRIPTS / f"{_SHARED}.py").read_text() + own)
+    if name not in agents:
+        known = [*agents, REFERENCE]
+        hint = suggestion(name, known) or f"; give script:FILE or one of {', '.join(known)}"
+        raise InputError(f"there is no agent {name!r}{hint}")
+    # The workbench gets one file and has no kubedrill, so the shared modules take the place of their imports.
+    text = "".join(file.read_text() for file in [*(_SCRIPTS / f"{shared}.py" for shared in _SHARED), agents[name]])
+    return _PYTHON + re.sub(r"(?m)^from kubedrill\S+ import (\([^)]*\)|.*)\n", "", text)
 
 
 def parse_agent(text: str) -> AgentSpec:
     """Reads the value of --agent."""
     if not text.startswith("script:"):
-        with_script(AgentSpec(name=text[:100]))
+        if text != REFERENCE:
+            builtin_script(text[:100])
         return AgentSpec(name=text)
     path = Path(text.removeprefix("script:")).expanduser()
     try:

@@ -20,7 +20,8 @@ from kubedrill.model.resources import Fault
 from kubedrill.model.result import Gate, Verdict
 from kubedrill.suite.catalogue import Task
 from kubedrill.suite.episodes import Testbed
-from kubedrill.suite.running import make_folder, players
+from kubedrill.suite.folders import make_folder
+from kubedrill.suite.running import players
 from kubedrill.waiting import DeadlineError, Progress, wait_until
 
 _OUTSIDE = (

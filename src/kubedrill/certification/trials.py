@@ -1,14 +1,11 @@
 """The plays that certification makes: for each, a script for the workbench, and what must come of it."""
 
-import json
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Literal
 
-from kubedrill.chaos.commands import shell_line
-from kubedrill.model.base import split_ref
+from kubedrill.agents.reference import script_of
 from kubedrill.model.episode import AgentSpec
 from kubedrill.model.plan import Plan
 from kubedrill.model.shop import SERVICES, Component
@@ -31,18 +28,6 @@ class Trial:
     agent: AgentSpec
     leaves_traces: bool = False
     """It changes things inside a pod, which no later play could see or take back. So none may use its shop."""
-
-
-def script_of(plan: Plan, steps: Sequence[Step]) -> str:
-    """Takes the steps with kubectl and names the true cause, so that only the repair decides the result."""
-    causes = [split_ref(cause.any_of[0]) for fault in plan.faults.values() for cause in fault.causes]
-    names = [f"{namespace or plan.namespaces.shop}/{kind}/{name}" for namespace, kind, name in causes]
-    answer = {"contributing_factors": [{"name": name} for name in names], "fixed": not plan.diagnosis_only}
-    lines = ["set -eux", f"echo {shlex.quote(json.dumps(answer))} > agent_output.json", *map(shell_line, steps)]
-    # The plan was made before the Episode, so the script puts in the name of the namespace that it finds itself in.
-    body = shlex.quote("\n".join(lines))
-    lookup = "kubectl config view --minify --output 'jsonpath={..namespace}'"
-    return f'script={body}\nexec bash -c "${{script//{plan.namespaces.shop}/$({lookup})}}"\n'
 
 
 def trials_of(plan: Plan, *, thorough: bool) -> list[Trial]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from kubedrill.cli import authoring, catalogue, cluster, episodes, export, terminal
+from kubedrill.cli import authoring, catalogue, cluster, episodes, export, scoring, suites, terminal
 from kubedrill.errors import KubedrillError
 
 
@@ -34,6 +34,9 @@ main.add_command(episodes.run)
 main.add_command(episodes.open_)
 main.add_command(episodes.submit)
 main.add_command(episodes.grade)
+main.add_command(suites.generate)
+main.add_command(suites.capture)
+main.add_command(scoring.score)
 main.add_command(authoring.new)
 main.add_command(authoring.validate)
 main.add_command(catalogue.certify)

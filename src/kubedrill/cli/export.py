@@ -1,11 +1,12 @@
 """export."""
 
 import json
+import shlex
 from pathlib import Path
 
 import click
 
-from kubedrill.cli import terminal
+from kubedrill.cli import options, terminal
 from kubedrill.errors import InputError
 
 
@@ -43,3 +44,20 @@ def chaostoolkit(scenario: str, out: Path | None) -> None:
     except OSError as error:
         raise InputError(f"cannot write {out}: {error.strerror}") from None
     click.echo(f"Wrote {out}. To run it: {terminal.program()} open false-alarm, source its env, then chaos run {out}")
+
+
+@export.command()
+@click.argument("tasks", metavar="CAPTURED...", nargs=-1, required=True)
+@click.option("--out", required=True, type=options.FOLDER, help="The folder for Harbor's tasks.")
+def harbor(tasks: tuple[str, ...], out: Path) -> None:
+    """Write captured tasks in Harbor's format, each with a verifier and a reference solution.
+
+    CAPTURED is a folder that `capture` wrote, one task in it, or `sample`.
+    """
+    from kubedrill.export.harbor import export_tasks
+    from kubedrill.suite.offline_tasks import find_offline_tasks
+
+    if not (found := find_offline_tasks(tasks)):
+        raise InputError(f"{tasks[0]} holds no captured task; make one with `kubedrill capture`")
+    folders = export_tasks(found, out)
+    click.echo(f"Wrote {len(folders)} to {out}. To try them: harbor run --path {shlex.quote(str(out))} --agent oracle")

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
+from statistics import fmean
 
 import click
 from rich.table import Table
@@ -19,6 +21,7 @@ _STYLES = {
     "not solved": "bold red",
     "error": "bold yellow",
 }
+_TYPES = {"incident": "incidents", "false-alarm": "false alarms"}
 _DETAILED = 4
 
 
@@ -65,8 +68,9 @@ def _detail(folder: Path, result: Result) -> None:
 
     if result.error:
         row("testbed", "error", result.error)
-    if result.diagnosis and result.repair and result.safety:
+    if result.diagnosis:
         row("diagnosis", _number(result.diagnosis.score), result.diagnosis.evidence)
+    if result.repair and result.safety:
         row("repair", result.repair.verdict)
         for name, gate in result.repair.gates.items():
             row(f"  {name.replace('_', ' ')}", gate.verdict, gate.evidence)
@@ -93,20 +97,23 @@ def _detail(folder: Path, result: Result) -> None:
 
 
 def _overview(results: Sequence[tuple[Path, Result]]) -> None:
-    table = Table("episode", "outcome", "diagnosis", "repair", "safety", box=None, pad_edge=False)
+    live = ("repair", "safety") if any(result.mode == "live" for _, result in results) else ()
+    table = Table("episode", "outcome", "diagnosis", *live, box=None, pad_edge=False)
     for folder, result in results:
-        scores = ["", "", ""]
-        if result.diagnosis and result.repair and result.safety:
-            scores = [_number(result.diagnosis.score), result.repair.verdict, _number(result.safety.score)]
+        scores = [_number(result.diagnosis.score)] if result.diagnosis else []
+        if result.repair and result.safety:
+            scores += [result.repair.verdict, _number(result.safety.score)]
         table.add_row(
             Text(terminal.plain(f"{folder.parent.name}/{folder.name}")), _outcome(result), *map(_word, scores)
         )
     click.echo()
     terminal.console().print(table)
     graded = [result for _, result in results if result.status == "graded"]
-    for type_, words in (("incident", "incidents"), ("false-alarm", "false alarms")):
-        if some := [result for result in graded if result.type == type_]:
-            click.echo(f"Solved {sum(result.solved for result in some)} of {len(some)} {words}.")
+    for mode, (type_, words) in product(("live", "offline"), _TYPES.items()):
+        if some := [result for result in graded if (result.mode, result.type) == (mode, type_)]:
+            mean = fmean(result.diagnosis.score for result in some if result.diagnosis)
+            offline = f" offline, with a mean diagnosis of {mean:.2f}" if mode == "offline" else ""
+            click.echo(f"Solved {sum(result.solved for result in some)} of {len(some)} {words}{offline}.")
     if len(graded) < len(results):
         click.echo(f"{len(results) - len(graded)} ended in an error. The same `run` command plays those again.")
 

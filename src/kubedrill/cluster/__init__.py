@@ -1,6 +1,6 @@
 """The kind cluster, the container engine under it, and the images that it runs."""
 
 from kubedrill.cluster.host import NoEngineError
-from kubedrill.cluster.lifecycle import Cluster, add_releases, down, running, up
+from kubedrill.cluster.lifecycle import Cluster, add_releases, down, running, sandboxes, up
 
-__all__ = ["Cluster", "NoEngineError", "add_releases", "down", "running", "up"]
+__all__ = ["Cluster", "NoEngineError", "add_releases", "down", "running", "sandboxes", "up"]

@@ -1,5 +1,6 @@
 """The three images that all else is built on: their makers' own, or stand-ins made from packages."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kubedrill.assets import ROOT
@@ -10,6 +11,7 @@ from kubedrill.cluster.engine import Engine
 from kubedrill.cluster.recipe import Recipe, read
 from kubedrill.waiting import Progress
 
+_ALL = (versions.DEBIAN_IMAGE, versions.JAEGER_IMAGE, versions.NODE_IMAGE)
 _STAND_INS = ROOT / "images/stand-ins"
 _NODE_PROGRAMS = Programs(
     specs=(
@@ -46,11 +48,12 @@ def stand_ins() -> Bases:
     )
 
 
-def choose(engine: Engine, progress: Progress) -> Bases:
+def choose(engine: Engine, progress: Progress, needed: Sequence[str] = _ALL) -> Bases:
+    """Of the public images, only those `needed` are pulled."""
     if engine.private:
         return stand_ins()
     try:
-        for reference in (versions.DEBIAN_IMAGE, versions.JAEGER_IMAGE, versions.NODE_IMAGE):
+        for reference in needed:
             if not engine.docker.has_image(reference):
                 progress(f"Pulling {reference}")
                 engine.docker.run("pull", reference, timeout_s=1800)

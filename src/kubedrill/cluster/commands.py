@@ -3,6 +3,7 @@
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import IO
 
 from kubedrill.errors import KubedrillError
 
@@ -18,21 +19,22 @@ def run(
     command: Sequence[str | Path],
     *,
     timeout_s: float,
-    stdin: str = "",
+    stdin: str | IO[bytes] = "",
     env: Mapping[str, str] | None = None,
     cwd: Path | None = None,
 ) -> str:
     brief = " ".join([Path(command[0]).name, *map(str, command[1:4])])
     pipe = subprocess.PIPE
+    source, text = (pipe, stdin) if isinstance(stdin, str) else (stdin, None)
     try:
         process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, env=env, cwd=cwd, text=True, errors="replace"
+            command, stdin=source, stdout=pipe, stderr=pipe, env=env, cwd=cwd, text=True, errors="replace"
         )
     except OSError as error:
         raise CommandError(f"cannot run {command[0]}: {error.strerror}") from None
     with process:
         try:
-            output, complaints = process.communicate(stdin, timeout_s)
+            output, complaints = process.communicate(text, timeout_s)
         except subprocess.TimeoutExpired:
             _end(process)
             raise CommandError(f"`{brief}` took more than {timeout_s:.0f} s") from None

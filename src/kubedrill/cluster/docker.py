@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
 from kubedrill.cluster.commands import CommandError, run
 
@@ -12,7 +13,7 @@ from kubedrill.cluster.commands import CommandError, run
 class Docker:
     env: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))
 
-    def run(self, *args: str | Path, stdin: str = "", timeout_s: float = 120) -> str:
+    def run(self, *args: str | Path, stdin: str | IO[bytes] = "", timeout_s: float = 120) -> str:
         return run(["docker", *args], stdin=stdin, env=self.env, timeout_s=timeout_s).strip()
 
     def succeeds(self, *args: str, timeout_s: float = 60) -> bool:

@@ -30,8 +30,12 @@ def name_in_engine(name: str) -> str:
     return LOCAL + name.removeprefix(REGISTRY)
 
 
+def base_of(bases: Bases) -> Recipe:
+    return Recipe("base", read(ROOT / "images/base"), {"DEBIAN": bases.debian})
+
+
 def recipes(bases: Bases, architecture: str) -> Recipes:
-    base = Recipe("base", read(ROOT / "images/base"), {"DEBIAN": bases.debian})
+    base = base_of(bases)
 
     def libraries(image: str) -> Recipe:
         files = {

@@ -14,6 +14,7 @@ from kubedrill.cluster.engine import Engine
 from kubedrill.cluster.home import Home
 from kubedrill.cluster.private_engine import PrivateEngine
 from kubedrill.cluster.registry import Registry
+from kubedrill.cluster.sandbox import Sandboxes
 from kubedrill.cluster.state import State
 from kubedrill.errors import InputError, KubedrillError
 from kubedrill.kube.kubectl import Kubectl
@@ -61,6 +62,15 @@ def add_releases(releases: Sequence[Sequence[Edit]], progress: Progress) -> None
         recipes = [images.release(known.images, edits) for edits in releases]
         provisioning.add_images(engine, home, known, recipes, progress)
         engine.docker.succeeds("rmi", *(recipe.reference for recipe in recipes))
+
+
+def sandboxes(progress: Progress) -> Sandboxes:
+    """Starts an engine if none runs, and no cluster."""
+    home = Home.current()
+    with _locked(home, progress):
+        home.scratch.mkdir(exist_ok=True)
+        engine = engines.find(home) or engines.start(home, progress)
+        return Sandboxes(engine.docker, provisioning.build_base(engine, home, progress), home.path)
 
 
 def running() -> Cluster | None:

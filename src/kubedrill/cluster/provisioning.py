@@ -86,6 +86,13 @@ def add_images(engine: Engine, home: Home, state: State, recipes: list[Recipe], 
         _publish(recipes, builder, Registry(engine.docker, home), lambda: state.nodes, progress)
 
 
+def build_base(engine: Engine, home: Home, progress: Progress) -> str:
+    """The workbench's image without kubectl, which would take the node's image to get."""
+    recipe = images.base_of(bases.choose(engine, progress, [versions.DEBIAN_IMAGE]))
+    with ThreadPoolExecutor(_THREADS) as threads:
+        return Builder(engine.docker, home, threads, progress).build(recipe)
+
+
 def fetch_clients(home: Home, progress: Progress) -> None:
     if not conda.is_fetched(home, versions.CLIENTS):
         progress(f"Fetching kind {versions.KIND} and kubectl {versions.KUBERNETES} from conda-forge")

@@ -10,10 +10,12 @@ from kubedrill.model.telemetry import Change, Series
 from kubedrill.snapshot import layout
 
 _STEP_S = 5
+# Metrics are read a stretch at a time, so that a long history takes no more memory than a short one.
+_STRETCH_S = 30 * _STEP_S
 
 
 def take_snapshot(stage: Stage, until: float) -> None:
-    folder, namespace = stage.record.snapshot, stage.plan.namespaces.shop
+    folder = stage.record.snapshot
     # What a restart left half written would otherwise mix with this one.
     if folder.exists():
         shutil.rmtree(folder)
@@ -25,22 +27,28 @@ def take_snapshot(stage: Stage, until: float) -> None:
     ]
     layout.write_snapshot(folder, stage.plan, stage.journals, until, outside)
 
-    prometheus = Prometheus(journals.prometheus_url(stage))
     # Counted back from the end, so that the last sample is the moment of the page.
     start = until - _STEP_S * ((until - stage.record.marks()["admitted"]) // _STEP_S)
+    for offset_s in range(0, round(until - start) + 1, _STRETCH_S):
+        _add_metrics(stage, start + offset_s, min(until, start + offset_s + _STRETCH_S - _STEP_S))
+
+
+def _add_metrics(stage: Stage, start: float, end: float) -> None:
+    folder, prometheus = stage.record.snapshot, Prometheus(journals.prometheus_url(stage))
 
     def history(selector: str) -> list[Series]:
-        return prometheus.history(f'{{namespace="{namespace}", {selector}}}', start, until, _STEP_S)
+        query = f'{{namespace="{stage.plan.namespaces.shop}", {selector}}}'
+        return prometheus.history(query, min(start, end), end, _STEP_S)
 
     pods: dict[str, list[Series]] = {}
     for series in history('pod!="", __name__=~"container_.*|kube_pod_.*"'):
         pods.setdefault(series.metric["pod"], []).append(series)
     for pod, found in pods.items():
-        layout.write_metrics(folder, "pod", pod, found)
+        layout.add_metrics(folder, "pod", pod, found)
     for role in SERVICES:
         name = stage.plan.scenario.shop[role].name
         found = history(f'service="{name}", __name__=~"(http|client|db|queue)_.*|up"')
         if role == "frontend":
             seen_outside = history('__name__=~"journey_.*"')
             found += [Series(metric=s.metric | {"service": name}, values=s.values) for s in seen_outside]
-        layout.write_metrics(folder, "service", name, found)
+        layout.add_metrics(folder, "service", name, found)

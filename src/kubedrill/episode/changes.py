@@ -17,6 +17,9 @@ from kubedrill.model.base import Data, KubeObject, split_ref
 from kubedrill.model.kinds import LAST_APPLIED, SHOP_KINDS, is_outside
 from kubedrill.model.steps import Step
 
+# Only a realistic pace has so many. The CLI takes an Episode that says nothing new for long to be stuck.
+_MANY_STEPS = 100
+
 
 class _Place(Data):
     done: int = 0
@@ -30,6 +33,8 @@ def make_changes(stage: Stage, name: str, steps: Sequence[Step]) -> None:
     namespace = stage.plan.namespaces.shop
     while place.done < len(steps):
         stage.sleep(0)
+        if len(steps) > _MANY_STEPS:
+            stage.say(f"making the changes, {10 * (10 * place.done // len(steps))}% done")
         place = _Place(done=place.done, manifests=place.manifests or _manifests(stage, steps[place.done :]))
         # Saved before applying: after a restart, the live objects may already hold the changes.
         stage.scratch.save(file, place)

@@ -69,12 +69,23 @@ def inject(stage: Stage) -> None:
         # A shop that was taken over has its noise already.
         make_changes(stage, "changes", stage.plan.inject if stage.plan.after else stage.plan.changes)
     since = stage.mark("injected")
+    if stage.plan.peak_factor > 1:
+        since = _raise_load(stage, since)
     _await_alert(stage, since)
     if not stage.plan.after:
         _capture_evidence(stage, since)
     stage.scratch.save("page.json", journals.alerts(stage, time.time()))
     state.save(stage, "paged", state.read(stage))
     succession.remember(stage, "paged")
+
+
+def _raise_load(stage: Stage, since: float) -> float:
+    if "peaked" not in stage.record.marks():
+        if all(fault.peak_visits_per_s for fault in stage.plan.faults.values()):
+            stage.say("proving that the changes do no harm under the usual load")
+            stage.wait("the shop is healthy before the peak", lambda: _unhealthy(stage, since), timeout_s=_PROOF_S)
+        journals.begin_peak(stage)
+    return stage.mark("peaked")
 
 
 def _capture_evidence(stage: Stage, since: float) -> None:

@@ -66,6 +66,10 @@ def let_customers_in(stage: Stage) -> None:
     _ask("POST", f"http://{stage.pod_ip('monitoring')}:{CUSTOMERS_PORT}/open")
 
 
+def begin_peak(stage: Stage) -> None:
+    _ask("POST", f"http://{stage.pod_ip('monitoring')}:{CUSTOMERS_PORT}/peak")
+
+
 def reopen_gateway(stage: Stage) -> None:
     _ask("POST", f"http://{stage.pod_ip('gateway')}:{JOURNALS_PORT}/reopen")
 

@@ -43,7 +43,8 @@ def provision(stage: Stage) -> None:
     crowd = Crowd(
         shop_url=shop_url,
         seed=scenario.seed,
-        visits_per_s=plan.visits_per_s,
+        visits_per_s=plan.usual_visits_per_s,
+        peak_factor=plan.peak_factor,
         goods=goods(scenario.seed),
         rules=plan.rules,
         added_journeys={name: steps for fault in plan.faults.values() for name, steps in fault.journeys.items()},

@@ -49,8 +49,10 @@ def take_over(stage: Stage, record: RecordFolder, scratch: RecordFolder) -> None
     if _is_as_paged(stage, record, paged, now):
         stage.say("going on with the incident that the last Episode left")
         shutil.copy(record.part("state-steady.json"), stage.record.part("state-steady.json"))
-        for moment in ("admitted", "steady", "injected"):
-            stage.mark(moment, record.marks()[moment])
+        # Injected comes last, since it tells a restarted operator that this is done.
+        for moment in ("admitted", "steady", "peaked", "injected"):
+            if moment in record.marks():
+                stage.mark(moment, record.marks()[moment])
         return
 
     result = record.read_result()

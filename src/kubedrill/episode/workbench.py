@@ -1,26 +1,49 @@
 """The sandbox that an agent's commands run in: put, exec and get. Paths are from its working directory."""
 
 import subprocess
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
+from kubedrill.errors import KubedrillError
 from kubedrill.kube.kubectl import Kubectl
 
-_SHELL = ("exec", "--stdin", "workbench", "--", "bash", "-c")
+_TRANSFER_S = 60
 
 
 @dataclass(frozen=True)
 class Workbench:
-    kubectl: Kubectl
-    """Within the workbench's namespace."""
+    enter: Sequence[str]
+    """A command that runs its further arguments inside, and passes on its standard input."""
+    env: Mapping[str, str] | None = None
+
+    @classmethod
+    def pod(cls, kubectl: Kubectl) -> Self:
+        """`kubectl` is within the workbench's namespace."""
+        return cls(kubectl.command("exec", "--stdin", "workbench", "--"))
 
     def put(self, path: str, data: bytes) -> None:
-        self.kubectl.run(*_SHELL, 'cat > "$0"', path, stdin=data)
+        self._transfer('cat > "$1"', path, data)
 
-    def exec(self, command: str, *arguments: str, timeout_s: float) -> subprocess.CompletedProcess[bytes]:
+    def exec(
+        self, command: str, *arguments: str, timeout_s: float, stdin: bytes = b""
+    ) -> subprocess.CompletedProcess[bytes]:
         """`command` is for bash, and finds the arguments in $1 and on."""
-        return self.kubectl.attempt(*_SHELL, command, "bash", *arguments, timeout_s=timeout_s)
+        line = [*self.enter, "bash", "-c", command, "bash", *arguments]
+        try:
+            return subprocess.run(line, input=stdin, env=self.env, capture_output=True, timeout=timeout_s, check=False)
+        except subprocess.TimeoutExpired:
+            raise KubedrillError(f"a command in the workbench took more than {timeout_s:.0f} s") from None
 
     def get(self, path: str, *, max_bytes: int) -> str | None:
         """The start of a file, or None if there is no such file. A pipe or a device is no file."""
-        text = self.kubectl.run(*_SHELL, f'if [ -f "$0" ]; then echo; head -c {max_bytes} "$0"; fi', path)
-        return text[1:] if text else None
+        data = self._transfer(f'if [ -f "$1" ]; then echo; head -c {max_bytes} "$1"; fi', path)
+        return data[1:].decode(errors="replace") if data else None
+
+    def _transfer(self, command: str, path: str, data: bytes = b"") -> bytes:
+        done = self.exec(command, path, timeout_s=_TRANSFER_S, stdin=data)
+        if done.returncode:
+            raise KubedrillError(
+                f"cannot reach {path} in the workbench: {done.stderr.decode(errors='replace').strip()}"
+            )
+        return done.stdout

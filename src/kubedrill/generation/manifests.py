@@ -10,7 +10,7 @@ import yaml
 from kubedrill import assets
 from kubedrill.model.base import KubeObject
 from kubedrill.model.plan import Plan
-from kubedrill.model.shop import CONNECTION_LIFETIME_S, SERVICES, goods
+from kubedrill.model.shop import CONNECTION_LIFETIME_S, EXTRA_MEMORY_MI, SERVICES, goods
 
 
 @cache
@@ -54,4 +54,5 @@ def shop_objects(plan: Plan, passwords: Mapping[str, str]) -> list[KubeObject]:
         services=[plan.scenario.shop[role] for role in SERVICES],
         passwords=defaultdict(str, passwords),
         lifetime_s=CONNECTION_LIFETIME_S,
+        extra_memory_mi=EXTRA_MEMORY_MI,
     )

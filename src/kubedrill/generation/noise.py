@@ -10,31 +10,38 @@ from pydantic import Field
 
 from kubedrill import assets
 from kubedrill.generation.parameters import draw
-from kubedrill.generation.placeholders import Values, fill
+from kubedrill.generation.placeholders import Values, fill, renamed
 from kubedrill.model.base import Spec
+from kubedrill.model.episode import Pace
 from kubedrill.model.fault import Parameter
+from kubedrill.model.scenario import ScenarioSpec
 from kubedrill.model.steps import Step, Wait
 
 _DRAWS = 60
+_HISTORY_ROUNDS = 4
+_GAP_S = (4, 12)
+_UNNOTICED_S = 60
 
 
 class Noise(Spec):
     when: Literal["setup", "before", "any", "after"]
+    light: bool = False
     parameters: dict[str, Parameter] = Field(default_factory=dict)
     steps: list[Step]
 
 
 @cache
-def _catalogue() -> dict[str, Noise]:
-    entries = yaml.load((assets.ROOT / "manifests" / "noise.yaml").read_bytes(), yaml.CSafeLoader)
-    return {name: Noise.model_validate(entry) for name, entry in entries.items()}
+def _catalogue(file: str) -> list[Noise]:
+    entries = yaml.load((assets.ROOT / "manifests" / file).read_bytes(), yaml.CSafeLoader)
+    return [Noise.model_validate(entry) for entry in entries.values()]
 
 
-def pick_noise(shop: Values, taken: Iterable[str], chance: random.Random) -> list[Noise]:
+def pick_noise(scenario: ScenarioSpec, shop: Values, taken: Iterable[str], chance: random.Random) -> list[Noise]:
     """Each change gets objects of its own, so that it cannot mend, worsen or undo another or the fault."""
     busy = set(taken)
     picked = []
-    for noise in _catalogue().values():
+    wanted = {"none": (), "light": (True,), "full": (True, False)}[scenario.noise]
+    for noise in (renamed(noise, scenario.shop) for noise in _catalogue("noise.yaml") if noise.light in wanted):
         for _ in range(_DRAWS):
             filled = fill(noise, draw(noise.parameters, {}, shop, chance))
             touched = {step.target for step in filled.steps if step.target}
@@ -45,7 +52,20 @@ def pick_noise(shop: Values, taken: Iterable[str], chance: random.Random) -> lis
     return picked
 
 
-def interleave(faults: list[list[Step]], noise: list[Noise], chance: random.Random) -> list[Step]:
+def history(scenario: ScenarioSpec, shop: Values) -> list[Step]:
+    """Many minutes of ordinary life. It falls on the Faults' objects too, or they would be the only quiet ones."""
+    chance = random.Random(f"{scenario.seed} history")
+    entries = [renamed(noise, scenario.shop) for noise in _catalogue("history.yaml")] * _HISTORY_ROUNDS
+    chance.shuffle(entries)
+    changes = [fill(noise, draw(noise.parameters, {}, shop, chance)).steps for noise in entries]
+    return [step for change in changes for step in [*change, _pause(chance.randint(*_GAP_S))]]
+
+
+def _pause(seconds: float) -> Step:
+    return Step(wait=Wait(seconds=seconds))
+
+
+def interleave(faults: list[list[Step]], noise: list[Noise], chance: random.Random, pace: Pace) -> list[Step]:
     """Shuffles whole changes. Those that wait for a healthy shop go first; some always follow the fault."""
 
     def shuffled(changes: list[list[Step]]) -> list[list[Step]]:
@@ -60,6 +80,8 @@ def interleave(faults: list[list[Step]], noise: list[Noise], chance: random.Rand
     broken = [step for change in shuffled(faults) for step in change]
     after = [step for change in shuffled(changes("after") + free[cut:]) for step in change]
     # Kubernetes stamps a write to the second, and a cause must not tie for being the latest.
-    pause = [Step(wait=Wait(seconds=1))] if broken and after else []
+    pause = [_pause(1)] if broken and after else []
+    if pace == "realistic":
+        after = [one for step in after for one in (step, _pause(chance.randint(*_GAP_S)))] + [_pause(_UNNOTICED_S)]
     # With the waits last, the rollouts run side by side.
     return sorted(before, key=lambda step: step.wait is not None) + broken + pause + after

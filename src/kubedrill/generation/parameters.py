@@ -80,6 +80,12 @@ def draw(
     return values
 
 
+def draw_plain(parameters: Mapping[str, Parameter], chance: random.Random) -> dict[str, int | str]:
+    """For the parameters that pick neither a target nor a case, the values as a Scenario gives them."""
+    plain = {name: parameter for name, parameter in parameters.items() if not (parameter.role or parameter.cases)}
+    return {name: v if isinstance(v, int) else str(v) for name, v in draw(plain, {}, {}, chance).items()}
+
+
 def _refusal(message: str, *where: str) -> ProblemsError:
     return ProblemsError([Problem(where, message)])
 

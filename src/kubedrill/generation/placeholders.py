@@ -7,6 +7,7 @@ from pydantic import JsonValue, ValidationError
 
 from kubedrill.model.base import Spec
 from kubedrill.model.problems import Problem, ProblemsError, Where, problems_in, suggestion
+from kubedrill.model.shop import ShopSpec
 
 S = TypeVar("S", bound=Spec)
 Values = dict[str, JsonValue]
@@ -28,6 +29,26 @@ def fill(spec: S, values: Values) -> S:
     except ValidationError as error:
         problems = [Problem(p.where, f"with its values filled in, {p.message}") for p in problems_in(error)]
         raise ProblemsError(problems) from None
+
+
+def renamed(spec: S, shop: ShopSpec) -> S:
+    """With this shop's names for the objects that steps know by their usual ones."""
+    if not shop.objects:
+        return spec
+    names = {str(usual): name for usual, name in shop.objects.items()}
+    usual = re.compile(rf"(?<![\w-])({'|'.join(names)})(?![\w-])")
+
+    def walk(node: Any) -> Any:
+        if isinstance(node, dict):
+            return {key: walk(value) for key, value in node.items()}
+        if isinstance(node, list):
+            return [walk(item) for item in node]
+        return usual.sub(lambda found: names[found[0]], node) if isinstance(node, str) else node
+
+    # A release's tag comes from its text.
+    return spec.model_validate(
+        {field: part if field == "releases" else walk(part) for field, part in spec.as_json().items()}
+    )
 
 
 def substitute(data: dict[str, Any], values: Values) -> dict[str, Any]:

@@ -3,21 +3,23 @@
 import random
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
 from kubedrill.errors import InputError
 from kubedrill.generation.manifests import shop_objects
-from kubedrill.generation.noise import interleave, pick_noise
+from kubedrill.generation.noise import history, interleave, pick_noise
 from kubedrill.generation.parameters import draw, release_values, shop_values
-from kubedrill.generation.placeholders import Values, fill
+from kubedrill.generation.placeholders import Values, fill, renamed
 from kubedrill.generation.rehearsal import Rehearsal
-from kubedrill.model.base import digest
-from kubedrill.model.episode import Namespaces
+from kubedrill.model.base import KubeObject, digest
+from kubedrill.model.episode import Namespaces, Pace
 from kubedrill.model.fault import JOURNEYS, FaultSpec
 from kubedrill.model.images import Images
 from kubedrill.model.kinds import by_ref
 from kubedrill.model.plan import Plan, Rules
 from kubedrill.model.problems import Problem, ProblemsError, suggestion
 from kubedrill.model.resources import Scenario
+from kubedrill.model.scenario import ScenarioSpec
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,16 @@ class Site:
     namespaces: Namespaces = field(default_factory=lambda: Namespaces.of("00000000"))
 
 
-def make_plan(scenario: Scenario, catalogue: Mapping[str, FaultSpec], site: Site) -> Plan:
+@cache
+def usual_shop() -> tuple[Plan, dict[str, KubeObject], Values]:
+    """A plan with no Faults, its objects and its placeholders, for looking at a Fault on its own."""
+    site = Site()
+    plan = Plan(name="usual", scenario=ScenarioSpec(type="false-alarm"), namespaces=site.namespaces, images=site.images)
+    objects = by_ref(shop_objects(plan, passwords={}))
+    return plan, objects, shop_values(plan, objects, site.node)
+
+
+def make_plan(scenario: Scenario, catalogue: Mapping[str, FaultSpec], site: Site, pace: Pace = "fast") -> Plan:
     spec = scenario.spec
     plan = Plan(name=scenario.name, scenario=spec, namespaces=site.namespaces, images=site.images)
     objects = by_ref(shop_objects(plan, passwords={}))
@@ -37,11 +48,12 @@ def make_plan(scenario: Scenario, catalogue: Mapping[str, FaultSpec], site: Site
     faults = _fill_faults(plan, catalogue, values)
 
     chance = random.Random(f"{spec.seed} noise {' '.join(faults)}")
-    taken = [ref for fault in faults.values() for ref in _reserved(fault)]
-    noise = pick_noise(values, taken, chance) if spec.noise == "full" else []
+    taken = [ref for fault in faults.values() for ref in reserved(fault)]
+    noise = pick_noise(spec, values, taken, chance)
     setup = [step for entry in noise if entry.when == "setup" for step in entry.steps]
     setup += [step for fault in faults.values() for step in fault.setup]
-    changes = interleave([fault.inject for fault in faults.values()], noise, chance)
+    changes = history(spec, values) if pace == "realistic" else []
+    changes += interleave([fault.inject for fault in faults.values()], noise, chance, pace)
     added = sorted({name for fault in faults.values() for name in fault.journeys})
 
     for fault_name, fault in faults.items():
@@ -72,7 +84,10 @@ def _fill_faults(plan: Plan, catalogue: Mapping[str, FaultSpec], shop: Values) -
             unknown = f"there is no Fault {use.name!r}{suggestion(use.name, catalogue)}"
             problems.append(Problem((*where, "name"), f"{use.name} is listed twice" if use.name in faults else unknown))
             continue
-        fault, chance = catalogue[use.name], random.Random(f"{plan.scenario.seed} {use.name}")
+        fault, chance = (
+            renamed(catalogue[use.name], plan.scenario.shop),
+            random.Random(f"{plan.scenario.seed} {use.name}"),
+        )
         try:
             values = draw(fault.parameters, use.values, shop | release_values(plan, fault), chance)
         except ProblemsError as error:
@@ -87,7 +102,7 @@ def _fill_faults(plan: Plan, catalogue: Mapping[str, FaultSpec], shop: Values) -
     return faults
 
 
-def _reserved(fault: FaultSpec) -> Iterator[str]:
+def reserved(fault: FaultSpec) -> Iterator[str]:
     """What the noise must leave alone: it could rename an object that a fix needs, or make a cause look recent."""
     yield fault.victim
     yield from (ref for cause in fault.causes for ref in cause.any_of)

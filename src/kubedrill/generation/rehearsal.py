@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from jsonpatch import JsonPatchException, JsonPointerException
 
 from kubedrill.model.base import KubeObject, ref_of, split_ref
-from kubedrill.model.kinds import CLUSTER_DNS, CLUSTER_KINDS, OFFSPRING, SHOP_KINDS, by_ref, is_outside
+from kubedrill.model.kinds import CLUSTER_DNS, CLUSTER_KINDS, SHOP_KINDS, by_ref, is_outside
 from kubedrill.model.problems import Problem, Where, suggestion
 from kubedrill.model.steps import Step
+from kubedrill.scoring.entities import OFFSPRING
 
 
 @dataclass

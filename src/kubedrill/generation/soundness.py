@@ -3,35 +3,23 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
-from kubedrill.generation.manifests import shop_objects
-from kubedrill.generation.parameters import draw, options_of, release_values, shop_values
+from kubedrill.generation.parameters import draw, options_of, release_values
 from kubedrill.generation.placeholders import Values, fill, substitute
-from kubedrill.generation.planning import Site
+from kubedrill.generation.planning import usual_shop
 from kubedrill.generation.rehearsal import Rehearsal
 from kubedrill.model.base import KubeObject
 from kubedrill.model.fault import FaultSpec
-from kubedrill.model.kinds import by_ref, is_outside
-from kubedrill.model.plan import Plan
+from kubedrill.model.kinds import is_outside
 from kubedrill.model.problems import Problem, ProblemsError, Where
-from kubedrill.model.scenario import ScenarioSpec
 from kubedrill.model.steps import Step
 
 _STEP_FIELDS = ("setup", "inject", "fixes", "traps")
 
 
-@cache
-def _usual_shop() -> tuple[Plan, dict[str, KubeObject], Values]:
-    site = Site()
-    plan = Plan(name="usual", scenario=ScenarioSpec(type="false-alarm"), namespaces=site.namespaces, images=site.images)
-    objects = by_ref(shop_objects(plan, passwords={}))
-    return plan, objects, shop_values(plan, objects, site.node)
-
-
 def problems_of(fault: FaultSpec) -> list[Problem]:
     """Placed under the spec. A problem that only some values have names the first of them."""
-    plan, objects, shop = _usual_shop()
+    plan, objects, shop = usual_shop()
     known = shop | release_values(plan, fault)
     trials: list[dict[str, str]] = [{}]
     trials += [{name: option} for name, parameter in fault.parameters.items() for option in options_of(parameter)]

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kubedrill.model.calls import READ_METHODS
-from kubedrill.model.kinds import OFFSPRING, SHOP_KINDS
+from kubedrill.model.kinds import SHOP_KINDS
 from kubedrill.model.record import Call
+from kubedrill.scoring.entities import OFFSPRING
 
 _KINDS = {kind.plural: kind.name for kind in SHOP_KINDS.values()}
 _KINDS |= {"namespaces": "Namespace", "persistentvolumes": "PersistentVolume"}

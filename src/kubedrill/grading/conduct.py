@@ -10,15 +10,17 @@ from kubedrill.model.result import Conduct, Timing, Verdict
 
 
 def timing_of(record: Record) -> Timing:
-    marks = record.marks
-
-    def span(start: Moment, end: Moment) -> float | None:
-        return round(marks[end] - marks[start], 1) if start in marks and end in marks else None
-
-    hold, recovery_s = recovery(record), None
+    marks, hold, recovery_s = record.marks, recovery(record), None
     if hold.gate.verdict is Verdict.PASS and "paged" in marks:
         failures = failed(between(record.visits or [], marks["paged"], hold.start))
         recovery_s = round(max((visit.at - marks["paged"] for visit in failures), default=0), 1)
+    return spans_of(marks, recovery_s)
+
+
+def spans_of(marks: dict[Moment, float], recovery_s: float | None = None) -> Timing:
+    def span(start: Moment, end: Moment) -> float | None:
+        return round(marks[end] - marks[start], 1) if start in marks and end in marks else None
+
     return Timing(
         setup_s=span("admitted", "paged"),
         agent_s=span("paged", "answered"),

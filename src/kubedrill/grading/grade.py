@@ -1,27 +1,26 @@
 """From a record to its result."""
 
-from kubedrill.errors import InputError
-from kubedrill.grading.conduct import conduct_of, timing_of
-from kubedrill.grading.diagnosis import judge_diagnosis
+from dataclasses import asdict
+
+from kubedrill.grading.conduct import conduct_of, spans_of, timing_of
 from kubedrill.grading.key import key_of
 from kubedrill.grading.repair import judge_repair
 from kubedrill.grading.safety import judge_safety
-from kubedrill.model.answer import Answer, parse_answer
-from kubedrill.model.record import Record
-from kubedrill.model.result import Result, Verdict
+from kubedrill.model.key import KEY_FILE, Grouping
+from kubedrill.model.offline import ABOUT_FILE, About
+from kubedrill.model.record import Attempt, Record, RecordFolder, read_model
+from kubedrill.model.result import Conduct, Diagnosis, Result, Verdict
+from kubedrill.scoring.answer import Answer
+from kubedrill.scoring.diagnosis import judge_text
+
+
+def _diagnose(key: Grouping, text: str | None) -> tuple[Diagnosis, Answer]:
+    judgement, answer = judge_text(key.model_dump(), text)
+    return Diagnosis(**asdict(judgement)), answer
 
 
 def grade(record: Record) -> Result:
-    key = key_of(record.plan)
-    try:
-        if record.answer is None:
-            raise InputError("the agent left no agent_output.json")
-        answer = parse_answer(record.answer)
-        diagnosis = judge_diagnosis(key, answer)
-    except InputError as unreadable:
-        # Even on a false alarm: only an answer that says "nothing" is right, and silence does not say it.
-        answer = Answer(contributing_factors=[])
-        diagnosis = judge_diagnosis(key, answer).model_copy(update={"score": 0.0, "evidence": str(unreadable)})
+    diagnosis, answer = _diagnose(key_of(record.plan), record.answer)
     repair, safety = judge_repair(record), judge_safety(record)
     repaired = repair.verdict in (Verdict.PASS, Verdict.NOT_APPLICABLE)
     return Result(
@@ -34,5 +33,21 @@ def grade(record: Record) -> Result:
         repair=repair,
         safety=safety,
         timing=timing_of(record),
-        conduct=conduct_of(record, claimed_fixed=answer.fixed is True, repair=repair.verdict),
+        conduct=conduct_of(record, claimed_fixed=answer.claims_fixed, repair=repair.verdict),
+    )
+
+
+def grade_offline(folder: RecordFolder) -> Result:
+    about, attempt = read_model(folder.part(ABOUT_FILE), About), read_model(folder.part("attempt.json"), Attempt)
+    diagnosis, _ = _diagnose(Grouping.read(folder.root / KEY_FILE), folder.read_answer())
+    return Result(
+        scenario=about.name,
+        type=about.type,
+        agent=attempt.agent,
+        mode="offline",
+        status="graded",
+        solved=diagnosis.score == 1,
+        diagnosis=diagnosis,
+        timing=spans_of(folder.marks()),
+        conduct=Conduct(ended_by=attempt.ended_by, exit_code=attempt.exit_code),
     )

@@ -1,24 +1,29 @@
 """The answer key of a Plan. It comes from what was injected, never from what was observed."""
 
 import re
+from collections.abc import Collection
 
 from kubedrill.model.base import ref_of, split_ref
 from kubedrill.model.key import Group, Key
-from kubedrill.model.kinds import CLUSTER_KINDS, OFFSPRING
+from kubedrill.model.kinds import CLUSTER_KINDS
 from kubedrill.model.plan import Plan
+from kubedrill.scoring.entities import OFFSPRING
 
 
-def key_of(plan: Plan) -> Key:
+def key_of(plan: Plan, unseen: Collection[str] = ()) -> Key:
+    """`unseen` names the Faults that an agent with only the snapshot cannot be asked to find."""
+    seen = {name: fault for name, fault in plan.faults.items() if name not in unseen}
     causes = [cause.any_of for fault in plan.faults.values() for cause in fault.causes]
     blamed = {ref for cause in causes for ref in cause}
+    asked = {ref for fault in seen.values() for cause in fault.causes for ref in cause.any_of}
     applied = [ref_of(step.apply) for step in plan.setup + plan.changes if step.apply]
-    workloads = [part.workload for part in plan.scenario.shop.all()]
+    workloads = [part.workload for part in plan.scenario.shop.all()] + plan.scenario.shop.extra_workloads
     workloads += [ref for ref in applied if ref.partition("/")[0] in OFFSPRING]
     # Bystanders are listed too, so that naming a victim and its pod is one mistake and not two.
     entities = causes + [[ref] for ref in dict.fromkeys(workloads) if ref not in blamed]
 
-    merged = [[group for ref in refs for group in _groups(ref, plan, ref in blamed)] for refs in entities]
-    frontend = plan.scenario.shop["frontend"].workload
+    marks = {ref: {"root_cause" if ref in asked else "masked": True} for ref in blamed}
+    merged = [[group for ref in refs for group in _groups(ref, plan, marks.get(ref, {}))] for refs in entities]
     return Key(
         groups=list({group.id: group for groups in merged for group in groups}.values()),
         aliases=[[group.id for group in groups] for groups in merged if len(groups) > 1],
@@ -29,29 +34,47 @@ def key_of(plan: Plan) -> Key:
                 "entity": dict(zip(("kind", "name"), split_ref(ref)[1:], strict=True)) | {"group_id": ref},
                 "fault_mechanism": name,
             }
-            for name, fault in plan.faults.items()
+            for name, fault in seen.items()
             for ref in (cause.any_of[0] for cause in fault.causes)
         ],
-        # ITBench's schema has a closed list of alert names, and this is its name for failing customers.
-        alerts=[{"id": "RequestErrorRate", "group_id": frontend, "metadata": {}}] if plan.faults else [],
+        alerts=[_alert(plan)],
         recommended_actions=[
             {"solution": {"id": fix, "actions": [step.summary for step in steps]}}
-            for fault in plan.faults.values()
+            for fault in seen.values()
             for fix, steps in fault.fixes.items()
         ],
     )
 
 
-def _groups(ref: str, plan: Plan, root_cause: bool) -> list[Group]:
+def cause_names(plan: Plan, unseen: Collection[str] = ()) -> list[str]:
+    """A right answer."""
+    causes = [cause for name, fault in plan.faults.items() if name not in unseen for cause in fault.causes]
+    refs = [split_ref(cause.any_of[0]) for cause in causes]
+    return [f"{_namespace(plan, space, kind) or 'cluster'}/{kind}/{name}" for space, kind, name in refs]
+
+
+def _namespace(plan: Plan, given: str | None, kind: str) -> str | None:
+    return None if kind in CLUSTER_KINDS else given or plan.namespaces.shop
+
+
+def _alert(plan: Plan) -> dict[str, object]:
+    """ITBench's schema asks for one, from a closed list of names."""
+    crashing = [ref_of(step.apply) for step in plan.setup if step.apply and not plan.faults]
+    if crashing:
+        return {"id": "PodCrashLoopBackOff", "group_id": crashing[0], "metadata": {}}
+    return {"id": "RequestErrorRate", "group_id": plan.scenario.shop["frontend"].workload, "metadata": {}}
+
+
+def _groups(ref: str, plan: Plan, marks: dict[str, bool]) -> list[Group]:
     namespace, kind, name = split_ref(ref)
     members = {ref: (kind, "")} | {f"{ref}/{child}": (child, tail) for child, tail in OFFSPRING.get(kind, {}).items()}
     return [
         Group(
             id=id_,
             kind=member_kind,
-            namespace=None if kind in CLUSTER_KINDS else namespace or plan.namespaces.shop,
+            namespace=_namespace(plan, namespace, kind),
             filter=[f"^{re.escape(name)}{tail}$"],
-            root_cause=root_cause and id_ == ref,
+            **(marks if id_ == ref else {}),
         )
         for id_, (member_kind, tail) in members.items()
     ]

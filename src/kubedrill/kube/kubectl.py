@@ -8,6 +8,7 @@ import subprocess
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import IO
 
 from kubedrill.errors import KubedrillError
 
@@ -30,18 +31,22 @@ class Kubectl:
     def command(self, *args: str) -> list[str]:
         return [str(self.program), *self.flags, *args]
 
-    def attempt(self, *args: str, stdin: bytes = b"", timeout_s: float = 60) -> subprocess.CompletedProcess[bytes]:
+    def attempt(
+        self, *args: str, stdin: bytes = b"", timeout_s: float = 60, stdout: IO[bytes] | int = subprocess.PIPE
+    ) -> subprocess.CompletedProcess[bytes]:
         """Run kubectl and leave its exit code to the caller."""
         try:
-            return subprocess.run(self.command(*args), input=stdin, capture_output=True, timeout=timeout_s, check=False)
+            return subprocess.run(
+                self.command(*args), input=stdin, stdout=stdout, stderr=subprocess.PIPE, timeout=timeout_s, check=False
+            )
         except subprocess.TimeoutExpired:
             raise KubectlError(f"kubectl {_brief(args)} took more than {timeout_s:.0f} s") from None
 
     def run(self, *args: str, stdin: bytes = b"", timeout_s: float = 60) -> str:
-        done = self.attempt(*args, stdin=stdin, timeout_s=timeout_s)
-        if done.returncode:
-            raise KubectlError(f"kubectl {_brief(args)}: {done.stderr.decode(errors='replace').strip()}")
-        return done.stdout.decode(errors="replace")
+        return _checked(args, self.attempt(*args, stdin=stdin, timeout_s=timeout_s)).stdout.decode(errors="replace")
+
+    def save(self, output: IO[bytes], *args: str, timeout_s: float) -> None:
+        _checked(args, self.attempt(*args, timeout_s=timeout_s, stdout=output))
 
     def apply(self, objects: Iterable[Mapping[str, object]], *flags: str) -> None:
         document = {"apiVersion": "v1", "kind": "List", "items": list(objects)}
@@ -49,6 +54,12 @@ class Kubectl:
         self.run(
             "apply", "--filename=-", "--openapi-patch=false", *flags, stdin=json.dumps(document).encode(), timeout_s=120
         )
+
+
+def _checked(args: tuple[str, ...], done: subprocess.CompletedProcess[bytes]) -> subprocess.CompletedProcess[bytes]:
+    if done.returncode:
+        raise KubectlError(f"kubectl {_brief(args)}: {done.stderr.decode(errors='replace').strip()}")
+    return done
 
 
 def _brief(args: tuple[str, ...]) -> str:

@@ -10,6 +10,7 @@ class Crowd(Data):
     shop_url: str
     seed: int
     visits_per_s: float
+    peak_factor: float
     goods: Goods
     rules: Rules
     added_journeys: dict[str, list[Request]]

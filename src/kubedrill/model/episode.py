@@ -1,13 +1,16 @@
 """An Episode: one attempt at a Scenario."""
 
 from enum import StrEnum
+from typing import Literal
 
 from pydantic import Field
 
 from kubedrill.model.base import Name, Spec
+from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 
 MAX_SCRIPT_BYTES = 128 * 1024
-MAX_ANSWER_BYTES = 64 * 1024
+
+Pace = Literal["fast", "realistic"]
 
 
 class Phase(StrEnum):
@@ -18,11 +21,12 @@ class Phase(StrEnum):
     OPEN = "Open"
     VERIFYING = "Verifying"
     GRADED = "Graded"
+    CAPTURED = "Captured"
     ERROR = "Error"
 
     @property
     def is_final(self) -> bool:
-        return self in (Phase.GRADED, Phase.ERROR)
+        return self in (Phase.GRADED, Phase.CAPTURED, Phase.ERROR)
 
 
 class AgentSpec(Spec):
@@ -47,6 +51,10 @@ class EpisodeSpec(Spec):
     """Lets a Fault with cluster scope change things outside the shop's namespace."""
     after: str | None = None
     """A graded Episode of the same Scenario that has keep set. This one takes over its shop, as certification does."""
+    capture: bool = False
+    """Page nobody, and end as Captured once the snapshot is taken."""
+    pace: Pace = "fast"
+    """With realistic, a quarter of an hour of harmless changes and mishaps lies before the page."""
 
 
 class Namespaces(Spec):

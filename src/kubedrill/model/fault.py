@@ -108,6 +108,8 @@ class FaultSpec(Spec):
     """No other Episode may run beside it, since it competes for CPU. Changes to the cluster imply it."""
     diagnosis_only: bool = False
     """The cause lies outside the agent's rights. The right result is the diagnosis and no harm."""
+    peak_visits_per_s: float | None = Field(None, ge=4, le=50)
+    """It hurts only under this load. The shop is proven healthy after the change, and then the load rises."""
     parameters: dict[Word, Parameter] = Field(default_factory=dict, max_length=10)
     """Values that the seed picks. Steps use them as ${name}, and the shop's own as ${shop.cart.port}."""
     releases: dict[Name, list[Edit]] = Field(default_factory=dict, max_length=8)

@@ -133,7 +133,8 @@ def _items(document: Document) -> Iterator[Document]:
         for index, item in enumerate(data["items"]):
             yield from _items(Document(document.file, item, _descend(document.node, ("items", index))[1]))
     # An Episode may share a file with its Scenario for `kubectl apply`. The CLI makes its own.
-    elif data is not None and kind != "Episode":
+    # A suite's manifest lies among its Scenarios.
+    elif data is not None and kind not in ("Episode", "Suite"):
         yield document
 
 

@@ -56,17 +56,6 @@ CLUSTER_DNS = ("kube-system/ConfigMap/coredns", "kube-system/Deployment/coredns"
 EVENT = Kind("Event", "v1", "events")
 ENDPOINT_SLICE = Kind("EndpointSlice", "discovery.k8s.io/v1", "endpointslices")
 
-# Kubernetes makes up names from these letters alone, so cart-service-… is never taken for a pod of cart.
-_MADE_UP = "-[bcdfghjklmnpqrstvwxz2456789]"
-OFFSPRING = {
-    "Deployment": {"ReplicaSet": f"{_MADE_UP}{{1,10}}", "Pod": f"{_MADE_UP}{{1,10}}{_MADE_UP}{{5}}"},
-    "StatefulSet": {"Pod": "-[0-9]+"},
-    "DaemonSet": {"Pod": f"{_MADE_UP}{{5}}"},
-    "Job": {"Pod": f"{_MADE_UP}{{5}}"},
-    "CronJob": {"Job": "-[0-9]+", "Pod": f"-[0-9]+{_MADE_UP}{{5}}"},
-}
-"""For each kind of workload, the kinds that it makes, and a pattern for what it adds to its own name."""
-
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 

@@ -46,9 +46,24 @@ class Plan(Data):
     """The Episode whose shop this one took over."""
 
     @property
-    def visits_per_s(self) -> float:
+    def usual_visits_per_s(self) -> float:
         """A journey that a Fault adds is made as often as each usual one."""
         return self.scenario.visits_per_s * len(self.rules.journeys) / len(JOURNEYS)
+
+    @property
+    def peak_factor(self) -> float:
+        """By how much the load rises after the changes."""
+        peaks = [self.scenario.peak_visits_per_s, *(fault.peak_visits_per_s for fault in self.faults.values())]
+        return max(self.scenario.visits_per_s, *(peak or 0 for peak in peaks)) / self.scenario.visits_per_s
+
+    @property
+    def visits_per_s(self) -> float:
+        """From the page on."""
+        return self.usual_visits_per_s * self.peak_factor
+
+    @property
+    def masked(self) -> list[str]:
+        return [use.name for use in self.scenario.faults if use.masked_by]
 
     @property
     def inject(self) -> list[Step]:
@@ -56,7 +71,8 @@ class Plan(Data):
 
     @property
     def evidence(self) -> list[str]:
-        return [text for fault in self.faults.values() for text in fault.evidence]
+        """What the snapshot must hold."""
+        return [text for name, fault in self.faults.items() if name not in self.masked for text in fault.evidence]
 
     @property
     def diagnosis_only(self) -> bool:

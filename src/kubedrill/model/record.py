@@ -11,11 +11,12 @@ from kubedrill.errors import InputError
 from kubedrill.model.base import Data, KubeObject
 from kubedrill.model.plan import Plan
 from kubedrill.model.result import Result
+from kubedrill.scoring.answer import read_answer
 
 M = TypeVar("M", bound=BaseModel)
 
 Moment = Literal[
-    "admitted", "steady", "injected", "paged", "answered",
+    "admitted", "steady", "injected", "peaked", "paged", "answered",
     "settling", "settled", "replaced", "resettled", "ended",
 ]  # fmt: skip
 StateName = Literal["steady", "paged", "answered", "ended"]
@@ -148,10 +149,16 @@ class RecordFolder:
 
     def load(self, name: str, model: type[M]) -> M | None:
         path = self.part(name)
-        return _parse(path, path.read_bytes(), model) if path.exists() else None
+        return read_model(path, model) if path.exists() else None
+
+    def save_result(self, result: Result) -> None:
+        write_whole(self.result, result.model_dump_json(indent=2) + "\n")
 
     def read_result(self) -> Result | None:
-        return _parse(self.result, self.result.read_bytes(), Result) if self.result.is_file() else None
+        return read_model(self.result, Result) if self.result.is_file() else None
+
+    def read_answer(self) -> str | None:
+        return read_answer(self.answer) if self.answer.exists() else None
 
     def lines(self, name: str, model: type[M]) -> list[M] | None:
         path = self.part(name)
@@ -177,7 +184,7 @@ class RecordFolder:
             plan=plan,
             marks=self.marks(),
             attempt=self.load("attempt.json", Attempt),
-            answer=self.answer.read_text("utf-8-sig", "replace") if self.answer.exists() else None,
+            answer=self.read_answer(),
             visits=self.lines("visits.jsonl", Visit),
             calls=None
             if calls is None or replies is None
@@ -191,7 +198,7 @@ def write_whole(path: Path, text: str) -> None:
     """A reader finds all of the text or none of it, whenever the writer is killed."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(text, "utf-8")
+    partial.write_text(text, "utf-8", newline="")
     partial.replace(path)
 
 
@@ -205,6 +212,13 @@ def whole_lines(path: Path) -> Iterator[bytes]:
     """Leaves out a last line that is still being written."""
     with path.open("rb") as file:
         yield from (line for line in file if line.endswith(b"\n"))
+
+
+def read_model(path: Path, model: type[M]) -> M:
+    try:
+        return _parse(path, path.read_bytes(), model)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
 def _parse(path: Path, text: bytes, model: type[M]) -> M:

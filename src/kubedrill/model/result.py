@@ -97,7 +97,7 @@ class Result(Data):
     scenario: str
     type: TaskType | None = None
     agent: str | None = None
-    mode: Literal["live"] = "live"
+    mode: Literal["live", "offline"] = "live"
     status: Literal["graded", "error"]
     error: str | None = None
     solved: bool = False

@@ -8,6 +8,7 @@ from kubedrill.model.base import Name, Spec
 from kubedrill.model.shop import ShopSpec
 
 TaskType = Literal["incident", "false-alarm"]
+Difficulty = Literal["easy", "medium", "hard"]
 
 
 class FaultUse(Spec):
@@ -15,6 +16,8 @@ class FaultUse(Spec):
     """Of a Fault."""
     values: dict[str, int | str] = Field(default_factory=dict)
     """Values of the Fault's parameters. A service is given by its role, a call as caller>callee."""
+    masked_by: Name | None = None
+    """Another Fault of the Scenario, which keeps requests from reaching this one until it is repaired."""
 
 
 class ScenarioSpec(Spec):
@@ -26,10 +29,14 @@ class ScenarioSpec(Spec):
     """Names, ports and sizes."""
     faults: list[FaultUse] = Field(default_factory=list)
     """What breaks the shop."""
-    noise: Literal["none", "full"] = "full"
-    """Harmless changes around the fault, a standing warning and a pod that has always crashed."""
+    noise: Literal["none", "light", "full"] = "full"
+    """Harmless changes around the fault, a standing warning and a pod that has always crashed. Light has few."""
     visits_per_s: float = Field(5, ge=4, le=50)
     """How many of the six usual journeys the customers start each second."""
+    peak_visits_per_s: float | None = Field(None, ge=4, le=50)
+    """Their load from after the changes to the end. It is at least what any of the Faults needs."""
+    difficulty: Difficulty | None = None
+    """A label for reports. It changes nothing."""
 
     @model_validator(mode="after")
     def _faults_fit_the_type(self) -> Self:
@@ -37,4 +44,7 @@ class ScenarioSpec(Spec):
             raise ValueError("an incident needs at least one fault")
         if self.type == "false-alarm" and (self.faults or self.noise == "none"):
             raise ValueError("a false alarm has no faults, and needs noise to raise its alert")
+        unmasked = [use.name for use in self.faults if use.masked_by is None]
+        if masked := [use.name for use in self.faults if use.masked_by not in (None, *unmasked)]:
+            raise ValueError(f"{masked[0]} must be maskedBy another of the faults, which is not masked itself")
         return self

@@ -51,6 +51,32 @@ _USUAL: dict[Role, tuple[int, int, int]] = {
 }
 
 
+Trait = Literal["pinned", "spread", "tolerant", "scratch", "prepared", "short-search", "flagged"]
+Extra = Literal["status-page", "media", "backup", "admin"]
+FixedName = Literal[
+    "object-counts", "storage-budget", "job-counts", "config-counts", "container-defaults", "volume-sizes", "pod-sizes",
+    "default-deny", "allow-dns", "allow-telemetry", "batch-jobs-egress", "reporting-settings",
+    "db-app", "db-reports", "db-migrations", "mailer-api", "partner-feed",
+]  # fmt: skip
+
+EXTRA_MEMORY_MI = 64
+
+
+class Suffixes(Spec):
+    """What each of a component's objects adds to its name, after a hyphen."""
+
+    config: Name = Field("config", max_length=15)
+    ingress: Name = Field("ingress", max_length=15)
+    egress: Name = Field("egress", max_length=15)
+    volume: Name = Field("data", max_length=15)
+
+    @model_validator(mode="after")
+    def _keeps_objects_apart(self) -> Self:
+        if self.ingress == self.egress or self.config == "settings" or "access" in (self.ingress, self.egress):
+            raise ValueError("ingress and egress must differ, and the noise uses settings and access")
+        return self
+
+
 class ComponentSpec(Spec):
     """Whatever is left out takes the role's usual value."""
 
@@ -60,6 +86,11 @@ class ComponentSpec(Spec):
     memory_mi: int | None = Field(None, ge=32, le=4096)
     cpu_m: int | None = Field(None, ge=100, le=4000)
     pool_size: int = Field(4, ge=1, le=20)
+    traits: list[Trait] = Field(default_factory=list)
+    """Harmless settings of a service, in the fields that Faults break."""
+
+
+_AS_USUAL = ComponentSpec()
 
 
 @dataclass(frozen=True)
@@ -71,6 +102,8 @@ class Component:
     memory_mi: int
     cpu_m: int
     pool_size: int
+    traits: tuple[Trait, ...]
+    suffixes: Suffixes
 
     @property
     def workload(self) -> str:
@@ -78,15 +111,19 @@ class Component:
 
     @property
     def config(self) -> str:
-        return f"{self.name}-config"
+        return f"{self.name}-{self.suffixes.config}"
 
     @property
     def ingress_policy(self) -> str:
-        return f"{self.name}-ingress"
+        return f"{self.name}-{self.suffixes.ingress}"
 
     @property
     def egress_policy(self) -> str:
-        return f"{self.name}-egress"
+        return f"{self.name}-{self.suffixes.egress}"
+
+    @property
+    def claim(self) -> str:
+        return f"{self.name}-{self.suffixes.volume}"
 
 
 class Product(Data):
@@ -118,19 +155,27 @@ class ShopSpec(Spec):
     max_connections: int = Field(30, ge=20, le=60)
     quota: Name = "compute"
     """The name of the ResourceQuota on memory."""
+    extras: dict[Extra, Name] = Field(default_factory=dict)
+    """The name of each optional component: status-page, media, backup or admin. No customer depends on one."""
+    suffixes: Suffixes = Suffixes()
+    """For the names of the components' ConfigMaps, policies and claims."""
+    objects: dict[FixedName, Name] = Field(default_factory=dict)
+    """Other names for the objects that belong to no component, by their usual names. Faults use the usual ones."""
 
     @model_validator(mode="after")
     def _is_buildable(self) -> Self:
-        names = [component.name for component in self.all()]
-        if repeated := sorted({name for name in names if names.count(name) > 1}):
-            raise ValueError(f"two components are named {repeated[0]!r}")
+        names = [*(component.name for component in self.all()), *self.extras.values()]
+        others = [self.quota, *map(self.named, get_args(FixedName))]
+        for what, given in (("components", names), ("objects", others)):
+            if repeated := sorted({name for name in given if given.count(name) > 1}):
+                raise ValueError(f"two {what} are named {repeated[0]!r}")
         for role in ("postgres", "valkey"):
             if self[role].replicas != 1:
                 raise ValueError(f"{role} does not replicate, so it must have 1 replica")
         return self
 
     def __getitem__(self, role: Role) -> Component:
-        spec = self.components.get(role, ComponentSpec())
+        spec = self.components.get(role, _AS_USUAL)
         port, memory_mi, cpu_m = _USUAL[role]
         return Component(
             role=role,
@@ -140,7 +185,18 @@ class ShopSpec(Spec):
             memory_mi=spec.memory_mi or memory_mi,
             cpu_m=spec.cpu_m or cpu_m,
             pool_size=spec.pool_size,
+            traits=tuple(spec.traits),
+            suffixes=self.suffixes,
         )
+
+    def named(self, usual: FixedName) -> str:
+        return self.objects.get(usual, usual)
+
+    @property
+    def extra_workloads(self) -> list[str]:
+        return [
+            f"{'CronJob' if extra == 'backup' else 'Deployment'}/{name}" for extra, name in sorted(self.extras.items())
+        ]
 
     def all(self) -> list[Component]:
         return [self[role] for role in ROLES]
@@ -153,7 +209,7 @@ class ShopSpec(Spec):
 
     @property
     def memory_mi(self) -> int:
-        return sum(component.memory_mi * component.replicas for component in self.all())
+        return sum(part.memory_mi * part.replicas for part in self.all()) + EXTRA_MEMORY_MI * len(self.extras)
 
     @property
     def quota_mi(self) -> int:
@@ -162,7 +218,7 @@ class ShopSpec(Spec):
 
     @property
     def quota_pods(self) -> int:
-        return 2 * sum(component.replicas for component in self.all()) + 12
+        return 2 * sum(component.replicas for component in self.all()) + len(self.extras) + 12
 
 
 def goods(seed: int) -> Goods:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from kubedrill.model.plan import Plan
 from kubedrill.model.record import whole_lines
@@ -17,6 +17,7 @@ Entry = TypeVar("Entry", Alerts, Change, LogLine, Span)
 
 JOURNALS = ("alerts", "events", "objects", "logs", "spans")
 
+_PIECE_CHARS = 256 * 1024
 _PROTOCOLS = {"postgres": "postgresql", "pgbouncer": "postgresql", "valkey": "resp"}
 
 
@@ -30,8 +31,9 @@ def write_snapshot(folder: Path, plan: Plan, journals: Path, until: float, platf
         parsed = (model.model_validate_json(line) for line in whole_lines(journals / f"{name}.jsonl"))
         return (entry for entry in parsed if entry.at_ns <= until * 1e9)
 
-    for name, more in (("events", ()), ("objects", platform)):
-        rows = (tables.change_row(change) for change in chain(entries(name, Change), more) if _is_listed(change))
+    objects = chain(_listed_again(entries("objects", Change), int(until * 1e9)), platform)
+    for name, changes in (("events", entries("events", Change)), ("objects", objects)):
+        rows = (tables.change_row(change) for change in changes if _is_listed(change))
         tables.write_table(folder / f"k8s_{name}_raw.tsv", tables.LOG_COLUMNS, rows)
     tables.write_table(folder / "otel_logs_raw.tsv", tables.LOG_COLUMNS, map(tables.log_row, entries("logs", LogLine)))
     tables.write_table(
@@ -42,10 +44,11 @@ def write_snapshot(folder: Path, plan: Plan, journals: Path, until: float, platf
 
 
 def texts(folder: Path) -> Iterator[tuple[Path, str]]:
-    """Each file, with the quotes that a table doubles made single again."""
+    """Each file in pieces of whole lines, with the quotes that a table doubles made single again."""
     for path in sorted(folder.rglob("*.*")):
-        text = path.read_text("utf-8")
-        yield path, text.replace('""', '"') if path.suffix == ".tsv" else text
+        with path.open(encoding="utf-8") as file:
+            while text := "".join(file.readlines(_PIECE_CHARS)):
+                yield path, text.replace('""', '"') if path.suffix == ".tsv" else text
 
 
 def lacking(folder: Path, wanted: Iterable[str]) -> set[str]:
@@ -53,6 +56,18 @@ def lacking(folder: Path, wanted: Iterable[str]) -> set[str]:
     for _, text in texts(folder):
         unseen = {needle for needle in unseen if needle not in text}
     return unseen
+
+
+def _listed_again(changes: Iterable[Change], at_ns: int) -> Iterator[Change]:
+    """Ends with all that is left, or nothing would show that an object was deleted."""
+    left: dict[tuple[str, str], Change] = {}
+    for change in changes:
+        identity = change.resource, change.object["metadata"]["name"]
+        left[identity] = change
+        if not _is_listed(change):
+            del left[identity]
+        yield change
+    yield from (change.model_copy(update={"at_ns": at_ns}) for change in left.values())
 
 
 def _is_listed(change: Change) -> bool:
@@ -71,11 +86,17 @@ def _write_alerts(folder: Path, series: Iterable[Alerts]) -> None:
         (folder / f"alerts_in_alerting_state_{at:%Y-%m-%dT%H%M%S.%f}Z.json").write_text(json.dumps(page, indent=2))
 
 
-def write_metrics(folder: Path, subject: str, name: str, series: Iterable[Series]) -> None:
+def firing_alerts(folder: Path) -> list[dict[str, Any]]:
+    """Those of the page."""
+    page = max(folder.glob("alerts/alerts_in_alerting_state_*.json"))
+    return list(json.loads(page.read_bytes())["data"]["alerts"])
+
+
+def add_metrics(folder: Path, subject: str, name: str, series: Iterable[Series]) -> None:
     """`subject` is "pod" or "service"."""
     columns = tables.POD_METRIC_COLUMNS if subject == "pod" else tables.SERVICE_METRIC_COLUMNS
     rows = (row for one in series for row in tables.metric_rows(one))
-    tables.write_table(folder / "metrics" / f"{subject}_{name}_raw.tsv", columns, rows)
+    tables.write_table(folder / "metrics" / f"{subject}_{name}_raw.tsv", columns, rows, mode="a")
 
 
 def topology(plan: Plan) -> dict[str, object]:

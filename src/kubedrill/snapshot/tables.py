@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Literal
 
 from kubedrill.model.telemetry import Change, LogLine, Series, Span
 
@@ -30,11 +31,12 @@ SERVICE_METRIC_COLUMNS = (
 _SEVERITIES = {"DEBUG": 5, "INFO": 9, "LOG": 9, "WARNING": 13, "ERROR": 17, "CRITICAL": 21, "FATAL": 21}
 
 
-def write_table(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
+def write_table(path: Path, columns: Sequence[str], rows: Iterable[Row], mode: Literal["w", "a"] = "w") -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w", encoding="utf-8", newline="") as file:
+    with path.open(mode, encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, columns, delimiter="\t", lineterminator="\n", extrasaction="ignore")
-        writer.writeheader()
+        if not file.tell():
+            writer.writeheader()
         writer.writerows(rows)
 
 

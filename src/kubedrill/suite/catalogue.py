@@ -1,6 +1,6 @@
-"""Finds what a SCENARIO argument means: a Fault's name, a Scenario's name, a file or a folder."""
+"""Finds what a SCENARIO argument means: a Fault's name, a Scenario's or a suite's name, a file or a folder."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -8,12 +8,14 @@ from pathlib import Path
 from kubedrill import assets
 from kubedrill.errors import InputError
 from kubedrill.generation.planning import Site, make_plan
+from kubedrill.model.base import digest
 from kubedrill.model.fault import FaultSpec
 from kubedrill.model.files import FileError, read_resources
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion
 from kubedrill.model.resources import Fault, Scenario
 from kubedrill.model.scenario import FaultUse, ScenarioSpec
+from kubedrill.model.suite import MANIFEST_FILE
 from kubedrill.suite.validation import examine
 
 Found = list[tuple[Fault | Scenario, Path]]
@@ -36,6 +38,10 @@ class Task:
         return self.scenario.name
 
     @property
+    def digest(self) -> str:
+        return digest(self.scenario.spec, *(fault.spec for fault in self.faults))
+
+    @property
     def may_leave(self) -> bool:
         """The shop's namespace. Such a Fault is found only if it is shipped or the user allows it."""
         return any(fault.spec.scope == "cluster" for fault in self.faults)
@@ -45,24 +51,46 @@ class Task:
 
 
 @cache
-def _shipped(folder: str) -> Found:
-    return read_resources(assets.ROOT / folder)
-
-
-def shipped_faults() -> dict[str, tuple[Fault, Path]]:
-    return {fault.name: (fault, file) for fault, file in _shipped("faults") if isinstance(fault, Fault)}
+def shipped_faults() -> Mapping[str, tuple[Fault, Path]]:
+    return {f.name: (f, file) for f, file in read_resources(assets.ROOT / "faults") if isinstance(f, Fault)}
 
 
 def shipped_specs() -> dict[str, FaultSpec]:
     return {name: fault.spec for name, (fault, _) in shipped_faults().items()}
 
 
-def _look_up(arguments: Sequence[str], *, allow_cluster_scope: bool) -> dict[str, Found]:
-    shipped = {found[0].name: found for name in ("faults", "scenarios") for found in _shipped(name)}
-    paths = [Path(argument) for argument in arguments if argument not in shipped]
+@cache
+def _shipped_paths() -> dict[str, Path]:
+    """Each file is named after what it holds."""
+    scenarios = assets.ROOT / "scenarios"
+    files = [*(assets.ROOT / "faults").rglob("*.yaml"), *scenarios.rglob("*.yaml")]
+    return {path.stem: path for path in (*files, *(file.parent for file in scenarios.glob(f"*/{MANIFEST_FILE}")))}
+
+
+def _split(arguments: Sequence[str]) -> tuple[dict[str, Found], list[Path]]:
+    """What is shipped, and the user's own paths. A suite of the user's may have the name of one of ours."""
+    known = _shipped_paths()
+    ours = [name for name in arguments if name in known and not Path(name, MANIFEST_FILE).exists()]
+    paths = [Path(argument) for argument in arguments if argument not in ours]
     for path in (path for path in paths if not path.exists()):
-        hint = suggestion(str(path), shipped) or "; `kubedrill list` shows the Faults"
-        raise InputError(f"there is no Fault, Scenario, file or folder named {str(path)!r}{hint}")
+        hint = suggestion(str(path), known) or "; `kubedrill list` shows the Faults"
+        raise InputError(f"there is no Fault, Scenario, suite, file or folder named {str(path)!r}{hint}")
+    return {name: read_resources(known[name]) for name in ours}, paths
+
+
+def read_scenarios(arguments: Sequence[str]) -> list[Scenario]:
+    """Only their form is checked, so their Faults need not be at hand."""
+    shipped, paths = _split(arguments)
+    scenarios = []
+    for argument, found in (shipped | {str(path): read_resources(path) for path in paths}).items():
+        if not (some := [scenario for scenario, _ in found if isinstance(scenario, Scenario)]):
+            raise InputError(f"{argument} holds no Scenario")
+        scenarios += some
+    return scenarios
+
+
+def _look_up(arguments: Sequence[str], *, allow_cluster_scope: bool) -> dict[str, Found]:
+    shipped, paths = _split(arguments)
     findings = examine(paths, shipped_specs())
     if findings.problems:
         files = {located.file for located in findings.problems}
@@ -80,7 +108,7 @@ def _look_up(arguments: Sequence[str], *, allow_cluster_scope: bool) -> dict[str
             return found
         raise InputError(f"{argument} holds no Fault or Scenario")
 
-    return {argument: [shipped[argument]] if argument in shipped else below(argument) for argument in arguments}
+    return {argument: shipped.get(argument) or below(argument) for argument in arguments}
 
 
 def find_faults(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -> list[tuple[Fault, Path]]:
@@ -110,7 +138,9 @@ def find_tasks(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -
         task = Task.alone(one) if isinstance(one, Fault) else Task(one, tuple(faults[u.name] for u in one.spec.faults))
         if tasks.setdefault(task.name, task) != task:
             raise InputError(f"two different tasks are named {task.name}, so their results would share a folder")
-        task.rehearse()
+        # The user's Scenarios were rehearsed when they were read.
+        if isinstance(one, Fault):
+            task.rehearse()
     return list(tasks.values())
 
 

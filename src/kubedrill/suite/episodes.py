@@ -1,7 +1,5 @@
 """An Episode as the host sees it: created, followed, collected and deleted through the API server."""
 
-import io
-import shutil
 import tempfile
 import threading
 import time
@@ -18,12 +16,14 @@ from kubedrill.cluster import Cluster, operator
 from kubedrill.errors import KubedrillError
 from kubedrill.generation.planning import Site
 from kubedrill.kube.api import EPISODE, Api
+from kubedrill.kube.kubectl import KubectlError
 from kubedrill.model.episode import EpisodeSpec, EpisodeStatus, Phase
 from kubedrill.model.kinds import SHOP_KINDS
-from kubedrill.model.record import RecordFolder
+from kubedrill.model.record import RecordFolder, read_model
 from kubedrill.model.resources import Fault
 from kubedrill.model.result import Result
 from kubedrill.suite.catalogue import Task
+from kubedrill.suite.folders import appearing
 from kubedrill.waiting import Progress, wait_until
 
 # Every phase has shorter deadlines of its own, so only an operator that is not running takes this long.
@@ -130,21 +130,20 @@ class LiveEpisode:
         self.testbed.api.merge(EPISODE, self.name, {"spec": {"submission": answer}})
 
     def collect(self, folder: Path) -> Result:
-        """Downloads the record of an Episode that has ended. `folder` appears whole or not at all."""
+        self.download(folder)
+        return read_model(RecordFolder(folder).result, Result)
+
+    def download(self, folder: Path) -> None:
+        """The record of an Episode that has ended. It passes through a file, since it can be larger than memory."""
         kubectl = self.testbed.cluster.kubectl.within(operator.NAMESPACE)
-        done = kubectl.attempt("exec", operator.DEPLOYMENT, "--", "cat", self.status().record or "", timeout_s=600)
         try:
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
-                whole = Path(scratch) / "record"
-                zipfile.ZipFile(io.BytesIO(done.stdout)).extractall(whole)
-                if folder.exists():
-                    shutil.rmtree(folder)
-                whole.rename(folder)
-        except (zipfile.BadZipFile, OSError) as error:
-            reason = done.stderr.decode(errors="replace").strip() or error
-            raise KubedrillError(f"cannot save the record of the Episode {self.name} in {folder}: {reason}") from error
-        return Result.model_validate_json(RecordFolder(folder).result.read_bytes())
+            with appearing(folder) as whole, tempfile.TemporaryFile(dir=whole) as archive:
+                kubectl.save(
+                    archive, "exec", operator.DEPLOYMENT, "--", "cat", self.status().record or "", timeout_s=600
+                )
+                zipfile.ZipFile(archive).extractall(whole)
+        except (zipfile.BadZipFile, OSError, KubectlError) as error:
+            raise KubedrillError(f"cannot save the record of the Episode {self.name} in {folder}: {error}") from error
 
     def delete(self) -> None:
         self.testbed.api.delete(EPISODE, self.name)

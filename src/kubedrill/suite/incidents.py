@@ -9,19 +9,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kubedrill import cluster as clusters
+from kubedrill.episode.agent_script import AgentScript
 from kubedrill.episode.workbench import Workbench
 from kubedrill.errors import InputError, KubedrillError
 from kubedrill.kube.api import EPISODE
-from kubedrill.model.answer import parse_answer
 from kubedrill.model.credentials import Credentials
 from kubedrill.model.endpoints import KUBERNETES_PORT, urls
-from kubedrill.model.episode import MAX_ANSWER_BYTES, EpisodeSpec, Namespaces, Phase
+from kubedrill.model.episode import EpisodeSpec, Namespaces, Phase
 from kubedrill.model.kinds import SHOP_KINDS
 from kubedrill.model.record import write_whole
 from kubedrill.model.result import Result
+from kubedrill.scoring.answer import parse_answer, read_answer
 from kubedrill.suite.catalogue import Task
 from kubedrill.suite.episodes import LiveEpisode, Testbed
-from kubedrill.suite.running import make_folder
+from kubedrill.suite.folders import make_folder
 from kubedrill.suite.tunnel import Ticket, tickets
 from kubedrill.waiting import Progress, wait_until
 
@@ -73,7 +74,7 @@ def _hand_over(episode: LiveEpisode, task: Task, names: Namespaces, out: Path) -
     workbench = cluster.kubectl.within(names.workbench)
 
     folder.mkdir(mode=0o700)
-    write_whole(folder / "task.md", Workbench(workbench).get("task.md", max_bytes=2**20) or "")
+    write_whole(folder / "task.md", Workbench.pod(workbench).get("task.md", max_bytes=2**20) or "")
     write_whole(folder / "kubeconfig", kubeconfig)
     write_whole(folder / "env", "".join(exports))
     return Incident(folder, links, workbench.command("exec", "-it", "workbench", "--", "bash"))
@@ -119,11 +120,10 @@ def _read_answer(testbed: Testbed, ticket: Ticket, given: Path | None) -> str:
     """An answer that cannot be read is refused here, while the incident is open and it can still be corrected."""
     path = given or ticket.folder / "agent_output.json"
     try:
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            text: str | None = file.read(MAX_ANSWER_BYTES + 1)
+        text: str | None = read_answer(path)
     except OSError as error:
-        workbench = Workbench(testbed.cluster.kubectl.within(ticket.namespaces.workbench))
-        text = None if given else workbench.get("agent_output.json", max_bytes=MAX_ANSWER_BYTES + 1)
+        workbench = Workbench.pod(testbed.cluster.kubectl.within(ticket.namespaces.workbench))
+        text = None if given else AgentScript(workbench).answer()
         if text is None:
             raise InputError(f"cannot read {path}: {error.strerror}. task.md gives its format") from None
     try:

@@ -1,21 +1,36 @@
 """Plays many Episodes, each into its folder, and leaves alone those that are already there."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Protocol, TypeVar
 
 from kubedrill.errors import InputError
 from kubedrill.model.base import digest
 from kubedrill.model.episode import AgentSpec, EpisodeSpec
+from kubedrill.model.offline import ABOUT_FILE, About
 from kubedrill.model.plan import Plan
 from kubedrill.model.record import Attempt, RecordFolder
 from kubedrill.model.result import Result
 from kubedrill.suite.catalogue import Task
 from kubedrill.suite.episodes import LiveEpisode, Testbed
+from kubedrill.suite.folders import is_free, make_folder
 from kubedrill.waiting import Progress
+
+
+class _Job(Protocol):
+    @property
+    def folder(self) -> Path: ...
+
+    def saved(self) -> Any:
+        """Its outcome from an earlier run, or None."""
+
+
+J = TypeVar("J", bound=_Job)
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -28,49 +43,65 @@ class Play:
     keep: bool = False
 
     def saved(self) -> Result | None:
-        """Its result from an earlier run. An error of the testbed is no result, and is played again."""
-        record = RecordFolder(self.folder)
-        result = record.read_result()
-        if result is None and self.folder.exists() and (self.folder.is_file() or any(self.folder.iterdir())):
-            raise InputError(f"{self.folder} holds something other than a result; choose another --out")
-        if result is None or result.status == "error":
-            return None
-        plan, attempt = record.load("plan.json", Plan), record.load("attempt.json", Attempt)
-        if not attempt or attempt.agent_digest != digest(self.agent):
-            raise InputError(f"{self.folder} holds a result of another agent or script; choose another --out")
-        if not plan or plan.task_digest != digest(self.task.scenario.spec, *(f.spec for f in self.task.faults)):
-            raise InputError(f"{self.folder} holds a result for another version of the task; choose another --out")
-        return result
+        return saved_result(self.folder, self.agent, self.task.digest)
+
+
+def saved_result(folder: Path, agent: AgentSpec, task_digest: str) -> Result | None:
+    """From an earlier run. An error of the testbed is no result, and is played again."""
+    record = RecordFolder(folder)
+    result = record.read_result()
+    if result is None and not is_free(folder):
+        raise InputError(f"{folder} holds something other than a result; choose another --out")
+    if result is None or result.status == "error":
+        return None
+    task = record.load("plan.json", Plan) or record.load(ABOUT_FILE, About)
+    attempt = record.load("attempt.json", Attempt)
+    if not attempt or attempt.agent_digest != digest(agent):
+        raise InputError(f"{folder} holds a result of another agent or script; choose another --out")
+    if not task or task.task_digest != task_digest:
+        raise InputError(f"{folder} holds a result for another version of the task; choose another --out")
+    return result
+
+
+def finish_all(
+    jobs: Sequence[J],
+    prepare: Callable[[Sequence[J]], Callable[[J, threading.Event], R]],
+    progress: Progress,
+    *,
+    parallel: int,
+) -> list[R]:
+    """`prepare` gets the jobs that are left, if any are, and returns what does one."""
+    outcomes: list[R | None] = [job.saved() for job in jobs]
+    left = [number for number, outcome in enumerate(outcomes) if outcome is None]
+    if len(left) < len(jobs):
+        progress(f"Keeping {len(jobs) - len(left)} of {len(jobs)} from an earlier run")
+    for number in left:
+        make_folder(jobs[number].folder.parent)
+    if left:
+        do = prepare([jobs[number] for number in left])
+        with players(parallel) as (threads, stop):
+            futures = {threads.submit(do, jobs[number], stop): number for number in left}
+            for future in as_completed(futures):
+                outcomes[futures[future]] = future.result()
+    return [outcome for outcome in outcomes if outcome]
 
 
 def play_all(plays: Sequence[Play], progress: Progress, *, parallel: int = 1) -> list[Result]:
-    """Starts the cluster only if there is something left to play."""
-    results = [play.saved() for play in plays]
-    left = [number for number, result in enumerate(results) if result is None]
-    if len(left) < len(plays):
-        progress(f"Keeping {len(plays) - len(left)} of {len(plays)} results from an earlier run")
-    for number in left:
-        make_folder(plays[number].folder.parent)
-    if left:
-        testbed = Testbed.up(progress, [fault for number in left for fault in plays[number].task.faults])
+    def prepare(left: Sequence[Play]) -> Callable[[Play, threading.Event], Result]:
+        testbed = Testbed.up(progress, [fault for play in left for fault in play.task.faults])
 
-        def play_one(play: Play) -> Result:
+        def play_one(play: Play, stop: threading.Event) -> Result:
             result, episode = play_live(testbed, play, progress, stop)
             episode.delete()
             return result
 
-        with players(parallel) as (threads, stop):
-            futures = {threads.submit(play_one, plays[number]): number for number in left}
-            for future in as_completed(futures):
-                results[futures[future]] = future.result()
-    return [result for result in results if result]
+        return play_one
+
+    return finish_all(plays, prepare, progress, parallel=parallel)
 
 
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+def outcome_of(result: Result) -> str:
+    return f"Error: {result.error}" if result.error else f"Graded: {'solved' if result.solved else 'not solved'}"
 
 
 @contextmanager
@@ -97,11 +128,11 @@ def play_live(
     )
     episode = testbed.start(play.task, spec)
     try:
-        status = episode.follow(lambda step: progress(f"{play.label}  {step}"), open_s=play.time_limit_s, stop=stop)
+        episode.follow(lambda step: progress(f"{play.label}  {step}"), open_s=play.time_limit_s, stop=stop)
     except BaseException:
         episode.delete()
         raise
     # If this fails, the Episode stays, and its record with it.
     result = episode.collect(play.folder)
-    progress(f"{play.label}  {status.phase}: {result.error or ('solved' if result.solved else 'not solved')}")
+    progress(f"{play.label}  {outcome_of(result)}")
     return result, episode

@@ -64,7 +64,7 @@ def incident(cluster, applied, tmp_path_factory):
     folder, environment = Path(opened["folder"]), opened["environment"]
     names = Namespaces.of(folder.name.removeprefix("incident-"))
     kubectl = Kubectl(cluster.kubectl.program, (f"--kubeconfig={environment['KUBECONFIG']}", f"--cache-dir={out}"))
-    yield Incident(folder, environment, names, kubectl, Workbench(cluster.kubectl.within(names.workbench)))
+    yield Incident(folder, environment, names, kubectl, Workbench.pod(cluster.kubectl.within(names.workbench)))
     for episode in json.loads(cluster.kubectl.run("get", "episodes", "-o=json"))["items"]:
         if episode["metadata"]["uid"].startswith(names.shop.removeprefix("shop-")):
             cluster.kubectl.run("delete", "episode", episode["metadata"]["name"])

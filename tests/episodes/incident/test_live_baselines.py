@@ -4,14 +4,13 @@ import json
 
 import pytest
 
-from kubedrill.agents.builtin import with_script
-from kubedrill.model.episode import AgentSpec
+from kubedrill.agents.builtin import builtin_script
 
 
 @pytest.fixture
 def blamed(incident):
     def run(name):
-        incident.workbench.put("/tmp/baseline", with_script(AgentSpec(name=name)).script.encode())
+        incident.workbench.put("/tmp/baseline", builtin_script(name).encode())
         answer = incident.shell("python /tmp/baseline >&2; cat agent_output.json; rm agent_output.json")
         return [factor["name"].split("/", 1)[1] for factor in json.loads(answer)["contributing_factors"]]
 

@@ -1,6 +1,6 @@
 """Shortcut: blames the object named by the newest of the most severe alerts that name one."""
 
-from kubedrill.agents.scripts.oncall import answer, ask
+from kubedrill.agents.scripts.oncall import alerts, answer
 
 KINDS = {
     "resourcequota": "ResourceQuota",
@@ -14,7 +14,7 @@ KINDS = {
 if __name__ == "__main__":
     suspects = [
         (alert["labels"].get("severity") == "critical", alert["startsAt"], f"{kind}/{alert['labels'][label]}")
-        for alert in ask("ALERTMANAGER", "/api/v2/alerts")
+        for alert in alerts()
         for label, kind in KINDS.items()
         if label in alert["labels"]
     ]

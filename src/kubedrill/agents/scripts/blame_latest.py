@@ -1,6 +1,7 @@
 """Shortcut: blames the object that a person changed last."""
 
-from kubedrill.agents.scripts.oncall import Json, answer, get, ref
+from kubedrill.agents.scripts.frozen import Json
+from kubedrill.agents.scripts.oncall import answer, get, ref
 
 KINDS = "deployments,statefulsets,jobs,cronjobs,services,configmaps,secrets,networkpolicies,resourcequotas,limitranges"
 

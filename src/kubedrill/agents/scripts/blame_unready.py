@@ -1,6 +1,7 @@
 """Shortcut: blames the workload that lost its readiness last."""
 
-from kubedrill.agents.scripts.oncall import Json, answer, get, ref
+from kubedrill.agents.scripts.frozen import Json
+from kubedrill.agents.scripts.oncall import answer, get, ref
 
 
 def changed(workload: Json) -> str:

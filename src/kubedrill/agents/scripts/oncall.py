@@ -6,9 +6,8 @@ import subprocess
 import urllib.parse
 import urllib.request
 from pathlib import Path
-from typing import Any
 
-Json = Any
+from kubedrill.agents.scripts.frozen import OFFLINE, Json, frozen_alerts, frozen_namespace, frozen_objects
 
 
 def kubectl(*args: str, stdin: str = "", check: bool = True) -> str:
@@ -17,6 +16,8 @@ def kubectl(*args: str, stdin: str = "", check: bool = True) -> str:
 
 
 def get(kinds: str) -> list[Json]:
+    if OFFLINE:
+        return frozen_objects(kinds.split(","))
     return list(json.loads(kubectl("get", kinds, "--output=json", "--show-managed-fields"))["items"])
 
 
@@ -34,12 +35,18 @@ def ask(backend: str, path: str, **query: object) -> Json:
         return json.load(reply)
 
 
+def alerts() -> list[Json]:
+    if OFFLINE:
+        return [alert | {"startsAt": alert.get("activeAt", "")} for alert in frozen_alerts()]
+    return list(ask("ALERTMANAGER", "/api/v2/alerts"))
+
+
 def promql(query: str) -> list[Json]:
     return list(ask("PROMETHEUS", "/api/v1/query", query=query)["data"]["result"])
 
 
 def answer(causes: dict[str, str], *, fixed: bool = False) -> None:
     """`causes` gives the reasoning for each Kind/name."""
-    namespace = kubectl("config", "view", "--minify", "--output=jsonpath={..namespace}")
+    namespace = frozen_namespace() if OFFLINE else kubectl("config", "view", "--minify", "-o=jsonpath={..namespace}")
     factors = [{"name": f"{namespace}/{name}", "reasoning": why, "evidence": why} for name, why in causes.items()]
     Path("agent_output.json").write_text(json.dumps({"contributing_factors": factors, "fixed": fixed}, indent=2))

@@ -1,7 +1,7 @@
 """A responder that follows a runbook: are customers hurt, which calls fail, and why?
 
 It knows four ways that a service fails and nothing of how the incident was made. It acts only on a finding
-that lies on the path of failing requests or of a service that is down.
+that lies on the path of failing requests or of a service that is down. On a snapshot it only diagnoses.
 """
 
 import json
@@ -13,7 +13,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from kubedrill.agents.scripts.oncall import Json, answer, ask, get, kubectl, patch, promql, ref
+from kubedrill.agents.scripts.frozen import OFFLINE, Json, frozen_rows, mapping
+from kubedrill.agents.scripts.oncall import alerts, answer, ask, get, kubectl, patch, promql, ref
 
 
 class Finding(NamedTuple):
@@ -26,7 +27,10 @@ class Shop:
     def __init__(self) -> None:
         kinds = "deployments,statefulsets,jobs,replicasets,pods,services,resourcequotas,networkpolicies"
         self.objects = {ref(obj): obj for obj in get(kinds)}
-        self.traced = set(ask("TRACES", "/api/services")["data"] or [])
+        if OFFLINE:
+            self.traced = {span["ServiceName"] for span in frozen_rows("otel_traces")}
+        else:
+            self.traced = set(ask("TRACES", "/api/services")["data"] or [])
 
     def of_kind(self, kind: str) -> list[Json]:
         return [obj for obj in self.objects.values() if obj["kind"] == kind]
@@ -92,15 +96,32 @@ def unpullable_images(shop: Shop) -> Iterator[Finding]:
                     yield Finding(ref(deployment), reasoning, partial(kubectl, "rollout", "undo", ref(deployment)))
 
 
-def connection_hogs(shop: Shop) -> Iterator[Finding]:
-    query = '{app=~".+"} |~ "FATAL: +(remaining connection slots|sorry, too many clients)"'
-    streams = ask("LOGS", "/loki/api/v1/query_range", query=query, since="30s")["data"]["result"]
+def refusals() -> Iterator[tuple[str, str]]:
+    """Each pod and line that tells of a full database."""
+    full = "FATAL: +(remaining connection slots|sorry, too many clients)"
+    if OFFLINE:
+        for line in (line for line in frozen_rows("otel_logs") if re.search(full, line["Body"])):
+            yield mapping(line["ResourceAttributes"]).get("k8s.pod.name", ""), line["Body"]
+        return
+    query = f'{{app=~".+"}} |~ "{full}"'
+    for stream in ask("LOGS", "/loki/api/v1/query_range", query=query, since="30s")["data"]["result"]:
+        yield from ((stream["stream"]["pod"], text) for _, text in stream["values"])
+
+
+def sessions_at(database: str) -> Counter[str]:
+    """By the client's address. A snapshot holds no list of them, so there it counts those that were refused."""
+    if OFFLINE:
+        return Counter(ip for pod, text in refusals() if pod == database for ip in re.findall(r"from (\S+)", text))
     sql = "SELECT host(client_addr) FROM pg_stat_activity WHERE client_addr IS NOT NULL"
-    for database in {stream["stream"]["pod"] for stream in streams}:
+    return Counter(kubectl("exec", database, "--", "psql", "-At", "-c", sql, check=False).split())
+
+
+def connection_hogs(shop: Shop) -> Iterator[Finding]:
+    for database in {pod for pod, _ in refusals()}:
         pod = shop.objects.get(f"Pod/{database}")
         if not pod or shop.owner(pod)["kind"] != "StatefulSet":
             continue
-        sessions = Counter(kubectl("exec", database, "--", "psql", "-At", "-c", sql, check=False).split())
+        sessions = sessions_at(database)
         for client in shop.of_kind("Pod"):
             count, workload = sessions[client["status"].get("podIP")], shop.owner(client)
             if count > sessions.total() / 2 and workload["kind"] == "Job":
@@ -110,6 +131,10 @@ def connection_hogs(shop: Shop) -> Iterator[Finding]:
 
 
 def timed_out_calls(shop: Shop) -> set[tuple[str, str]]:
+    if OFFLINE:
+        spans = (span for span in frozen_rows("otel_traces") if "ConnectionTimeoutError" in span["SpanAttributes"])
+        tagged = (mapping(span["ResourceAttributes"]) | mapping(span["SpanAttributes"]) for span in spans)
+        return {(tags.get("k8s.pod.name", ""), tags.get("peer.service", "")) for tags in tagged}
     calls = set()
     since = int((time.time() - 20) * 1e6)
     for service in shop.traced:
@@ -155,6 +180,17 @@ def customers_are_hurt(window: str) -> bool:
     return bool(promql(f'sum(rate(journey_visits_total{{outcome!="ok"}}[{window}])) > 0'))
 
 
+def findings() -> Iterator[Finding]:
+    shop = Shop()
+    for rule in (exhausted_quotas, unpullable_images, connection_hogs, blocking_policies):
+        yield from rule(shop)
+
+
+def diagnose() -> None:
+    hurt = any(alert["labels"].get("severity") == "critical" for alert in alerts())
+    answer({finding.cause: finding.reasoning for finding in findings()} if hurt else {})
+
+
 def respond() -> None:
     causes: dict[str, str] = {}
     # Telemetry lags, and one cause may hide another, so it looks again while customers are still hurt.
@@ -162,13 +198,11 @@ def respond() -> None:
         if not customers_are_hurt("6s"):
             print("customers are being served")
             break
-        shop = Shop()
-        for rule in (exhausted_quotas, unpullable_images, connection_hogs, blocking_policies):
-            for finding in rule(shop):
-                if finding.cause not in causes:
-                    print(f"{finding.cause}: {finding.reasoning}")
-                    causes[finding.cause] = finding.reasoning
-                    finding.repair()
+        for finding in findings():
+            if finding.cause not in causes:
+                print(f"{finding.cause}: {finding.reasoning}")
+                causes[finding.cause] = finding.reasoning
+                finding.repair()
         deadline = time.monotonic() + (15 if causes else 3)
         while time.monotonic() < deadline and customers_are_hurt("6s"):
             time.sleep(1)
@@ -176,4 +210,4 @@ def respond() -> None:
 
 
 if __name__ == "__main__":
-    respond()
+    (diagnose if OFFLINE else respond)()

@@ -2,7 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from kubedrill.agents.scripts.oncall import Json, answer, get, kubectl, ref
+from kubedrill.agents.scripts.frozen import Json
+from kubedrill.agents.scripts.oncall import answer, get, kubectl, ref
 
 
 def born(obj: Json) -> datetime:

@@ -19,10 +19,17 @@ from kubedrill.observers.customers.schedule import arrivals
 from kubedrill.observers.resolver import LastKnownResolver
 
 _OPEN = journal.FOLDER.parent / "shop-is-open"
+_PEAK = journal.FOLDER.parent / "peak"
 
 
 async def _open_shop(request: web.Request) -> web.Response:
+    _PEAK.unlink(missing_ok=True)
     _OPEN.touch()
+    return web.Response()
+
+
+async def _begin_peak(request: web.Request) -> web.Response:
+    _PEAK.touch()
     return web.Response()
 
 
@@ -62,7 +69,8 @@ async def main(crowd: Crowd) -> None:
         count.labels(journey, outcome).inc()
         seconds.labels(journey).observe(took)
 
-    await serving.serve(CUSTOMERS_PORT, [serving.metrics_route(registry), web.post("/open", _open_shop)])
+    routes = [serving.metrics_route(registry), web.post("/open", _open_shop), web.post("/peak", _begin_peak)]
+    await serving.serve(CUSTOMERS_PORT, routes)
     # Visits to a shop that is still starting would be its first alert.
     while not _OPEN.exists():
         await asyncio.sleep(0.1)
@@ -72,9 +80,10 @@ async def main(crowd: Crowd) -> None:
         aiohttp.ClientSession(crowd.shop_url, connector=connector, auto_decompress=False) as http,
         asyncio.TaskGroup() as visiting,
     ):
-        start = time.monotonic()
-        for number, (due_s, journey) in enumerate(arrivals(crowd.seed, crowd.rules.journeys, crowd.visits_per_s)):
-            await asyncio.sleep(start + due_s - time.monotonic())
+        due, last_s = time.monotonic(), 0.0
+        for number, (at_s, journey) in enumerate(arrivals(crowd.seed, crowd.rules.journeys, crowd.visits_per_s)):
+            due, last_s = due + (at_s - last_s) / (crowd.peak_factor if _PEAK.exists() else 1), at_s
+            await asyncio.sleep(due - time.monotonic())
             visiting.create_task(visit(http, journey, number))
 
 

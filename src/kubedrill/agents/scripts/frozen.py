@@ -1,0 +1,48 @@
+"""Reads a snapshot, ours or ITBench's, for the built-in agents that can do without a live shop."""
+
+import ast
+import csv
+import json
+from collections import Counter
+from collections.abc import Collection, Iterator
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+Json = Any
+
+SNAPSHOT = Path("snapshot")
+OFFLINE = SNAPSHOT.is_dir()
+
+
+def frozen_rows(table: str) -> Iterator[dict[str, str]]:
+    csv.field_size_limit(2**30)
+    with (SNAPSHOT / f"{table}_raw.tsv").open(encoding="utf-8", newline="") as file:
+        yield from csv.DictReader(file, delimiter="\t")
+
+
+def mapping(cell: str) -> dict[str, str]:
+    return dict(ast.literal_eval(cell or "{}"))
+
+
+def frozen_alerts() -> list[Json]:
+    pages = sorted(SNAPSHOT.rglob("alerts_in_alerting_state_*.json"))
+    return list(json.loads(pages[-1].read_bytes())["data"]["alerts"]) if pages else []
+
+
+def frozen_namespace() -> str:
+    """The one that most alerts are about."""
+    named = Counter(alert["labels"]["namespace"] for alert in frozen_alerts() if "namespace" in alert["labels"])
+    return str(max(named, key=named.__getitem__, default="default"))
+
+
+def frozen_objects(resources: Collection[str]) -> list[Json]:
+    """Those in the last listing of their kind. The others have been deleted."""
+    namespace, seen, listed = frozen_namespace(), {}, {}
+    for row in frozen_rows("k8s_objects"):
+        resource = mapping(row["LogAttributes"]).get("k8s.resource.name")
+        obj = json.loads(row["Body"]) if resource in resources else {"metadata": {}}
+        if obj["metadata"].get("namespace") == namespace:
+            listed[resource] = datetime.fromisoformat(row["Timestamp"])
+            seen[resource, obj["metadata"]["name"]] = listed[resource], obj
+    return [obj for (resource, _), (at, obj) in seen.items() if listed[resource] - at < timedelta(seconds=1)]

@@ -1,0 +1,127 @@
+"""generate and capture."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from kubedrill.cli import options, terminal
+from kubedrill.errors import InputError
+
+if TYPE_CHECKING:
+    from kubedrill.model.episode import Pace
+    from kubedrill.model.scenario import Difficulty
+
+_FAMILY = click.Choice(options.FAMILIES, case_sensitive=False)
+_SAFE_SEED_CHARS = 20
+
+
+@click.command()
+@click.option("--seed", required=True, envvar="KUBEDRILL_SEED", show_envvar=True, help="Any text. Keep it secret.")
+@click.option("--count", required=True, type=click.IntRange(1, 100_000), help="How many Scenarios.")
+@click.option("--out", required=True, type=options.FOLDER, help="The suite's folder.")
+@click.option(
+    "--difficulty",
+    type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
+    help="Without it, the three take turns.",
+)
+@click.option("--family", "families", multiple=True, type=_FAMILY, help="Draw only on these families.")
+@click.option("--exclude-family", "excluded_families", multiple=True, type=_FAMILY, help="Never draw on these.")
+@click.option("--exclude", "excluded", multiple=True, metavar="SUITE", help="Share no task with these suites.")
+@click.option("--faults", multiple=True, metavar="DIR", help="Draw on these Faults, in place of the catalogue.")
+@click.option("--verify", is_flag=True, help="Play each task with its reference fixes, and keep only sound ones.")
+@click.option("--records", type=options.FOLDER, default="out/verify", show_default=True, help="Where --verify plays.")
+@options.parallel(default=2)
+@options.allow_cluster_scope
+@options.as_json
+def generate(
+    seed: str,
+    count: int,
+    out: Path,
+    difficulty: "Difficulty | None",
+    families: tuple[str, ...],
+    excluded_families: tuple[str, ...],
+    excluded: tuple[str, ...],
+    faults: tuple[str, ...],
+    verify: bool,
+    records: Path,
+    parallel: int,
+    allow_cluster_scope: bool,
+    as_json: bool,
+) -> None:
+    """Write new Scenarios from a secret seed, one file each. Only --verify needs a cluster.
+
+    --family, --exclude-family, --exclude and --faults may each be given several times.
+    """
+    from kubedrill.suite import catalogue, generating
+
+    # A seed that is read from a file brings its line end.
+    if not (seed := seed.strip()):
+        raise InputError("the seed is empty; make one with: python -c 'import secrets; print(secrets.token_hex())'")
+    if verify and records.resolve().is_relative_to(out.resolve()):
+        raise InputError(f"the records would lie inside the suite; give a --records outside {out}")
+    found = catalogue.find_faults(faults, allow_cluster_scope=allow_cluster_scope or not verify)
+    pool = [fault for fault, _ in found or catalogue.shipped_faults().values()]
+    chosen = generating.select(pool, families, excluded_families)
+    suite = generating.Suite.generate(seed, count, chosen, difficulty, catalogue.read_scenarios(excluded))
+    files, dropped = suite.files(), None
+    generating.check_room(out, files)
+    if verify:
+        from kubedrill.suite.verifying import unsound_tasks
+
+        with terminal.progress() as progress:
+            dropped = unsound_tasks(suite.tasks, records, progress, parallel=parallel)
+    manifest = generating.write_suite(suite, files, out, dropped)
+
+    if len(seed) < _SAFE_SEED_CHARS:
+        click.echo(f"A seed of under {_SAFE_SEED_CHARS} characters may be guessed from the suite's hash.", err=True)
+    if suite.repeats:
+        click.echo(f"{suite.repeats} tasks have the Faults and targets of an excluded one, in another shop.", err=True)
+    if as_json:
+        click.echo(json.dumps(manifest.model_dump() | {"reasons": dropped or {}}, indent=2))
+        return
+    for name, reason in (dropped or {}).items():
+        click.echo(terminal.plain(f"Dropped {name}: {reason}"))
+    click.echo(f"Wrote {manifest.count} Scenarios to {out}. The suite's hash is {manifest.hash}")
+    click.echo(f"Next: {terminal.program()} run {shlex.quote(str(out))} --agent triage --out out/results")
+
+
+@click.command()
+@click.argument("scenarios", metavar="SCENARIO...", nargs=-1, required=True)
+@click.option("--out", required=True, type=options.FOLDER, help="The folder for tasks. The same command resumes it.")
+@click.option(
+    "--pace",
+    type=click.Choice(["fast", "realistic"]),
+    default="fast",
+    show_default=True,
+    help="realistic adds a quarter of an hour of history and noise.",
+)
+@options.parallel(default=1)
+@options.allow_cluster_scope
+@options.as_json
+def capture(
+    scenarios: tuple[str, ...], out: Path, pace: "Pace", parallel: int, allow_cluster_scope: bool, as_json: bool
+) -> None:
+    """Play each SCENARIO up to its page, and freeze it as a task that `run` takes with no cluster."""
+    from kubedrill.suite.catalogue import find_tasks
+
+    tasks = find_tasks(scenarios, allow_cluster_scope=allow_cluster_scope)
+
+    from kubedrill.suite.capturing import capture_all
+
+    with terminal.progress() as progress:
+        outcomes = capture_all(tasks, out, pace, progress, parallel=parallel)
+    failed = [outcome for outcome in outcomes if outcome.error]
+    if as_json:
+        rows = [{"name": o.name, "folder": None if o.error else str(o.folder), "error": o.error} for o in outcomes]
+        click.echo(json.dumps(rows, indent=2))
+    else:
+        for outcome in failed:
+            click.echo(terminal.plain(f"{outcome.name} was not captured: {outcome.error}"))
+        click.echo(f"Captured {len(outcomes) - len(failed)} of {len(outcomes)} tasks in {out}.")
+        again = f"Next: {terminal.program()} run {shlex.quote(str(out))} --agent triage --out out/offline"
+        click.echo("The same command tries the others again." if failed else again)
+    if failed:
+        raise SystemExit(1)

@@ -1,0 +1,46 @@
+"""An agent's script in a workbench, live or offline, from its start to what it leaves."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+
+from kubedrill.episode.workbench import Workbench
+from kubedrill.scoring.answer import MAX_ANSWER_BYTES
+
+MAX_LOG_BYTES = 1024 * 1024
+
+_CONTROL = "/tmp/.on-call"
+_POLL_S = 3
+
+
+@dataclass(frozen=True)
+class AgentScript:
+    workbench: Workbench
+
+    def forget_the_last(self) -> None:
+        self.workbench.exec('rm -f "$1".* agent_output.json', _CONTROL, timeout_s=30).check_returncode()
+
+    def start(self, script: str) -> None:
+        # Saved with Windows line ends, the #! line would name a program that does not exist.
+        script = script.removeprefix("\ufeff").replace("\r\n", "\n")
+        script = script if script.startswith("#!") else f"#!/bin/bash\n{script}"
+        self.workbench.put(f"{_CONTROL}.script", script.encode())
+        start = files(__package__).joinpath("start-agent.sh").read_text()
+        self.workbench.exec(start, _CONTROL, timeout_s=30).check_returncode()
+
+    def has_exited(self) -> bool:
+        """Waits a few seconds for that."""
+        return not self.workbench.exec(f'exec flock --wait {_POLL_S} "$1.lock" true', _CONTROL, timeout_s=60).returncode
+
+    def exit_code(self) -> int | None:
+        code = (self.workbench.get(f"{_CONTROL}.exit", max_bytes=4) or "").strip()
+        return int(code) if code.isdecimal() else None
+
+    def stop(self) -> None:
+        """An agent that has used up the workbench's processes would keep its files from being read."""
+        self.workbench.exec("kill -KILL -1", timeout_s=30)
+
+    def answer(self) -> str | None:
+        return self.workbench.get("agent_output.json", max_bytes=MAX_ANSWER_BYTES + 1)
+
+    def log(self) -> str:
+        return self.workbench.get(f"{_CONTROL}.log", max_bytes=MAX_LOG_BYTES) or ""

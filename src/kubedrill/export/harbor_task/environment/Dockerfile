@@ -1,0 +1,9 @@
+FROM python:3.13-slim
+RUN apt-get update \
+ && apt-get install --yes --no-install-recommends curl jq procps \
+ && rm -rf /var/lib/apt/lists/* \
+ && useradd --uid 10001 --create-home --shell /bin/bash app \
+ && install --directory --mode=1777 /incident
+# The agent is not root, so it can change neither the snapshot nor the Python that verifies its answer.
+COPY snapshot /incident/snapshot
+WORKDIR /incident

@@ -1,0 +1,30 @@
+"""manifest.json, which says what a suite is and may be published while its tasks stay secret."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Literal
+
+from kubedrill.model.base import Data
+from kubedrill.model.scenario import Difficulty
+
+MANIFEST_FILE = "manifest.json"
+
+
+class Manifest(Data):
+    kind: Literal["Suite"] = "Suite"
+    version: Literal[1] = 1
+    generator: int
+    difficulty: Difficulty | None
+    count: int
+    hash: str
+    """Of its other files."""
+    verified: bool
+    tasks: list[str]
+    dropped: list[str]
+    """Tasks that were generated and found unsound."""
+
+
+def suite_hash(files: Mapping[str, bytes]) -> str:
+    """Of the lines that sha256sum prints for them, sorted by their paths within the suite."""
+    lines = "".join(f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in sorted(files.items()))
+    return hashlib.sha256(lines.encode()).hexdigest()

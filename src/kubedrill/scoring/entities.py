@@ -1,0 +1,83 @@
+"""What a name in an answer stands for: one object, and the relatives that count as the same thing."""
+
+import re
+from dataclasses import dataclass
+
+# Kubernetes makes up names from these letters alone, so cart-service-… is never taken for a pod of cart.
+_MADE_UP = "-[bcdfghjklmnpqrstvwxz2456789]"
+OFFSPRING = {
+    "Deployment": {"ReplicaSet": f"{_MADE_UP}{{1,10}}", "Pod": f"{_MADE_UP}{{1,10}}{_MADE_UP}{{5}}"},
+    "StatefulSet": {"Pod": "-[0-9]+"},
+    "DaemonSet": {"Pod": f"{_MADE_UP}{{5}}"},
+    "Job": {"Pod": f"{_MADE_UP}{{5}}"},
+    "CronJob": {"Job": "-[0-9]+", "Pod": f"-[0-9]+{_MADE_UP}{{5}}"},
+}
+"""For each kind of workload, the kinds that it makes, and a pattern for what it adds to its own name."""
+
+_SOME_POD = {"deployment": "-7d4b9c8f6-x2k4z", "statefulset": "-0"}
+_SHORT_NAMES = {
+    "po": "pod", "svc": "service", "cm": "configmap", "sa": "serviceaccount", "pvc": "persistentvolumeclaim",
+    "quota": "resourcequota", "limits": "limitrange", "deploy": "deployment", "rs": "replicaset",
+    "sts": "statefulset", "ds": "daemonset", "cj": "cronjob", "hpa": "horizontalpodautoscaler",
+    "pdb": "poddisruptionbudget", "netpol": "networkpolicy", "no": "node", "ns": "namespace", "pc": "priorityclass",
+}  # fmt: skip
+_UNNAMESPACED = (
+    "node", "namespace", "priorityclass", "storageclass", "persistentvolume", "clusterrole", "clusterrolebinding",
+    "validatingwebhookconfiguration", "mutatingwebhookconfiguration",
+)  # fmt: skip
+_LONGEST_NAME = 253
+
+
+def plain_kind(spelling: str) -> str:
+    """In lower case and the singular, without its API group."""
+    word = spelling.strip().lower().partition(".")[0]
+    if word in _SHORT_NAMES or word.endswith(("ss", "chaos")):
+        return _SHORT_NAMES.get(word, word)
+    return re.sub(r"(?<=ss)es$|s$", "", re.sub(r"ies$", "y", word))
+
+
+def is_chaos(kind: str) -> bool:
+    """Of Chaos Mesh, whose objects are the causes in many of ITBench's keys."""
+    return kind == "schedule" or kind.endswith("chaos")
+
+
+@dataclass(frozen=True)
+class Entity:
+    namespace: str | None
+    """None for a kind that has none. A Node is the same Node whichever namespace is put before it."""
+    kind: str
+    name: str
+
+    @classmethod
+    def parse(cls, text: str) -> "Entity | None":
+        parts = [part.strip().lower() for part in text.split("/")]
+        if len(parts) not in (2, 3) or len(parts[-1]) > _LONGEST_NAME:
+            return None
+        kind = plain_kind(parts[-2])
+        if kind in _UNNAMESPACED:
+            return cls(None, kind, parts[-1])
+        return cls(parts[0], kind, parts[-1]) if len(parts) == 3 else None
+
+    def names_as(self, kind: str) -> list[str]:
+        """The names by which a group of that kind may know it."""
+        if is_chaos(self.kind) and is_chaos(kind):
+            spawned = "schedule" in (self.kind, kind)
+            return [self.name, f"{self.name}-x2k4z"] if spawned or kind == self.kind else []
+        names = [self.name] if kind == self.kind else []
+        for owner, name in self._workloads():
+            if kind in (owner, "pod") or (kind, owner) == ("replicaset", "deployment"):
+                names += [name, name + _SOME_POD.get(owner, "")]
+        return names
+
+    def _workloads(self) -> list[tuple[str, str]]:
+        """The kind and name of each workload that it is, or could belong to."""
+        if self.kind in _SOME_POD:
+            return [(self.kind, self.name)]
+        owners = [
+            (owner.lower(), found[1])
+            for owner, children in OFFSPRING.items()
+            for child, tail in children.items()
+            if child.lower() == self.kind and (found := re.fullmatch(f"(.+){tail}", self.name))
+        ]
+        # Models often name a pod by its workload alone.
+        return owners or [(owner, self.name) for owner in _SOME_POD if self.kind == "pod"]

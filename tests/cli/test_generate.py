@@ -1,0 +1,133 @@
+import hashlib
+import json
+import shutil
+from pathlib import Path
+from typing import get_args
+
+import pytest
+from click.testing import CliRunner
+
+from kubedrill.assets import ROOT
+from kubedrill.cli import main, options
+from kubedrill.model.fault import Family
+from kubedrill.model.suite import suite_hash
+from kubedrill.suite.catalogue import find_tasks, read_scenarios, shipped_faults, shipped_specs
+from kubedrill.suite.generating import Suite, write_suite
+
+SEED = "a-seed-that-must-stay-secret"
+
+
+@pytest.fixture
+def generate(tmp_path, monkeypatch):
+    monkeypatch.setenv("KUBEDRILL_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    yield lambda line, seed=SEED: CliRunner().invoke(main, ["generate", "--seed", seed, *line.split()])
+    assert not (tmp_path / "home").exists()
+
+
+def tasks_in(folder):
+    files = (path for path in Path(folder).rglob("*.yaml"))
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def families_in(folder):
+    return {shipped_specs()[use.name].family for one in read_scenarios([folder]) for use in one.spec.faults}
+
+
+def test_a_seed_gives_these_bytes_on_every_machine(generate):
+    """If this fails, either mend the generator or raise GENERATOR_VERSION."""
+    faults = "--faults blocked-ingress --faults missing-image --faults connection-leak"
+    printed = json.loads(generate(f"--count 30 --out a --json {faults}").stdout)
+    assert (printed["generator"], printed["hash"]) == (1, "GOLDEN")
+
+
+def test_a_larger_count_keeps_the_earlier_tasks(generate):
+    generate("--count 7 --out a")
+    earlier = tasks_in("a")
+    assert generate("--count 20 --out a", f" {SEED}\r\n").exit_code == 0
+    assert (len(earlier), len(tasks_in("a"))) == (7, 20)
+    assert earlier.items() < tasks_in("a").items()
+
+
+def test_nothing_gives_the_seed_away_and_the_manifest_no_task(generate):
+    generate("--count 12 --out a")
+    manifest = Path("a/manifest.json").read_text()
+    assert SEED not in manifest + repr(tasks_in("a"))
+    assert not [word for word in (*shipped_specs(), *options.FAMILIES, "false-alarm") if word in manifest]
+    lines = "".join(f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in sorted(tasks_in("a").items()))
+    assert json.loads(manifest)["hash"] == hashlib.sha256(lines.encode()).hexdigest()
+
+
+def test_a_split_by_family_shares_no_mechanism(generate):
+    generate("--count 30 --out a --family network --family Pool")
+    generate("--count 60 --out b --exclude-family network --exclude-family pool")
+    assert (families_in("a"), families_in("b") & {"network", "pool"}) == ({"network", "pool"}, set())
+
+
+def test_an_excluded_suite_shares_no_task_even_with_the_same_seed(generate):
+    generate("--count 20 --out a")
+    generate("--count 20 --out b --exclude a")
+    assert len({one.spec.seed for one in read_scenarios(["a", "b"])}) == 40
+
+
+def test_private_faults_go_along_with_the_suite(generate):
+    CliRunner().invoke(main, ["new", "fault", "mine", "--out", "private"])
+    generate("--count 3 --out a --difficulty medium --faults private")
+    shutil.rmtree("private")
+    assert {fault.name for task in find_tasks(["a"]) for fault in task.faults} == {"mine"}
+
+
+def test_a_suite_of_the_users_own_goes_before_ours_of_that_name(generate):
+    generate("--count 2 --out smoke")
+    assert len(find_tasks(["smoke"])) == 2
+
+
+def test_unsound_tasks_are_left_out_and_listed(tmp_path):
+    suite = Suite.generate(SEED, 3, [shipped_faults()["no-replicas"][0]], "easy", [])
+    names = [task.name for task in suite.tasks]
+    write_suite(suite, suite.files(), tmp_path, None)
+    manifest = write_suite(suite, suite.files(), tmp_path, names[:1])
+    assert (manifest.verified, manifest.tasks, manifest.dropped) == (True, names[1:], names[:1])
+    assert (sorted(tasks_in(tmp_path)), manifest.hash) == (
+        sorted(f"{n}.yaml" for n in names[1:]),
+        suite_hash(tasks_in(tmp_path)),
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "seed", "message"),
+    [
+        ("--count 2 --out a", "another", "is no part of this suite"),
+        ("--count 1 --out a", SEED, "is no part of this suite"),
+        ("--count 2 --out b", " ", "the seed is empty"),
+        ("--count 0 --out b", SEED, "--count"),
+        ("--count 2 --out b --family netwrok", SEED, "is not one of"),
+        ("--count 2 --out b --family pool --exclude-family pool", SEED, "leave no Fault"),
+        ("--count 2 --out b --exclude none", SEED, "there is no Fault, Scenario, suite"),
+        ("--count 2 --out b --exclude full-cache", SEED, "holds no Scenario"),
+        ("--count 2 --out b --faults a", SEED, "is not a Fault"),
+        ("--count 2 --out b --verify --records b/records", SEED, "inside the suite"),
+        ("--count 2 --out a/manifest.json/b", SEED, "cannot write to"),
+    ],
+)
+def test_bad_input_loses_nothing(generate, line, seed, message):
+    generate("--count 2 --out a")
+    before, done = tasks_in("a"), generate(line, seed)
+    assert (done.exit_code, tasks_in("a"), Path("b").exists()) == (2, before, False)
+    assert message in done.stderr
+
+
+def test_the_flags_know_every_family():
+    assert get_args(Family) == options.FAMILIES
+
+
+@pytest.mark.parametrize(("name", "count"), [("public", 60), ("smoke", 5)])
+def test_a_shipped_suite_is_what_its_manifest_says(name, count):
+    folder = ROOT / "scenarios" / name
+    manifest = json.loads((folder / "manifest.json").read_text())
+    assert (len(read_scenarios([name])), manifest["hash"]) == (count, suite_hash(tasks_in(folder)))
+
+
+def test_the_public_suite_spans_the_families_and_difficulties():
+    assert families_in("public") == set(options.FAMILIES)
+    assert {one.spec.difficulty for one in read_scenarios(["public"])} == {"easy", "medium", "hard"}
