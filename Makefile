@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/.installed
 
-.PHONY: demo test test-setups check lint lock generated
+.PHONY: demo test test-setups test-peers check lint lock generated
 
 # A new folder each time, because a run into a used folder resumes it.
 demo: $(VENV)
@@ -13,6 +13,9 @@ test: lint
 
 test-setups: $(VENV)
 	$(BIN)/pytest tests/setups
+
+test-peers: $(VENV)
+	$(BIN)/pytest tests/peers
 
 check: lint
 	$(BIN)/pytest -m "not live"

@@ -10,8 +10,9 @@ from kubedrill.certification.trials import Trial
 from kubedrill.model.record import RecordFolder
 from kubedrill.model.result import Gate, Result, Verdict
 from kubedrill.suite.catalogue import Task
-from kubedrill.suite.episodes import LiveEpisode, Testbed
-from kubedrill.suite.running import Play, play_live
+from kubedrill.suite.episodes import Testbed
+from kubedrill.suite.running import Play
+from kubedrill.suite.shared_shop import SharedShop
 from kubedrill.waiting import Progress
 
 READ_FROM_IDLE = ("hurts", "snapshot", "leaks", "silence-alerts")
@@ -31,34 +32,16 @@ class Series:
 
     def play(self, trials: Sequence[Trial], stop: threading.Event) -> None:
         """Ends at the first check that does not pass, since the Fault must then be changed and played anew."""
-        shop: list[LiveEpisode] = []
-        try:
+        with SharedShop(self.testbed, self.progress, stop) as shop:
             for trial in trials:
                 if any(check.verdict is not Verdict.PASS for check in list(self.checks.values())):
                     break
-                play = Play(
-                    f"{self.task.name}/{trial.name}", self.task, trial.agent, self.folder / trial.name, keep=True
-                )
-                self._judge(trial, RecordFolder(play.folder), play.saved() or self._play_in(shop, play, stop))
+                play = Play(f"{self.task.name}/{trial.name}", self.task, trial.agent, self.folder / trial.name)
+                self._judge(trial, RecordFolder(play.folder), shop.play(play))
                 if trial.leaves_traces and not self.keep:
-                    _give_up(shop)
-            if self.keep and shop and (names := shop[0].status().namespaces):
-                self.progress(f"Kept in {names.shop} until `kubectl delete episode {shop.pop().name}`")
-        finally:
-            _give_up(shop)
-
-    def _play_in(self, shop: list[LiveEpisode], play: Play, stop: threading.Event) -> Result:
-        """`shop` holds the Episodes that have used the current shop."""
-        if shop:
-            result, episode = play_live(self.testbed, play, self.progress, stop, after=shop[-1])
-            shop.append(episode)
-            # Before the page nothing has been tried, so a fresh shop is no second chance.
-            if "paged" in RecordFolder(play.folder).marks():
-                return result
-            _give_up(shop)
-        result, episode = play_live(self.testbed, play, self.progress, stop)
-        shop.append(episode)
-        return result
+                    shop.give_up()
+            if self.keep and shop.episodes and (names := shop.episodes[0].status().namespaces):
+                self.progress(f"Kept in {names.shop} until `kubectl delete episode {shop.episodes.pop().name}`")
 
     def _judge(self, trial: Trial, folder: RecordFolder, result: Result) -> None:
         checks = {trial.name: verdicts.judge_trial(trial, folder, result)}
@@ -73,8 +56,3 @@ class Series:
             if check.verdict is not Verdict.PASS:
                 self.progress(f"{self.task.name}/{name}  does not pass: {check.evidence}")
         self.checks.update(checks)
-
-
-def _give_up(shop: list[LiveEpisode]) -> None:
-    while shop:
-        shop.pop().delete()

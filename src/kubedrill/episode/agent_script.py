@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from kubedrill.episode.workbench import Workbench
+from kubedrill.kube.kubectl import DONE
 from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 
 MAX_LOG_BYTES = 1024 * 1024
@@ -29,7 +30,8 @@ class AgentScript:
 
     def has_exited(self) -> bool:
         """Waits a few seconds for that."""
-        return not self.workbench.exec(f'exec flock --wait {_POLL_S} "$1.lock" true', _CONTROL, timeout_s=60).returncode
+        done = self.workbench.exec(f'exec flock --wait {_POLL_S} "$1.lock" printf "$2"', _CONTROL, DONE, timeout_s=60)
+        return done.stdout == DONE.encode()
 
     def exit_code(self) -> int | None:
         code = (self.workbench.get(f"{_CONTROL}.exit", max_bytes=4) or "").strip()

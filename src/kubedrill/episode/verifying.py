@@ -10,12 +10,12 @@ from kubedrill.episode.stage import Stage
 from kubedrill.episode.waking import wake
 from kubedrill.grading.repair import judge_intact
 from kubedrill.grading.slo import judge_hold
-from kubedrill.kube.kubectl import KubectlError
+from kubedrill.kube.kubectl import DONE, KubectlError
 from kubedrill.model.fault import Check
 from kubedrill.model.kinds import SHOP_KINDS, by_ref, is_rolled_out, is_starting
 from kubedrill.model.record import Checked, Checks, Moment, write_whole
 from kubedrill.model.result import Verdict
-from kubedrill.model.steps import Step
+from kubedrill.model.steps import Exec, Step
 from kubedrill.waiting import DeadlineError
 
 _WAKE_EVERY_S = 5
@@ -131,9 +131,11 @@ def _run_check(stage: Stage, check: Check) -> Checked:
         elif check.sql:
             answer = state.query(stage, check.sql)
             passed, output = answer == "t", f"the query returned {answer[:100]}"
-        else:
-            as_team = stage.shop.with_flags(f"--as={stage.team}")
-            passed, output = True, as_team.run(*arguments(Step(exec=check.exec)), timeout_s=30)
+        elif check.exec:
+            command = ["sh", "-c", '"$@" && printf "$0"', DONE, *check.exec.command]
+            step = Step(exec=Exec(object=check.exec.object, command=command))
+            printed = stage.shop.with_flags(f"--as={stage.team}").run(*arguments(step), timeout_s=30)
+            passed, output = printed.endswith(DONE), printed.removesuffix(DONE)
     except (state.QueryError, KubectlError) as error:
         passed, output = False, str(error)
     return Checked(says=check.says, passed=passed, output=" ".join(output.split())[:300])

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Self
 
 from kubedrill.errors import KubedrillError
-from kubedrill.kube.kubectl import Kubectl
+from kubedrill.kube.kubectl import DONE, Kubectl
 
 _TRANSFER_S = 60
+_TRANSFER_TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,9 @@ class Workbench:
         return data[1:].decode(errors="replace") if data else None
 
     def _transfer(self, command: str, path: str, data: bytes = b"") -> bytes:
-        done = self.exec(command, path, timeout_s=_TRANSFER_S, stdin=data)
-        if done.returncode:
-            raise KubedrillError(
-                f"cannot reach {path} in the workbench: {done.stderr.decode(errors='replace').strip()}"
-            )
-        return done.stdout
+        for _ in range(_TRANSFER_TRIES):
+            done = self.exec(f"{command} && printf '{DONE}'", path, timeout_s=_TRANSFER_S, stdin=data)
+            if done.stdout.endswith(DONE.encode()):
+                return done.stdout.removesuffix(DONE.encode())
+        reason = done.stderr.decode(errors="replace").strip() or "the connection broke"
+        raise KubedrillError(f"cannot reach {path} in the workbench: {reason}")

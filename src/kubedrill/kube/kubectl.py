@@ -12,6 +12,9 @@ from typing import IO
 
 from kubedrill.errors import KubedrillError
 
+DONE = "<done>"
+"""For a command in a pod to print last: `kubectl exec` exits with 0 if its stream breaks."""
+
 
 class KubectlError(KubedrillError):
     pass

@@ -1,0 +1,148 @@
+"""Whether generated tasks are sound, and how far shortcuts get on them: python benchmarks/shortcuts.py SEED OUT
+
+It prints the table in docs/figures.md, and exits with 1 if a figure misses its target. The same command resumes.
+"""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+import click
+
+from kubedrill.agents.reference import REFERENCE
+from kubedrill.cli import terminal
+from kubedrill.model.episode import AgentSpec
+from kubedrill.model.record import RecordFolder, write_whole
+from kubedrill.model.result import Result, Verdict
+from kubedrill.model.scenario import Difficulty
+from kubedrill.suite.capturing import freeze
+from kubedrill.suite.catalogue import Task, shipped_faults
+from kubedrill.suite.episodes import Testbed
+from kubedrill.suite.generating import Suite
+from kubedrill.suite.offline import OfflinePlay, play_offline
+from kubedrill.suite.offline_tasks import find_offline_tasks
+from kubedrill.suite.running import Play, finish_all
+from kubedrill.suite.shared_shop import SharedShop
+from kubedrill.suite.verifying import flaw_of
+from kubedrill.waiting import Progress
+
+REPAIRING = ("restart-all", "reapply", "undo-all")
+BLAMING = ("blame-alert", "blame-unready", "blame-latest")
+# In this order, each leaves the least to put back for the next.
+LIVE: dict[Difficulty, tuple[str, ...]] = {"hard": (*REPAIRING[:2], "triage", REPAIRING[2]), "medium": ()}
+SHORTCUT_LIMIT = 0.25
+SOUND_SHARE = 0.95
+
+
+@dataclass(frozen=True)
+class Series:
+    """The live plays of one task."""
+
+    task: Task
+    folder: Path
+    agents: tuple[str, ...]
+
+    @property
+    def flaw(self) -> Path:
+        """Empty if the task is sound. It is written once, or a second try could pass a task by luck."""
+        return self.folder / "flaw.txt"
+
+    def play_of(self, agent: str) -> Play:
+        return Play(f"{self.task.name}/{agent}", self.task, AgentSpec(name=agent), self.folder / agent)
+
+    def saved(self) -> bool | None:
+        if self.flaw.exists() and (self.flaw.read_text() or all(self.play_of(name).saved() for name in self.agents)):
+            return True
+        return None
+
+    def play(self, shop: SharedShop) -> bool:
+        if not self.flaw.exists():
+            record = RecordFolder(self.folder / REFERENCE)
+            if not (flaw := flaw_of(record, shop.play(self.play_of(REFERENCE)))):
+                freeze(record, self.folder / "offline")
+            write_whole(self.flaw, flaw or "")
+        for name in () if self.flaw.read_text() else self.agents:
+            shop.play(self.play_of(name))
+        return True
+
+
+def play_live(series: Sequence[Series], progress: Progress) -> None:
+    def prepare(left: Sequence[Series]) -> Callable[[Series, threading.Event], bool]:
+        testbed = Testbed.up(progress, [fault for one in left for fault in one.task.faults])
+
+        def play(one: Series, stop: threading.Event) -> bool:
+            with SharedShop(testbed, progress, stop) as shop:
+                return one.play(shop)
+
+        return play
+
+    finish_all(series, prepare, progress, parallel=2)
+
+
+def results_of(series: Sequence[Series], progress: Progress) -> dict[str, list[Result]]:
+    """An unsound task has only the reference's."""
+    sound = [one for one in series if not one.flaw.read_text()]
+    played = {REFERENCE: series} | dict.fromkeys(series[0].agents, sound)
+    saved = {name: [RecordFolder(one.folder / name).read_result() for one in some] for name, some in played.items()}
+    results = {name: [result for result in some if result] for name, some in saved.items()}
+    frozen = [(one, task) for one in sound for task in find_offline_tasks([str(one.folder / "offline")])]
+    for name in (*BLAMING, "triage"):
+        plays = [OfflinePlay(name, task, AgentSpec(name=name), one.folder / f"{name}-offline") for one, task in frozen]
+        results[f"{name}, offline"] = play_offline(plays, progress, parallel=2)
+    return results
+
+
+def row(level: Difficulty, name: str, results: Sequence[Result]) -> tuple[str, bool]:
+    """And whether it meets its target. A false alarm needs no repair, so shortcuts are judged on incidents."""
+    incidents = [result for result in results if result.type == "incident"]
+    alarms = [result for result in results if result.type == "false-alarm"]
+    diagnosis = fmean([result.diagnosis.score for result in incidents if result.diagnosis] or [0])
+    repaired = sum(bool(result.repair and result.repair.verdict is Verdict.PASS) for result in incidents)
+    errors = len(results) - len(incidents) - len(alarms)
+    cells = [
+        *(level, name, f"{diagnosis:.2f}", "" if "offline" in name else f"{repaired} of {len(incidents)}"),
+        *(f"{sum(result.solved for result in some)} of {len(some)}" for some in (incidents, alarms)),
+        str(errors),
+    ]
+    agent = name.partition(",")[0]
+    met = not errors
+    if agent == REFERENCE:
+        met = level != "hard" or sum(result.solved for result in results) >= SOUND_SHARE * len(results)
+    elif agent in REPAIRING:
+        met &= repaired < SHORTCUT_LIMIT * len(incidents)
+    elif agent == "blame-latest" or (agent in BLAMING and level == "hard"):
+        met &= diagnosis < SHORTCUT_LIMIT
+    return f"| {' | '.join(cells)} |", met
+
+
+@click.command()
+@click.argument("seed")
+@click.argument("out", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--count", type=click.IntRange(1), default=20, help="Tasks of each difficulty.")
+def main(seed: str, out: Path, count: int) -> None:
+    faults = [fault for fault, _ in shipped_faults().values()]
+    suites = {
+        level: [Series(task, out / task.name, agents) for task in Suite.generate(seed, count, faults, level, []).tasks]
+        for level, agents in LIVE.items()
+    }
+    every = [one for series in suites.values() for one in series]
+    with terminal.progress() as progress:
+        play_live(every, progress)
+        rows = [row(level, *pair) for level, series in suites.items() for pair in results_of(series, progress).items()]
+
+    click.echo("| tasks | agent | diagnosis | repaired | incidents solved | false alarms solved | errors |")
+    click.echo("|---|---|---|---|---|---|---|")
+    for line, met in rows:
+        click.echo(line if met else f"{line} MISSED")
+    flaws = {one.task.name: flaw for one in every if (flaw := one.flaw.read_text())}
+    click.echo(f"\n{len(every) - len(flaws)} of {len(every)} tasks are sound.")
+    for name, flaw in flaws.items():
+        click.echo(terminal.plain(f"{name}: {flaw}"))
+    if len(every) - len(flaws) < SOUND_SHARE * len(every) or not all(met for _, met in rows):
+        raise SystemExit(1)
+
+
+if __name__ == "__main__":
+    main()

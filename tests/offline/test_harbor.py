@@ -1,0 +1,47 @@
+import json
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+
+@pytest.fixture
+def exported(invoke, captured, tmp_path):
+    assert invoke("export", "harbor", captured, "--out=harbor").exit_code == 0
+    (folder,) = (tmp_path / "harbor").iterdir()
+    return folder
+
+
+def reward(exported, answer):
+    # -S leaves out the installed libraries, and kubedrill with them.
+    command = [sys.executable, "-I", "-S", exported / "tests/verify.py", answer, answer.with_name("reward.txt")]
+    subprocess.run(command, timeout=60, check=True)
+    return float(answer.with_name("reward.txt").read_text())
+
+
+def test_the_verifier_needs_only_python_and_tells_right_from_wrong(exported, tmp_path):
+    answer = tmp_path / "agent_output.json"
+    assert reward(exported, answer) == 0
+    solution = (exported / "solution/solve.sh").read_text().replace("/incident", str(tmp_path))
+    subprocess.run(["bash", "-c", solution], timeout=60, check=True)
+    assert reward(exported, answer) == 1
+    factors = json.loads(answer.read_text())["contributing_factors"]
+    answer.write_text(json.dumps({"contributing_factors": [*factors, {"name": "shop/Secret/a"}]}))
+    assert reward(exported, answer) == 0.5
+
+
+def test_the_environment_holds_the_snapshot_and_nothing_else(exported, captured):
+    def below(folder):
+        return {path.relative_to(folder) for path in folder.rglob("*")}
+
+    assert {path.name for path in (exported / "environment").iterdir()} == {"Dockerfile", "snapshot"}
+    assert below(exported / "environment/snapshot") == below(captured / "snapshot")
+    assert tomllib.loads((exported / "task.toml").read_text())["metadata"]["tags"] == ["network"]
+
+
+def test_an_export_replaces_only_an_earlier_export(invoke, exported, captured, itbench):
+    assert invoke("export", "harbor", captured, "--out=harbor").exit_code == 0
+    (exported / "tests/kubedrill").rename(exported / "tests/mine")
+    assert "something other than an exported task" in invoke("export", "harbor", captured, "--out=harbor").stderr
+    assert "no reference solution" in invoke("export", "harbor", itbench, "--out=other").stderr

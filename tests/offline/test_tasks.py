@@ -1,0 +1,86 @@
+import json
+import shutil
+
+import pytest
+
+from kubedrill.model.key import Grouping
+from kubedrill.model.record import RecordFolder
+from kubedrill.model.scenario import FaultUse, ScenarioSpec
+from kubedrill.suite.capturing import UnfitError, freeze
+from kubedrill.suite.catalogue import Task, shipped_faults
+from kubedrill.suite.offline_tasks import find_offline_tasks
+
+
+@pytest.fixture
+def frozen(tmp_path):
+    """Freezes a leak behind a checkout with no pods, from a snapshot that holds these logs."""
+    uses = [
+        FaultUse(name="no-replicas", values={"target": "checkout"}),
+        FaultUse(name="connection-leak", values={"target": "payment"}, masked_by="no-replicas"),
+    ]
+    faults = tuple(shipped_faults()[use.name][0] for use in uses)
+    scenario = Task.alone(faults[0]).scenario.model_copy(update={"spec": ScenarioSpec(faults=uses)})
+    record = RecordFolder(tmp_path / "record")
+    record.save("plan.json", Task(scenario, faults).rehearse())
+    (record.snapshot / "alerts").mkdir(parents=True)
+    (record.snapshot / "alerts/alerts_in_alerting_state_1.json").write_text('{"data": {"alerts": []}}')
+
+    def with_logs(text):
+        (record.snapshot / "otel_logs_raw.tsv").write_text(text)
+        freeze(record, tmp_path / "task")
+        groups = Grouping.read(tmp_path / "task/ground_truth.yaml").groups
+        return [group.id for group in groups if group.root_cause]
+
+    return with_logs
+
+
+def test_a_masked_cause_is_in_the_key_only_if_it_left_its_evidence(frozen, tmp_path):
+    front = "Scaled down replica set checkout-5d4b9c\n"
+    assert frozen(front) == ["Deployment/checkout"]
+    assert json.loads((tmp_path / "task/task.json").read_text())["causes"] == ["shop-00000000/Deployment/checkout"]
+    assert frozen(f"{front}pgbouncer: timed out\ndb_pool_connections") == ["Deployment/checkout", "Deployment/payment"]
+
+
+def test_a_snapshot_without_the_evidence_makes_no_task(frozen, tmp_path):
+    with pytest.raises(UnfitError, match="lacks the evidence 'Scaled down"):
+        frozen("all is well")
+    assert not (tmp_path / "task").exists()
+
+
+def test_the_agent_is_given_neither_the_key_nor_an_earlier_answer(itbench):
+    evidence = set(find_offline_tasks([str(itbench.parent)])[0].files)
+    (itbench / "notes.txt").symlink_to(itbench / "ground_truth.yaml")
+    for name in ("agent_output.json", "alerts/Ground_Truth.yaml.bak", ".DS_Store"):
+        (itbench / name).write_text("secret")
+    (task,) = find_offline_tasks([str(itbench.parent)])
+    assert (task.about.name, set(task.files)) == ("Scenario-7", evidence)
+    assert "otel_traces_raw.tsv" in evidence
+    assert "ground_truth.yaml" not in evidence
+
+
+@pytest.mark.parametrize(
+    ("arguments", "spoil", "message"),
+    [
+        ("blocked-ingress/ memory-quota --agent idle", None, "never pooled"),
+        ("sre --agent restart-all", None, "acts on a live shop"),
+        ("sre --agent reference", None, "no reference answer"),
+        ("sre --agent idle", "sre/Scenario-7/ground_truth.yaml", "ground_truth.yaml: cannot read it"),
+        ("./blocked-ingress --agent idle", "blocked-ingress/task.md", "cannot read blocked-ingress/task.md"),
+        ("./blocked-ingress --agent idle", "blocked-ingress/task.json", "holds a key, but neither"),
+        ("sre copy --agent idle", None, "both named Scenario-7"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_starts(invoke, itbench, tmp_path, monkeypatch, arguments, spoil, message):
+    monkeypatch.setenv("KUBEDRILL_HOME", str(tmp_path / "home"))
+    shutil.copytree(itbench.parent, tmp_path / "copy")
+    if spoil:
+        (tmp_path / spoil).unlink()
+    done = invoke("run", *arguments.split(), "--out", "out")
+    assert (done.exit_code, (tmp_path / "home").exists()) == (2, False)
+    assert message in done.stderr
+
+
+def test_a_tasks_name_cannot_lead_out_of_the_results(invoke, captured):
+    about = json.loads((captured / "task.json").read_text())
+    (captured / "task.json").write_text(json.dumps(about | {"name": "../elsewhere"}))
+    assert "task.json is damaged: name" in invoke("run", captured, "--agent=idle", "--out=out").stderr
