@@ -44,6 +44,12 @@ def test_a_structured_line_is_split_into_its_columns(snapshot):
     assert (row["Body"], ast.literal_eval(row["LogAttributes"])) == ("request failed", {"status": "503"})
 
 
+@pytest.mark.parametrize(("pod", "deployment"), [("cart-api-5d4b9c-x2k4z", "cart-api"), ("postgres-0", None)])
+def test_a_line_names_its_deployment(snapshot, pod, deployment):
+    (row,) = rows(snapshot(logs=[LogLine(at_ns=1, labels=LABELS | {"pod": pod}, text="a")]) / "otel_logs_raw.tsv")
+    assert ast.literal_eval(row["ResourceAttributes"]).get("k8s.deployment.name") == deployment
+
+
 @pytest.mark.parametrize("text", ['a\tb "c" \\ é', "[" * 16_000, "12"], ids=["marks", "deep", "number"])
 def test_any_other_line_stays_the_text_that_it_was(snapshot, text):
     assert [row["Body"] for row in rows(snapshot(logs=[logged(text)]) / "otel_logs_raw.tsv")] == [text]

@@ -13,7 +13,7 @@ from kubedrill.cluster.docker import Docker
 from kubedrill.episode.workbench import Workbench
 
 _HOME = "/home/app"
-_WORK = f"{_HOME}/incident"
+_WORK = "/incident"
 _SNAPSHOT = f"{_WORK}/snapshot"
 _COPY_S = 1800
 _AGENT = "10001:10001"

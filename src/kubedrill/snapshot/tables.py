@@ -2,12 +2,14 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
 from kubedrill.model.telemetry import Change, LogLine, Series, Span
+from kubedrill.scoring.entities import OFFSPRING
 
 Row = Mapping[str, object]
 
@@ -70,6 +72,9 @@ def log_row(line: LogLine) -> Row:
     labels = line.labels
     resource = {"service.name": labels["app"]}
     resource |= {f"k8s.{name}.name": labels[name] for name in ("namespace", "pod", "container", "node")}
+    # ITBench's log reader finds a Deployment's lines by this.
+    if owner := re.fullmatch(f"(.+){OFFSPRING['Deployment']['Pod']}", labels["pod"]):
+        resource["k8s.deployment.name"] = owner[1]
     ids = {"TraceId": fields.pop("trace_id", ""), "SpanId": fields.pop("span_id", "")}
     row = _log_row(line.at_ns, fields.pop("message", line.text), resource, fields)
     return (
