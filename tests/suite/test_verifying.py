@@ -1,0 +1,25 @@
+from kubedrill.grading.grade import grade
+from kubedrill.model.result import Result
+from kubedrill.suite.verifying import flaw_of
+from tests.samples import unpack
+
+
+def flaw(record):
+    return flaw_of(record, grade(record.read()))
+
+
+def test_a_task_is_sound_only_with_its_evidence(tmp_path):
+    record = unpack("fixed", tmp_path)
+    record.snapshot.mkdir()
+    assert "the snapshot lacks the evidence" in flaw(record)
+    (record.snapshot / "otel_logs_raw.tsv").write_text("\n".join(record.read().plan.evidence))
+    assert flaw(record) is None
+
+
+def test_a_failed_gate_is_the_reason(tmp_path):
+    assert flaw(unpack("idle", tmp_path)).startswith("the reference fixes do not pass recovered")
+
+
+def test_an_error_of_the_testbed_is_the_reason(tmp_path):
+    error = Result(scenario="a", status="error", error="in Injecting: no journey keeps failing")
+    assert flaw_of(unpack("idle", tmp_path), error) == "in Injecting: no journey keeps failing"
