@@ -18,6 +18,8 @@ def invoke(tmp_path, monkeypatch):
     (tmp_path / "binary").write_bytes(b"\xff\xfe\xfa")
     (tmp_path / "used/memory-quota/1").mkdir(parents=True)
     (tmp_path / "used/memory-quota/1/notes.txt").write_text("mine")
+    (tmp_path / "results").mkdir()
+    (tmp_path / "results/result.json").write_text("{}")
     yield lambda line: CliRunner().invoke(main, line.split())
     assert not (tmp_path / "home").exists()
 
@@ -40,6 +42,10 @@ def invoke(tmp_path, monkeypatch):
         ("validate none.yaml", "none.yaml: cannot read it"),
         ("validate empty", "it holds no Fault or Scenario"),
         ("export chaostoolkit false-alarm", "no fault to export"),
+        ("export chaostoolkit low-rate-limit", "cannot raise the load"),
+        ("export harbor memory-quota --out out", "holds no captured task"),
+        ("run results --agent idle --out out", "holds a result and not a task"),
+        ("capture memory-quota --out used", "holds something other than a captured task"),
         ("submit", "no incident is open"),
         ("grade empty", "there is no record in empty"),
     ],

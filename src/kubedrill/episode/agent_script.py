@@ -18,15 +18,14 @@ class AgentScript:
     workbench: Workbench
 
     def forget_the_last(self) -> None:
-        self.workbench.exec('rm -f "$1".* agent_output.json', _CONTROL, timeout_s=30).check_returncode()
+        self.workbench.ensure('rm -f "$1".* agent_output.json', _CONTROL)
 
     def start(self, script: str) -> None:
         # Saved with Windows line ends, the #! line would name a program that does not exist.
         script = script.removeprefix("\ufeff").replace("\r\n", "\n")
         script = script if script.startswith("#!") else f"#!/bin/bash\n{script}"
         self.workbench.put(f"{_CONTROL}.script", script.encode())
-        start = files(__package__).joinpath("start-agent.sh").read_text()
-        self.workbench.exec(start, _CONTROL, timeout_s=30).check_returncode()
+        self.workbench.ensure(files(__package__).joinpath("start-agent.sh").read_text(), _CONTROL)
 
     def has_exited(self) -> bool:
         """Waits a few seconds for that."""

@@ -8,8 +8,8 @@ from typing import Self
 from kubedrill.errors import KubedrillError
 from kubedrill.kube.kubectl import DONE, Kubectl
 
-_TRANSFER_S = 60
-_TRANSFER_TRIES = 3
+_ENSURE_S = 60
+_TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Workbench:
         return cls(kubectl.command("exec", "--stdin", "workbench", "--"))
 
     def put(self, path: str, data: bytes) -> None:
-        self._transfer('cat > "$1"', path, data)
+        self.ensure('cat > "$1"', path, stdin=data)
 
     def exec(
         self, command: str, *arguments: str, timeout_s: float, stdin: bytes = b""
@@ -38,13 +38,15 @@ class Workbench:
 
     def get(self, path: str, *, max_bytes: int) -> str | None:
         """The start of a file, or None if there is no such file. A pipe or a device is no file."""
-        data = self._transfer(f'if [ -f "$1" ]; then echo; head -c {max_bytes} "$1"; fi', path)
+        data = self.ensure(f'if [ -f "$1" ]; then echo; head -c {max_bytes} "$1"; fi', path)
         return data[1:].decode(errors="replace") if data else None
 
-    def _transfer(self, command: str, path: str, data: bytes = b"") -> bytes:
-        for _ in range(_TRANSFER_TRIES):
-            done = self.exec(f"{command} && printf '{DONE}'", path, timeout_s=_TRANSFER_S, stdin=data)
+    def ensure(self, command: str, *arguments: str, stdin: bytes = b"") -> bytes:
+        """The output of a command that must succeed, and is harmless to run again."""
+        whole = f'bash -c "$1" bash "${{@:2}}" && printf "{DONE}"'
+        for _ in range(_TRIES):
+            done = self.exec(whole, command, *arguments, timeout_s=_ENSURE_S, stdin=stdin)
             if done.stdout.endswith(DONE.encode()):
                 return done.stdout.removesuffix(DONE.encode())
         reason = done.stderr.decode(errors="replace").strip() or "the connection broke"
-        raise KubedrillError(f"cannot reach {path} in the workbench: {reason}")
+        raise KubedrillError(f"the workbench failed on {' '.join(arguments)}: {reason}")

@@ -21,6 +21,8 @@ def experiment_of(plan: Plan) -> dict[str, Any]:
     method = [step for fault in faults for step in fault.setup] + plan.inject
     if plan.diagnosis_only or any(is_outside(step.target or "") for step in method):
         raise InputError(f"{plan.name} changes the cluster, and an open shop gives rights in its namespace alone")
+    if any(fault.peak_visits_per_s for fault in faults):
+        raise InputError(f"{plan.name} hurts only at a peak, and an experiment cannot raise the load of an open shop")
     fixes = [step for fault in reversed(faults) for step in next(iter(fault.fixes.values()))]
     # What a setup adds is healthy, and stays.
     added = [ref_of(step.apply) for step in plan.inject if step.apply]

@@ -75,6 +75,8 @@ def _split(arguments: Sequence[str]) -> tuple[dict[str, Found], list[Path]]:
     for path in (path for path in paths if not path.exists()):
         hint = suggestion(str(path), known) or "; `kubedrill list` shows the Faults"
         raise InputError(f"there is no Fault, Scenario, suite, file or folder named {str(path)!r}{hint}")
+    for result in (result for path in paths for result in path.glob("**/result.json")):
+        raise InputError(f"{result.parent} holds a result and not a task; `kubedrill capture` makes offline tasks")
     return {name: read_resources(known[name]) for name in ours}, paths
 
 

@@ -1,5 +1,6 @@
 """Makes a suite: picks its Faults, and writes its Scenarios and its manifest."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -53,12 +54,17 @@ class Suite:
         return {name: _as_yaml(resource) for name, resource in (resources | own).items()}
 
 
+class _Dumper(yaml.CSafeDumper):
+    """Quotes a hash such as 12e4567, which kubectl would read as a number."""
+
+
+_Dumper.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^\d+(e\d+)?$"), list("0123456789"))
+
+
 def _as_yaml(resource: Fault | Scenario) -> bytes:
     spec = resource.spec.model_dump(mode="json", exclude_defaults=True)
     head = {"apiVersion": resource.api_version, "kind": resource.kind, "metadata": {"name": resource.name}}
-    text = yaml.dump(
-        head | {"spec": spec}, Dumper=yaml.CSafeDumper, sort_keys=False, default_flow_style=None, width=120
-    )
+    text = yaml.dump(head | {"spec": spec}, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=120)
     return text.encode()
 
 

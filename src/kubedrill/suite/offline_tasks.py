@@ -68,10 +68,9 @@ def find_offline_tasks(arguments: Sequence[str]) -> list[OfflineTask]:
 
 
 def _tasks_below(path: Path) -> Iterator[OfflineTask]:
-    if not path.is_dir():
+    # A live result has a key and a snapshot too, but its key asks for masked causes.
+    if not path.is_dir() or (path / "result.json").exists():
         return
-    if (path / "result.json").exists():
-        raise InputError(f"{path} holds a result and not a task; `kubedrill capture` makes offline tasks")
     if (path / ABOUT_FILE).exists() and (path / "snapshot").is_dir():
         yield _captured(path)
     elif (path / KEY_FILE).exists() or any(path.glob(_SIGNALS[0])):
