@@ -7,6 +7,16 @@ spec:
   parameters:
     target: {role: service}
     name: {choices: [quarter-close, audit-extract, tax-filing]}
+  setup:
+    # A rule that matches nothing. The scheduler holds a preempted place only against pods that have some such rule,
+    # so without it the service's next pod would take the place back.
+    - patch:
+        object: ${target.workload}
+        set:
+          /spec/template/spec/affinity:
+            podAntiAffinity:
+              requiredDuringSchedulingIgnoredDuringExecution:
+                - {labelSelector: {matchLabels: {tier: load-test}}, topologyKey: kubernetes.io/hostname}
   inject:
     - apply:
         apiVersion: apps/v1
