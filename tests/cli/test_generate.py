@@ -38,7 +38,10 @@ def test_a_seed_gives_these_bytes_on_every_machine(generate):
     """If this fails, either mend the generator or raise GENERATOR_VERSION."""
     faults = "--faults blocked-ingress --faults missing-image --faults connection-leak"
     printed = json.loads(generate(f"--count 30 --out a --json {faults}").stdout)
-    assert (printed["generator"], printed["hash"]) == (1, "GOLDEN")
+    assert (printed["generator"], printed["hash"]) == (
+        1,
+        "1f707b89a00b0ad9b1c13b953d2209be13120fbfd2041cc03339d5f5a2818de1",
+    )
 
 
 def test_a_larger_count_keeps_the_earlier_tasks(generate):
