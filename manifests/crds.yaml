@@ -1036,8 +1036,7 @@ spec:
                 description: Page nobody, and end as Captured once the snapshot is taken.
                 type: boolean
               pace:
-                description: With realistic, a quarter of an hour of harmless changes and mishaps lies before the
-                  page.
+                description: With realistic, ten minutes of harmless changes and mishaps lie before the page.
                 type: string
                 enum:
                 - fast

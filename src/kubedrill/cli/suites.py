@@ -96,7 +96,7 @@ def generate(
     type=click.Choice(["fast", "realistic"]),
     default="fast",
     show_default=True,
-    help="realistic adds a quarter of an hour of history and noise.",
+    help="realistic adds ten minutes of history and noise.",
 )
 @options.parallel(default=1)
 @options.allow_cluster_scope

@@ -54,7 +54,7 @@ class EpisodeSpec(Spec):
     capture: bool = False
     """Page nobody, and end as Captured once the snapshot is taken."""
     pace: Pace = "fast"
-    """With realistic, a quarter of an hour of harmless changes and mishaps lies before the page."""
+    """With realistic, ten minutes of harmless changes and mishaps lie before the page."""
 
 
 class Namespaces(Spec):
