@@ -1,6 +1,6 @@
 """Whether generated tasks are sound, and how far shortcuts get on them: python benchmarks/shortcuts.py SEED OUT
 
-It prints the table in docs/figures.md, and exits with 1 if a figure misses its target. The same command resumes.
+It prints a table for docs/figures.md, and exits with 1 if a figure misses its target. The same command resumes.
 """
 
 import threading
