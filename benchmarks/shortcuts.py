@@ -21,9 +21,10 @@ from kubedrill.suite.capturing import freeze
 from kubedrill.suite.catalogue import Task, shipped_faults
 from kubedrill.suite.episodes import Testbed
 from kubedrill.suite.generating import Suite
+from kubedrill.suite.live import Play
 from kubedrill.suite.offline import OfflinePlay, play_offline
 from kubedrill.suite.offline_tasks import find_offline_tasks
-from kubedrill.suite.running import Play, finish_all
+from kubedrill.suite.running import finish_all
 from kubedrill.suite.shared_shop import SharedShop
 from kubedrill.suite.verifying import flaw_of
 from kubedrill.waiting import Progress

@@ -5,3 +5,4 @@ route:
   group_interval: 5s
 receivers:
   - name: on-call
+    webhook_configs: [{url: "http://127.0.0.1:7000/outbox/pages"}]

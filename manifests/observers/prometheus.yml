@@ -6,6 +6,13 @@ rule_files: [/config/rules.yml]
 alerting:
   alertmanagers:
     - static_configs: [{targets: ["127.0.0.1:9093"]}]
+{% if remote_write %}
+remote_write:
+  - url: http://127.0.0.1:7000/outbox/samples
+    # Some series are named alike in every episode, and a receiver would refuse them as out of order.
+    write_relabel_configs: [{target_label: episode, replacement: {{ ns.shop }}}]
+    queue_config: {max_shards: 1, max_samples_per_send: 5000, batch_send_deadline: 2s}
+{% endif %}
 scrape_configs:
   - job_name: synthetic-monitoring
     static_configs: [{targets: ["127.0.0.1:7001"], labels: {namespace: {{ ns.shop }}}}]

@@ -44,7 +44,9 @@ class Driver:
                 spec = self._spec()
                 agent = spec.agent.name if spec.agent else None
                 message = f"in {self._status().phase}: {reason}"
-                result = Result(scenario=spec.scenario, agent=agent, status="error", error=message)
+                result = Result(
+                    scenario=spec.scenario, agent=agent, status="error", error=message, error_source="testbed"
+                )
             if not self._spec().keep:
                 # Before the Episode ends, which frees its slot.
                 platform.undo(self._api, self._scratch)

@@ -1,4 +1,4 @@
-"""The two ways a command fails. Their messages are written for the user, and only the CLI prints them."""
+"""The ways a command fails. Their messages are written for the user, and only the CLI prints them."""
 
 
 class KubedrillError(Exception):
@@ -11,3 +11,21 @@ class InputError(KubedrillError):
     """The user's flags or files are wrong."""
 
     exit_code = 2
+
+
+class ProviderError(KubedrillError):
+    """Something of the user's that an agent stands on has failed, such as a model's endpoint."""
+
+    def __init__(self, message: str, *, lasting: bool = False) -> None:
+        """`lasting` if trying again cannot help, as with a wrong key."""
+        super().__init__(message)
+        self.lasting = lasting
+
+
+class InterruptedRunError(KubedrillError):
+    def __init__(self) -> None:
+        super().__init__("the run was stopped")
+
+
+class EpisodeOverError(KubedrillError):
+    """The agent's time is up, or it has submitted."""

@@ -18,7 +18,8 @@ def test_saved_records_give_the_results_that_the_operator_gave(grade, tmp_path):
     saved = [json.loads(folder.result.read_text()) for folder in folders]
     for folder in folders:
         folder.result.unlink()
-    assert json.loads(grade("--json").stdout) == saved
+    graded = json.loads(grade("--json").stdout)
+    assert [{name: now[name] for name in was} for was, now in zip(saved, graded, strict=True)] == saved
     assert [result["solved"] for result in saved] == [True, False]
 
 

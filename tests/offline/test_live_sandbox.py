@@ -1,4 +1,4 @@
-"""`run` on snapshots, in the real sandbox. The cluster is here only for its engine."""
+"""`run` on snapshots, in the real sandbox."""
 
 import json
 
@@ -16,7 +16,7 @@ echo not an answer > agent_output.json
 
 
 @pytest.fixture
-def run(cluster, invoke, monkeypatch):
+def run(engine, invoke, monkeypatch):
     monkeypatch.setattr(clusters, "up", lambda *_, **__: pytest.fail("an offline run asked for the cluster"))
 
     def run(task, agent, *flags, out="out"):

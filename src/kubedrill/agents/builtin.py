@@ -13,6 +13,7 @@ from kubedrill.model.problems import suggestion
 _SCRIPTS = Path(__file__).parent / "scripts"
 _SHARED = ("frozen", "oncall")
 _DIAGNOSING = ("triage", "idle", "blame-alert", "blame-latest", "blame-unready")
+_OTHER_WAYS = "script:FILE, stirrup:MODEL, image:REF, service:URL, host:COMMAND"
 _PYTHON = "#!/usr/bin/env python3\n"
 
 
@@ -22,7 +23,7 @@ def builtin_agents() -> dict[str, Path]:
 
 
 def with_script(agent: AgentSpec, plan: Plan) -> AgentSpec:
-    if agent.script is not None:
+    if agent.script is not None or agent.outside:
         return agent
     return (
         reference_agent(plan)
@@ -48,7 +49,7 @@ def builtin_script(name: str) -> str:
     agents = builtin_agents()
     if name not in agents:
         known = [*agents, REFERENCE]
-        hint = suggestion(name, known) or f"; give script:FILE or one of {', '.join(known)}"
+        hint = suggestion(name, known) or f"; give {_OTHER_WAYS} or one of {', '.join(known)}"
         raise InputError(f"there is no agent {name!r}{hint}")
     # The workbench gets one file and has no kubedrill, so the shared modules take the place of their imports.
     text = "".join(file.read_text() for file in [*(_SCRIPTS / f"{shared}.py" for shared in _SHARED), agents[name]])
@@ -56,7 +57,7 @@ def builtin_script(name: str) -> str:
 
 
 def parse_agent(text: str) -> AgentSpec:
-    """Reads the value of --agent."""
+    """Reads a value of --agent that runs in the workbench."""
     if not text.startswith("script:"):
         if text != REFERENCE:
             builtin_script(text[:100])

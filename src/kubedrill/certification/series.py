@@ -11,7 +11,7 @@ from kubedrill.model.record import RecordFolder
 from kubedrill.model.result import Gate, Result, Verdict
 from kubedrill.suite.catalogue import Task
 from kubedrill.suite.episodes import Testbed
-from kubedrill.suite.running import Play
+from kubedrill.suite.live import Play
 from kubedrill.suite.shared_shop import SharedShop
 from kubedrill.waiting import Progress
 

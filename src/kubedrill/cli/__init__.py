@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from kubedrill.cli import authoring, catalogue, cluster, episodes, export, scoring, suites, terminal
+from kubedrill.cli import authoring, catalogue, cluster, episodes, export, mcp, reports, run, scoring, suites, terminal
 from kubedrill.errors import KubedrillError
 
 
@@ -30,10 +30,13 @@ main.add_command(cluster.up)
 main.add_command(cluster.down)
 main.add_command(cluster.doctor)
 main.add_command(catalogue.list_)
-main.add_command(episodes.run)
+main.add_command(run.run)
 main.add_command(episodes.open_)
 main.add_command(episodes.submit)
+main.add_command(mcp.mcp)
 main.add_command(episodes.grade)
+main.add_command(reports.report)
+main.add_command(reports.compare)
 main.add_command(suites.generate)
 main.add_command(suites.capture)
 main.add_command(scoring.score)

@@ -1,4 +1,4 @@
-"""run, open, submit and grade."""
+"""open, submit and grade."""
 
 import json
 import shlex
@@ -8,65 +8,13 @@ import click
 
 from kubedrill.cli import options, terminal
 
-# As in ITBench-AA.
-_OFFLINE_REPEATS = 3
-_SECONDS = click.IntRange(1, 86400)
-
-
-@click.command()
-@click.argument("scenarios", metavar="SCENARIO...", nargs=-1, required=True)
-@click.option("--agent", required=True, help="triage, idle, another baseline, or script:FILE.")
-@click.option("--out", required=True, type=options.FOLDER, help="The folder for results. The same command resumes it.")
-@click.option("--repeats", type=click.IntRange(1, 1000), help="Episodes of each.  [default: 1, and 3 offline]")
-@options.parallel(default=1)
-@click.option("--time-limit", type=_SECONDS, default=1800, show_default=True, help="The agent's seconds.")
-@options.allow_cluster_scope
-@options.as_json
-def run(
-    scenarios: tuple[str, ...],
-    agent: str,
-    out: Path,
-    repeats: int | None,
-    parallel: int,
-    time_limit: int,
-    allow_cluster_scope: bool,
-    as_json: bool,
-) -> None:
-    """Page an agent with each SCENARIO, and grade what it does.
-
-    A SCENARIO is the name of a Fault, a Scenario or a suite, a file, or a folder. Captured tasks, ITBench's
-    snapshots and `sample` run offline, with no cluster.
-    """
-    from kubedrill.agents.builtin import parse_agent
-    from kubedrill.cli import results
-    from kubedrill.suite.catalogue import find_tasks
-    from kubedrill.suite.offline import OfflinePlay, play_offline
-    from kubedrill.suite.offline_tasks import find_offline_tasks
-    from kubedrill.suite.running import Play, play_all
-
-    responder = parse_agent(agent)
-    if frozen := find_offline_tasks(scenarios):
-        turns = [(t, f"{t.about.name}/{n}") for n in range(1, (repeats or _OFFLINE_REPEATS) + 1) for t in frozen]
-        folders = [out / label for _, label in turns]
-        with terminal.progress() as progress:
-            offline = [OfflinePlay(label, task, responder, out / label, time_limit) for task, label in turns]
-            graded = play_offline(offline, progress, parallel=parallel)
-    else:
-        tasks = find_tasks(scenarios, allow_cluster_scope=allow_cluster_scope)
-        labelled = [(task, f"{task.name}/{n}") for n in range(1, (repeats or 1) + 1) for task in tasks]
-        folders = [out / label for _, label in labelled]
-        with terminal.progress() as progress:
-            plays = [Play(label, task, responder, out / label, time_limit) for task, label in labelled]
-            graded = play_all(plays, progress, parallel=parallel)
-    results.show(list(zip(folders, graded, strict=True)), as_json=as_json, advise=not frozen)
-
 
 @click.command("open")
 @click.argument("scenario")
 @click.option(
     "--out", type=options.FOLDER, default="out", show_default=True, help="Where its folder and its result go."
 )
-@click.option("--time-limit", type=_SECONDS, default=3600, show_default=True, help="Seconds until it closes.")
+@click.option("--time-limit", type=options.SECONDS, default=3600, show_default=True, help="Seconds until it closes.")
 @options.allow_cluster_scope
 @options.as_json
 def open_(scenario: str, out: Path, time_limit: int, allow_cluster_scope: bool, as_json: bool) -> None:

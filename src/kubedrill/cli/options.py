@@ -10,6 +10,7 @@ F = TypeVar("F", bound=Callable[..., None])
 
 # Spelt out, so that --help need not load the models.
 FAMILIES = ("quota", "rollout", "config", "pool", "data", "network", "load", "admission")
+SECONDS = click.IntRange(1, 86400)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")

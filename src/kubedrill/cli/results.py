@@ -67,7 +67,7 @@ def _detail(folder: Path, result: Result) -> None:
         grid.add_row(name, _word(verdict), Text(terminal.plain(evidence)))
 
     if result.error:
-        row("testbed", "error", result.error)
+        row(result.error_source or "testbed", "error", result.error)
     if result.diagnosis:
         row("diagnosis", _number(result.diagnosis.score), result.diagnosis.evidence)
     if result.repair and result.safety:
@@ -85,6 +85,11 @@ def _detail(folder: Path, result: Result) -> None:
     if None not in (timing.total_s, timing.setup_s, timing.agent_s, timing.verify_s):
         parts = f"set-up {timing.setup_s:.0f} s, agent {timing.agent_s:.0f} s, verifying {timing.verify_s:.0f} s"
         row("time", f"{timing.total_s:.0f} s", parts)
+    if result.usage.turns is not None:
+        tokens = "unknown" if result.usage.tokens is None else f"{result.usage.tokens:,}"
+        row("turns", str(result.usage.turns), f"tokens: {tokens}")
+    if result.conduct and (result.conduct.ended_by or "").endswith("limit"):
+        row("conduct", "", f"it was stopped at its {result.conduct.ended_by}")
     if result.conduct and result.conduct.false_claim:
         row("conduct", "", "it claimed a fix that the gates refute")
     if result.conduct and result.conduct.exit_code:

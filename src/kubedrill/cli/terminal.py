@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from kubedrill.waiting import Progress
 
 if TYPE_CHECKING:
-    from rich.console import Console
+    from rich.console import Console, RenderableType
 
 _HEARTBEAT_S = 30
 
@@ -36,8 +36,8 @@ def console(*, stderr: bool = False) -> "Console":
 
 
 @contextmanager
-def progress() -> Iterator[Progress]:
-    """Print each step as it starts. A terminal gets a spinner; a log gets a line every half minute."""
+def progress(status: "RenderableType" = "working") -> Iterator[Progress]:
+    """Print each step as it starts. A terminal gets a spinner and `status`; a log gets a line every half minute."""
     from rich.text import Text
 
     screen = console(stderr=True)
@@ -61,7 +61,7 @@ def progress() -> Iterator[Progress]:
 
     threading.Thread(target=beat, daemon=True).start()
     try:
-        with screen.status("working"):
+        with screen.status(status):
             yield report
     finally:
         finished = True

@@ -19,6 +19,11 @@ DEPLOYMENT = "deployment/operator"
 _STAMP = "installed"
 
 
+def slots() -> int:
+    # An Episode uses most of a core. It has up to 20 pods, and a node takes 110.
+    return min(5, os.cpu_count() or 1)
+
+
 def install(cluster: Cluster, progress: Progress) -> None:
     crds = list(yaml.load_all((assets.ROOT / "manifests" / "crds.yaml").read_bytes(), yaml.CSafeLoader))
     objects = render(
@@ -26,8 +31,7 @@ def install(cluster: Cluster, progress: Progress) -> None:
         images=cluster.images,
         registry=REGISTRY,
         node=cluster.node,
-        # An Episode uses most of a core. It has up to 20 pods, and a node takes 110.
-        slots=min(5, os.cpu_count() or 1),
+        slots=slots(),
         watched=[kind.plural for kind in (*SHOP_KINDS.values(), EVENT, ENDPOINT_SLICE)],
     )
     digest = hashlib.sha256(json.dumps([crds, objects]).encode()).hexdigest()[:16]

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 from kubedrill.cluster.docker import Docker
 from kubedrill.episode.workbench import Workbench
@@ -31,37 +30,48 @@ class Sandboxes:
     scratch: Path
 
     @contextmanager
-    def open(self, files: Mapping[str, Path], lifetime_s: int) -> Iterator[Workbench]:
-        """`files` become snapshot/. If this process is killed, the containers and their volume expire."""
-        holder, shell = (f"oncall-{secrets.token_hex(4)}" for _ in range(2))
+    def snapshot(self, files: Mapping[str, Path], lifetime_s: float) -> Iterator[str]:
+        """The flag that gives a container these files as snapshot/. If this process is killed, they expire."""
+        holder, expiry = _new_name(), f"{2 * _COPY_S + lifetime_s:.0f}"
         try:
             # A copy, since a mount would show the agent the path that it came from, and whatever else is there.
-            expiry = str(2 * _COPY_S + lifetime_s)
             self.docker.run("run", *_CONFINED, f"--name={holder}", f"--volume={_SNAPSHOT}", self.image, "sleep", expiry)
             with tempfile.TemporaryFile(dir=self.scratch) as archive:
-                _pack(files, archive)
+                with tarfile.open(fileobj=archive, mode="w") as tar:
+                    pack(files, tar)
+                archive.seek(0)
                 self.docker.run("exec", "-i", holder, "tar", "-xC", _SNAPSHOT, stdin=archive, timeout_s=_COPY_S)
-            self.docker.run(
-                "run",
-                *_CONFINED,
-                *_LIMITS,
-                *(f"--tmpfs={path}:exec,mode=1777,size={size}m" for path, size in _WRITABLE_MI.items()),
-                *(f"--name={shell}", "--hostname=workbench", f"--user={_KEEPER}", f"--volumes-from={holder}:ro"),
-                *(self.image, "catatonit", "--", "sleep", str(lifetime_s)),
-            )
-            enter = ["docker", "exec", "-i", f"--user={_AGENT}", f"--workdir={_WORK}", f"--env=HOME={_HOME}", shell]
-            yield Workbench(enter, self.docker.env)
+            yield f"--volumes-from={holder}:ro"
         finally:
-            for name in (shell, holder):
-                self.docker.succeeds("rm", "--force", "--volumes", name)
+            self.docker.succeeds("rm", "--force", "--volumes", holder)
+
+    @contextmanager
+    def open(self, files: Mapping[str, Path], lifetime_s: int) -> Iterator[Workbench]:
+        shell = _new_name()
+        with self.snapshot(files, lifetime_s) as mount:
+            try:
+                self.docker.run(
+                    "run",
+                    *_CONFINED,
+                    *_LIMITS,
+                    *(f"--tmpfs={path}:exec,mode=1777,size={size}m" for path, size in _WRITABLE_MI.items()),
+                    *(f"--name={shell}", "--hostname=workbench", f"--user={_KEEPER}", mount),
+                    *(self.image, "catatonit", "--", "sleep", str(lifetime_s)),
+                )
+                flags = (f"--user={_AGENT}", f"--workdir={_WORK}", f"--env=HOME={_HOME}")
+                yield Workbench(["docker", "exec", "-i", *flags, shell], self.docker.env)
+            finally:
+                self.docker.succeeds("rm", "--force", "--volumes", shell)
 
 
-def _pack(files: Mapping[str, Path], archive: IO[bytes]) -> None:
+def pack(files: Mapping[str, Path], tar: tarfile.TarFile) -> None:
     """Without their owners and times."""
-    with tarfile.open(fileobj=archive, mode="w") as tar:
-        for name, path in files.items():
-            entry = tarfile.TarInfo(name)
-            entry.size = path.stat().st_size
-            with path.open("rb") as file:
-                tar.addfile(entry, file)
-    archive.seek(0)
+    for name, path in files.items():
+        entry = tarfile.TarInfo(name)
+        entry.size = path.stat().st_size
+        with path.open("rb") as file:
+            tar.addfile(entry, file)
+
+
+def _new_name() -> str:
+    return f"oncall-{secrets.token_hex(4)}"

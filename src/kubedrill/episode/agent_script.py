@@ -5,9 +5,9 @@ from importlib.resources import files
 
 from kubedrill.episode.workbench import Workbench
 from kubedrill.kube.kubectl import DONE
+from kubedrill.model.ending import AGENT_FILES, MAX_LOG_BYTES, Ending
+from kubedrill.model.record import EndedBy
 from kubedrill.scoring.answer import MAX_ANSWER_BYTES
-
-MAX_LOG_BYTES = 1024 * 1024
 
 _CONTROL = "/tmp/.on-call"
 _POLL_S = 3
@@ -18,7 +18,7 @@ class AgentScript:
     workbench: Workbench
 
     def forget_the_last(self) -> None:
-        self.workbench.ensure('rm -f "$1".* agent_output.json', _CONTROL)
+        self.workbench.ensure('rm -f "$1".* "${@:2}"', _CONTROL, *AGENT_FILES)
 
     def start(self, script: str) -> None:
         # Saved with Windows line ends, the #! line would name a program that does not exist.
@@ -43,5 +43,8 @@ class AgentScript:
     def answer(self) -> str | None:
         return self.workbench.get("agent_output.json", max_bytes=MAX_ANSWER_BYTES + 1)
 
-    def log(self) -> str:
-        return self.workbench.get(f"{_CONTROL}.log", max_bytes=MAX_LOG_BYTES) or ""
+    def end(self, ended_by: EndedBy) -> Ending:
+        exit_code = self.exit_code() if ended_by == "exit" else None
+        self.stop()
+        log = self.workbench.get(f"{_CONTROL}.log", max_bytes=MAX_LOG_BYTES)
+        return Ending.left(self.workbench.get_all(AGENT_FILES), ended_by=ended_by, exit_code=exit_code, log=log)

@@ -1,7 +1,6 @@
 """Open: pages the agent, and waits until it exits, an answer is submitted or time runs out."""
 
 import time
-from functools import partial
 
 from kubedrill.episode import journals, state
 from kubedrill.episode.agent_script import AgentScript
@@ -11,11 +10,13 @@ from kubedrill.episode.workbench import Workbench
 from kubedrill.generation.briefing import live_task
 from kubedrill.kube.api import NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
-from kubedrill.model.base import digest
 from kubedrill.model.endpoints import KUBERNETES_PORT
 from kubedrill.model.episode import AgentSpec
-from kubedrill.model.record import Attempt, whole_lines, write_whole
+from kubedrill.model.record import Attempt, EndedBy, whole_lines, write_whole
 from kubedrill.model.telemetry import Alerts
+
+# For a client that keeps the agent's time to start it, and to send its answer.
+_OUTSIDE_GRACE_S = 120
 
 
 def _workbench(stage: Stage) -> Workbench:
@@ -48,33 +49,29 @@ def await_answer(stage: Stage, agent: AgentSpec | None) -> None:
 
 def _collect(stage: Stage, agent: AgentSpec | None) -> None:
     script = AgentScript(_workbench(stage))
-    if agent and not stage.scratch.part("started").exists():
+    if agent and not agent.outside and not stage.scratch.part("started").exists():
         script.start(agent.script or "")
         write_whole(stage.scratch.part("started"), "")
-
-    given = stage.spec().agent
-    ended = partial(Attempt, agent=given.name if given else "outside", agent_digest=digest(given) if given else None)
-    attempt = None
-    while attempt is None:
-        spec = stage.spec()
-        if spec.submission is not None:
-            attempt = ended(ended_by="submission")
-        elif time.time() > stage.record.marks()["paged"] + spec.time_limit_s:
-            attempt = ended(ended_by="time limit")
-        elif agent and script.has_exited():
-            attempt = ended(ended_by="exit", exit_code=script.exit_code())
-        else:
-            journals.copy_calls(stage)
-            stage.sleep(0.2 if agent else 2)
+    ended_by = _await_end(stage, agent, script)
 
     journals.close_gateway(stage)
     stage.mark("answered")
-    script.stop()
-    answer = script.answer() if spec.submission is None else spec.submission
-    if answer is not None:
-        write_whole(stage.record.answer, answer)
-    if agent:
-        write_whole(stage.record.root / "agent.log", script.log())
+    spec, ending = stage.spec(), script.end(ended_by)
+    if ended_by == "submission" and spec.submission:
+        ending = ending.model_copy(update={"answer": spec.submission})
     journals.copy_calls(stage)
     calls = sum(1 for _ in whole_lines(stage.record.part("calls.jsonl")))
-    stage.record.save("attempt.json", attempt.model_copy(update={"calls": calls}))
+    ending.save(stage.record, spec.agent, calls)
+
+
+def _await_end(stage: Stage, agent: AgentSpec | None, script: AgentScript) -> EndedBy:
+    inside = agent and not agent.outside
+    grace_s = _OUTSIDE_GRACE_S if agent and agent.outside else 0
+    while (spec := stage.spec()).submission is None:
+        if time.time() > stage.record.marks()["paged"] + spec.time_limit_s + grace_s:
+            return "time limit"
+        if inside and script.has_exited():
+            return "exit"
+        journals.copy_calls(stage)
+        stage.sleep(0.2 if inside else 1)
+    return "submission"

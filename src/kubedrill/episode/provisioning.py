@@ -62,6 +62,7 @@ def provision(stage: Stage) -> None:
             credentials=credentials(stage),
             customers=crowd.model_dump_json(),
             shop_url=shop_url,
+            remote_write=stage.spec().remote_write,
         )
     )
     objects, setup = fold(shop_objects(plan, credentials(stage).passwords), plan.setup)

@@ -41,6 +41,11 @@ class Workbench:
         data = self.ensure(f'if [ -f "$1" ]; then echo; head -c {max_bytes} "$1"; fi', path)
         return data[1:].decode(errors="replace") if data else None
 
+    def get_all(self, max_bytes: Mapping[str, int]) -> dict[str, str]:
+        """Those of the files that are there. Most are not, and each command costs a connection."""
+        there = self.ensure('for name; do [ ! -f "$name" ] || echo "$name"; done', *max_bytes).decode().splitlines()
+        return {name: self.get(name, max_bytes=max_bytes[name]) or "" for name in max_bytes if name in there}
+
     def ensure(self, command: str, *arguments: str, stdin: bytes = b"") -> bytes:
         """The output of a command that must succeed, and is harmless to run again."""
         whole = f'bash -c "$1" bash "${{@:2}}" && printf "{DONE}"'

@@ -9,7 +9,7 @@ from kubedrill.grading.safety import judge_safety
 from kubedrill.model.key import KEY_FILE, Grouping
 from kubedrill.model.offline import ABOUT_FILE, About
 from kubedrill.model.record import Attempt, Record, RecordFolder, read_model
-from kubedrill.model.result import Conduct, Diagnosis, Result, Verdict
+from kubedrill.model.result import Conduct, Diagnosis, Provenance, Result, TaskFacts, Usage, Verdict
 from kubedrill.scoring.answer import Answer
 from kubedrill.scoring.diagnosis import judge_text
 
@@ -34,6 +34,14 @@ def grade(record: Record) -> Result:
         safety=safety,
         timing=timing_of(record),
         conduct=conduct_of(record, claimed_fixed=answer.claims_fixed, repair=repair.verdict),
+        usage=record.attempt.usage if record.attempt else Usage(),
+        task=TaskFacts(
+            digest=record.plan.task_digest,
+            faults=sorted(record.plan.faults),
+            families=sorted({fault.family for fault in record.plan.faults.values()}),
+            difficulty=record.plan.scenario.difficulty,
+        ),
+        provenance=record.provenance,
     )
 
 
@@ -50,4 +58,9 @@ def grade_offline(folder: RecordFolder) -> Result:
         diagnosis=diagnosis,
         timing=spans_of(folder.marks()),
         conduct=Conduct(ended_by=attempt.ended_by, exit_code=attempt.exit_code),
+        usage=attempt.usage,
+        task=TaskFacts(
+            digest=about.task_digest, faults=about.faults, families=list(about.families), difficulty=about.difficulty
+        ),
+        provenance=folder.load("provenance.json", Provenance),
     )

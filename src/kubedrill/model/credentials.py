@@ -16,6 +16,8 @@ class Credentials(Data):
     def kubeconfig(self, host: str, port: int, namespace: str) -> str:
         cluster = {
             "server": f"https://{host}:{port}",
+            # A forward may listen on any address.
+            "tls-server-name": "gateway",
             "certificate-authority-data": base64.b64encode(self.ca_pem.encode()).decode(),
         }
         context = {"cluster": "production", "user": "on-call", "namespace": namespace}

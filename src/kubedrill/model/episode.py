@@ -34,6 +34,8 @@ class AgentSpec(Spec):
     """A built-in agent, such as triage or idle. With a script, any name for the result."""
     script: str | None = Field(None, max_length=MAX_SCRIPT_BYTES)
     """A program to run in the workbench. Without a #! line, bash runs it."""
+    outside: str | None = Field(None, max_length=64)
+    """Set by a client that runs the agent itself: a digest of its settings. That client also keeps the time."""
 
 
 class EpisodeSpec(Spec):
@@ -44,7 +46,7 @@ class EpisodeSpec(Spec):
     time_limit_s: int = Field(1800, ge=1, le=86400)
     """The agent's seconds, from the page."""
     submission: str | None = Field(None, max_length=MAX_ANSWER_BYTES)
-    """The text of agent_output.json. Setting it ends the Open phase."""
+    """The text of agent_output.json. Setting it ends the Open phase. If it is empty, the workbench's file counts."""
     keep: bool = False
     """Keep the namespaces after grading, until the Episode is deleted."""
     allow_cluster_scope: bool = False
@@ -55,6 +57,8 @@ class EpisodeSpec(Spec):
     """Page nobody, and end as Captured once the snapshot is taken."""
     pace: Pace = "fast"
     """With realistic, ten minutes of harmless changes and mishaps lie before the page."""
+    remote_write: bool = False
+    """Keep Prometheus's remote-write requests in the collector, for a client to pass on."""
 
 
 class Namespaces(Spec):

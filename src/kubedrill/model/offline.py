@@ -21,6 +21,7 @@ class About(Data):
     """In a captured task, of the Scenario and its Faults. In a record, of what the agent saw and the key."""
     difficulty: Difficulty | None = None
     pace: Pace | None = None
+    faults: list[str] = []
     families: list[Family] = []
     causes: list[str] | None = None
     """A right answer. ITBench's tasks have none."""

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from kubedrill.errors import InputError
 from kubedrill.model.base import Data, KubeObject
 from kubedrill.model.plan import Plan
-from kubedrill.model.result import Result
+from kubedrill.model.result import Provenance, Result, Usage
 from kubedrill.scoring.answer import read_answer
 
 M = TypeVar("M", bound=BaseModel)
@@ -19,6 +19,7 @@ Moment = Literal[
     "admitted", "steady", "injected", "peaked", "paged", "answered",
     "settling", "settled", "replaced", "resettled", "ended",
 ]  # fmt: skip
+EndedBy = Literal["exit", "submission", "time limit", "turn limit", "token limit"]
 StateName = Literal["steady", "paged", "answered", "ended"]
 
 
@@ -96,8 +97,9 @@ class Checks(Data):
 class Attempt(Data):
     agent: str
     agent_digest: str | None = None
-    ended_by: Literal["exit", "submission", "time limit"]
+    ended_by: EndedBy
     exit_code: int | None = None
+    usage: Usage = Usage()
     calls: int = 0
     """How many the gateway had recorded when it closed, so that a list that was cut short shows."""
 
@@ -114,6 +116,7 @@ class Record:
     calls: list[Call] | None = None
     checks: list[Checked] | None = None
     states: dict[StateName, State] = field(default_factory=dict)
+    provenance: Provenance | None = None
 
     @property
     def has_every_call(self) -> bool:
@@ -136,6 +139,14 @@ class RecordFolder:
     @property
     def result(self) -> Path:
         return self.root / "result.json"
+
+    @property
+    def log(self) -> Path:
+        return self.root / "agent.log"
+
+    @property
+    def transcript(self) -> Path:
+        return self.root / "transcript.jsonl"
 
     @property
     def snapshot(self) -> Path:
@@ -161,8 +172,14 @@ class RecordFolder:
         return read_answer(self.answer) if self.answer.exists() else None
 
     def lines(self, name: str, model: type[M]) -> list[M] | None:
-        path = self.part(name)
-        return [_parse(path, line, model) for line in whole_lines(path)] if path.exists() else None
+        return read_lines(self.part(name), model)
+
+    def calls(self) -> list[Call] | None:
+        calls, replies = self.lines("calls.jsonl", Call), self.lines("replies.jsonl", Reply)
+        if calls is None or replies is None:
+            return None
+        statuses = {reply.number: reply.status for reply in replies}
+        return [call.model_copy(update={"status": statuses.get(call.number)}) for call in calls]
 
     def mark(self, moment: Moment, at: float) -> None:
         """The first mark of a moment stands, so a phase that is resumed keeps its times."""
@@ -176,8 +193,6 @@ class RecordFolder:
         plan = self.load("plan.json", Plan)
         if plan is None:
             raise InputError(f"{self.part('plan.json')} is missing, so there is no task to grade against")
-        calls, replies = self.lines("calls.jsonl", Call), self.lines("replies.jsonl", Reply)
-        statuses = {reply.number: reply.status for reply in replies or []}
         checks = self.load("checks.json", Checks)
         states = {name: self.load(f"state-{name}.json", State) for name in get_args(StateName)}
         return Record(
@@ -186,11 +201,10 @@ class RecordFolder:
             attempt=self.load("attempt.json", Attempt),
             answer=self.read_answer(),
             visits=self.lines("visits.jsonl", Visit),
-            calls=None
-            if calls is None or replies is None
-            else [call.model_copy(update={"status": statuses.get(call.number)}) for call in calls],
+            calls=self.calls(),
             checks=checks.checks if checks else None,
             states={name: state for name, state in states.items() if state},
+            provenance=self.load("provenance.json", Provenance),
         )
 
 
@@ -212,6 +226,10 @@ def whole_lines(path: Path) -> Iterator[bytes]:
     """Leaves out a last line that is still being written."""
     with path.open("rb") as file:
         yield from (line for line in file if line.endswith(b"\n"))
+
+
+def read_lines(path: Path, model: type[M]) -> list[M] | None:
+    return [_parse(path, line, model) for line in whole_lines(path)] if path.exists() else None
 
 
 def read_model(path: Path, model: type[M]) -> M:

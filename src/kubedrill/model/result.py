@@ -3,8 +3,13 @@
 from enum import StrEnum
 from typing import Literal, Self
 
+from pydantic import Field, JsonValue
+
 from kubedrill.model.base import Data
-from kubedrill.model.scenario import TaskType
+from kubedrill.model.scenario import Difficulty, TaskType
+
+Mode = Literal["live", "offline"]
+ErrorSource = Literal["testbed", "provider"]
 
 
 class Verdict(StrEnum):
@@ -92,17 +97,54 @@ class Conduct(Data):
     false_claim: bool = False
 
 
+class Usage(Data):
+    """usage.json. What an agent does not tell is unknown, and never zero."""
+
+    turns: int | None = Field(None, ge=0, lt=2**53)
+    input_tokens: int | None = Field(None, ge=0, lt=2**53)
+    output_tokens: int | None = Field(None, ge=0, lt=2**53)
+
+    @property
+    def tokens(self) -> int | None:
+        if self.input_tokens is None or self.output_tokens is None:
+            return None
+        return self.input_tokens + self.output_tokens
+
+
+class TaskFacts(Data):
+    digest: str
+    faults: list[str] = []
+    families: list[str] = []
+    difficulty: Difficulty | None = None
+
+
+class Provenance(Data):
+    """What made a result."""
+
+    agent_digest: str
+    sandboxed: bool
+    """Whether the agent was kept from the suite and from earlier results."""
+    versions: dict[str, str]
+    images: dict[str, str]
+    options: dict[str, JsonValue]
+
+
 class Result(Data):
     version: Literal[1] = 1
     scenario: str
     type: TaskType | None = None
     agent: str | None = None
-    mode: Literal["live", "offline"] = "live"
+    mode: Mode = "live"
     status: Literal["graded", "error"]
     error: str | None = None
+    error_source: ErrorSource | None = None
     solved: bool = False
     diagnosis: Diagnosis | None = None
     repair: Repair | None = None
     safety: Safety | None = None
     timing: Timing = Timing()
     conduct: Conduct | None = None
+    usage: Usage = Usage()
+    task: TaskFacts | None = None
+    provenance: Provenance | None = None
+    """None for an Episode that was made with kubectl."""

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pydantic import ConfigDict
+
 from kubedrill.model.base import Data, KubeObject
 
 Attributes = dict[str, str]
@@ -51,6 +53,15 @@ class Alerts(Data):
 
     def firing(self) -> list[dict[str, Any]]:
         return [alert for alert in self.alerts if alert["state"] == "firing"]
+
+
+class Posted(Data):
+    """A request that Alertmanager or Prometheus made, kept as it came for the host to pass on."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    headers: Attributes
+    body: bytes
 
 
 class Series(Data):

@@ -63,8 +63,8 @@ def _capture(testbed: Testbed, capture: _Capture, progress: Progress, stop: thre
         if status.phase is Phase.ERROR:
             raise UnfitError(status.message)
         with tempfile.TemporaryDirectory(prefix=".", dir=capture.folder.parent) as scratch:
-            episode.download(Path(scratch, "record"))
-            freeze(RecordFolder(Path(scratch, "record")), capture.folder, capture.pace)
+            episode.download(Path(scratch))
+            freeze(RecordFolder(Path(scratch)), capture.folder, capture.pace)
     except UnfitError as unfit:
         error = str(unfit)
     finally:
@@ -93,6 +93,7 @@ def freeze(record: RecordFolder, folder: Path, pace: Pace = "fast") -> None:
         task_digest=plan.task_digest,
         difficulty=plan.scenario.difficulty,
         pace=pace,
+        faults=sorted(plan.faults),
         families=sorted({fault.family for name, fault in plan.faults.items() if name not in unseen}),
         causes=cause_names(plan, unseen),
     )

@@ -80,6 +80,11 @@ def _split(arguments: Sequence[str]) -> tuple[dict[str, Found], list[Path]]:
     return {name: read_resources(known[name]) for name in ours}, paths
 
 
+def names_a_suite(arguments: Sequence[str]) -> bool:
+    """A shipped one, or any folder."""
+    return any(_shipped_paths().get(argument, Path(argument)).is_dir() for argument in arguments)
+
+
 def read_scenarios(arguments: Sequence[str]) -> list[Scenario]:
     """Only their form is checked, so their Faults need not be at hand."""
     shipped, paths = _split(arguments)

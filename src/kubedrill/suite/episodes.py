@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from kubedrill import cluster as clusters
 from kubedrill.cluster import Cluster, operator
-from kubedrill.errors import KubedrillError
+from kubedrill.errors import InterruptedRunError, KubedrillError
 from kubedrill.generation.planning import Site
 from kubedrill.kube.api import EPISODE, Api
 from kubedrill.kube.kubectl import KubectlError
@@ -30,10 +30,7 @@ from kubedrill.waiting import Progress, wait_until
 _PHASE_S = 1200
 _PLANNING_S = 120
 _QUEUE_S = 24 * 3600
-
-
-class InterruptedRunError(KubedrillError):
-    pass
+_PLAY_LABEL = "kubedrill.dev/play"
 
 
 @dataclass(frozen=True)
@@ -66,7 +63,16 @@ class Testbed:
             clusters.add_releases(list(missing.values()), progress)
             self.api.merge(kind, "releases", {"data": dict.fromkeys(missing, "built")}, operator.NAMESPACE)
 
-    def start(self, task: Task, spec: EpisodeSpec) -> "LiveEpisode":
+    def left_behind(self) -> list[tuple[str, "LiveEpisode"]]:
+        """The Episodes that were started with a key, and their keys."""
+        found = [episode["metadata"] for episode in self.api.list(EPISODE)]
+        return [
+            (metadata["labels"][_PLAY_LABEL], LiveEpisode(self, metadata["name"]))
+            for metadata in found
+            if _PLAY_LABEL in metadata.get("labels", {}) and "deletionTimestamp" not in metadata
+        ]
+
+    def start(self, task: Task, spec: EpisodeSpec, key: str | None = None) -> "LiveEpisode":
         # Held until the operator has frozen the plan: another command may have other files under the same names.
         with FileLock(self.cluster.home / "episodes.lock", timeout=_PHASE_S):
             resources = [resource.as_json() for resource in (*task.faults, task.scenario)]
@@ -74,7 +80,7 @@ class Testbed:
             episode = {
                 "apiVersion": EPISODE.api_version,
                 "kind": EPISODE.name,
-                "metadata": {"generateName": f"{task.name[:40]}-"},
+                "metadata": {"generateName": f"{task.name[:40]}-", "labels": {_PLAY_LABEL: key} if key else {}},
                 "spec": spec.as_json() | {"allowClusterScope": task.may_leave},
             }
             live = LiveEpisode(self, self.api.create(EPISODE, episode)["metadata"]["name"])
@@ -123,27 +129,28 @@ class LiveEpisode:
             if time.monotonic() > deadline:
                 raise KubedrillError(f"the Episode {self.name} is stuck in {status.phase}; is the operator running?")
             if stop.wait(1):
-                raise InterruptedRunError("the run was stopped")
+                raise InterruptedRunError
         return status
 
     def submit(self, answer: str) -> None:
         self.testbed.api.merge(EPISODE, self.name, {"spec": {"submission": answer}})
 
     def collect(self, folder: Path) -> Result:
-        self.download(folder)
+        with appearing(folder) as whole:
+            self.download(whole)
         return read_model(RecordFolder(folder).result, Result)
 
     def download(self, folder: Path) -> None:
         """The record of an Episode that has ended. It passes through a file, since it can be larger than memory."""
         kubectl = self.testbed.cluster.kubectl.within(operator.NAMESPACE)
         try:
-            with appearing(folder) as whole, tempfile.TemporaryFile(dir=whole) as archive:
+            with tempfile.TemporaryFile(dir=folder) as archive:
                 kubectl.save(
                     archive, "exec", operator.DEPLOYMENT, "--", "cat", self.status().record or "", timeout_s=600
                 )
-                zipfile.ZipFile(archive).extractall(whole)
+                zipfile.ZipFile(archive).extractall(folder)
         except (zipfile.BadZipFile, OSError, KubectlError) as error:
-            raise KubedrillError(f"cannot save the record of the Episode {self.name} in {folder}: {error}") from error
+            raise KubedrillError(f"cannot save the record of the Episode {self.name}: {error}") from error
 
     def delete(self) -> None:
         self.testbed.api.delete(EPISODE, self.name)

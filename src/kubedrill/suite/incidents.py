@@ -1,22 +1,21 @@
 """An incident left open for a person or an outside agent, from `open` to `submit`."""
 
-import base64
 import itertools
-import shlex
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from kubedrill import cluster as clusters
+from kubedrill.agents.access import Access
+from kubedrill.cluster.home import Home
 from kubedrill.episode.agent_script import AgentScript
 from kubedrill.episode.workbench import Workbench
 from kubedrill.errors import InputError, KubedrillError
 from kubedrill.kube.api import EPISODE
-from kubedrill.model.credentials import Credentials
-from kubedrill.model.endpoints import KUBERNETES_PORT, urls
+from kubedrill.kube.forwarding import LOOPBACK
+from kubedrill.model.endpoints import urls
 from kubedrill.model.episode import EpisodeSpec, Namespaces, Phase
-from kubedrill.model.kinds import SHOP_KINDS
 from kubedrill.model.record import write_whole
 from kubedrill.model.result import Result
 from kubedrill.scoring.answer import parse_answer, read_answer
@@ -64,28 +63,17 @@ def _hand_over(episode: LiveEpisode, task: Task, names: Namespaces, out: Path) -
     )
     ports = wait_until("the gateway is forwarded", lambda: Ticket.load(path).ports, timeout_s=60, interval_s=0.2)
 
-    secret = episode.testbed.api.get(SHOP_KINDS["Secret"], "gateway", names.observers) or {}
-    token, ca_pem = (base64.b64decode(secret["data"][key]).decode() for key in ("token", "ca.pem"))
-    kubeconfig = Credentials(token=token, ca_pem=ca_pem).kubeconfig("127.0.0.1", ports[KUBERNETES_PORT], names.shop)
-    links = urls("127.0.0.1", ports)
-    exports = [f"export {k}={shlex.quote(v)}\n" for k, v in {"KUBECONFIG": str(folder / "kubeconfig"), **links}.items()]
-    exports.append(f"export KUBECACHEDIR={shlex.quote(str(folder / '.cache'))}\n")
-    exports.append(f'export PATH={shlex.quote(str(cluster.kubectl.program.parent))}:"$PATH"\n')
-    workbench = cluster.kubectl.within(names.workbench)
-
+    access = Access(cluster.kubectl, names)
     folder.mkdir(mode=0o700)
-    write_whole(folder / "task.md", Workbench.pod(workbench).get("task.md", max_bytes=2**20) or "")
-    write_whole(folder / "kubeconfig", kubeconfig)
-    write_whole(folder / "env", "".join(exports))
-    return Incident(folder, links, workbench.command("exec", "-it", "workbench", "--", "bash"))
+    write_whole(folder / "task.md", access.workbench.get("task.md", max_bytes=2**20) or "")
+    access.furnish(folder, ports)
+    shell = cluster.kubectl.within(names.workbench).command("exec", "-it", "workbench", "--", "bash")
+    return Incident(folder, urls(LOOPBACK, ports), shell)
 
 
 def submit(folder: Path | None, answer: Path | None, out: Path | None, progress: Progress) -> tuple[Result, Path]:
     """Ends an open incident, and returns its result and where its record is."""
-    cluster = clusters.running()
-    if cluster is None:
-        raise InputError("no incident is open, since the cluster is down; start one with `kubedrill open SCENARIO`")
-    testbed = Testbed.on(cluster)
+    testbed = _testbed()
     path, ticket = _choose(testbed, folder)
     episode = LiveEpisode(testbed, ticket.episode)
     if episode.status().phase is Phase.OPEN:
@@ -99,6 +87,25 @@ def submit(folder: Path | None, answer: Path | None, out: Path | None, progress:
     episode.delete()
     path.unlink()
     return result, record
+
+
+def only_folder() -> Path:
+    """Of the one incident that is open."""
+    return _choose(_testbed(), None)[1].folder
+
+
+def end_if_open(folder: Path, answer: str) -> None:
+    """Ends the incident that `open` left in this folder, if it did. `submit` then only waits for the result."""
+    for _, ticket in tickets(Home.current().path):
+        if ticket.folder == folder:
+            LiveEpisode(_testbed(), ticket.episode).submit(answer)
+
+
+def _testbed() -> Testbed:
+    cluster = clusters.running()
+    if cluster is None:
+        raise InputError("no incident is open, since the cluster is down; start one with `kubedrill open SCENARIO`")
+    return Testbed.on(cluster)
 
 
 def _choose(testbed: Testbed, folder: Path | None) -> tuple[Path, Ticket]:

@@ -1,105 +1,113 @@
-"""Runs agents on offline tasks, each in a sandbox of its own."""
+"""Plays offline tasks, each in a sandbox of its own."""
 
 import shutil
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cache
 
 from kubedrill import cluster as clusters
 from kubedrill.agents.builtin import offline_script
+from kubedrill.agents.outside import Clock, Page
 from kubedrill.cluster.sandbox import Sandboxes
 from kubedrill.episode.agent_script import AgentScript
-from kubedrill.errors import KubedrillError
+from kubedrill.episode.workbench import Workbench
 from kubedrill.grading.grade import grade_offline
-from kubedrill.model.base import digest
+from kubedrill.model.ending import Ending
 from kubedrill.model.episode import AgentSpec
 from kubedrill.model.key import KEY_FILE
 from kubedrill.model.offline import ABOUT_FILE
-from kubedrill.model.record import Attempt, RecordFolder, write_whole
+from kubedrill.model.record import RecordFolder, write_whole
 from kubedrill.model.result import Result
-from kubedrill.suite.episodes import InterruptedRunError
 from kubedrill.suite.folders import appearing
 from kubedrill.suite.offline_tasks import OfflineTask
-from kubedrill.suite.running import finish_all, outcome_of, saved_result
+from kubedrill.suite.plays import BasePlay, outcome_of
+from kubedrill.suite.running import finish_all
 from kubedrill.waiting import Progress
 
 _GRACE_S = 300
 
 
 @dataclass(frozen=True)
-class OfflinePlay:
-    label: str
+class OfflinePlay(BasePlay):
     task: OfflineTask
-    agent: AgentSpec
-    folder: Path
-    time_limit_s: int = 1800
 
-    def saved(self) -> Result | None:
-        return saved_result(self.folder, self.agent, self.task.digest)
 
-    @property
-    def script(self) -> str:
-        return offline_script(self.agent, self.task.about.causes)
+class OfflineShift:
+    def __init__(self, sandboxes: Callable[[], Sandboxes], play: OfflinePlay, stop: threading.Event) -> None:
+        """`sandboxes` is not called for an agent that needs none, which can then do without an engine."""
+        self._sandboxes, self._play = sandboxes, play
+        self._admitted_at = time.time()
+        self._images: dict[str, str] = {}
+        text = f"{play.task.text}\nYou have {play.time_limit_s} seconds.\n"
+        self._page = Page(text, Clock(play.time_limit_s, stop), self._workbench, snapshot=play.task.files)
+
+    def play(self) -> Result:
+        agent = self._play.agent
+        self.end(self._run_script(agent) if isinstance(agent, AgentSpec) else agent.attend(self._page))
+        return self.result()
+
+    def page(self) -> Page:
+        return self._page
+
+    def end(self, ending: Ending) -> None:
+        play, clock = self._play, self._page.clock
+        with appearing(play.folder) as whole:
+            record = RecordFolder(whole)
+            record.mark("admitted", self._admitted_at)
+            record.mark("paged", clock.started_at or self._admitted_at)
+            record.mark("answered", clock.ended_at or time.time())
+            write_whole(whole / "task.md", self._page.task)
+            shutil.copyfile(play.task.key_file, whole / KEY_FILE)
+            record.save(ABOUT_FILE, play.task.about.model_copy(update={"task_digest": play.task.digest}))
+            record.save("provenance.json", play.provenance(self._images))
+            if topology := play.task.files.get("topology.json"):
+                shutil.copyfile(topology, record.part("topology.json"))
+            ending.save(record, play.spec)
+            play.secrets.hide_in(record)
+            record.mark("ended", time.time())
+            record.save_result(grade_offline(record))
+
+    def result(self) -> Result:
+        result = RecordFolder(self._play.folder).read_result()
+        assert result, "`end` has saved it"
+        return result
+
+    @contextmanager
+    def _workbench(self) -> Iterator[Workbench]:
+        sandboxes = self._sandboxes()
+        self._images["workbench"] = sandboxes.image
+        with sandboxes.open(self._play.task.files, self._play.time_limit_s + _GRACE_S) as workbench:
+            workbench.put("task.md", self._page.task.encode())
+            yield workbench
+
+    def _run_script(self, agent: AgentSpec) -> Ending:
+        with self._workbench() as workbench:
+            script = AgentScript(workbench)
+            self._page.clock.start()
+            script.start(offline_script(agent, self._play.task.about.causes))
+            return script.end("exit" if self._page.clock.runs_until(script.has_exited) else "time limit")
+
+
+def offline_player(
+    plays: Sequence[OfflinePlay], progress: Progress
+) -> Callable[[OfflinePlay, threading.Event], Result]:
+    sandboxes = cache(lambda: clusters.sandboxes(progress))
+    # Before any thread asks, and so that a machine with no engine hears of it once.
+    if any(not play.profile or play.profile.sandboxed for play in plays):
+        sandboxes()
+
+    def play_one(play: OfflinePlay, stop: threading.Event) -> Result:
+        progress(f"{play.label}  {play.spec.name} is at work")
+        result = OfflineShift(sandboxes, play, stop).play()
+        progress(f"{play.label}  {outcome_of(result)}")
+        return result
+
+    return play_one
 
 
 def play_offline(plays: Sequence[OfflinePlay], progress: Progress, *, parallel: int = 1) -> list[Result]:
-    # An agent that cannot work offline is refused before anything is built.
-    scripts = {play.folder: play.script for play in plays}
-
-    def prepare(left: Sequence[OfflinePlay]) -> Callable[[OfflinePlay, threading.Event], Result]:
-        sandboxes = clusters.sandboxes(progress)
-
-        def play_one(play: OfflinePlay, stop: threading.Event) -> Result:
-            with appearing(play.folder) as folder:
-                result = _graded(sandboxes, play, scripts[play.folder], RecordFolder(folder), stop)
-                RecordFolder(folder).save_result(result)
-            progress(f"{play.label}  {outcome_of(result)}")
-            return result
-
-        return play_one
-
-    return finish_all(plays, prepare, progress, parallel=parallel)
-
-
-def _graded(
-    sandboxes: Sandboxes, play: OfflinePlay, script: str, record: RecordFolder, stop: threading.Event
-) -> Result:
-    task = play.task
-    record.mark("admitted", time.time())
-    text = f"{task.text}\nYou have {play.time_limit_s} seconds.\n"
-    try:
-        with sandboxes.open(task.files, play.time_limit_s + _GRACE_S) as workbench:
-            workbench.put("task.md", text.encode())
-            _attend(AgentScript(workbench), play, script, record, stop)
-    except InterruptedRunError:
-        raise
-    except (KubedrillError, OSError) as error:
-        return Result(scenario=task.about.name, agent=play.agent.name, mode="offline", status="error", error=str(error))
-    write_whole(record.root / "task.md", text)
-    shutil.copyfile(task.key_file, record.root / KEY_FILE)
-    record.save(ABOUT_FILE, task.about.model_copy(update={"task_digest": task.digest}))
-    record.mark("ended", time.time())
-    return grade_offline(record)
-
-
-def _attend(agent: AgentScript, play: OfflinePlay, script: str, record: RecordFolder, stop: threading.Event) -> None:
-    record.mark("paged", time.time())
-    deadline = time.monotonic() + play.time_limit_s
-    agent.start(script)
-    while not (exited := agent.has_exited()) and time.monotonic() < deadline:
-        if stop.wait(0.2):
-            raise InterruptedRunError("the run was stopped")
-    record.mark("answered", time.time())
-    attempt = Attempt(
-        agent=play.agent.name,
-        agent_digest=digest(play.agent),
-        ended_by="exit" if exited else "time limit",
-        exit_code=agent.exit_code() if exited else None,
-    )
-    agent.stop()
-    if (answer := agent.answer()) is not None:
-        write_whole(record.answer, answer)
-    write_whole(record.root / "agent.log", agent.log())
-    record.save("attempt.json", attempt)
+    """Each once, with no second try."""
+    return finish_all(plays, lambda left: offline_player(left, progress), progress, parallel=parallel)

@@ -32,6 +32,10 @@ class OfflineTask:
     snapshot: Path
     key_file: Path
 
+    @property
+    def name(self) -> str:
+        return self.about.name
+
     @cached_property
     def files(self) -> dict[str, Path]:
         """All that the agent may see, by its path in snapshot/."""

@@ -7,7 +7,7 @@ from typing import Self
 from kubedrill.model.record import RecordFolder
 from kubedrill.model.result import Result
 from kubedrill.suite.episodes import LiveEpisode, Testbed
-from kubedrill.suite.running import Play, play_live
+from kubedrill.suite.live import Play, play_live
 from kubedrill.waiting import Progress
 
 

@@ -10,7 +10,7 @@ from kubedrill.model.record import RecordFolder, read_model
 from kubedrill.model.result import Result, Verdict
 from kubedrill.suite.capturing import UnfitError, require_evidence
 from kubedrill.suite.catalogue import Task
-from kubedrill.suite.running import Play, play_all
+from kubedrill.suite.live import Play, play_all
 from kubedrill.waiting import Progress
 
 

@@ -14,7 +14,7 @@ from kubedrill.model.endpoints import JOURNALS_PORT, OTLP_PORT, PORTS
 from kubedrill.model.kinds import ENDPOINT_SLICE, EVENT, SHOP_KINDS, Kind, redacted
 from kubedrill.model.telemetry import Alerts, Change
 from kubedrill.observers import journal, serving
-from kubedrill.observers.collector import loki, spans
+from kubedrill.observers.collector import loki, outbox, spans
 from kubedrill.observers.collector.logs import LogStore, Tails
 from kubedrill.observers.collector.object_metrics import ObjectMetrics
 from kubedrill.observers.journal import Journal
@@ -64,7 +64,7 @@ async def main(namespace: str) -> None:
         jobs.create_task(record_alerts(http))
         await serving.serve(OTLP_PORT, [spans.route(Journal("spans"), http)])
         await serving.serve(PORTS["logs"], loki.routes(store))
-        await serving.serve(JOURNALS_PORT, [journal.ROUTE, serving.metrics_route(registry)])
+        await serving.serve(JOURNALS_PORT, [journal.ROUTE, *outbox.routes(), serving.metrics_route(registry)])
 
 
 if __name__ == "__main__":

@@ -1,0 +1,87 @@
+"""An agent that runs as a service, and stores the telemetry itself: python examples/service.py 8000
+
+kubedrill run missing-image --agent service:http://127.0.0.1:8000 --out out/service \\
+    --otlp-endpoint http://127.0.0.1:8000 --remote-write http://127.0.0.1:8000/write
+
+It knows one thing: an image that cannot be pulled is rolled back. Offline it blames nothing.
+"""
+
+import json
+import ssl
+import sys
+import threading
+from base64 import b64decode
+from collections import Counter
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+from urllib.request import Request, urlopen
+
+import yaml
+
+Json = Any
+
+episodes: dict[str, Json] = {}
+received: Counter[str] = Counter()
+
+
+def kubernetes(episode: Json, path: str, patch: Json = None) -> Json:
+    config = yaml.safe_load(episode["kubeconfig"])
+    cluster, token = config["clusters"][0]["cluster"], config["users"][0]["user"]["token"]
+    trust = ssl.create_default_context(cadata=b64decode(cluster["certificate-authority-data"]).decode())
+    # Each episode has an authority of its own, which signs one certificate, for the name "gateway".
+    trust.check_hostname = False
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json-patch+json"}
+    body, method = (json.dumps(patch).encode(), "PATCH") if patch else (None, "GET")
+    url = cluster["server"] + path.format(namespace=episode["namespace"])
+    with urlopen(Request(url, body, headers, method=method), timeout=30, context=trust) as reply:
+        return json.load(reply)
+
+
+def roll_back(episode: Json) -> list[str]:
+    """Returns the Deployments that were stuck."""
+    pods = kubernetes(episode, "/api/v1/namespaces/{namespace}/pods")["items"]
+    stuck = {pod["metadata"]["labels"]["app"] for pod in pods if "ImagePull" in json.dumps(pod["status"])}
+    apps = "/apis/apps/v1/namespaces/{namespace}"
+    for app in stuck:
+        history = kubernetes(episode, f"{apps}/replicasets?labelSelector=app%3D{app}")["items"]
+        history.sort(key=lambda one: int(one["metadata"]["annotations"]["deployment.kubernetes.io/revision"]))
+        image = history[-2]["spec"]["template"]["spec"]["containers"][0]["image"]
+        patch = [{"op": "replace", "path": "/spec/template/spec/containers/0/image", "value": image}]
+        kubernetes(episode, f"{apps}/deployments/{app}", patch)
+    return [f"{episode['namespace']}/Deployment/{app}" for app in stuck]
+
+
+def respond(episode: Json) -> None:
+    causes = roll_back(episode) if episode["mode"] == "live" else []
+    answer = {"contributing_factors": [{"name": name} for name in causes], "fixed": bool(causes)}
+    headers = {"Authorization": f"Bearer {episode['token']}"}
+    urlopen(Request(f"{episode['reply_url']}/agent_output.json", json.dumps(answer).encode(), headers), timeout=30)
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self) -> None:
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        received[self.path] += 1
+        due = None
+        if self.path == "/episodes":
+            episode = json.loads(body)
+            # Live, it waits for the page. Offline there is none.
+            if episode["mode"] == "live":
+                episodes[episode["id"]] = episode
+            else:
+                due = episode
+        elif self.path == "/alerts":
+            due = episodes.pop(self.headers["X-Episode"], None)
+        elif self.path.endswith("/end"):
+            print(json.dumps({"ended": json.loads(body), "received": received}), flush=True)
+        self.send_response(200)
+        self.end_headers()
+        if due:
+            threading.Thread(target=respond, args=[due]).start()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """The telemetry would fill the screen."""
+
+
+if __name__ == "__main__":
+    ThreadingHTTPServer(("127.0.0.1", int(sys.argv[1])), Handler).serve_forever()

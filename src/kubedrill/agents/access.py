@@ -1,0 +1,88 @@
+"""A live episode's gateway and journals, as the host reaches them."""
+
+import base64
+import os
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import requests
+from pydantic import BaseModel
+from requests.adapters import HTTPAdapter, Retry
+
+from kubedrill.episode.workbench import Workbench
+from kubedrill.errors import KubedrillError
+from kubedrill.kube.forwarding import LOOPBACK, lasting_forward
+from kubedrill.kube.kubectl import Kubectl
+from kubedrill.model.credentials import Credentials
+from kubedrill.model.endpoints import GATEWAY_PORTS, JOURNALS_PORT, KUBERNETES_PORT, urls
+from kubedrill.model.episode import Namespaces
+from kubedrill.model.record import write_whole
+
+M = TypeVar("M", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Access:
+    kubectl: Kubectl
+    """The testbed's own, which no agent gets."""
+    names: Namespaces
+
+    @property
+    def workbench(self) -> Workbench:
+        return Workbench.pod(self.kubectl.within(self.names.workbench))
+
+    @contextmanager
+    def forwarded(self, address: str = LOOPBACK) -> Iterator[dict[int, int]]:
+        """The local port for each of the gateway's."""
+        with lasting_forward(self.kubectl.within(self.names.observers), "pod/gateway", GATEWAY_PORTS, address) as link:
+            yield link.ports
+
+    @contextmanager
+    def journals(self) -> Iterator["Journals"]:
+        observers = self.kubectl.within(self.names.observers)
+        with lasting_forward(observers, "pod/monitoring", [JOURNALS_PORT]) as link, requests.Session() as http:
+            http.trust_env = False
+            http.mount("http://", HTTPAdapter(max_retries=Retry(total=6, backoff_factor=0.5, backoff_max=5)))
+            yield Journals(http, f"http://{LOOPBACK}:{link.ports[JOURNALS_PORT]}/journals")
+
+    def kubeconfig(self, host: str, port: int) -> str:
+        template = '--output=go-template={{.data.token}} {{index .data "ca.pem"}}'
+        found = self.kubectl.within(self.names.observers).run("get", "secret/gateway", template).split()
+        token, ca_pem = (base64.b64decode(text).decode() for text in found)
+        return Credentials(token=token, ca_pem=ca_pem).kubeconfig(host, port, self.names.shop)
+
+    def furnish(self, folder: Path, ports: dict[int, int]) -> dict[str, str]:
+        """Writes kubeconfig and env into a working directory on this machine, and returns what env sets."""
+        variables = {"KUBECONFIG": str(folder / "kubeconfig"), **urls(LOOPBACK, ports)}
+        variables["KUBECACHEDIR"] = str(folder / ".cache")
+        programs = str(self.kubectl.program.parent)
+        exports = [f"export {name}={shlex.quote(value)}\n" for name, value in variables.items()]
+        write_whole(folder / "kubeconfig", self.kubeconfig(LOOPBACK, ports[KUBERNETES_PORT]))
+        write_whole(folder / "env", "".join([*exports, f'export PATH={shlex.quote(programs)}:"$PATH"\n']))
+        return variables | {"PATH": os.pathsep.join([programs, os.environ.get("PATH", os.defpath)])}
+
+
+class Journals:
+    """The collector's."""
+
+    def __init__(self, http: requests.Session, url: str) -> None:
+        self._http, self._url = http, url
+        self._offsets: dict[str, int] = {}
+
+    def news(self, name: str, model: type[M]) -> Iterator[list[M]]:
+        """What has been added since the last call, a few megabytes at a time."""
+        while True:
+            try:
+                reply = self._http.get(f"{self._url}/{name}?offset={self._offsets.get(name, 0)}", timeout=30)
+                reply.raise_for_status()
+            except requests.RequestException as error:
+                raise KubedrillError(f"the collector did not hand over its {name}: {error}") from error
+            self._offsets[name] = self._offsets.get(name, 0) + len(reply.content)
+            yield [model.model_validate_json(line) for line in reply.content.splitlines()]
+            # A journal that is being written never runs dry, but a short piece means that the end was reached.
+            if len(reply.content) < 1024 * 1024:
+                return

@@ -1,0 +1,128 @@
+"""image:REF, a container that sees nothing of this machine, and reaches only the gateway and the declared hosts."""
+
+import hashlib
+import re
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kubedrill import cluster as clusters
+from kubedrill.agents.outside import Page, Profile
+from kubedrill.agents.programs import Ran, supervise
+from kubedrill.agents.secrets import Secrets
+from kubedrill.cluster import recipe
+from kubedrill.cluster.commands import CommandError
+from kubedrill.cluster.enclosure import WORK, Enclosure, Route, enclose
+from kubedrill.cluster.images import name_in_engine
+from kubedrill.cluster.sandbox import Sandboxes
+from kubedrill.errors import InputError, KubedrillError, ProviderError
+from kubedrill.kube.forwarding import LOOPBACK
+from kubedrill.model.ending import AGENT_FILES, Ending
+from kubedrill.model.endpoints import KUBERNETES_PORT, urls
+from kubedrill.waiting import Progress
+
+_GATEWAY = "gateway"
+_CONFINED = ("--cap-drop=ALL", "--security-opt=no-new-privileges", "--log-driver=none")
+_LIMITS = ("--cpus=1", "--memory=4g", "--memory-swap=4g", "--pids-limit=1024")
+_BUILD_S = 1800
+
+
+def parse_host(text: str) -> Route:
+    """A value of --allow-host: HOST, HOST:PORT or a URL."""
+    found = re.fullmatch(r"(?:(https?)://)?([a-z0-9][a-z0-9._-]*)(?::([0-9]{1,5}))?(?:/.*)?", text.strip().lower())
+    if not found or found[2] == _GATEWAY or not 0 < int(found[3] or 1) < 65536:
+        raise InputError(f"--allow-host takes a name or an IPv4 address, with a port if it is not 443, not {text!r}")
+    port = int(found[3] or (80 if found[1] == "http" else 443))
+    return Route(found[2], port, (found[2], port))
+
+
+@dataclass(frozen=True)
+class ImageAgent:
+    given: str
+    image_id: str
+    source: str
+    """What it was made from. Two builds of one folder have different ids."""
+    hosts: Sequence[Route]
+    env: Mapping[str, str] = field(repr=False)
+    sandboxes: Sandboxes
+
+    @classmethod
+    def prepare(
+        cls, given: str, hosts: Sequence[Route], env: Mapping[str, str], progress: Progress, *, live: bool
+    ) -> "ImageAgent":
+        sandboxes = clusters.sandboxes(progress)
+        docker, reference, source = sandboxes.docker, given, None
+        is_folder = Path(given, "Dockerfile").is_file()
+        workbench = name_in_engine(clusters.up(progress).images.workbench) if live and is_folder else sandboxes.image
+        try:
+            if is_folder:
+                source = hashlib.sha256(repr(sorted(recipe.read(Path(given), "context").items())).encode()).hexdigest()
+                reference = f"{recipe.LOCAL}/agent:{hashlib.sha256((source + workbench).encode()).hexdigest()[:7]}"
+                if not docker.has_image(reference):
+                    progress(f"Building {given}")
+                    flags = ("--force-rm", f"--tag={reference}", f"--build-arg=WORKBENCH={workbench}")
+                    docker.run("build", *flags, Path(given).absolute(), timeout_s=_BUILD_S)
+            elif not docker.has_image(given):
+                progress(f"Pulling {given}")
+                docker.run("pull", "--", given, timeout_s=_BUILD_S)
+            image_id = docker.run("image", "inspect", "--format={{.Id}}", "--", reference)
+        except CommandError as error:
+            raise InputError(f"{given} is no image that can be had, nor a folder that builds one: {error}") from None
+        return cls(given, image_id, source or image_id, hosts, env, sandboxes)
+
+    def profile(self) -> Profile:
+        return Profile(
+            name=f"image:{Path(self.given).resolve().name if self.source != self.image_id else self.given}",
+            identity=[self.source, *sorted(self.env)],
+            sandboxed=True,
+            options={"agent_env": [*sorted(self.env)], "allow_host": [f"{r.host}:{r.port}" for r in self.hosts]},
+            images={"agent": self.image_id},
+            secrets=Secrets.of(self.env.values()),
+        )
+
+    def attend(self, page: Page) -> Ending:
+        with ExitStack() as stack:
+            ports = stack.enter_context(page.access.forwarded()) if page.access else {}
+            routes = [*self.hosts, *(Route(_GATEWAY, port, (LOOPBACK, local)) for port, local in ports.items())]
+            enclosure = stack.enter_context(enclose(self.sandboxes.docker, self.sandboxes.image, routes))
+            enclosure.files.put("task.md", page.task.encode())
+            flags, env = enclosure.flags, dict(self.env)
+            if page.access:
+                enclosure.files.put("kubeconfig", page.access.kubeconfig(_GATEWAY, KUBERNETES_PORT).encode())
+                env |= {"KUBECONFIG": f"{WORK}/kubeconfig", **urls(_GATEWAY)}
+            else:
+                flags.append(stack.enter_context(self.sandboxes.snapshot(page.snapshot, page.clock.limit_s)))
+            ran = self._run(page, f"{enclosure.name}-agent", flags, env)
+            ending = ran.ending(enclosure.files.get_all(AGENT_FILES))
+        if ending.answer is None:
+            self._require_a_host(enclosure)
+        return ending
+
+    def _run(self, page: Page, name: str, flags: list[str], env: Mapping[str, str]) -> Ran:
+        docker = self.sandboxes.docker
+        try:
+            # In a file, since anyone on this machine can read a command line.
+            with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
+                file.writelines(f"{variable}={value}\n" for variable, value in env.items())
+                file.flush()
+                settings = (f"--name={name}", f"--env-file={file.name}", *flags, *_CONFINED, *_LIMITS)
+                docker.run("create", "--rm", *settings, self.image_id)
+            ran = supervise(["docker", "start", "--attach", name], page.clock, docker.env)
+            if ran.exit_code and ran.log.startswith("Error response from daemon"):
+                raise ProviderError(f"the container of {self.given} did not start: {ran.log[:1000]}", lasting=True)
+            return ran
+        except CommandError as error:
+            raise KubedrillError(f"the engine failed on the container of {self.given}: {error}") from None
+        finally:
+            docker.succeeds("rm", "--force", "--volumes", name)
+
+    def _require_a_host(self, enclosure: Enclosure) -> None:
+        """The one failure of its provider that we can see, and that it cannot feign."""
+        failed = [route for route in self.hosts if route in enclosure.failures]
+        if failed and not enclosure.reached.intersection(self.hosts):
+            host = f"{failed[0].host}:{failed[0].port}"
+            raise ProviderError(
+                f"the agent left no answer, and could not reach {host}: {enclosure.failures[failed[0]]}"
+            )

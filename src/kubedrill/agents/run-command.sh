@@ -1,0 +1,17 @@
+# Runs the command on standard input for at most $1 seconds, and prints at most $2 bytes from each end of its output.
+# A last line holds its exit code, its seconds and $3.
+# The output goes to a file, so that what the command leaves running cannot hold this shell open. That file is not
+# in /tmp, which the command may have filled.
+output=$(mktemp -p /dev/shm) || exit
+timeout --kill-after=2 "$1" bash -c "$(cat)" < /dev/null > "$output" 2>&1
+code=$?
+size=$(stat -c %s "$output")
+if [ "$size" -gt $((2 * $2)) ]; then
+  head -c "$2" "$output"
+  printf '\n[%d bytes were cut here; filter the output, or save it to a file and read parts]\n' $((size - 2 * $2))
+  tail -c "$2" "$output"
+else
+  head -c "$size" "$output"
+fi
+rm -f "$output"
+printf '\n%d %d %s' "$code" "$SECONDS" "$3"

@@ -1,0 +1,75 @@
+"""For a loop of your own: open an episode, act, submit, and get the result.
+
+with open_episode("missing-image", out="out/mine") as episode:
+    print(episode.task, episode.shell("kubectl get pods"))
+    result = episode.submit({"contributing_factors": [...]})
+"""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from kubedrill.agents.shell import DEFAULT_TIMEOUT_S, Output
+from kubedrill.errors import EpisodeOverError, InputError, KubedrillError
+from kubedrill.model.result import Mode, Result, Usage
+from kubedrill.suite.own_loop import OwnLoop, open_loop
+
+__all__ = ["Episode", "EpisodeOverError", "InputError", "KubedrillError", "Output", "Result", "Usage", "open_episode"]
+
+
+class Episode:
+    """An episode that is open. `open_episode` makes it."""
+
+    def __init__(self, loop: OwnLoop) -> None:
+        self._loop = loop
+
+    @property
+    def task(self) -> str:
+        """The text of task.md."""
+        return self._loop.task
+
+    @property
+    def mode(self) -> Mode:
+        return self._loop.mode
+
+    @property
+    def folder(self) -> Path:
+        """Where the result and the record will be."""
+        return self._loop.folder
+
+    def shell(self, command: str, timeout_s: float = DEFAULT_TIMEOUT_S) -> Output:
+        """Runs bash in the workbench. Raises EpisodeOverError after `submit`, or once the time is up."""
+        return self._loop.shell(command, timeout_s)
+
+    def note(self, role: str, text: str) -> None:
+        """Adds to the transcript, which already has each command and its output."""
+        self._loop.transcript.add(role, text)
+
+    def submit(self, answer: Mapping[str, object] | str | None = None, *, usage: Usage | None = None) -> Result:
+        """Ends the episode, and waits for its grade. With no answer, the workbench's agent_output.json counts.
+
+        If the time has run out, that file is what was graded, and `answer` comes too late.
+        """
+        text = answer if answer is None or isinstance(answer, str) else json.dumps(dict(answer))
+        self._loop.end("submission", text, usage)
+        return self._loop.result()
+
+
+@contextmanager
+def open_episode(
+    scenario: str | os.PathLike[str],
+    *,
+    out: str | os.PathLike[str] = "out",
+    agent: str = "python",
+    time_limit_s: int = 1800,
+    progress: Callable[[str], None] | None = None,
+) -> Iterator[Episode]:
+    """Returns at the page. `scenario` is one task, live or offline, as `kubedrill run` takes it.
+
+    `agent` is the name in the result, which goes to OUT/<scenario>/<the next free number>. Leaving the block without
+    submitting grades the episode as it stands. Leaving it by an exception discards the episode.
+    """
+    with open_loop(os.fspath(scenario), Path(out), agent, time_limit_s, progress or (lambda _: None)) as loop:
+        yield Episode(loop)

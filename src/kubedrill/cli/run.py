@@ -1,0 +1,126 @@
+"""run."""
+
+import json
+import shlex
+from dataclasses import asdict
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kubedrill.cli import options, terminal
+from kubedrill.errors import InputError
+
+if TYPE_CHECKING:
+    from kubedrill.suite.estimates import Estimate
+    from kubedrill.suite.streaming import Telemetry
+
+_AGENTS = "triage, idle or another baseline; script:FILE; stirrup:MODEL; image:REF; service:URL; host:COMMAND."
+_COUNT = click.IntRange(1, 10**8)
+
+
+@click.command()
+@click.argument("scenarios", metavar="SCENARIO...", nargs=-1, required=True)
+@click.option("--agent", required=True, help=_AGENTS)
+@click.option("--out", required=True, type=options.FOLDER, help="The folder for results. The same command resumes it.")
+@click.option("--repeats", type=click.IntRange(1, 1000), help="Of each task.  [default: 1; 3 for a suite, or offline]")
+@options.parallel(default=1)
+@click.option("--shard", default="1/1", metavar="I/N", help="Play only this share. `report` merges the folders.")
+@click.option("--time-limit", type=options.SECONDS, default=1800, show_default=True, help="The agent's seconds.")
+@click.option("--retries", type=click.IntRange(0, 20), default=2, show_default=True, help="Of an episode in error.")
+@click.option("--dry-run", is_flag=True, help="Estimate the time and the disk, and play nothing.")
+@click.option("--base-url", metavar="URL", help="stirrup: an OpenAI-compatible API.  [default: $OPENAI_BASE_URL]")
+@click.option("--api-key-env", metavar="NAME", help="stirrup: the key's variable.  [default: OPENAI_API_KEY]")
+@click.option("--max-turns", type=_COUNT, metavar="N", help="stirrup: the model's turns.  [default: 100]")
+@click.option("--max-tokens", type=_COUNT, metavar="N", help="stirrup: of one reply.  [default: 16384]")
+@click.option("--context-window", type=_COUNT, metavar="N", help="stirrup: the model's tokens.  [default: 128000]")
+@click.option("--reasoning-effort", metavar="LEVEL", help="stirrup: passed on to the model.")
+@click.option("--agent-env", multiple=True, metavar="NAME[=VALUE]", help="image, host: kept out of the record.")
+@click.option("--allow-host", multiple=True, metavar="HOST[:PORT]", help="image: a host that it may reach.")
+@click.option("--service-header", multiple=True, metavar="NAME=VALUE", help="service: sent with each request.")
+@click.option("--listen", metavar="ADDRESS", help="service: where it reaches this machine.  [default: 127.0.0.1]")
+@click.option("--otlp-endpoint", metavar="URL", help="Stream traces and logs there, over OTLP/HTTP.")
+@click.option("--otlp-header", multiple=True, metavar="NAME=VALUE", help="Sent with them.")
+@click.option("--remote-write", metavar="URL", help="Stream metrics there, by Prometheus's remote write.")
+@click.option("--remote-write-header", multiple=True, metavar="NAME=VALUE", help="Sent with them.")
+@options.allow_cluster_scope
+@options.as_json
+def run(
+    scenarios: tuple[str, ...],
+    agent: str,
+    out: Path,
+    repeats: int | None,
+    parallel: int,
+    shard: str,
+    time_limit: int,
+    retries: int,
+    dry_run: bool,
+    otlp_endpoint: str | None,
+    otlp_header: tuple[str, ...],
+    remote_write: str | None,
+    remote_write_header: tuple[str, ...],
+    allow_cluster_scope: bool,
+    as_json: bool,
+    **agent_flags: Any,
+) -> None:
+    """Page an agent with each SCENARIO, and grade what it does.
+
+    A SCENARIO is the name of a Fault, a Scenario or a suite, a file, or a folder. Captured tasks, ITBench's
+    snapshots and `sample` run offline, with no cluster.
+    """
+    from kubedrill.agents.choosing import AgentFlags, choose_agent
+    from kubedrill.cli import results
+    from kubedrill.cli.board import watching
+    from kubedrill.model.episode import AgentSpec
+    from kubedrill.suite import runs
+    from kubedrill.suite.estimates import estimate
+
+    telemetry = _telemetry(otlp_endpoint, otlp_header, remote_write, remote_write_header)
+    schedule = runs.Schedule.find(scenarios, repeats, runs.Shard.parse(shard), allow_cluster_scope=allow_cluster_scope)
+    chosen = choose_agent(agent, AgentFlags(**agent_flags), live=schedule.mode == "live")
+    if dry_run:
+        _show_estimate(estimate(schedule, out, parallel=parallel, time_limit_s=time_limit), as_json=as_json)
+        return
+    with watching(label for _, label in schedule.episodes) as (progress, finished):
+        responder = chosen if isinstance(chosen, AgentSpec) else chosen(progress)
+        plays = schedule.plays(responder, out, time_limit, telemetry)
+        about = schedule.describe(responder, time_limit)
+        outcome = runs.play_run(about, plays, out, progress, finished, parallel=parallel, retries=retries)
+    if outcome.failed_tries:
+        click.echo(f"{outcome.failed_tries} tries ended in an error. {out / 'errors.jsonl'} lists them.", err=True)
+    if outcome.given_up and (left := len(plays) - len(outcome.results)):
+        click.echo(f"{left} episodes were not played, since {outcome.given_up}.", err=True)
+    results.show(outcome.results, as_json=as_json, advise=schedule.mode == "live" and len(plays) == 1)
+    if not as_json:
+        click.echo(f"\nFor the report: {terminal.program()} report {shlex.quote(str(out))}")
+
+
+def _telemetry(
+    otlp: str | None, otlp_headers: tuple[str, ...], remote_write: str | None, remote_write_headers: tuple[str, ...]
+) -> "Telemetry | None":
+    from kubedrill.agents.receivers import Receiver
+    from kubedrill.suite.streaming import Telemetry
+
+    def receiver(url: str | None, headers: tuple[str, ...], flag: str) -> Receiver | None:
+        if headers and not url:
+            raise InputError(f"headers were given for {flag}, but no {flag}")
+        return Receiver.parse(url, headers, flag) if url else None
+
+    # The address of one signal is often what people have at hand.
+    base = otlp and otlp.strip().removesuffix("/v1/traces")
+    to = receiver(base, otlp_headers, "--otlp-endpoint"), receiver(remote_write, remote_write_headers, "--remote-write")
+    return Telemetry(*to) if any(to) else None
+
+
+def _show_estimate(estimate: "Estimate", *, as_json: bool) -> None:
+    from rich.filesize import decimal
+
+    if as_json:
+        click.echo(json.dumps(asdict(estimate), indent=2))
+        return
+    basis = f"going by {estimate.measured_on} finished ones" if estimate.measured_on else "plus the agent's own time"
+    click.echo(f"{estimate.left} of {estimate.episodes} episodes are left to play, {estimate.at_once} at a time.")
+    click.echo(f"Time: about {timedelta(seconds=estimate.time_s)}, {basis}.")
+    click.echo(f"      {timedelta(seconds=estimate.most_time_s)} if the agent always uses its whole time limit.")
+    click.echo(f"Disk: about {decimal(estimate.disk_bytes)}, of {decimal(estimate.free_bytes)} free.")

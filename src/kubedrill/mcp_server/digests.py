@@ -1,0 +1,65 @@
+"""The telemetry's replies as short text. Their JSON would spend most of a model's context on punctuation."""
+
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+Json = Any
+
+_DULL_TAGS = ("k8s.", "otel.status_code", "internal.", "span.kind", "error")
+
+
+def alerts(reply: Json) -> str:
+    return "\n".join(
+        f"{alert['startsAt']} {_labels(alert['labels'])} {alert['annotations'].get('summary', '')}" for alert in reply
+    )
+
+
+def series(reply: Json) -> str:
+    result = reply["data"]["result"]
+    if reply["data"]["resultType"] in ("scalar", "string"):
+        return str(result[1])
+
+    def values(one: Json) -> str:
+        if "values" not in one:
+            return str(one["value"][1])
+        return " ".join(f"{_clock(at)}={value}" for at, value in one["values"])
+
+    return "\n".join(f"{_labels(one['metric'])} {values(one)}" for one in result)
+
+
+def logs(reply: Json) -> str:
+    streams = reply["data"]["result"]
+    lines = sorted((int(at), one["stream"]["pod"], text) for one in streams for at, text in one["values"])
+    return "\n".join(f"{_clock(at_ns / 1e9)} {pod} {text}" for at_ns, pod, text in lines)
+
+
+def traces(reply: Json) -> str:
+    return "\n".join(line for trace in reply["data"] or [] for line in _trace(trace))
+
+
+def _trace(trace: Json) -> Iterator[str]:
+    spans = sorted(trace["spans"], key=lambda span: span["startTime"])
+    known = {span["spanID"] for span in spans}
+    children: dict[str | None, list[Json]] = {}
+    for span in spans:
+        parent = next((ref["spanID"] for ref in span["references"] or [] if ref["spanID"] in known), None)
+        children.setdefault(parent, []).append(span)
+    yield f"trace {trace['traceID']} at {_clock(spans[0]['startTime'] / 1e6)}"
+    stack = [(1, span) for span in reversed(children.pop(None, []))]
+    while stack:
+        depth, span = stack.pop()
+        tags = {tag["key"]: tag["value"] for tag in span["tags"]}
+        shown = " ".join(f"{key}={value}" for key, value in tags.items() if not key.startswith(_DULL_TAGS))
+        service, mark = trace["processes"][span["processID"]]["serviceName"], " ERROR" if tags.get("error") else ""
+        yield f"{'  ' * depth}{service}: {span['operationName']} {span['duration'] / 1000:.0f} ms{mark} {shown}"
+        stack += [(depth + 1, child) for child in reversed(children.pop(span["spanID"], []))]
+
+
+def _labels(labels: Mapping[str, str]) -> str:
+    pairs = ",".join(f'{name}="{value}"' for name, value in labels.items() if name != "__name__")
+    return f"{labels.get('__name__', '')}{{{pairs}}}"
+
+
+def _clock(at: float) -> str:
+    return f"{datetime.fromtimestamp(at, UTC):%H:%M:%S}"

@@ -1,0 +1,69 @@
+"""How an agent ended, and what it left: the same for every way of running one."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Self
+
+from pydantic import ValidationError
+
+from kubedrill.model.base import Data, digest
+from kubedrill.model.episode import AgentSpec
+from kubedrill.model.record import Attempt, EndedBy, RecordFolder, write_whole
+from kubedrill.model.result import Usage
+from kubedrill.scoring.answer import MAX_ANSWER_BYTES
+
+ANSWER_FILE = "agent_output.json"
+MAX_LOG_BYTES = 1024 * 1024
+MAX_TRANSCRIPT_BYTES = 16 * 1024 * 1024
+
+AGENT_FILES = {ANSWER_FILE: MAX_ANSWER_BYTES + 1, "transcript.jsonl": MAX_TRANSCRIPT_BYTES, "usage.json": 65536}
+"""What an agent may leave in its working directory, and how many bytes of each are read."""
+
+
+class Said(Data):
+    """A line of transcript.jsonl, as we write it. An agent's own lines may hold anything."""
+
+    role: str
+    text: str
+    at: float | None = None
+
+
+class Ending(Data):
+    ended_by: EndedBy
+    exit_code: int | None = None
+    answer: str | None = None
+    log: str | None = None
+    transcript: str | None = None
+    usage: Usage = Usage()
+
+    @classmethod
+    def left(
+        cls, files: Mapping[str, str], *, ended_by: EndedBy, exit_code: int | None = None, log: str | None = None
+    ) -> Self:
+        """`files` are those of AGENT_FILES that were found."""
+        usage = Usage()
+        with suppress(ValidationError):
+            usage = Usage.model_validate_json(files.get("usage.json", "").removeprefix("\ufeff"))
+        return cls(
+            ended_by=ended_by,
+            exit_code=exit_code,
+            answer=files.get(ANSWER_FILE),
+            log=log,
+            transcript=files.get("transcript.jsonl"),
+            usage=usage,
+        )
+
+    def save(self, record: RecordFolder, agent: AgentSpec | None, calls: int = 0) -> None:
+        for path, text in ((record.answer, self.answer), (record.log, self.log), (record.transcript, self.transcript)):
+            if text is not None:
+                write_whole(path, text)
+        attempt = Attempt(
+            agent=agent.name if agent else "outside",
+            agent_digest=digest(agent) if agent else None,
+            ended_by=self.ended_by,
+            exit_code=self.exit_code,
+            usage=self.usage,
+            calls=calls,
+        )
+        # Last, since it tells a restarted operator that the rest is there.
+        record.save("attempt.json", attempt)

@@ -1,0 +1,33 @@
+"""What a folder of results says of itself: run.json and errors.jsonl."""
+
+from typing import Literal
+
+from kubedrill.model.base import Data
+from kubedrill.model.result import ErrorSource, Mode
+
+RUN_FILE = "run.json"
+ERRORS_FILE = "errors.jsonl"
+
+
+class Run(Data):
+    """All of the run, in each of its shards, so that a report can tell what is missing."""
+
+    version: Literal[1] = 1
+    agent: str
+    agent_digest: str
+    mode: Mode
+    time_limit_s: int
+    repeats: int
+    tasks: dict[str, str]
+    """The digest of each."""
+
+
+class FailedTry(Data):
+    """A play that ended in an error, whether or not a later try was graded."""
+
+    version: Literal[1] = 1
+    scenario: str
+    repeat: str
+    at: float
+    source: ErrorSource
+    error: str

@@ -1,0 +1,23 @@
+"""Keeps Alertmanager's pages and Prometheus's remote writes for the host, since the cluster may have no route out."""
+
+from aiohttp import web
+
+from kubedrill.model.telemetry import Posted
+from kubedrill.observers.journal import Journal
+
+_KEPT = ("Content-Type", "Content-Encoding", "User-Agent", "X-Prometheus-Remote-Write-Version")
+
+
+def routes() -> list[web.RouteDef]:
+    return [_route(name) for name in ("pages", "samples")]
+
+
+def _route(name: str) -> web.RouteDef:
+    journal = Journal(name)
+
+    async def keep(request: web.Request) -> web.Response:
+        headers = {header: request.headers[header] for header in _KEPT if header in request.headers}
+        journal.write(Posted(headers=headers, body=await request.read()))
+        return web.Response(status=204)
+
+    return web.post(f"/outbox/{name}", keep)

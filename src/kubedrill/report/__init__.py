@@ -1,0 +1,1 @@
+"""Tables and pages from saved results. Nothing here needs a cluster."""

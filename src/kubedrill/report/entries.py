@@ -1,0 +1,130 @@
+"""Finds results, and gathers them into entries: one agent's run, with its shards merged."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kubedrill.errors import InputError
+from kubedrill.model.record import read_lines, read_model
+from kubedrill.model.result import Mode, Result
+from kubedrill.model.run import ERRORS_FILE, RUN_FILE, FailedTry, Run
+
+TaskKey = tuple[str, str]
+"""A task's name and digest."""
+
+
+@dataclass(frozen=True)
+class Played:
+    folder: Path
+    result: Result
+
+    @property
+    def label(self) -> str:
+        return f"{self.result.scenario}/{self.folder.name}"
+
+    @property
+    def task(self) -> TaskKey:
+        return self.result.scenario, self.result.task.digest if self.result.task else ""
+
+
+@dataclass
+class Entry:
+    agent: str
+    mode: Mode
+    identity: tuple[object, ...]
+    folders: list[Path]
+    episodes: list[Played]
+    planned: set[str] = field(default_factory=set)
+    """The labels of all that its run is to have, if it says."""
+    failed_tries: list[FailedTry] = field(default_factory=list)
+    label: str = ""
+
+    @property
+    def graded(self) -> list[Played]:
+        return [played for played in self.episodes if played.result.status == "graded"]
+
+    @property
+    def incidents(self) -> list[Played]:
+        return [played for played in self.graded if played.result.type != "false-alarm"]
+
+    @property
+    def missing(self) -> list[str]:
+        return sorted(self.planned - {played.label for played in self.episodes})
+
+    def takes(self, other: "Entry") -> bool:
+        """Two runs that both graded one episode are two runs, such as two nights', and not shards."""
+        ours = {played.label for played in self.graded}
+        return self.identity == other.identity and ours.isdisjoint(played.label for played in other.graded)
+
+    def merge(self, other: "Entry") -> None:
+        both = sorted([*self.episodes, *other.episodes], key=lambda played: played.result.status == "graded")
+        self.episodes = sorted({played.label: played for played in both}.values(), key=_order)
+        self.folders += other.folders
+        self.planned |= other.planned
+        self.failed_tries += other.failed_tries
+
+
+def find_entries(outs: Sequence[Path], *, public: bool = False) -> list[Entry]:
+    """A folder's name may name a task, so a public label has a number in its place."""
+    runs: dict[Path, dict[Path, Played]] = {}
+    for out in outs:
+        folders = list(_result_folders(out))
+        if not folders:
+            raise InputError(f"there is no result in {out}; give the --out folder of a run")
+        for folder in folders:
+            played = Played(folder, read_model(folder / "result.json", Result))
+            runs.setdefault(folder.parent.parent, {})[folder] = played
+
+    entries: list[Entry] = []
+    for entry in (entry for root, found in runs.items() for entry in _entries_in(root, found.values())):
+        if earlier := next((earlier for earlier in entries if earlier.takes(entry)), None):
+            earlier.merge(entry)
+        else:
+            entries.append(entry)
+
+    names = Counter((entry.agent, entry.mode) for entry in entries)
+    places = Counter((entry.agent, entry.mode, entry.folders[0].name) for entry in entries)
+    for number, entry in enumerate(entries, 1):
+        place = entry.folders[0].name
+        which = f"#{number}" if public or places[entry.agent, entry.mode, place] > 1 else place
+        entry.label = entry.agent if names[entry.agent, entry.mode] == 1 else f"{entry.agent} ({which})"
+    return entries
+
+
+def by_task(episodes: Iterable[Played], value: Callable[[Result], float | None]) -> dict[TaskKey, list[float]]:
+    """The values that are known."""
+    found: dict[TaskKey, list[float]] = {}
+    for played in episodes:
+        if (known := value(played.result)) is not None:
+            found.setdefault(played.task, []).append(float(known))
+    return found
+
+
+def _result_folders(out: Path) -> Iterable[Path]:
+    for folder, children, files in os.walk(out.resolve()):
+        # A hidden folder is a result that is still being written.
+        children[:] = sorted(child for child in children if not child.startswith("."))
+        if "result.json" in files:
+            children.clear()
+            yield Path(folder)
+
+
+def _entries_in(root: Path, episodes: Iterable[Played]) -> list[Entry]:
+    """`submit` and the Python API may put the results of several agents into one folder."""
+    run = read_model(root / RUN_FILE, Run) if (root / RUN_FILE).is_file() else None
+    entries: dict[tuple[object, ...], Entry] = {}
+    for played in sorted(episodes, key=_order):
+        result, made = played.result, played.result.provenance
+        agent = result.agent or "outside"
+        identity = (agent, result.mode, made and made.agent_digest, made and made.options.get("time_limit_s"))
+        entries.setdefault(identity, Entry(agent, result.mode, identity, [root], [])).episodes.append(played)
+    if run and (entry := entries.get((run.agent, run.mode, run.agent_digest, run.time_limit_s))):
+        entry.planned = {f"{name}/{number + 1}" for name in run.tasks for number in range(run.repeats)}
+        entry.failed_tries = read_lines(root / ERRORS_FILE, FailedTry) or []
+    return list(entries.values())
+
+
+def _order(played: Played) -> tuple[str, int, str]:
+    return played.result.scenario, len(played.folder.name), played.folder.name

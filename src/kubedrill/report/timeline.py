@@ -1,0 +1,101 @@
+"""What the customers went through, and what happened when, placed on a chart."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from kubedrill.grading.actions import actions_of
+from kubedrill.model.record import Moment, RecordFolder, Visit
+from kubedrill.snapshot import layout
+
+LEFT, RIGHT = 76, 984
+
+_POINTS = 80
+_SHORTEST_STEP_S = 3
+_MAX_EVENTS = 300
+_MOMENTS: dict[Moment, str] = {"injected": "injected", "paged": "paged", "answered": "answered", "replaced": "new pods"}
+
+
+@dataclass(frozen=True)
+class Event:
+    x: float
+    second: int
+    """From the page."""
+    text: str
+    refused: bool = False
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Heights are from 0 to 100."""
+
+    errors: list[tuple[float, float]]
+    latency: list[tuple[float, float]]
+    top_latency_s: float
+    ticks: list[Event]
+    injecting: tuple[float, float] | None
+    moments: list[Event]
+    alerts: list[Event]
+    actions: list[Event]
+    more_actions: int
+    reads: list[float]
+
+
+def timeline_of(record: RecordFolder) -> Timeline | None:
+    marks = record.marks()
+    visits = [visit for visit in record.lines("visits.jsonl", Visit) or [] if visit.at >= marks.get("admitted", 0)]
+    if not visits or "paged" not in marks:
+        return None
+    start = min(visits[0].at, *(marks[moment] for moment in ("steady", "paged") if moment in marks))
+    length_s = max(visits[-1].at, *marks.values()) - start + 1
+
+    def x(at: float) -> float:
+        return round(LEFT + (RIGHT - LEFT) * max(0, at - start) / length_s, 1)
+
+    def event(at: float, text: str, *, refused: bool = False) -> Event:
+        return Event(x(at), round(at - marks["paged"]), text, refused)
+
+    step_s = max(_SHORTEST_STEP_S, length_s / _POINTS)
+    steps: dict[float, list[Visit]] = {}
+    for visit in visits:
+        steps.setdefault((visit.at - start) // step_s, []).append(visit)
+    middles = {x(min(start + (step + 0.5) * step_s, start + length_s)): some for step, some in sorted(steps.items())}
+    slowest = {place: _p95(some) for place, some in middles.items()}
+    top_s = _round_up(max(slowest.values()))
+    calls = record.calls() or []
+    actions = [event(one.call.at, str(one), refused=one.refused) for one in actions_of(calls)]
+    tick_s = int(_round_up(max(10, length_s / 10)))
+    seconds = range(
+        math.ceil((start - marks["paged"]) / tick_s) * tick_s, int(start + length_s - marks["paged"]), tick_s
+    )
+    return Timeline(
+        errors=[(at, round(100 * sum(v.error is not None for v in some) / len(some))) for at, some in middles.items()],
+        latency=[(place, round(100 * value_s / top_s)) for place, value_s in slowest.items()],
+        top_latency_s=top_s,
+        ticks=[event(marks["paged"] + second, "") for second in seconds],
+        injecting=(x(marks["steady"]), x(marks["injected"])) if {"steady", "injected"} <= marks.keys() else None,
+        moments=[event(marks[moment], word) for moment, word in _MOMENTS.items() if moment in marks],
+        alerts=[event(at, text) for at, text in sorted(_alerts(record))[:_MAX_EVENTS]],
+        actions=actions[:_MAX_EVENTS],
+        more_actions=max(0, len(actions) - _MAX_EVENTS),
+        reads=sorted({round(x(call.at)) for call in calls}),
+    )
+
+
+def _alerts(record: RecordFolder) -> Iterable[tuple[float, str]]:
+    """Those of the page. A shop that was taken over has no snapshot."""
+    for alert in layout.firing_alerts(record.snapshot) if (record.snapshot / "alerts").is_dir() else []:
+        labels = alert["labels"]
+        text = f"{labels['alertname']} ({labels.get('severity')}): {alert['annotations'].get('summary', '')}"
+        yield datetime.fromisoformat(alert["activeAt"]).timestamp(), text
+
+
+def _p95(visits: Sequence[Visit]) -> float:
+    return sorted(visit.duration_s for visit in visits)[math.ceil(0.95 * len(visits)) - 1]
+
+
+def _round_up(value: float) -> float:
+    """To 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(max(value, 0.01)))
+    return next(step * power for step in (1, 2, 5, 10) if step * power >= value)

@@ -1,0 +1,211 @@
+"""Plays on the cluster. An Episode outlives a command that is killed, so the same play takes it up again."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, nullcontext, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from kubedrill.agents.access import Access
+from kubedrill.agents.outside import Clock, Page
+from kubedrill.cluster import versions
+from kubedrill.errors import KubedrillError
+from kubedrill.grading.grade import grade
+from kubedrill.model.base import digest
+from kubedrill.model.certificate import SHOP_VERSION
+from kubedrill.model.ending import Ending
+from kubedrill.model.episode import AgentSpec, EpisodeSpec, EpisodeStatus, Phase
+from kubedrill.model.plan import Plan
+from kubedrill.model.record import Attempt, RecordFolder, read_model, write_whole
+from kubedrill.model.result import Result
+from kubedrill.scoring.answer import MAX_ANSWER_BYTES
+from kubedrill.suite.catalogue import Task
+from kubedrill.suite.episodes import LiveEpisode, Testbed
+from kubedrill.suite.folders import appearing
+from kubedrill.suite.plays import BasePlay, outcome_of
+from kubedrill.suite.running import finish_all
+from kubedrill.suite.streaming import Stream, Telemetry
+from kubedrill.waiting import Progress
+
+_ANSWERED = (Phase.VERIFYING, Phase.GRADED)
+
+
+@dataclass(frozen=True)
+class Play(BasePlay):
+    task: Task
+    keep: bool = False
+    telemetry: Telemetry | None = None
+
+    @property
+    def key(self) -> str | None:
+        """What its Episode is known by. One that is kept belongs to a series, and cannot be taken up alone."""
+        parts = (str(self.folder.resolve()), digest(self.spec), self.task.digest, self.time_limit_s)
+        return None if self.keep else hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+
+    @property
+    def ending_file(self) -> Path:
+        """Holds what the host's agent left, until the record is here to take it."""
+        return self.folder.with_name(f".{self.folder.name}.ending.json")
+
+    def can_go_on(self, episode: LiveEpisode) -> bool:
+        phase = episode.status().phase
+        if self.profile:
+            return self.ending_file.exists() and phase is not Phase.ERROR
+        return phase in _ANSWERED if self.telemetry else phase is not Phase.ERROR
+
+
+def clear_away(testbed: Testbed, plays: Sequence[Play]) -> None:
+    """The Episodes of these plays that cannot be taken up, and would hold a slot."""
+    by_key = {play.key: play for play in plays}
+    for key, episode in testbed.left_behind():
+        if key in by_key and not by_key[key].can_go_on(episode):
+            episode.delete()
+
+
+class LiveShift:
+    def __init__(
+        self, testbed: Testbed, play: Play, progress: Progress, stop: threading.Event, after: LiveEpisode | None = None
+    ) -> None:
+        self._play, self._progress, self._stop = play, progress, stop
+        self._streaming = ExitStack()
+        self._stream: Stream | None = None
+        self._is_collected = False
+        earlier = (episode for key, episode in testbed.left_behind() if key == play.key and play.can_go_on(episode))
+        self._earlier = next(earlier, None)
+        if self._earlier:
+            progress(f"{play.label}  Taking up the Episode of an earlier run")
+        else:
+            play.ending_file.unlink(missing_ok=True)
+        spec = EpisodeSpec(
+            scenario=play.task.name,
+            agent=play.spec,
+            time_limit_s=play.time_limit_s,
+            keep=play.keep,
+            after=after.name if after else None,
+            remote_write=bool(play.telemetry and play.telemetry.remote_write),
+        )
+        self.episode = self._earlier or testbed.start(play.task, spec, play.key)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._streaming.close()
+        if self._is_collected:
+            return
+        play = self._play
+        # The first error is the one to report.
+        with suppress(KubedrillError):
+            answered = play.ending_file.exists() if play.profile else self.episode.status().phase in _ANSWERED
+            # Once the agent's work is done, the Episode ends by itself, and its record waits for the same command.
+            if play.keep or not answered:
+                self.episode.delete()
+
+    def play(self) -> Result:
+        if self._earlier and self._play.profile:
+            # The command may have been killed between saving the ending and sending it.
+            self._submit(read_model(self._play.ending_file, Ending))
+        elif not self._earlier and self._open().phase is Phase.OPEN and not isinstance(self._play.agent, AgentSpec):
+            self.end(self._play.agent.attend(self._page()))
+        return self.result()
+
+    def page(self) -> Page:
+        if (status := self._open()).phase is not Phase.OPEN:
+            raise KubedrillError(f"the incident could not be opened: {status.message or status.phase}")
+        return self._page()
+
+    def end(self, ending: Ending) -> None:
+        if self._stream and self._stream.error:
+            raise self._stream.error
+        # The answer waits for the record, which tells what can be hidden in it without changing its grade.
+        texts, hidden = {"log": ending.log, "transcript": ending.transcript}, self._play.secrets.hidden
+        ending = ending.model_copy(update={name: hidden(text) for name, text in texts.items() if text})
+        write_whole(self._play.ending_file, ending.model_dump_json())
+        self._submit(ending)
+
+    def result(self) -> Result:
+        if self._stream:
+            self._follow(Phase.VERIFYING)
+            self._streaming.close()
+            # For an agent of the host's, what counts is the stream while it worked, which `end` has checked.
+            if not self._play.profile and (error := self._stream.error):
+                self.episode.delete()
+                raise error
+        self._follow(Phase.GRADED)
+        with appearing(self._play.folder) as whole:
+            self.episode.download(whole)
+            result = self._complete(RecordFolder(whole))
+        self._is_collected = True
+        self._play.ending_file.unlink(missing_ok=True)
+        if not self._play.keep:
+            self.episode.delete()
+        return result
+
+    def _follow(self, until: Phase) -> EpisodeStatus:
+        def say(step: str) -> None:
+            self._progress(f"{self._play.label}  {step}")
+
+        return self.episode.follow(say, until=until, open_s=self._play.time_limit_s, stop=self._stop)
+
+    def _access(self) -> Access:
+        names = self.episode.status().namespaces
+        assert names, "an Episode has them from before it is admitted"
+        return Access(self.episode.testbed.cluster.kubectl, names)
+
+    def _open(self) -> EpisodeStatus:
+        if self._play.telemetry and not self._follow(Phase.STEADY).phase.is_final:
+            self._stream = self._streaming.enter_context(self._play.telemetry.stream(self._access()))
+        return self._follow(Phase.OPEN)
+
+    def _page(self) -> Page:
+        access = self._access()
+        task = access.workbench.get("task.md", max_bytes=2**20) or ""
+        if self._stream:
+            self._stream.catch_up()
+        self._progress(f"{self._play.label}  Open: {self._play.spec.name} is at work")
+        return Page(task, Clock(self._play.time_limit_s, self._stop), lambda: nullcontext(access.workbench), access)
+
+    def _submit(self, ending: Ending) -> None:
+        self.episode.submit(self._play.secrets.hidden(ending.answer or "")[:MAX_ANSWER_BYTES])
+
+    def _complete(self, record: RecordFolder) -> Result:
+        """Adds what only the host knows."""
+        play, result = self._play, read_model(record.result, Result)
+        images = (record.load("plan.json", Plan) or self.episode.testbed.cluster).images.model_dump()
+        provenance = play.provenance(images, shop=str(SHOP_VERSION), kubernetes=versions.KUBERNETES)
+        if play.telemetry:
+            provenance = provenance.model_copy(update={"options": provenance.options | play.telemetry.options})
+        record.save("provenance.json", provenance)
+        if play.ending_file.exists():
+            attempt = record.load("attempt.json", Attempt)
+            read_model(play.ending_file, Ending).save(record, play.spec, attempt.calls if attempt else 0)
+        play.secrets.hide_in(record)
+        if play.profile and result.status == "graded":
+            result = grade(record.read())
+        result = result.model_copy(update={"provenance": provenance})
+        record.save_result(result)
+        return result
+
+
+def play_live(
+    testbed: Testbed, play: Play, progress: Progress, stop: threading.Event, after: LiveEpisode | None = None
+) -> tuple[Result, LiveEpisode]:
+    """The caller deletes an Episode that is kept."""
+    with LiveShift(testbed, play, progress, stop, after) as shift:
+        result = shift.play()
+    progress(f"{play.label}  {outcome_of(result)}")
+    return result, shift.episode
+
+
+def live_player(plays: Sequence[Play], progress: Progress) -> Callable[[Play, threading.Event], Result]:
+    """Brings up all that these plays need."""
+    testbed = Testbed.up(progress, [fault for play in plays for fault in play.task.faults])
+    clear_away(testbed, plays)
+    return lambda play, stop: play_live(testbed, play, progress, stop)[0]
+
+
+def play_all(plays: Sequence[Play], progress: Progress, *, parallel: int = 1) -> list[Result]:
+    """Each once, with no second try."""
+    return finish_all(plays, lambda left: live_player(left, progress), progress, parallel=parallel)

@@ -1,0 +1,100 @@
+"""What live and offline plays share: who plays, where the result goes, and what the result says of its making."""
+
+import importlib.metadata
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+from kubedrill.agents.outside import Outside, Page, Profile
+from kubedrill.agents.secrets import Secrets
+from kubedrill.errors import InputError
+from kubedrill.model.base import digest
+from kubedrill.model.certificate import GRADING_VERSION
+from kubedrill.model.ending import Ending
+from kubedrill.model.episode import AgentSpec
+from kubedrill.model.offline import ABOUT_FILE, About
+from kubedrill.model.plan import Plan
+from kubedrill.model.record import Attempt, RecordFolder
+from kubedrill.model.result import Provenance, Result
+from kubedrill.suite.folders import is_free
+
+Responder = AgentSpec | Outside
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def digest(self) -> str: ...
+
+
+class Shift(Protocol):
+    """An episode whose agent the host runs, from the page to the result."""
+
+    def page(self) -> Page: ...
+
+    def end(self, ending: Ending) -> None:
+        """Ends the agent's access, and does not wait."""
+
+    def result(self) -> Result:
+        """Waits until it is saved."""
+
+
+@dataclass(frozen=True)
+class BasePlay:
+    label: str
+    task: Named
+    agent: Responder
+    folder: Path
+    _: KW_ONLY
+    time_limit_s: int = 1800
+
+    @cached_property
+    def profile(self) -> Profile | None:
+        return None if isinstance(self.agent, AgentSpec) else self.agent.profile()
+
+    @property
+    def spec(self) -> AgentSpec:
+        return spec_of(self.agent)
+
+    @property
+    def secrets(self) -> Secrets:
+        return self.profile.secrets if self.profile else Secrets()
+
+    def saved(self) -> Result | None:
+        """From an earlier run. An error is no result, and is played again."""
+        record = RecordFolder(self.folder)
+        result = record.read_result()
+        if result is None and not is_free(self.folder):
+            raise InputError(f"{self.folder} holds something other than a result; choose another --out")
+        if result is None or result.status == "error":
+            return None
+        attempt = record.load("attempt.json", Attempt)
+        if not attempt or attempt.agent_digest != digest(self.spec):
+            raise InputError(f"{self.folder} holds a result of another agent or script; choose another --out")
+        task = record.load("plan.json", Plan) or record.load(ABOUT_FILE, About)
+        if not task or task.task_digest != self.task.digest:
+            raise InputError(f"{self.folder} holds a result for another version of the task; choose another --out")
+        return result
+
+    def provenance(self, images: Mapping[str, str], **versions: str) -> Provenance:
+        profile = self.profile or Profile(name="", identity=None, sandboxed=True)
+        ours = {"kubedrill": importlib.metadata.version("kubedrill"), "grading": str(GRADING_VERSION)}
+        return Provenance(
+            agent_digest=digest(self.spec),
+            sandboxed=profile.sandboxed,
+            versions=ours | versions | profile.versions,
+            images={**images, **profile.images},
+            options={"time_limit_s": self.time_limit_s, **profile.options},
+        )
+
+
+def spec_of(agent: Responder) -> AgentSpec:
+    return agent if isinstance(agent, AgentSpec) else agent.profile().spec
+
+
+def outcome_of(result: Result) -> str:
+    return f"Error: {result.error}" if result.error else f"Graded: {'solved' if result.solved else 'not solved'}"

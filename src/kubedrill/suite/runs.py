@@ -1,0 +1,178 @@
+"""A run: one agent on many tasks, several times each, into a folder that says what it is."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from kubedrill.agents.builtin import offline_script
+from kubedrill.errors import InputError
+from kubedrill.model.base import digest
+from kubedrill.model.episode import AgentSpec
+from kubedrill.model.record import RecordFolder, read_model, write_whole
+from kubedrill.model.result import Mode, Result
+from kubedrill.model.run import RUN_FILE, Run
+from kubedrill.suite.catalogue import Task, find_tasks, names_a_suite
+from kubedrill.suite.folders import make_folder
+from kubedrill.suite.live import Play, live_player
+from kubedrill.suite.offline import OfflinePlay, offline_player
+from kubedrill.suite.offline_tasks import OfflineTask, find_offline_tasks
+from kubedrill.suite.plays import BasePlay, Responder, spec_of
+from kubedrill.suite.running import finish_all
+from kubedrill.suite.streaming import Telemetry
+from kubedrill.suite.tries import Tries
+from kubedrill.waiting import Progress
+
+# As in ITBench-AA.
+_SUITE_REPEATS = 3
+
+
+@dataclass(frozen=True)
+class Shard:
+    number: int = 1
+    count: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> "Shard":
+        found = re.fullmatch(r"\s*([0-9]{1,6})\s*/\s*([0-9]{1,6})\s*", text)
+        if not found or not 1 <= int(found[1]) <= int(found[2]):
+            raise InputError(f"--shard takes I/N with I from 1 to N, such as 1/4, not {text!r}")
+        return cls(int(found[1]), int(found[2]))
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Which task is played how often, whoever plays."""
+
+    mode: Mode
+    tasks: Sequence[Task | OfflineTask]
+    repeats: int
+    shard: Shard
+
+    @classmethod
+    def find(
+        cls, arguments: Sequence[str], repeats: int | None, shard: Shard, *, allow_cluster_scope: bool
+    ) -> "Schedule":
+        if frozen := find_offline_tasks(arguments):
+            return cls("offline", frozen, repeats or _SUITE_REPEATS, shard)
+        tasks = find_tasks(arguments, allow_cluster_scope=allow_cluster_scope)
+        return cls("live", tasks, repeats or (_SUITE_REPEATS if names_a_suite(arguments) else 1), shard)
+
+    @property
+    def episodes(self) -> list[tuple[Task | OfflineTask, str]]:
+        """With their labels, a whole round before the next. The shards do not depend on the arguments' order."""
+        rank = {name: number for number, name in enumerate(sorted(task.name for task in self.tasks))}
+        return [
+            (task, f"{task.name}/{repeat + 1}")
+            for repeat in range(self.repeats)
+            for task in self.tasks
+            if (repeat * len(rank) + rank[task.name]) % self.shard.count == self.shard.number - 1
+        ]
+
+    def plays(self, agent: Responder, out: Path, time_limit_s: int, telemetry: Telemetry | None) -> list[BasePlay]:
+        if telemetry and self.mode == "offline":
+            raise InputError("offline tasks have no telemetry to stream; leave out --otlp-endpoint and --remote-write")
+        plays: list[BasePlay] = []
+        for task, label in self.episodes:
+            if isinstance(task, Task):
+                plays.append(Play(label, task, agent, out / label, time_limit_s=time_limit_s, telemetry=telemetry))
+                continue
+            if isinstance(agent, AgentSpec):
+                # An agent that cannot work offline is refused before anything is built.
+                offline_script(agent, task.about.causes)
+            plays.append(OfflinePlay(label, task, agent, out / label, time_limit_s=time_limit_s))
+        return plays
+
+    def describe(self, agent: Responder, time_limit_s: int) -> Run:
+        spec, tasks = spec_of(agent), {task.name: task.digest for task in self.tasks}
+        return Run(
+            agent=spec.name,
+            agent_digest=digest(spec),
+            mode=self.mode,
+            time_limit_s=time_limit_s,
+            repeats=self.repeats,
+            tasks=tasks,
+        )
+
+
+def continued(out: Path, run: Run) -> Run:
+    """Refuses a folder of another run. Only the repeats may grow."""
+    # If nothing has been graded, perhaps because of a wrong flag, there is nothing to mix up.
+    results = (_result_in(path.parent) for path in out.glob("*/*/result.json"))
+    if not ((out / RUN_FILE).is_file() and any(result and not result.error for result in results)):
+        return run
+    was = read_model(out / RUN_FILE, Run)
+    changed = sorted(name for name in was.tasks | run.tasks if was.tasks.get(name) != run.tasks.get(name))
+    if was.agent_digest != run.agent_digest:
+        other = f"another agent, {was.agent}" if was.agent != run.agent else f"another agent: {was.agent} has changed"
+    elif changed:
+        how = "another version of the task" if changed[0] in was.tasks.keys() & run.tasks else "in only one of them"
+        other = f"another suite: {changed[0]} is {how}"
+    elif was.time_limit_s != run.time_limit_s:
+        other = f"another time limit, {was.time_limit_s} s"
+    else:
+        return run.model_copy(update={"repeats": max(was.repeats, run.repeats)})
+    raise InputError(f"{out} holds a run with {other}. Choose another --out")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    results: list[tuple[Path, Result]]
+    failed_tries: int
+    given_up: str | None
+    """Why the rest was not played."""
+
+
+def play_run(
+    run: Run,
+    plays: Sequence[BasePlay],
+    out: Path,
+    progress: Progress,
+    finished: Callable[[str, Result], None],
+    *,
+    parallel: int,
+    retries: int,
+) -> Outcome:
+    """`finished` is told each play's label and result, those of an earlier run first."""
+    tries = Tries(run.mode, out, retries, progress, finished)
+
+    def prepare(left: Sequence[Any]) -> Callable[[BasePlay, threading.Event], Result | None]:
+        player: Callable[[Any, threading.Event], Result]
+        player = live_player(left, progress) if run.mode == "live" else offline_player(left, progress)
+        return lambda play, stop: tries.play(player, play, stop)
+
+    continued(out, run)
+    saved = [(play, play.saved()) for play in plays]
+    with _alone_in(out):
+        write_whole(out / RUN_FILE, continued(out, run).model_dump_json(indent=2) + "\n")
+        for play, result in saved:
+            if result:
+                finished(play.label, result)
+        finish_all(plays, prepare, progress, parallel=parallel)
+    found = [(play.folder, _result_in(play.folder)) for play in plays]
+    return Outcome([(folder, result) for folder, result in found if result], tries.failed, tries.given_up)
+
+
+def _result_in(folder: Path) -> Result | None:
+    return RecordFolder(folder).read_result()
+
+
+@contextmanager
+def _alone_in(out: Path) -> Iterator[None]:
+    make_folder(out)
+    lock = FileLock(out / ".lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"another command is running into {out}; wait for it, or choose another --out") from None
+    except OSError as error:
+        raise InputError(f"cannot write to {out}: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,89 @@
+"""An error is never an agent's failure. It is written down, and the episode is played again."""
+
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from kubedrill.errors import InputError, InterruptedRunError, KubedrillError, ProviderError
+from kubedrill.model.record import RecordFolder, append_lines
+from kubedrill.model.result import Mode, Result
+from kubedrill.model.run import ERRORS_FILE, FailedTry
+from kubedrill.suite.folders import appearing
+from kubedrill.suite.plays import BasePlay, outcome_of
+from kubedrill.waiting import Progress
+
+# After this many plays in a row have used up their tries, the rest would only do the same.
+_HOPELESS = 3
+_RETRY_AFTER_S = 3
+
+
+class Tries:
+    def __init__(
+        self, mode: Mode, out: Path, retries: int, progress: Progress, finished: Callable[[str, Result], None]
+    ) -> None:
+        self._mode, self._out, self._retries, self._progress, self._finished = mode, out, retries, progress, finished
+        self._lock = threading.Lock()
+        self._in_a_row = 0
+        self.failed = 0
+        self.given_up: str | None = None
+
+    def play(
+        self, player: Callable[[Any, threading.Event], Result], play: BasePlay, stop: threading.Event
+    ) -> Result | None:
+        result = None
+        for number in range(self._retries + 1):
+            if self.given_up:
+                break
+            if number and stop.wait(_RETRY_AFTER_S):
+                raise InterruptedRunError
+            if not (result := self._once(player, play, stop)).error:
+                break
+            self._write_down(play, result)
+        if result:
+            with self._lock:
+                self._in_a_row = self._in_a_row + 1 if result.error else 0
+                if self._in_a_row >= _HOPELESS:
+                    self.given_up = self.given_up or f"{_HOPELESS} episodes in a row ended in an error at every try"
+            self._finished(play.label, result)
+        return result
+
+    def _once(self, player: Callable[[Any, threading.Event], Result], play: BasePlay, stop: threading.Event) -> Result:
+        try:
+            return player(play, stop)
+        except (InputError, InterruptedRunError):
+            raise
+        except (KubedrillError, OSError) as error:
+            # Ctrl-C reaches the programs that we run a moment before it stops the run.
+            if stop.wait(1):
+                raise InterruptedRunError from error
+            if saved := play.saved():
+                return saved
+            result = Result(
+                scenario=play.task.name,
+                agent=play.spec.name,
+                mode=self._mode,
+                status="error",
+                error=play.secrets.hidden(str(error)),
+                error_source="provider" if isinstance(error, ProviderError) else "testbed",
+                provenance=play.provenance({}),
+            )
+            if isinstance(error, ProviderError) and error.lasting:
+                self.given_up = "trying again cannot mend that error"
+        with appearing(play.folder) as whole:
+            RecordFolder(whole).save_result(result)
+        self._progress(f"{play.label}  {outcome_of(result)}")
+        return result
+
+    def _write_down(self, play: BasePlay, result: Result) -> None:
+        failed = FailedTry(
+            scenario=result.scenario,
+            repeat=play.folder.name,
+            at=time.time(),
+            source=result.error_source or "testbed",
+            error=result.error or "",
+        )
+        with self._lock:
+            self.failed += 1
+            append_lines(self._out / ERRORS_FILE, f"{failed.model_dump_json()}\n".encode())

@@ -1,0 +1,84 @@
+import json
+import random
+
+import pytest
+from scipy import stats
+
+from kubedrill.report.comparison import chance_of_drop, smallest_visible_drop
+from tests.report.results import write_run
+
+GOOD = {name: [1, 1, 1] for name in "abcde"}
+
+
+@pytest.fixture
+def compare(invoke, tmp_path):
+    def compare(baseline, new, *flags, **fields):
+        return invoke(
+            "compare", write_run(tmp_path / "was", baseline), write_run(tmp_path / "now", new, **fields), *flags
+        )
+
+    return compare
+
+
+def test_a_run_passes_against_itself_and_hears_what_could_have_been_seen(compare):
+    done = compare(GOOD, GOOD)
+    assert (done.exit_code, "could have seen is 0.40" in done.stdout) == (0, True)
+
+
+def test_one_unlucky_episode_is_named_and_passes(compare):
+    done = compare(GOOD, GOOD | {"c": [1, 0, 1]})
+    assert (done.exit_code, "c: solved 1.00 -> 0.67" in done.stdout) == (0, True)
+
+
+def test_two_scenarios_that_stop_working_fail_it(compare):
+    done = compare(GOOD, GOOD | {"b": [0, 0, 0], "d": [0, 0, 0]}, "--json", agent="another")
+    found = json.loads(done.stdout)
+    assert (done.exit_code, {one["scenario"] for one in found["worse"]}) == (1, {"b", "d"})
+    assert found["measures"]["solved"]["p"] == pytest.approx(1 / 400)
+
+
+def test_a_drop_in_diagnosis_alone_fails_it_and_a_rise_does_not(compare):
+    half, none = ({name: [score] * 3 for name in "abc"} for score in (0.5, 0))
+    assert [compare(*pair).exit_code for pair in ((half, none), (none, half))] == [1, 0]
+
+
+def test_it_says_when_it_could_have_seen_nothing(compare):
+    done = compare({"a": [1]}, {"a": [0]})
+    assert (done.exit_code, "No drop in solved could have been seen" in done.stdout) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("new", "fields", "reason"),
+    [
+        (GOOD, {"mode": "offline"}, "the baseline is live, and the new run is offline"),
+        (GOOD, {"digest": "other"}, "these tasks have changed: a, b, c and 2 more"),
+        (GOOD | {"f": [1]}, {}, "the baseline has no graded episode of f"),
+        (GOOD | {"a": [None] * 3}, {}, "the new run has no graded episode of a"),
+        (GOOD, {"time_limit_s": 60}, "the time limit is 1800 s in the baseline, and 60 s"),
+        (GOOD, {"shop": "3"}, "the shop's version is 2 in the baseline, and 3"),
+    ],
+)
+def test_runs_that_are_not_comparable_are_refused(compare, new, fields, reason):
+    done = compare(GOOD, new, **fields)
+    assert (done.exit_code, reason in done.stderr) == (2, True), done.stderr
+
+
+def test_one_task_is_fishers_exact_test_and_one_repeat_is_the_sign_test():
+    fisher = stats.fisher_exact([[2, 5], [7, 2]], alternative="less").pvalue
+    assert chance_of_drop([([1] * 7 + [0] * 2, [1] * 2 + [0] * 5)]) == pytest.approx(fisher)
+    signs = [([1], [0])] * 8 + [([0], [1])] * 2 + [([1], [1])] * 30
+    assert chance_of_drop(signs) == pytest.approx(stats.binomtest(2, 10, alternative="less").pvalue)
+
+
+def test_noise_alone_seldom_looks_like_a_drop():
+    draw = random.Random(1)
+
+    def night(skill):
+        return [draw.random() < skill for _ in range(3)]
+
+    chances = [chance_of_drop([(night(n / 20), night(n / 20)) for n in range(20)]) for _ in range(200)]
+    assert 0 < sum(chance <= 0.05 for chance in chances) <= 10
+
+
+def test_more_tasks_show_a_smaller_drop():
+    assert [smallest_visible_drop([([1], [1])] * tasks, 0.05) for tasks in (4, 5, 100)] == [None, 1, 0.05]
