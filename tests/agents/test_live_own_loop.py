@@ -23,7 +23,7 @@ def test_the_example_is_graded_with_a_transcript(captured, record, tmp_path, exa
     command = [sys.executable, ROOT / "examples" / example, captured, f"{flag}{tmp_path / 'out'}"]
     subprocess.run(command, check=True, timeout=300)
     assert json.loads((record / "result.json").read_text())["diagnosis"]["wrong"] == BLAMED
-    assert "topology.json\\n" in (record / "transcript.jsonl").read_text()
+    assert "otel_traces_raw.tsv\\ntopology.json" in (record / "transcript.jsonl").read_text()
 
 
 def test_an_mcp_client_plays_a_run_as_a_host_agent(run, record):

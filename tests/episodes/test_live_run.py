@@ -1,10 +1,13 @@
 """`kubedrill run`, from the page to the result."""
 
+import time
+
 import pytest
 
 from kubedrill.certification.verdicts import judge_snapshot
 from kubedrill.model.record import RecordFolder
 from tests.budget import require_time
+from tests.command import kill_kubedrill_at
 
 pytestmark = pytest.mark.late(2)
 
@@ -17,14 +20,24 @@ def out(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def run(kubedrill, out):
-    return lambda: kubedrill("run", *TASKS, "--agent=triage", "--parallel=2", f"--out={out}")
+def command(out):
+    return "run", *TASKS, "--agent=triage", "--parallel=2", f"--out={out}"
 
 
 @pytest.fixture(scope="module")
-def results(run):
+def killed_at(cluster, command):
     require_time(5 * 60, "pytest tests/episodes/test_live_run.py")
-    return {result["scenario"]: result for result in run()}
+    kill_kubedrill_at("Steady", *command)
+    return time.time()
+
+
+@pytest.fixture(scope="module")
+def results(kubedrill, command, killed_at):
+    return {result["scenario"]: result for result in kubedrill(*command)}
+
+
+def test_the_episodes_of_a_command_that_was_killed_are_taken_up(results, killed_at, out):
+    assert all(RecordFolder(out / task / "1").marks()["admitted"] < killed_at for task in TASKS)
 
 
 @pytest.mark.parametrize("task", TASKS)
@@ -47,5 +60,5 @@ def test_the_saved_records_give_the_operators_results(results, kubedrill, out):
     assert {result["scenario"]: result for result in kubedrill("grade", out)} == results
 
 
-def test_the_same_command_plays_nothing_again(results, run):
-    assert run() == list(results.values())
+def test_the_same_command_plays_nothing_again(results, kubedrill, command):
+    assert kubedrill(*command) == list(results.values())
