@@ -1013,13 +1013,19 @@ spec:
                     description: 'A program to run in the workbench. Without a #! line, bash runs it.'
                     type: string
                     maxLength: 131072
+                  outside:
+                    description: 'Set by a client that runs the agent itself: a digest of its settings. That client
+                      also keeps the time.'
+                    type: string
+                    maxLength: 64
               timeLimitS:
                 description: The agent's seconds, from the page.
                 type: integer
                 minimum: 1
                 maximum: 86400
               submission:
-                description: The text of agent_output.json. Setting it ends the Open phase.
+                description: The text of agent_output.json. Setting it ends the Open phase. If it is empty, the
+                  workbench's file counts.
                 type: string
                 maxLength: 65536
               keep:
@@ -1041,6 +1047,9 @@ spec:
                 enum:
                 - fast
                 - realistic
+              remoteWrite:
+                description: Keep Prometheus's remote-write requests in the collector, for a client to pass on.
+                type: boolean
           status:
             type: object
             properties:

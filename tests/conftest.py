@@ -66,4 +66,6 @@ def pytest_collection_modifyitems(items):
 
 
 def _turn(item):
-    return "cluster" in item.fixturenames, "engine" in item.fixturenames, [m.args for m in item.iter_markers("late")]
+    # The cluster comes before the engine alone, since it builds all the images side by side.
+    late = [mark.args for mark in item.iter_markers("late")]
+    return bool(item.get_closest_marker("live")), late, "cluster" not in item.fixturenames

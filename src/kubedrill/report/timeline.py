@@ -14,7 +14,11 @@ LEFT, RIGHT = 76, 984
 _POINTS = 80
 _SHORTEST_STEP_S = 3
 _MAX_EVENTS = 300
-_MOMENTS: dict[Moment, str] = {"injected": "injected", "paged": "paged", "answered": "answered", "replaced": "new pods"}
+_MOMENTS: tuple[Moment, ...] = ("paged", "answered")
+_STRETCHES: tuple[tuple[Moment, Moment, str], ...] = (
+    ("steady", "injected", "injection"),
+    ("settled", "replaced", "the grader replaces every pod"),
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Timeline:
     latency: list[tuple[float, float]]
     top_latency_s: float
     ticks: list[Event]
-    injecting: tuple[float, float] | None
+    stretches: list[tuple[float, float, str]]
     moments: list[Event]
     alerts: list[Event]
     actions: list[Event]
@@ -74,8 +78,8 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
         latency=[(place, round(100 * value_s / top_s)) for place, value_s in slowest.items()],
         top_latency_s=top_s,
         ticks=[event(marks["paged"] + second, "") for second in seconds],
-        injecting=(x(marks["steady"]), x(marks["injected"])) if {"steady", "injected"} <= marks.keys() else None,
-        moments=[event(marks[moment], word) for moment, word in _MOMENTS.items() if moment in marks],
+        stretches=[(x(marks[a]), x(marks[b]), words) for a, b, words in _STRETCHES if {a, b} <= marks.keys()],
+        moments=[event(marks[moment], moment) for moment in _MOMENTS if moment in marks],
         alerts=[event(at, text) for at, text in sorted(_alerts(record))[:_MAX_EVENTS]],
         actions=actions[:_MAX_EVENTS],
         more_actions=max(0, len(actions) - _MAX_EVENTS),

@@ -1,4 +1,4 @@
-"""Which component calls which, laid out in columns, with the cause and the answer marked."""
+"""Which component calls which, laid out in rows, with the cause and the answer marked."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,9 +11,10 @@ from kubedrill.model.result import Diagnosis
 from kubedrill.scoring.entities import Entity
 from kubedrill.snapshot import layout
 
-WIDTH, BOX_WIDTH, BOX_HEIGHT = 1000, 140, 26
+WIDTH, BOX_WIDTH, BOX_HEIGHT = 1000, 150, 24
 
-_ROW = 40
+_ROW = 54
+_SHIFTS = (0, -0.06, 0, 0.1, -0.14, 0.06)
 _SHOWN = 30
 
 
@@ -57,24 +58,25 @@ def topology_of(record: RecordFolder, diagnosis: Diagnosis) -> Topology | None:
     for edge in graph.dependencies:
         callers.setdefault(edge.source, [])
         callers.setdefault(edge.target, []).append(edge.source)
-    columns = _columns(callers)
+    rows = _rows(callers)
     places = [(_place_of(name, callers), mark) for name, mark in verdicts_of(diagnosis)]
-    height = _ROW * max(map(len, columns))
     nodes = {
         name: Node(
             name,
-            x=2 + depth * (WIDTH - BOX_WIDTH - 4) // max(1, len(columns) - 1),
-            y=int((row + 0.5) * height / len(column)),
-            marks=[mark for place, mark in places if place == name],
+            # Rows are shifted by turns, or the calls that pass over a row would run behind its boxes.
+            x=int(WIDTH * (place + 0.5 + _SHIFTS[depth % len(_SHIFTS)]) / len(row)),
+            y=BOX_HEIGHT // 2 + 2 + depth * _ROW,
+            marks=[mark for where, mark in places if where == name],
         )
-        for depth, column in enumerate(columns)
-        for row, name in enumerate(column)
+        for depth, row in enumerate(rows)
+        for place, name in enumerate(row)
     }
-    return Topology(list(nodes.values()), [(nodes[e.source], nodes[e.target]) for e in graph.dependencies], height)
+    edges = [(nodes[edge.source], nodes[edge.target]) for edge in graph.dependencies]
+    return Topology(list(nodes.values()), edges, height=(len(rows) - 1) * _ROW + BOX_HEIGHT + 4)
 
 
-def _columns(callers: dict[str, list[str]]) -> list[list[str]]:
-    """Each to the right of all that call it. A graph of ITBench's may have cycles, which are cut."""
+def _rows(callers: dict[str, list[str]]) -> list[list[str]]:
+    """Each below all that call it. A graph of ITBench's may have cycles, which are cut."""
     callers = {name: list(some) for name, some in callers.items()}
     while True:
         try:
