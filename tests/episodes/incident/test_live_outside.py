@@ -85,7 +85,7 @@ def test_the_mcp_tools_read_the_telemetry_and_say_what_to_correct(incident):
         ("traces", {"service": "front"}, True, "These have: cart"),
         ("logs", {"query": '{app="frontend"}', "limit": 3}, False, " frontend-"),
         ("logs", {"query": '{app="nobody"}'}, False, "Nothing was found"),
-        ("logs", {"query": "errors please"}, True, "selector"),
+        ("logs", {"query": "errors please"}, True, "a query reads"),
     ]
     program = str(Path(sys.executable).with_name("kubedrill"))
 
