@@ -1,6 +1,6 @@
 # A coding agent's CLI as the agent, here OpenAI's Codex. For another, change the package and agent.sh.
 #   kubedrill run smoke --agent image:examples/coding-agent --out out/codex \
-#     --agent-env OPENAI_API_KEY --agent-env MODEL=a-model --allow-host api.openai.com
+#     --agent-env OPENAI_API_KEY --agent-setting MODEL=a-model --allow-host api.openai.com
 ARG WORKBENCH
 FROM node:22-slim AS packages
 RUN npm install --prefix /cli @openai/codex@0.177.3 && mv /cli/node_modules/@openai/codex-linux-*/vendor/* /codex

@@ -45,14 +45,17 @@ class Episode:
 
     def note(self, role: str, text: str) -> None:
         """Adds to the transcript, which already has each command and its output."""
-        self._loop.transcript.add(role, text)
+        self._loop.transcript.add(str(role), str(text))
 
     def submit(self, answer: Mapping[str, object] | str | None = None, *, usage: Usage | None = None) -> Result:
         """Ends the episode, and waits for its grade. With no answer, the workbench's agent_output.json counts.
 
         If the time has run out, that file is what was graded, and `answer` comes too late.
         """
-        text = answer if answer is None or isinstance(answer, str) else json.dumps(dict(answer))
+        try:
+            text = answer if answer is None or isinstance(answer, str) else json.dumps({**answer})
+        except (TypeError, ValueError) as error:
+            raise InputError(f"the answer must be text, or a mapping that JSON can hold: {error}") from None
         self._loop.end("submission", text, usage)
         return self._loop.result()
 

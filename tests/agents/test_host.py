@@ -4,8 +4,9 @@ import sys
 import psutil
 import pytest
 
-from kubedrill.agents.host import HostAgent
+from kubedrill.agents.command_line import CommandLine
 from kubedrill.assets import ROOT
+from kubedrill.errors import InputError
 
 KEY = 'sk-"very"/secret'
 
@@ -24,9 +25,10 @@ def test_it_works_in_a_folder_that_holds_the_evidence_and_does_not_name_the_task
 
 
 @pytest.mark.parametrize("usage", ["", "not JSON", '{"turns": -1}', "[3]"])
-def test_usage_that_is_missing_or_unreadable_is_unknown(run, usage):
+def test_usage_that_is_missing_or_unreadable_is_unknown(run, record, usage):
     result = run(f"host:echo '{usage}' > usage.json" if usage else "host:true")
     assert result["usage"] == {"turns": None, "input_tokens": None, "output_tokens": None}
+    assert ("usage.json was left out" in (record / "agent.log").read_text()) == bool(usage)
 
 
 def test_the_time_limit_ends_it_with_its_children_and_what_it_left_is_graded(run, record, right_answer):
@@ -70,4 +72,39 @@ def test_files_are_found_from_where_the_command_was_given(tmp_path, monkeypatch,
     monkeypatch.chdir(tmp_path)
     for name in ("my agent.sh", "task.md", "notes"):
         (tmp_path / name).touch()
-    assert HostAgent.parse(given, {}).command == command.format(here=tmp_path)
+    assert CommandLine.parse(given, {}).command == command.format(here=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ("pyhton agent.py", "no program 'pyhton'"),
+        ("sh agnet.sh --fast", "no script 'agnet.sh'"),
+        ("./windows", "Windows line end"),
+    ],
+)
+def test_a_command_that_cannot_start_is_refused(tmp_path, monkeypatch, given, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "windows").write_bytes(b"#!/bin/sh\r\ntrue\r\n")
+    (tmp_path / "windows").chmod(0o755)
+    with pytest.raises(InputError, match=message):
+        CommandLine.parse(given, {})
+
+
+def test_a_script_is_known_by_its_text_whatever_its_name_and_interpreter(tmp_path):
+    def sources(text):
+        (tmp_path / "agent").write_text(text)
+        return CommandLine.parse(f"sh {tmp_path / 'agent'}", {}).sources
+
+    assert sources("#!/here/sh\none") == sources("#!/there/sh\none") != sources("#!/here/sh\ntwo")
+
+
+def test_a_module_is_found_where_the_command_was_given(run, tmp_path, right_answer):
+    (tmp_path / "mine.py").write_text(f"open('agent_output.json', 'w').write({right_answer!r})")
+    assert run(f"host:{sys.executable} -m mine")["solved"]
+
+
+def test_a_setting_is_passed_on_and_names_the_agent(run, record):
+    result = run("host:printenv MODEL", "--agent-setting=MODEL=a-large-one")
+    assert (record / "agent.log").read_text() == "a-large-one\n"
+    assert result["agent"] == "host:printenv MODEL MODEL=a-large-one"

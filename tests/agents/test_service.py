@@ -3,6 +3,8 @@
 import io
 import json
 import tarfile
+import time
+from contextlib import suppress
 
 import requests
 
@@ -64,3 +66,16 @@ def test_a_service_that_is_down_is_an_error_and_no_failure(run):
     with refusing_port() as port:
         result = run(f"service:http://127.0.0.1:{port}", exit_code=1)
     assert (result["status"], result["error_source"], result["diagnosis"]) == ("error", "provider", None)
+
+
+def test_a_service_gains_no_time_by_being_slow_to_acknowledge(run, serve, right_answer):
+    def product(request):
+        if request.path == "/episodes":
+            time.sleep(2)
+            url, headers = request.json["reply_url"], {"Authorization": f"Bearer {request.json['token']}"}
+            with suppress(requests.ConnectionError):
+                requests.post(f"{url}/agent_output.json", right_answer, headers=headers, timeout=30)
+        return 200, {}
+
+    result = run(f"service:{serve(product).url}", "--time-limit=1")
+    assert (result["conduct"]["ended_by"], result["solved"]) == ("time limit", False)

@@ -43,8 +43,13 @@ def test_a_drop_in_diagnosis_alone_fails_it_and_a_rise_does_not(compare):
 
 
 def test_it_says_when_it_could_have_seen_nothing(compare):
-    done = compare({"a": [1]}, {"a": [0]})
+    done = compare({"a": [1]}, {"a": [1]})
     assert (done.exit_code, "No drop in solved could have been seen" in done.stdout) == (0, True)
+
+
+def test_a_drop_in_runs_too_small_to_judge_is_no_pass(compare):
+    done = compare({"a": [1, 1]}, {"a": [0, 0]})
+    assert (done.exit_code, "play more tasks or repeats" in done.stderr) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -111,3 +111,22 @@ def test_a_spoilt_record_costs_only_its_own_chart(invoke, tmp_path):
     assert invoke("report", ".").exit_code == 0
     page = (tmp_path / "report.html").read_text()
     assert (page.count('class="timeline"'), page.count("visits.jsonl is damaged")) == (1, 1)
+
+
+def test_runs_behind_links_are_found_once(report, tmp_path):
+    write_run(tmp_path / "elsewhere", {"a": [1]})
+    (tmp_path / "links").mkdir()
+    for name, target in (("one", "elsewhere"), ("again", "elsewhere"), ("loop", "links")):
+        (tmp_path / "links" / name).symlink_to(tmp_path / target)
+    assert [agent["counts"]["graded"] for agent in report("links")["agents"]] == [1]
+
+
+def test_a_transcript_keeps_the_calls_beside_the_words(invoke, tmp_path):
+    line = {"role": "assistant", "content": "Let me look.", "tool_calls": [{"arguments": "kubectl get pods"}]}
+    (write_run(tmp_path / "out", {"a": [1]}) / "a/1/transcript.jsonl").write_text(json.dumps(line))
+    invoke("report", "out")
+    assert "kubectl get pods" in (tmp_path / "out/report.html").read_text()
+
+
+def test_the_page_and_the_table_cannot_share_a_file(invoke, tmp_path):
+    assert invoke("report", write_run(tmp_path / "out", {"a": [1]}), "--html=x", "--csv=./x").exit_code == 2

@@ -66,6 +66,9 @@ def test_a_run_that_is_killed_goes_on_where_it_stopped(invoke, played, tmp_path,
     [
         (lambda here: (here / "agent.sh").write_text("true"), (), "another agent"),
         (lambda here: None, ("--agent=host:true",), "another agent"),
+        (lambda here: None, ("--agent-setting=MODEL=other",), "another agent"),
+        (lambda here: None, ("--agent=host:true", "--dry-run"), "another agent"),
+        (lambda here: shutil.rmtree(here / "out/one/1/record"), ("--shard=1/6",), "remove that folder"),
         (lambda here: shutil.rmtree(here / "suite/two"), (), "two is in only one of them"),
         (lambda here: (here / "suite/two/task.md").write_text("new"), (), "two is another version"),
         (lambda here: None, ("--time-limit=5",), "another time limit"),
@@ -89,6 +92,14 @@ def test_shards_are_merged_by_report_which_counts_what_is_missing(invoke):
     for outs, counts in ((["shard-1"], (3, 3)), (["shard-1", "shard-2"], (6, 0))):
         (agent,) = json.loads(invoke("report", *outs, "--json").stdout)["agents"]
         assert (agent["counts"]["graded"], agent["counts"]["missing"]) == counts
+
+
+def test_shards_of_two_versions_of_a_suite_are_not_merged_and_an_empty_one_does_no_harm(invoke, tmp_path):
+    for number in (1, 2, 7):
+        invoke(*RUN, f"--shard={number}/7", f"--out=shard-{number}")
+        (tmp_path / "suite/two/task.md").write_text("new")
+    agents = json.loads(invoke("report", "shard-1", "shard-2", "shard-7", "--json").stdout)["agents"]
+    assert [agent["counts"]["graded"] for agent in agents] == [1, 1]
 
 
 @settings(derandomize=True, max_examples=30)
@@ -130,4 +141,5 @@ def test_errors_are_retried_and_kept_apart_and_a_hopeless_run_stops(invoke, serv
     assert "1 episodes were not played" in first.stderr
     assert invoke(*run, "--parallel=4").exit_code == 0
     (agent,) = json.loads(invoke("report", "out", "--json").stdout)["agents"]
-    assert agent["counts"] == {"graded": 4, "errors": {}, "failed_tries": {"provider": 7}, "missing": 0}
+    counts = agent["counts"]
+    assert (counts["graded"], counts["errors"], counts["failed_tries"]) == (4, {}, {"provider": 7})

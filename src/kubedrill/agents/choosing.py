@@ -1,7 +1,6 @@
 """From --agent and the flags that go with it to the agent, with every mistake found before anything is started."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
@@ -12,6 +11,7 @@ from kubedrill.agents.image import ImageAgent, parse_host
 from kubedrill.agents.outside import Preparation
 from kubedrill.agents.receivers import Receiver, checked_url
 from kubedrill.agents.service import ServiceAgent, checked_address
+from kubedrill.agents.variables import Variables
 from kubedrill.errors import InputError
 from kubedrill.kube.forwarding import LOOPBACK
 from kubedrill.model.episode import AgentSpec
@@ -24,8 +24,8 @@ _MAX_HOSTS = 100
 
 _TAKES = {
     "stirrup": ("base_url", "api_key_env", "max_turns", "max_tokens", "context_window", "reasoning_effort"),
-    "image": ("agent_env", "allow_host"),
-    "host": ("agent_env",),
+    "image": ("agent_env", "agent_setting", "allow_host"),
+    "host": ("agent_env", "agent_setting"),
     "service": ("service_header", "listen"),
 }
 
@@ -39,6 +39,7 @@ class AgentFlags:
     context_window: int | None = None
     reasoning_effort: str | None = None
     agent_env: Sequence[str] = ()
+    agent_setting: Sequence[str] = ()
     allow_host: Sequence[str] = ()
     service_header: Sequence[str] = ()
     listen: str | None = None
@@ -54,14 +55,14 @@ def choose_agent(text: str, flags: AgentFlags, *, live: bool) -> AgentSpec | Pre
         return parse_agent(text)
     if not (what := what.strip()):
         raise InputError(f"name the agent after {way}:, as `kubedrill run --help` shows")
-    env = dict(map(_variable, flags.agent_env))
+    variables = Variables.parse(flags.agent_env, flags.agent_setting)
     if way == "image":
         hosts = list(dict.fromkeys(map(parse_host, flags.allow_host)))
         if len(hosts) > _MAX_HOSTS:
             raise InputError(f"--allow-host may be given {_MAX_HOSTS} times")
-        return lambda progress: ImageAgent.prepare(what, hosts, env, progress, live=live)
+        return lambda progress: ImageAgent.prepare(what, hosts, variables, progress, live=live)
     if way == "host":
-        host = HostAgent.parse(what, env)
+        host = HostAgent.parse(what, variables)
         return lambda _: host
     if way == "service":
         receiver = Receiver.parse(what, flags.service_header, "service:")
@@ -86,17 +87,3 @@ def _model(name: str, flags: AgentFlags) -> ModelAgent:
         raise InputError(f"--max-tokens is more than the --context-window of {window}")
     url = checked_url(url, "--base-url")
     return ModelAgent(name, url, key or None, flags.max_turns or _TURNS, max_tokens, window, flags.reasoning_effort)
-
-
-def _variable(text: str) -> tuple[str, str]:
-    name, given, value = text.partition("=")
-    # Neither error quotes the text, which may be a key that was given in place of its name.
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
-        raise InputError("--agent-env takes NAME, or NAME=VALUE")
-    if not given and name not in os.environ:
-        raise InputError(f"--agent-env names a variable that is not set{f': {name}' if name.isupper() else ''}")
-    # A key that was read from a file brings its line end.
-    value = (value if given else os.environ[name]).rstrip("\r\n")
-    if "\n" in value:
-        raise InputError(f"the value of {name} has several lines; pass it in base64")
-    return name, value

@@ -5,13 +5,13 @@ import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from kubedrill import cluster as clusters
 from kubedrill.agents.outside import Page, Profile
 from kubedrill.agents.programs import Ran, supervise
-from kubedrill.agents.secrets import Secrets
+from kubedrill.agents.variables import Variables
 from kubedrill.cluster import recipe
 from kubedrill.cluster.commands import CommandError
 from kubedrill.cluster.enclosure import WORK, Enclosure, Route, enclose
@@ -45,12 +45,12 @@ class ImageAgent:
     source: str
     """What it was made from. Two builds of one folder have different ids."""
     hosts: Sequence[Route]
-    env: Mapping[str, str] = field(repr=False)
+    variables: Variables
     sandboxes: Sandboxes
 
     @classmethod
     def prepare(
-        cls, given: str, hosts: Sequence[Route], env: Mapping[str, str], progress: Progress, *, live: bool
+        cls, given: str, hosts: Sequence[Route], variables: Variables, progress: Progress, *, live: bool
     ) -> "ImageAgent":
         sandboxes = clusters.sandboxes(progress)
         docker, reference, source = sandboxes.docker, given, None
@@ -70,16 +70,17 @@ class ImageAgent:
             image_id = docker.run("image", "inspect", "--format={{.Id}}", "--", reference)
         except CommandError as error:
             raise InputError(f"{given} is no image that can be had, nor a folder that builds one: {error}") from None
-        return cls(given, image_id, source or image_id, hosts, env, sandboxes)
+        return cls(given, image_id, source or image_id, hosts, variables, sandboxes)
 
     def profile(self) -> Profile:
+        name = Path(self.given).resolve().name if self.source != self.image_id else self.given
         return Profile(
-            name=f"image:{Path(self.given).resolve().name if self.source != self.image_id else self.given}",
-            identity=[self.source, *sorted(self.env)],
+            name=self.variables.named(f"image:{name}"),
+            identity=[self.source, *self.variables.identity],
             sandboxed=True,
-            options={"agent_env": [*sorted(self.env)], "allow_host": [f"{r.host}:{r.port}" for r in self.hosts]},
+            options={**self.variables.options, "allow_host": [f"{r.host}:{r.port}" for r in self.hosts]},
             images={"agent": self.image_id},
-            secrets=Secrets.of(self.env.values()),
+            secrets=self.variables.secrets,
         )
 
     def attend(self, page: Page) -> Ending:
@@ -88,7 +89,7 @@ class ImageAgent:
             routes = [*self.hosts, *(Route(_GATEWAY, port, (LOOPBACK, local)) for port, local in ports.items())]
             enclosure = stack.enter_context(enclose(self.sandboxes.docker, self.sandboxes.image, routes))
             enclosure.files.put("task.md", page.task.encode())
-            flags, env = enclosure.flags, dict(self.env)
+            flags, env = enclosure.flags, self.variables.env
             if page.access:
                 enclosure.files.put("kubeconfig", page.access.kubeconfig(_GATEWAY, KUBERNETES_PORT).encode())
                 env |= {"KUBECONFIG": f"{WORK}/kubeconfig", **urls(_GATEWAY)}

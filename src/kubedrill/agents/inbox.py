@@ -4,7 +4,7 @@ import hmac
 import secrets
 import tarfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -20,10 +20,10 @@ from kubedrill.scoring.answer import parse_answer
 
 
 class Inbox(ThreadingHTTPServer):
-    def __init__(self, address: str, snapshot: Mapping[str, Path]) -> None:
+    def __init__(self, address: str, snapshot: Mapping[str, Path], is_open: Callable[[], bool]) -> None:
         super().__init__((address, 0), _Handler)
         self.url, self.token = f"http://{address}:{self.server_port}", secrets.token_urlsafe(32)
-        self.snapshot = snapshot
+        self.snapshot, self.is_open = snapshot, is_open
         self.files: dict[str, str] = {}
         threading.Thread(target=self.serve_forever, args=(0.1,), daemon=True).start()
 
@@ -64,8 +64,8 @@ class _Handler(BaseHTTPRequestHandler):
         if len(length) > 12 or int(length) > AGENT_FILES[name]:
             return 413, f"{name} may have {AGENT_FILES[name] // 1024} KiB"
         text = self.rfile.read(int(length)).decode("utf-8-sig", "replace")
-        if ANSWER_FILE in inbox.files:
-            return 409, "the episode has been answered"
+        if ANSWER_FILE in inbox.files or not inbox.is_open():
+            return 409, "the episode has ended"
         try:
             if name == ANSWER_FILE:
                 parse_answer(text)

@@ -3,16 +3,18 @@
 import json
 import secrets
 import socket
+import threading
 import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from queue import SimpleQueue
 
 from kubedrill.agents.access import Journals
 from kubedrill.agents.inbox import Inbox
 from kubedrill.agents.outside import Page, Profile
 from kubedrill.agents.receivers import Receiver
-from kubedrill.errors import InputError, ProviderError
+from kubedrill.errors import InputError, KubedrillError, ProviderError
 from kubedrill.model.ending import ANSWER_FILE, Ending
 from kubedrill.model.endpoints import KUBERNETES_PORT, urls
 from kubedrill.model.telemetry import Posted
@@ -20,6 +22,7 @@ from kubedrill.waiting import wait_until
 
 _JSON = {"Content-Type": "application/json"}
 _PAGES_S = 1
+_LAST_WORD_S = 2
 
 
 def checked_address(address: str) -> str:
@@ -45,8 +48,8 @@ class ServiceAgent:
     def attend(self, page: Page) -> Ending:
         # Live, it is the namespace that the alerts and the telemetry name.
         name = page.access.names.shop if page.access else f"snapshot-{secrets.token_hex(4)}"
-        with ExitStack() as stack:
-            inbox = stack.enter_context(Inbox(self.address, page.snapshot))
+        with ExitStack() as ours, ExitStack() as stack:
+            inbox = stack.enter_context(Inbox(self.address, page.snapshot, lambda: page.clock.left_s > 0))
             episode = {"version": 1, "id": name, "task": page.task, "reply_url": inbox.url, "token": inbox.token}
             pager = None
             if page.access:
@@ -54,26 +57,66 @@ class ServiceAgent:
                 endpoints = urls(self.address, ports)
                 kubeconfig = page.access.kubeconfig(self.address, ports[KUBERNETES_PORT])
                 episode |= {"mode": "live", "namespace": name, "endpoints": endpoints, "kubeconfig": kubeconfig}
-                pager = _Pager(self.service, stack.enter_context(page.access.journals()), name)
+                pager = _Pager(self.service, ours.enter_context(page.access.journals()), name)
             else:
                 episode |= {"mode": "offline", "snapshot_url": f"{inbox.url}/snapshot.tar"}
 
             page.clock.start()
             episode["expires_at"] = datetime.fromtimestamp(time.time() + page.clock.left_s, UTC).isoformat()
-            self.service.post("/episodes", json.dumps(episode).encode(), _JSON)
+            courier = _Courier(self.service, name, json.dumps(episode).encode(), pager)
             reason = "cancelled"
             try:
-                answered = page.clock.runs_until(lambda: _is_answered(inbox, pager))
-                ending = Ending.left(dict(inbox.files), ended_by="submission" if answered else "time limit")
-                reason = ending.ended_by
-                return ending
+                page.clock.runs_until(lambda: ANSWER_FILE in inbox.files or courier.error)
+                files = dict(inbox.files)
+                if not courier.error:
+                    reason = "submission" if ANSWER_FILE in files else "time limit"
             finally:
-                # Its access ends before it hears so. If it has stopped listening, what it did still stands.
+                courier.stop()
+                # Its access ends before it hears so.
                 stack.close()
-                with suppress(ProviderError):
-                    self.service.post(
-                        f"/episodes/{name}/end", json.dumps({"id": name, "reason": reason}).encode(), _JSON
-                    )
+                courier.say_goodbye(reason, page.clock.stop)
+        # Once it has answered, what it did stands, whether or not it still listens.
+        if ANSWER_FILE not in files and courier.error:
+            raise courier.error
+        return Ending.left(files, ended_by="submission" if ANSWER_FILE in files else "time limit")
+
+
+class _Courier:
+    """Posts from a thread of its own, so that a service that is slow to reply holds up neither the clock nor Ctrl-C."""
+
+    def __init__(self, service: Receiver, name: str, opening: bytes, pager: "_Pager | None") -> None:
+        self._service, self._name = service, name
+        self._stopping = threading.Event()
+        self._reason: SimpleQueue[str] = SimpleQueue()
+        self.error: KubedrillError | None = None
+        self._thread = threading.Thread(target=self._post, args=(opening, pager), daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def say_goodbye(self, reason: str, interrupted: threading.Event) -> None:
+        self._reason.put(reason)
+        # Each post has a deadline, so the thread ends.
+        while self._thread.is_alive() and not interrupted.is_set():
+            self._thread.join(0.2)
+        self._thread.join(_LAST_WORD_S)
+
+    def _post(self, opening: bytes, pager: "_Pager | None") -> None:
+        try:
+            self._service.post("/episodes", opening, _JSON)
+        except KubedrillError as error:
+            self.error = error
+            return
+        try:
+            while pager and not self._stopping.is_set():
+                pager.pass_on()
+                self._stopping.wait(_PAGES_S)
+        except KubedrillError as error:
+            self.error = None if self._stopping.is_set() else error
+        with suppress(ProviderError):
+            ending = {"id": self._name, "reason": self._reason.get()}
+            self._service.post(f"/episodes/{self._name}/end", json.dumps(ending).encode(), _JSON)
 
 
 class _Pager:
@@ -81,7 +124,6 @@ class _Pager:
 
     def __init__(self, service: Receiver, journals: Journals, episode: str) -> None:
         self._service, self._journals, self._episode = service, journals, episode
-        self._asked_at = 0.0
         # What came before the page is history, but for the last word on each group that still fires.
         groups: dict[str, Posted] = {}
 
@@ -92,18 +134,9 @@ class _Pager:
         self._waiting = wait_until("Alertmanager sends its page", firing, timeout_s=30)
 
     def pass_on(self) -> None:
-        if time.monotonic() - self._asked_at < _PAGES_S:
-            return
         due, self._waiting = [*self._waiting, *self._news()], []
         for posted in due:
             self._service.post("/alerts", posted.body, posted.headers | {"X-Episode": self._episode})
-        self._asked_at = time.monotonic()
 
     def _news(self) -> list[Posted]:
         return [posted for piece in self._journals.news("pages", Posted) for posted in piece]
-
-
-def _is_answered(inbox: Inbox, pager: _Pager | None) -> bool:
-    if pager and ANSWER_FILE not in inbox.files:
-        pager.pass_on()
-    return ANSWER_FILE in inbox.files

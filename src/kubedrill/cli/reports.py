@@ -32,9 +32,11 @@ def report(outs: tuple[Path, ...], html: Path | None, csv: Path | None, public: 
     from kubedrill.report.summary import summarise
     from kubedrill.report.tables import tables_of
 
+    html = html or outs[0] / "report.html"
+    if Path("-") in (html, csv) or (csv and csv.resolve() == html.resolve()):
+        raise InputError("--html and --csv each need a file of their own; for standard output there is --json")
     entries = find_entries(outs, public=public)
     summary, shown = summarise(entries), [] if public else entries
-    html = html or outs[0] / "report.html"
     _write(html, page.render(summary, shown))
     if csv:
         _write(csv, [sheets.as_csv(sheets.agent_lines(summary) if public else sheets.episode_lines(entries))])
@@ -89,7 +91,7 @@ def _verdict(found: "Comparison") -> Iterable[str]:
     outcome = "Passed: no drop beyond the noise" if found.passed else "Failed: a drop beyond the noise"
     yield f"{outcome}, for {found.new} against {found.baseline} on {found.tasks} tasks."
     for name, change in found.measures.items():
-        mark = "  dropped" if change.dropped else ""
+        mark = f" <= {found.level:.2g}  dropped" if change.dropped else f" > {found.level:.2g}"
         yield f"  {name:<10} {change.baseline:.2f} -> {change.new:.2f}  p = {change.p:.2g}{mark}"
     worse: dict[str, list[str]] = {}
     for one in found.worse:
@@ -98,7 +100,7 @@ def _verdict(found: "Comparison") -> Iterable[str]:
         yield f"Scenarios that got worse: {len(worse)}" + (", and --json lists them all" if len(worse) > _SHOWN else "")
         yield from (f"  {scenario}: {', '.join(changes)}" for scenario, changes in list(worse.items())[:_SHOWN])
     if found.smallest_visible_drop is None:
-        yield "No drop in solved could have been seen, however large. The baseline must solve more episodes for that."
+        yield "No drop in solved could have been seen: that takes a baseline with more solved tasks or repeats."
     else:
         yield f"The smallest even drop in solved that it could have seen is {found.smallest_visible_drop:.2f}."
     if found.left_out:

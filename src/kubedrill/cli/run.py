@@ -37,6 +37,7 @@ _COUNT = click.IntRange(1, 10**8)
 @click.option("--context-window", type=_COUNT, metavar="N", help="stirrup: the model's tokens.  [default: 128000]")
 @click.option("--reasoning-effort", metavar="LEVEL", help="stirrup: passed on to the model.")
 @click.option("--agent-env", multiple=True, metavar="NAME[=VALUE]", help="image, host: kept out of the record.")
+@click.option("--agent-setting", multiple=True, metavar="NAME[=VALUE]", help="image, host: a recorded variable.")
 @click.option("--allow-host", multiple=True, metavar="HOST[:PORT]", help="image: a host that it may reach.")
 @click.option("--service-header", multiple=True, metavar="NAME=VALUE", help="service: sent with each request.")
 @click.option("--listen", metavar="ADDRESS", help="service: where it reaches this machine.  [default: 127.0.0.1]")
@@ -80,6 +81,11 @@ def run(
     schedule = runs.Schedule.find(scenarios, repeats, runs.Shard.parse(shard), allow_cluster_scope=allow_cluster_scope)
     chosen = choose_agent(agent, AgentFlags(**agent_flags), live=schedule.mode == "live")
     if dry_run:
+        # Getting an image ready could mean a build, so only a real run can tell whether it has changed.
+        if not agent.startswith("image:"):
+            responder = chosen if isinstance(chosen, AgentSpec) else chosen(lambda _: None)
+            plays = schedule.plays(responder, out, time_limit, telemetry)
+            runs.saved_results(schedule.describe(responder, time_limit), plays, out)
         _show_estimate(estimate(schedule, out, parallel=parallel, time_limit_s=time_limit), as_json=as_json)
         return
     with watching(label for _, label in schedule.episodes) as (progress, finished):

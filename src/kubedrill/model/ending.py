@@ -1,7 +1,6 @@
 """How an agent ended, and what it left: the same for every way of running one."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Self
 
 from pydantic import ValidationError
@@ -42,8 +41,11 @@ class Ending(Data):
     ) -> Self:
         """`files` are those of AGENT_FILES that were found."""
         usage = Usage()
-        with suppress(ValidationError):
-            usage = Usage.model_validate_json(files.get("usage.json", "").removeprefix("\ufeff"))
+        try:
+            usage = Usage.model_validate_json(files.get("usage.json", "{}").removeprefix("\ufeff"))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            log = f"{log or ''}\n[usage.json was left out: {' '.join([*map(str, problem['loc']), problem['msg']])}]\n"
         return cls(
             ended_by=ended_by,
             exit_code=exit_code,

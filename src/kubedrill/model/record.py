@@ -1,5 +1,6 @@
 """The record of an Episode: everything that grading needs, and the files that hold it."""
 
+import codecs
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -166,7 +167,10 @@ class RecordFolder:
         write_whole(self.result, result.model_dump_json(indent=2) + "\n")
 
     def read_result(self) -> Result | None:
-        return read_model(self.result, Result) if self.result.is_file() else None
+        try:
+            return read_model(self.result, Result) if self.result.is_file() else None
+        except InputError as error:
+            raise InputError(f"{error}. Remove its folder, and the run's command plays that episode again") from None
 
     def read_answer(self) -> str | None:
         return read_answer(self.answer) if self.answer.exists() else None
@@ -234,7 +238,7 @@ def read_lines(path: Path, model: type[M]) -> list[M] | None:
 
 def read_model(path: Path, model: type[M]) -> M:
     try:
-        return _parse(path, path.read_bytes(), model)
+        return _parse(path, path.read_bytes().removeprefix(codecs.BOM_UTF8), model)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 

@@ -50,6 +50,8 @@ class Comparison(Data):
     new: str
     tasks: int
     passed: bool
+    level: float
+    """A measure has dropped if its p is at most this."""
     measures: dict[str, Change]
     worse: list[Worse]
     smallest_visible_drop: float | None
@@ -69,6 +71,11 @@ def compare(baseline_out: Path, new_out: Path) -> Comparison:
             strata[name] = shared
     level = FALSE_ALARM_RATE / len(strata)
     measures = {name: _change(list(tasks.values()), level) for name, tasks in strata.items()}
+    visible, solved = smallest_visible_drop(list(strata["solved"].values()), level), measures["solved"]
+    passed = not any(change.dropped for change in measures.values())
+    if passed and visible is None and solved.new < solved.baseline:
+        fall = f"solved fell from {solved.baseline:.2f} to {solved.new:.2f}"
+        raise InputError(f"{fall}, but in runs this small no drop can be told from chance; play more tasks or repeats")
     worse = [
         Worse(scenario=task[0], measure=name, baseline=fmean(was), new=fmean(now))
         for name, tasks in strata.items()
@@ -79,10 +86,11 @@ def compare(baseline_out: Path, new_out: Path) -> Comparison:
         baseline=baseline.agent,
         new=new.agent,
         tasks=len(strata["solved"]),
-        passed=not any(change.dropped for change in measures.values()),
+        passed=passed,
+        level=level,
         measures=measures,
         worse=sorted(worse, key=lambda one: (one.new - one.baseline, one.scenario)),
-        smallest_visible_drop=smallest_visible_drop(list(strata["solved"].values()), level),
+        smallest_visible_drop=visible,
         left_out=sum(len(entry.episodes) - len(entry.graded) + len(entry.missing) for entry in (baseline, new)),
     )
 

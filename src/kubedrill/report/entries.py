@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kubedrill.errors import InputError
-from kubedrill.model.record import read_lines, read_model
+from kubedrill.model.record import RecordFolder, read_lines, read_model
 from kubedrill.model.result import Mode, Result
 from kubedrill.model.run import ERRORS_FILE, RUN_FILE, FailedTry, Run
 
@@ -38,6 +38,8 @@ class Entry:
     episodes: list[Played]
     planned: set[str] = field(default_factory=set)
     """The labels of all that its run is to have, if it says."""
+    digests: dict[str, str] = field(default_factory=dict)
+    """Of its run's tasks, played here or not."""
     failed_tries: list[FailedTry] = field(default_factory=list)
     label: str = ""
 
@@ -56,13 +58,15 @@ class Entry:
     def takes(self, other: "Entry") -> bool:
         """Two runs that both graded one episode are two runs, such as two nights', and not shards."""
         ours = {played.label for played in self.graded}
-        return self.identity == other.identity and ours.isdisjoint(played.label for played in other.graded)
+        agree = all(self.digests.get(name, digest) == digest for name, digest in other.digests.items())
+        return self.identity == other.identity and agree and ours.isdisjoint(played.label for played in other.graded)
 
     def merge(self, other: "Entry") -> None:
         both = sorted([*self.episodes, *other.episodes], key=lambda played: played.result.status == "graded")
         self.episodes = sorted({played.label: played for played in both}.values(), key=_order)
         self.folders += other.folders
         self.planned |= other.planned
+        self.digests |= other.digests
         self.failed_tries += other.failed_tries
 
 
@@ -71,11 +75,14 @@ def find_entries(outs: Sequence[Path], *, public: bool = False) -> list[Entry]:
     runs: dict[Path, dict[Path, Played]] = {}
     for out in outs:
         folders = list(_result_folders(out))
-        if not folders:
+        # A shard is empty if there are more shards than episodes.
+        if not folders and not (out / RUN_FILE).is_file():
             raise InputError(f"there is no result in {out}; give the --out folder of a run")
         for folder in folders:
-            played = Played(folder, read_model(folder / "result.json", Result))
-            runs.setdefault(folder.parent.parent, {})[folder] = played
+            if result := RecordFolder(folder).read_result():
+                runs.setdefault(folder.parent.parent, {})[folder] = Played(folder, result)
+    if not runs:
+        raise InputError(f"nothing has been played yet in {outs[0]}")
 
     entries: list[Entry] = []
     for entry in (entry for root, found in runs.items() for entry in _entries_in(root, found.values())):
@@ -103,12 +110,15 @@ def by_task(episodes: Iterable[Played], value: Callable[[Result], float | None])
 
 
 def _result_folders(out: Path) -> Iterable[Path]:
-    for folder, children, files in os.walk(out.resolve()):
+    seen = set()
+    for path, children, files in os.walk(out, followlinks=True):
+        folder = Path(path).resolve()
         # A hidden folder is a result that is still being written.
-        children[:] = sorted(child for child in children if not child.startswith("."))
+        children[:] = [] if folder in seen else sorted(child for child in children if not child.startswith("."))
+        seen.add(folder)
         if "result.json" in files:
             children.clear()
-            yield Path(folder)
+            yield folder
 
 
 def _entries_in(root: Path, episodes: Iterable[Played]) -> list[Entry]:
@@ -122,6 +132,7 @@ def _entries_in(root: Path, episodes: Iterable[Played]) -> list[Entry]:
         entries.setdefault(identity, Entry(agent, result.mode, identity, [root], [])).episodes.append(played)
     if run and (entry := entries.get((run.agent, run.mode, run.agent_digest, run.time_limit_s))):
         entry.planned = {f"{name}/{number + 1}" for name in run.tasks for number in range(run.repeats)}
+        entry.digests = dict(run.tasks)
         entry.failed_tries = read_lines(root / ERRORS_FILE, FailedTry) or []
     return list(entries.values())
 

@@ -91,4 +91,6 @@ def _said_in(transcript: str) -> Iterator[tuple[str, str]]:
             said = None
         fields = said if isinstance(said, dict) else {}
         text = next((fields[name] for name in _TEXT_FIELDS if isinstance(fields.get(name), str)), line)
+        if text is not line and fields.get("tool_calls"):
+            text = f"{text}\n{json.dumps(fields['tool_calls'], ensure_ascii=False)}"
         yield str(fields.get("role") or fields.get("type") or "")[:30], text

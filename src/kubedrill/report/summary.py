@@ -44,6 +44,8 @@ class Counts(Data):
     """Episodes whose last try ended in one, by its source. They are in no score."""
     failed_tries: dict[str, int]
     missing: int
+    with_tokens: int
+    """Graded episodes whose agent told its tokens."""
 
 
 class AtK(Data):
@@ -113,6 +115,7 @@ def _row(entry: Entry) -> Row:
             errors=Counter(p.result.error_source or "testbed" for p in entry.episodes if p.result.status == "error"),
             failed_tries=Counter(failed.source for failed in entry.failed_tries),
             missing=len(entry.missing),
+            with_tokens=sum(result.usage.tokens is not None for result in results),
         ),
         means={name: _mean(incidents, measure, _SHARE) for name, measure in SCORES.items()}
         | {name: _mean(incidents, measure, None) for name, measure in COSTS.items()},

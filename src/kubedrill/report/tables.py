@@ -113,6 +113,7 @@ def _episodes(rows: Sequence[Row]) -> Table:
             "ended in an error": counted(row.counts.errors),
             "not played": Cell(str(row.counts.missing)),
             "tries in error": counted(row.counts.failed_tries),
+            "told its tokens": Cell(str(row.counts.with_tokens)),
             "sandboxed": Cell({True: "yes", False: "no", None: "unknown"}[row.sandboxed]),
             **{f"{name} version": Cell(" and ".join(found)) for name, found in row.versions.items()},
         }

@@ -61,7 +61,8 @@ def find_offline_tasks(arguments: Sequence[str]) -> list[OfflineTask]:
     if SAMPLE in found and not found[SAMPLE]:
         found[SAMPLE] = list(_tasks_below(_unpacked_sample()))
     if any(found.values()) and (live := [argument for argument, tasks in found.items() if not tasks]):
-        raise InputError(f"{live[0]} holds no snapshot. Live and offline scores are never pooled, so run them apart")
+        lack = "holds no snapshot" if Path(live[0]).exists() else "is no file or folder"
+        raise InputError(f"{live[0]} {lack}. If it is a live task, run it apart: live and offline are never pooled")
     tasks: dict[str, OfflineTask] = {}
     for task in (task for some in found.values() for task in some):
         other = tasks.setdefault(task.about.name, task)

@@ -68,15 +68,18 @@ class BasePlay:
         """From an earlier run. An error is no result, and is played again."""
         record = RecordFolder(self.folder)
         result = record.read_result()
+        mend = "remove that folder to play the episode again, or choose another --out"
         if result is None and not is_free(self.folder):
-            raise InputError(f"{self.folder} holds something other than a result; choose another --out")
+            raise InputError(f"{self.folder} holds something other than a result; {mend}")
         if result is None or result.status == "error":
             return None
         attempt = record.load("attempt.json", Attempt)
-        if not attempt or attempt.agent_digest != digest(self.spec):
-            raise InputError(f"{self.folder} holds a result of another agent or script; choose another --out")
         task = record.load("plan.json", Plan) or record.load(ABOUT_FILE, About)
-        if not task or task.task_digest != self.task.digest:
+        if not (attempt and task):
+            raise InputError(f"{self.folder} has lost part of its record; {mend}")
+        if attempt.agent_digest != digest(self.spec):
+            raise InputError(f"{self.folder} holds a result of another agent or script; choose another --out")
+        if task.task_digest != self.task.digest:
             raise InputError(f"{self.folder} holds a result for another version of the task; choose another --out")
         return result
 

@@ -120,6 +120,14 @@ def continued(out: Path, run: Run) -> Run:
     raise InputError(f"{out} holds a run with {other}. Choose another --out")
 
 
+def saved_results(run: Run, plays: Sequence[BasePlay], out: Path) -> dict[str, Result]:
+    """By label. Refuses a folder that the run could not go on in."""
+    if blocker := next((path for path in out.absolute().parents if path.is_file()), None):
+        raise InputError(f"cannot write to {out}: {blocker} is a file")
+    continued(out, run)
+    return {play.label: result for play in plays if (result := play.saved())}
+
+
 @dataclass(frozen=True)
 class Outcome:
     results: list[tuple[Path, Result]]
@@ -146,13 +154,11 @@ def play_run(
         player = live_player(left, progress) if run.mode == "live" else offline_player(left, progress)
         return lambda play, stop: tries.play(player, play, stop)
 
-    continued(out, run)
-    saved = [(play, play.saved()) for play in plays]
+    saved = saved_results(run, plays, out)
     with _alone_in(out):
         write_whole(out / RUN_FILE, continued(out, run).model_dump_json(indent=2) + "\n")
-        for play, result in saved:
-            if result:
-                finished(play.label, result)
+        for label, result in saved.items():
+            finished(label, result)
         finish_all(plays, prepare, progress, parallel=parallel)
     found = [(play.folder, _result_in(play.folder)) for play in plays]
     return Outcome([(folder, result) for folder, result in found if result], tries.failed, tries.given_up)
