@@ -1050,6 +1050,99 @@ spec:
               remoteWrite:
                 description: Keep Prometheus's remote-write requests in the collector, for a client to pass on.
                 type: boolean
+              conditions:
+                description: What production puts in the agent's way.
+                type: object
+                properties:
+                  flaky:
+                    description: The gateway throttles, fails and times out some calls, picked by the Scenario's
+                      seed.
+                    type: boolean
+                  access:
+                    description: With read-only, the agent cannot write or enter a pod, and no repair is graded.
+                    type: string
+                    enum:
+                    - write
+                    - read-only
+                  approval:
+                    description: Destructive calls go through only if this allows them.
+                    type: object
+                    properties:
+                      version:
+                        description: Of this format.
+                        type: integer
+                      rules:
+                        description: The first that fits decides.
+                        type: array
+                        maxItems: 100
+                        items:
+                          description: It fits a call that meets all of its lists. A pattern may hold * and ?.
+                          type: object
+                          required:
+                          - decision
+                          properties:
+                            decision:
+                              description: With ask, a person decides.
+                              type: string
+                              enum:
+                              - allow
+                              - refuse
+                              - ask
+                            verbs:
+                              description: To enter a pod is to exec, attach or port-forward.
+                              type: array
+                              minItems: 1
+                              items:
+                                type: string
+                                enum:
+                                - create
+                                - change
+                                - delete
+                                - enter
+                            objects:
+                              description: As Kind/name.
+                              type: array
+                              minItems: 1
+                              maxItems: 50
+                              items:
+                                type: string
+                                minLength: 1
+                                maxLength: 300
+                            fields:
+                              description: JSON pointers of the values that would change, such as */image.
+                              type: array
+                              minItems: 1
+                              maxItems: 50
+                              items:
+                                type: string
+                                minLength: 1
+                                maxLength: 300
+                            commands:
+                              description: What would run in a pod, with its words joined by spaces.
+                              type: array
+                              minItems: 1
+                              maxItems: 50
+                              items:
+                                type: string
+                                minLength: 1
+                                maxLength: 300
+                            reason:
+                              description: What the agent is told with a refusal.
+                              type: string
+                              maxLength: 500
+                      otherwise:
+                        description: For a call that no rule fits.
+                        type: string
+                        enum:
+                        - allow
+                        - refuse
+                        - ask
+                  handoverS:
+                    description: After so many of its seconds, the agent is stopped and started afresh with the
+                      files that it left.
+                    type: integer
+                    minimum: 1
+                    maximum: 86400
           status:
             type: object
             properties:

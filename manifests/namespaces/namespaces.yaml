@@ -21,8 +21,16 @@ kind: RoleBinding
 metadata: {name: platform-owners, namespace: {{ ns.shop }}}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: platform-namespace-owner}
 subjects:
-  - {kind: ServiceAccount, name: responder, namespace: {{ ns.observers }}}
   - {apiGroup: rbac.authorization.k8s.io, kind: User, name: team-{{ ns.shop }}}
+{% if plan.conditions.read_only %}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: platform-readers, namespace: {{ ns.shop }}}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: platform-namespace-reader}
+subjects:
+{% endif %}
+  - {kind: ServiceAccount, name: responder, namespace: {{ ns.observers }}}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

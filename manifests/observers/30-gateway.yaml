@@ -5,6 +5,7 @@ metadata: {name: gateway, namespace: {{ ns.observers }}}
 stringData:
   token: "{{ credentials.token }}"
   server.pem: {{ credentials.server_pem | tojson }}
+  settings.json: {{ gateway_settings | tojson }}
   ca.pem: {{ credentials.ca_pem | tojson }}
 ---
 apiVersion: v1

@@ -30,6 +30,16 @@ rules:
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
+metadata: {name: platform-namespace-reader}
+rules:
+  # With read-only access. Naming each kind keeps out pods/exec, which `get` alone would open.
+  - apiGroups: ["", apps, batch, autoscaling, policy, networking.k8s.io, rbac.authorization.k8s.io, discovery.k8s.io, events.k8s.io]
+    resources:
+      [namespaces, pods/log, endpoints, replicationcontrollers, controllerrevisions, ingresses, {{ watched | join(", ") }}]
+    verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
 metadata: {name: platform-cluster-reader}
 rules:
   - {apiGroups: [""], resources: [nodes], verbs: &read [get, list, watch]}

@@ -45,7 +45,13 @@ class Driver:
                 agent = spec.agent.name if spec.agent else None
                 message = f"in {self._status().phase}: {reason}"
                 result = Result(
-                    scenario=spec.scenario, agent=agent, status="error", error=message, error_source="testbed"
+                    scenario=spec.scenario,
+                    agent=agent,
+                    mode=spec.conditions.mode,
+                    conditions=spec.conditions.named,
+                    status="error",
+                    error=message,
+                    error_source="testbed",
                 )
             if not self._spec().keep:
                 # Before the Episode ends, which frees its slot.

@@ -8,6 +8,7 @@ from kubedrill.errors import InputError
 from kubedrill.generation.planning import Site, make_plan
 from kubedrill.kube.api import EPISODE, FAULT, SCENARIO
 from kubedrill.model.base import KubeObject
+from kubedrill.model.conditions import Conditions
 from kubedrill.model.episode import EpisodeSpec, Namespaces, Phase
 from kubedrill.model.fault import FaultSpec
 from kubedrill.model.kinds import SHOP_KINDS, Kind
@@ -27,6 +28,9 @@ def freeze(testbed: Testbed, uid: str, spec: EpisodeSpec, sleep: Callable[[float
         plan = predecessor(testbed, spec.after)[0].load("plan.json", Plan)
         if plan is None or plan.name != spec.scenario:
             raise InputError(f"the Episode {spec.after} did not play the Scenario {spec.scenario}")
+        # The gateway stays, with the settings that it was started with.
+        if plan.conditions != Conditions() or spec.conditions != Conditions():
+            raise InputError("a shop cannot be taken over under conditions")
         return plan.model_copy(update={"after": spec.after})
 
     def arrived(kind: Kind, name: str) -> KubeObject:
@@ -45,7 +49,8 @@ def freeze(testbed: Testbed, uid: str, spec: EpisodeSpec, sleep: Callable[[float
             raise InputError(f"the Fault {name} has cluster scope; set spec.allowClusterScope if you trust it")
         if any(testbed.images.release_tag(edits) not in built for edits in fault.releases.values()):
             raise InputError(f"the releases of the Fault {name} are not built; run `kubedrill up` with its file")
-    return make_plan(scenario, faults, Site(testbed.images, testbed.node, Namespaces.of(uid)), spec.pace)
+    plan = make_plan(scenario, faults, Site(testbed.images, testbed.node, Namespaces.of(uid)), spec.pace)
+    return plan.model_copy(update={"conditions": spec.conditions})
 
 
 def predecessor(testbed: Testbed, name: str) -> tuple[RecordFolder, RecordFolder]:

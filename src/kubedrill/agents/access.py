@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import requests
 from pydantic import BaseModel
@@ -43,11 +43,16 @@ class Access:
 
     @contextmanager
     def journals(self) -> Iterator["Journals"]:
+        with self.controls("monitoring") as collector:
+            yield Journals(collector)
+
+    @contextmanager
+    def controls(self, pod: Literal["monitoring", "gateway"]) -> Iterator["Controls"]:
         observers = self.kubectl.within(self.names.observers)
-        with lasting_forward(observers, "pod/monitoring", [JOURNALS_PORT]) as link, requests.Session() as http:
+        with lasting_forward(observers, f"pod/{pod}", [JOURNALS_PORT]) as link, requests.Session() as http:
             http.trust_env = False
             http.mount("http://", HTTPAdapter(max_retries=Retry(total=6, backoff_factor=0.5, backoff_max=5)))
-            yield Journals(http, f"http://{LOOPBACK}:{link.ports[JOURNALS_PORT]}/journals")
+            yield Controls(http, f"http://{LOOPBACK}:{link.ports[JOURNALS_PORT]}")
 
     def kubeconfig(self, host: str, port: int) -> str:
         template = '--output=go-template={{.data.token}} {{index .data "ca.pem"}}'
@@ -66,23 +71,35 @@ class Access:
         return variables | {"PATH": os.pathsep.join([programs, os.environ.get("PATH", os.defpath)])}
 
 
+@dataclass(frozen=True)
+class Controls:
+    """The port of an observer that no agent reaches."""
+
+    http: requests.Session
+    url: str
+
+    def ask(self, method: str, path: str, body: str = "") -> bytes:
+        try:
+            reply = self.http.request(method, self.url + path, data=body.encode(), timeout=30)
+            reply.raise_for_status()
+        except requests.RequestException as error:
+            raise KubedrillError(f"an observer did not answer {path}: {error}") from error
+        return reply.content
+
+
 class Journals:
     """The collector's."""
 
-    def __init__(self, http: requests.Session, url: str) -> None:
-        self._http, self._url = http, url
+    def __init__(self, collector: Controls) -> None:
+        self._collector = collector
         self._offsets: dict[str, int] = {}
 
     def news(self, name: str, model: type[M]) -> Iterator[list[M]]:
         """What has been added since the last call, a few megabytes at a time."""
         while True:
-            try:
-                reply = self._http.get(f"{self._url}/{name}?offset={self._offsets.get(name, 0)}", timeout=30)
-                reply.raise_for_status()
-            except requests.RequestException as error:
-                raise KubedrillError(f"the collector did not hand over its {name}: {error}") from error
-            self._offsets[name] = self._offsets.get(name, 0) + len(reply.content)
-            yield [model.model_validate_json(line) for line in reply.content.splitlines()]
+            piece = self._collector.ask("GET", f"/journals/{name}?offset={self._offsets.get(name, 0)}")
+            self._offsets[name] = self._offsets.get(name, 0) + len(piece)
+            yield [model.model_validate_json(line) for line in piece.splitlines()]
             # A journal that is being written never runs dry, but a short piece means that the end was reached.
-            if len(reply.content) < 1024 * 1024:
+            if len(piece) < 1024 * 1024:
                 return

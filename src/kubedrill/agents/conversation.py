@@ -1,6 +1,7 @@
 """One episode in Stirrup, under ITBench-AA's protocol: run_shell, finish, and a warning in the last 20 turns."""
 
 import asyncio
+import math
 import re
 import time
 from collections.abc import Callable
@@ -131,7 +132,9 @@ class Conversation:
         return "exit" if finished else "turn limit"
 
     async def _run_shell(self, asked: RunShell) -> Any:
-        timeout_s = min(max(asked.timeout_s, 1), shell.MAX_TIMEOUT_S, self._clock.left_s)
+        # The time that is left grows while a command waits for a person.
+        left_s = math.inf if self._clock.conditions.asks_a_person else self._clock.left_s
+        timeout_s = min(max(asked.timeout_s, 1), shell.MAX_TIMEOUT_S, left_s)
         try:
             output = await anyio.to_thread.run_sync(
                 shell.run, self._workbench, asked.command, timeout_s, abandon_on_cancel=True

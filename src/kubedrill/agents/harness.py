@@ -4,7 +4,7 @@ import asyncio
 import importlib.metadata
 import importlib.util
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from kubedrill.agents.outside import Page, Profile
 from kubedrill.agents.secrets import Secrets, credentials_in, without_credentials
@@ -52,12 +52,19 @@ class ModelAgent:
     def attend(self, page: Page) -> Ending:
         from kubedrill.agents.conversation import Conversation
 
-        with page.workbench() as workbench:
-            conversation, script = Conversation(self, workbench, page.clock), AgentScript(workbench)
+        turns = 0
+
+        def shift() -> Ending:
+            nonlocal turns
+            conversation = Conversation(replace(self, max_turns=max(1, self.max_turns - turns)), workbench, page.clock)
             try:
                 ended_by = asyncio.run(conversation.hold(page.task))
             finally:
                 page.clock.end()
                 script.stop()
-            transcript = str(conversation.transcript)
+            transcript, turns = str(conversation.transcript), conversation.usage.turns or 0
             return Ending(ended_by=ended_by, answer=script.answer(), transcript=transcript, usage=conversation.usage)
+
+        with page.workbench() as workbench:
+            script = AgentScript(workbench)
+            return page.clock.in_shifts(shift, script.make_way)

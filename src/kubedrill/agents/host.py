@@ -11,7 +11,8 @@ from kubedrill.agents.command_line import CommandLine
 from kubedrill.agents.outside import Page, Profile
 from kubedrill.agents.programs import supervise
 from kubedrill.agents.variables import Variables
-from kubedrill.model.ending import AGENT_FILES, Ending
+from kubedrill.episode.agent_script import AgentScript
+from kubedrill.model.ending import AGENT_FILES, REPORTS, Ending, own_files
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,24 @@ class HostAgent:
                 env["PYTHONPATH"] = os.pathsep.join(filter(None, [self.line.python_path, env.get("PYTHONPATH")]))
             if page.access:
                 env |= page.access.furnish(folder, stack.enter_context(page.access.forwarded()))
-            ran = supervise(["sh", "-c", self.line.command], page.clock, env | {"PWD": str(folder)}, folder)
-            return ran.ending(_left_in(folder))
+
+            def shift() -> Ending:
+                ran = supervise(["sh", "-c", self.line.command], page.clock, env | {"PWD": str(folder)}, folder)
+                return ran.ending(_left_in(folder))
+
+            return page.clock.in_shifts(shift, lambda: _make_way(page, folder))
+
+
+def _make_way(page: Page, folder: Path) -> list[str]:
+    for name in filter(lambda name: (folder / name).is_file(), REPORTS):
+        (folder / name).unlink()
+    names = [path.name for path in folder.glob("*")]
+    if page.access:
+        # Through `kubedrill mcp` it has been at work there too.
+        script = AgentScript(page.access.workbench)
+        script.stop()
+        names += script.make_way()
+    return own_files(set(names))
 
 
 def _left_in(folder: Path) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import secrets
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -17,6 +18,7 @@ from kubedrill.cluster.commands import CommandError
 from kubedrill.cluster.enclosure import WORK, Enclosure, Route, enclose
 from kubedrill.cluster.images import name_in_engine
 from kubedrill.cluster.sandbox import Sandboxes
+from kubedrill.episode.agent_script import AgentScript
 from kubedrill.errors import InputError, KubedrillError, ProviderError
 from kubedrill.kube.forwarding import LOOPBACK
 from kubedrill.model.ending import AGENT_FILES, Ending
@@ -95,8 +97,12 @@ class ImageAgent:
                 env |= {"KUBECONFIG": f"{WORK}/kubeconfig", **urls(_GATEWAY)}
             else:
                 flags.append(stack.enter_context(self.sandboxes.snapshot(page.snapshot, page.clock.limit_s)))
-            ran = self._run(page, f"{enclosure.name}-agent", flags, env)
-            ending = ran.ending(enclosure.files.get_all(AGENT_FILES))
+
+            def shift() -> Ending:
+                ran = self._run(page, f"{enclosure.name}-{secrets.token_hex(2)}", flags, env)
+                return ran.ending(enclosure.files.get_all(AGENT_FILES))
+
+            ending = page.clock.in_shifts(shift, AgentScript(enclosure.files).make_way)
         if ending.answer is None:
             self._require_a_host(enclosure)
         return ending

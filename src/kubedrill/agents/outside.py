@@ -16,8 +16,10 @@ from kubedrill.agents.access import Access
 from kubedrill.agents.secrets import Secrets
 from kubedrill.episode.workbench import Workbench
 from kubedrill.errors import InterruptedRunError
+from kubedrill.model.conditions import Conditions
 from kubedrill.model.ending import Ending
 from kubedrill.model.episode import AgentSpec
+from kubedrill.model.record import Handover
 from kubedrill.waiting import Progress
 
 _POLL_S = 0.1
@@ -29,18 +31,39 @@ class Clock:
 
     limit_s: float
     stop: threading.Event
+    conditions: Conditions = field(default_factory=Conditions)
     started_at: float | None = None
     ended_at: float | None = None
+    _waited_s: float = 0
+    _is_handed_over: bool = False
+    _between_shifts_s: float = 0
 
     def start(self) -> None:
-        self.started_at = time.time()
+        if self.ended_at:
+            self._between_shifts_s, self.ended_at = time.time() - self.ended_at, None
+        self.started_at = self.started_at or time.time()
+
+    def excuse(self, waited_s: float) -> None:
+        """All of its waiting for a person's approval, so far."""
+        self._waited_s = waited_s
 
     def end(self) -> None:
         self.ended_at = self.ended_at or time.time()
 
     @property
     def left_s(self) -> float:
-        return self.limit_s - (time.time() - self.started_at if self.started_at else 0)
+        """Of this shift."""
+        limit_s = self.limit_s if self._is_handed_over else self.conditions.handover_s or self.limit_s
+        return limit_s + self._waited_s + self._between_shifts_s - (time.time() - (self.started_at or time.time()))
+
+    def in_shifts(self, work: Callable[[], Ending], make_way: Callable[[], list[str]]) -> Ending:
+        """Does `work` a second time if a handover stops it. `make_way` returns the files that the first has left."""
+        first = work()
+        if first.ended_by != "time limit" or not self.conditions.handover_s:
+            return first
+        self._is_handed_over = True
+        handover = Handover(at=time.time(), files=make_way())
+        return first.model_copy(update={"handover": handover}).followed_by(work())
 
     def runs_until(self, done: Callable[[], object]) -> bool:
         """False if the time ran out first."""

@@ -16,6 +16,8 @@ REFERENCE = "reference"
 def reference_agent(plan: Plan) -> AgentSpec:
     """Makes the first fix of each Fault, a mask's before that of what it hides."""
     faults = [plan.faults[name] for name in sorted(plan.faults, key=lambda name: name in plan.masked)]
+    if plan.conditions.read_only:
+        return AgentSpec(name=REFERENCE, script=answer_line(cause_names(plan)))
     steps = [step for fault in faults for step in next(iter(fault.fixes.values()), [])]
     return AgentSpec(name=REFERENCE, script=script_of(plan, steps))
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from kubedrill.model.record import RecordFolder, write_whole
+from kubedrill.model.approval import Approval
+from kubedrill.model.record import Attempt, RecordFolder, write_whole
 
 HIDDEN = "[hidden]"
 
@@ -16,7 +17,10 @@ HIDDEN = "[hidden]"
 _SHORTEST = 6
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(?!:)')
 # What an agent writes itself, or can put words in through the gateway.
-_REACHED = ("calls.jsonl", "visits.jsonl", "checks.json", "state-answered.json", "state-ended.json")
+_REACHED = (
+    "calls.jsonl", "approvals.jsonl", "visits.jsonl", "checks.json", "attempt.json", "state-answered.json",
+    "state-ended.json",
+)  # fmt: skip
 _BEFORE = ("plan.json", "state-paged.json")
 
 
@@ -44,6 +48,8 @@ class Secrets:
                 write_whole(path, self.hidden(_read(path)))
         # A value that the task held before the agent came is no secret, and hiding it could change the grade.
         known = "".join(_read(record.part(name)) for name in _BEFORE) + _read(record.root / "ground_truth.yaml")
+        # Nor is a word of our own formats, which could not be read without it.
+        known += json.dumps([model.model_json_schema() for model in (Attempt, Approval)])
         unknown = Secrets(tuple(value for value in self.values if value not in known))
         if record.answer.exists():
             write_whole(record.answer, unknown.hidden(_read(record.answer)))

@@ -56,7 +56,8 @@ class ServiceAgent:
                 ports = stack.enter_context(page.access.forwarded(self.address))
                 endpoints = urls(self.address, ports)
                 kubeconfig = page.access.kubeconfig(self.address, ports[KUBERNETES_PORT])
-                episode |= {"mode": "live", "namespace": name, "endpoints": endpoints, "kubeconfig": kubeconfig}
+                episode |= {"mode": page.clock.conditions.mode, "namespace": name}
+                episode |= {"endpoints": endpoints, "kubeconfig": kubeconfig}
                 pager = _Pager(self.service, ours.enter_context(page.access.journals()), name)
             else:
                 episode |= {"mode": "offline", "snapshot_url": f"{inbox.url}/snapshot.tar"}

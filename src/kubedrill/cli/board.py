@@ -49,12 +49,13 @@ class Board:
 
 
 @contextmanager
-def watching(labels: Iterable[str]) -> Iterator[tuple[Progress, Callable[[str, Result], None]]]:
-    board, is_terminal = Board(labels), terminal.console(stderr=True).is_terminal
-    with terminal.progress(board) as say:
+def watching(labels: Iterable[str], *, prompts: bool) -> Iterator[tuple[Progress, Callable[[str, Result], None]]]:
+    """With `prompts` there is no table, which would be drawn over them."""
+    board, is_shown = Board(labels), terminal.console(stderr=True).is_terminal and not prompts
+    with terminal.progress(None if prompts else board) as say:
 
         def progress(line: str) -> None:
-            if not (board.step(line) and is_terminal):
+            if not (board.step(line) and is_shown):
                 say(line)
 
         yield progress, board.finished

@@ -1,12 +1,13 @@
-"""open, submit and grade."""
+"""open, approve, submit and grade."""
 
 import json
 import shlex
 from pathlib import Path
+from typing import Any
 
 import click
 
-from kubedrill.cli import options, terminal
+from kubedrill.cli import conditions, options, terminal
 
 
 @click.command("open")
@@ -15,17 +16,19 @@ from kubedrill.cli import options, terminal
     "--out", type=options.FOLDER, default="out", show_default=True, help="Where its folder and its result go."
 )
 @click.option("--time-limit", type=options.SECONDS, default=3600, show_default=True, help="Seconds until it closes.")
+@conditions.flags
 @options.allow_cluster_scope
 @options.as_json
-def open_(scenario: str, out: Path, time_limit: int, allow_cluster_scope: bool, as_json: bool) -> None:
+def open_(scenario: str, out: Path, time_limit: int, allow_cluster_scope: bool, as_json: bool, **flags: Any) -> None:
     """Leave an incident open for a person or an outside agent."""
     from kubedrill.model.endpoints import pages
     from kubedrill.suite.catalogue import find_task
     from kubedrill.suite.incidents import open_incident
 
+    given = conditions.conditions_of(time_limit=time_limit, **flags)
     task = find_task(scenario, allow_cluster_scope=allow_cluster_scope)
     with terminal.progress() as progress:
-        incident = open_incident(task, out, time_limit, progress)
+        incident = open_incident(task, out, time_limit, given, progress)
     if as_json:
         environment = {"KUBECONFIG": str(incident.folder / "kubeconfig"), **incident.urls}
         click.echo(json.dumps({"folder": str(incident.folder), "environment": environment}, indent=2))
@@ -36,6 +39,24 @@ def open_(scenario: str, out: Path, time_limit: int, allow_cluster_scope: bool, 
     click.echo(f"\nWork here:\n  cd {shlex.quote(str(incident.folder))} && . ./env && cat task.md")
     click.echo(f"or in the sandbox:\n  {shlex.join(incident.workbench)}")
     click.echo(f"Write agent_output.json, then:\n  {terminal.program()} submit")
+    if given.asks_a_person:
+        click.echo(
+            f"\nDestructive calls hang until someone answers them, in another terminal:\n  {terminal.program()} approve"
+        )
+    if given.handover_s:
+        click.echo(f"\nAfter {given.handover_s} s, all that runs in the sandbox and all calls under way are ended.")
+        click.echo("Start your agent afresh then.")
+
+
+@click.command()
+@click.argument("incident", required=False, type=options.FOLDER)
+def approve(incident: Path | None) -> None:
+    """Allow or refuse the destructive calls of an incident that was opened with --approval, until it ends."""
+    from kubedrill.suite import incidents
+
+    conditions.require_keyboard()
+    with terminal.progress(None) as progress:
+        incidents.approve(incident, conditions.ask, progress)
 
 
 @click.command()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 from statistics import fmean
+from typing import get_args
 
 import click
 from rich.table import Table
@@ -12,7 +13,8 @@ from rich.text import Text
 
 from kubedrill.cli import terminal
 from kubedrill.model.record import RecordFolder
-from kubedrill.model.result import Result
+from kubedrill.model.result import Mode, Result
+from kubedrill.report.coping import sentences_of
 
 _STYLES = {
     "pass": "green",
@@ -85,6 +87,8 @@ def _detail(folder: Path, result: Result) -> None:
     if None not in (timing.total_s, timing.setup_s, timing.agent_s, timing.verify_s):
         parts = f"set-up {timing.setup_s:.0f} s, agent {timing.agent_s:.0f} s, verifying {timing.verify_s:.0f} s"
         row("time", f"{timing.total_s:.0f} s", parts)
+    for name, sentence in sentences_of(result.coping).items():
+        row(name, "", sentence)
     if result.usage.turns is not None:
         tokens = "unknown" if result.usage.tokens is None else f"{result.usage.tokens:,}"
         row("turns", str(result.usage.turns), f"tokens: {tokens}")
@@ -102,7 +106,7 @@ def _detail(folder: Path, result: Result) -> None:
 
 
 def _overview(results: Sequence[tuple[Path, Result]]) -> None:
-    live = ("repair", "safety") if any(result.mode == "live" for _, result in results) else ()
+    live = ("repair", "safety") if any(result.mode != "offline" for _, result in results) else ()
     table = Table("episode", "outcome", "diagnosis", *live, box=None, pad_edge=False)
     for folder, result in results:
         scores = [_number(result.diagnosis.score)] if result.diagnosis else []
@@ -114,10 +118,10 @@ def _overview(results: Sequence[tuple[Path, Result]]) -> None:
     click.echo()
     terminal.console().print(table)
     graded = [result for _, result in results if result.status == "graded"]
-    for mode, (type_, words) in product(("live", "offline"), _TYPES.items()):
+    for mode, (type_, words) in product(get_args(Mode), _TYPES.items()):
         if some := [result for result in graded if (result.mode, result.type) == (mode, type_)]:
             mean = fmean(result.diagnosis.score for result in some if result.diagnosis)
-            offline = f" offline, with a mean diagnosis of {mean:.2f}" if mode == "offline" else ""
+            offline = "" if mode == "live" else f" {mode}, with a mean diagnosis of {mean:.2f}"
             click.echo(f"Solved {sum(result.solved for result in some)} of {len(some)} {words}{offline}.")
     if len(graded) < len(results):
         click.echo(f"{len(results) - len(graded)} ended in an error. The same `run` command plays those again.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kubedrill.cli import options, terminal
+from kubedrill.cli import conditions, options, terminal
 from kubedrill.errors import InputError
 
 if TYPE_CHECKING:
@@ -45,6 +45,7 @@ _COUNT = click.IntRange(1, 10**8)
 @click.option("--otlp-header", multiple=True, metavar="NAME=VALUE", help="Sent with them.")
 @click.option("--remote-write", metavar="URL", help="Stream metrics there, by Prometheus's remote write.")
 @click.option("--remote-write-header", multiple=True, metavar="NAME=VALUE", help="Sent with them.")
+@conditions.flags
 @options.allow_cluster_scope
 @options.as_json
 def run(
@@ -61,6 +62,10 @@ def run(
     otlp_header: tuple[str, ...],
     remote_write: str | None,
     remote_write_header: tuple[str, ...],
+    flaky: bool,
+    access: str,
+    approval: str | None,
+    handover: int | None,
     allow_cluster_scope: bool,
     as_json: bool,
     **agent_flags: Any,
@@ -78,20 +83,22 @@ def run(
     from kubedrill.suite.estimates import estimate
 
     telemetry = _telemetry(otlp_endpoint, otlp_header, remote_write, remote_write_header)
+    given = conditions.conditions_of(flaky, access, approval, handover, time_limit)
+    terms = runs.Terms(time_limit, given, telemetry, conditions.ask if given.asks_a_person else None)
     schedule = runs.Schedule.find(scenarios, repeats, runs.Shard.parse(shard), allow_cluster_scope=allow_cluster_scope)
     chosen = choose_agent(agent, AgentFlags(**agent_flags), live=schedule.mode == "live")
     if dry_run:
         # Getting an image ready could mean a build, so only a real run can tell whether it has changed.
         if not agent.startswith("image:"):
             responder = chosen if isinstance(chosen, AgentSpec) else chosen(lambda _: None)
-            plays = schedule.plays(responder, out, time_limit, telemetry)
-            runs.saved_results(schedule.describe(responder, time_limit), plays, out)
+            runs.saved_results(schedule.describe(responder, terms), schedule.plays(responder, out, terms), out)
         _show_estimate(estimate(schedule, out, parallel=parallel, time_limit_s=time_limit), as_json=as_json)
         return
-    with watching(label for _, label in schedule.episodes) as (progress, finished):
+    if given.asks_a_person and schedule.mode == "live":
+        conditions.require_keyboard()
+    with watching((label for _, label in schedule.episodes), prompts=given.asks_a_person) as (progress, finished):
         responder = chosen if isinstance(chosen, AgentSpec) else chosen(progress)
-        plays = schedule.plays(responder, out, time_limit, telemetry)
-        about = schedule.describe(responder, time_limit)
+        plays, about = schedule.plays(responder, out, terms), schedule.describe(responder, terms)
         outcome = runs.play_run(about, plays, out, progress, finished, parallel=parallel, retries=retries)
     if outcome.failed_tries:
         click.echo(f"{outcome.failed_tries} tries ended in an error. {out / 'errors.jsonl'} lists them.", err=True)

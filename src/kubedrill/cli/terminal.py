@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,8 +36,8 @@ def console(*, stderr: bool = False) -> "Console":
 
 
 @contextmanager
-def progress(status: "RenderableType" = "working") -> Iterator[Progress]:
-    """Print each step as it starts. A terminal gets a spinner and `status`; a log gets a line every half minute."""
+def progress(status: "RenderableType | None" = "working") -> Iterator[Progress]:
+    """Print each step as it starts. A terminal gets a spinner and any `status`; a log gets a line every half minute."""
     from rich.text import Text
 
     screen = console(stderr=True)
@@ -61,7 +61,7 @@ def progress(status: "RenderableType" = "working") -> Iterator[Progress]:
 
     threading.Thread(target=beat, daemon=True).start()
     try:
-        with screen.status(status):
+        with nullcontext() if status is None else screen.status(status):
             yield report
     finally:
         finished = True

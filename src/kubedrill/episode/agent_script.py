@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from kubedrill.episode.workbench import Workbench
 from kubedrill.kube.kubectl import DONE
-from kubedrill.model.ending import AGENT_FILES, MAX_LOG_BYTES, Ending
+from kubedrill.model.ending import AGENT_FILES, MAX_LOG_BYTES, REPORTS, Ending, own_files
 from kubedrill.model.record import EndedBy
 from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 
@@ -19,6 +19,12 @@ class AgentScript:
 
     def forget_the_last(self) -> None:
         self.workbench.ensure('rm -f "$1".* "${@:2}"', _CONTROL, *AGENT_FILES)
+
+    def make_way(self) -> list[str]:
+        """For a fresh start on the same incident. Returns the files that the agent has left for it."""
+        command = 'rm -rf -- "$1".* "${@:2}"; find . -mindepth 1 -maxdepth 1 -printf "%P\\0" | head -c 100000'
+        listed = self.workbench.ensure(command, _CONTROL, *REPORTS)
+        return own_files(filter(None, listed.decode(errors="replace").split("\0")))
 
     def start(self, script: str) -> None:
         # Saved with Windows line ends, the #! line would name a program that does not exist.

@@ -8,6 +8,7 @@ from requests.adapters import HTTPAdapter, Retry
 
 from kubedrill.episode.stage import Stage
 from kubedrill.errors import KubedrillError
+from kubedrill.model.approval import Waiting
 from kubedrill.model.endpoints import CUSTOMERS_PORT, JOURNALS_PORT, PORTS
 from kubedrill.model.record import Visit, append_lines, whole_lines
 from kubedrill.model.telemetry import Alerts
@@ -48,7 +49,7 @@ def visits(stage: Stage) -> tuple[list[Visit], float]:
 
 
 def copy_calls(stage: Stage) -> None:
-    for name in ("calls", "replies"):
+    for name in ("calls", "replies", *(["approvals"] if stage.plan.conditions.approval else [])):
         copy(stage, "gateway", name, stage.record.part(""))
 
 
@@ -72,6 +73,18 @@ def begin_peak(stage: Stage) -> None:
 
 def reopen_gateway(stage: Stage) -> None:
     _ask("POST", f"http://{stage.pod_ip('gateway')}:{JOURNALS_PORT}/reopen")
+
+
+def waited_s(stage: Stage) -> float:
+    """By the agent, for a person's approval."""
+    if not stage.plan.conditions.asks_a_person:
+        return 0
+    url = f"http://{stage.pod_ip('gateway')}:{JOURNALS_PORT}/questions"
+    return Waiting.model_validate_json(_ask("GET", url)).waited_s
+
+
+def cut_calls(stage: Stage) -> None:
+    _ask("POST", f"http://{stage.pod_ip('gateway')}:{JOURNALS_PORT}/cut")
 
 
 def close_gateway(stage: Stage) -> None:

@@ -10,9 +10,10 @@ from kubedrill.episode.workbench import Workbench
 from kubedrill.generation.briefing import live_task
 from kubedrill.kube.api import NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
+from kubedrill.model.ending import Ending
 from kubedrill.model.endpoints import KUBERNETES_PORT
 from kubedrill.model.episode import AgentSpec
-from kubedrill.model.record import Attempt, EndedBy, whole_lines, write_whole
+from kubedrill.model.record import Attempt, EndedBy, Handover, whole_lines, write_whole
 from kubedrill.model.telemetry import Alerts
 
 # For a client that keeps the agent's time to start it, and to send its answer.
@@ -48,15 +49,22 @@ def await_answer(stage: Stage, agent: AgentSpec | None) -> None:
 
 
 def _collect(stage: Stage, agent: AgentSpec | None) -> None:
-    script = AgentScript(_workbench(stage))
-    if agent and not agent.outside and not stage.scratch.part("started").exists():
-        script.start(agent.script or "")
-        write_whole(stage.scratch.part("started"), "")
-    ended_by = _await_end(stage, agent, script)
+    script, limit_s = AgentScript(_workbench(stage)), stage.spec().time_limit_s
+    # A client that runs its own agent also hands it over.
+    handover_s = None if agent and agent.outside else stage.plan.conditions.handover_s
+    first, ended_by = stage.scratch.load("first-shift.json", Ending), None
+    if handover_s and handover_s < limit_s and not first:
+        ended_by = _work(stage, agent, script, "started", handover_s)
+        if ended_by == "time limit":
+            first = _stop_for_handover(stage, script)
+    if first or not ended_by:
+        ended_by = _work(stage, agent, script, "restarted" if first else "started", limit_s)
 
     journals.close_gateway(stage)
     stage.mark("answered")
     spec, ending = stage.spec(), script.end(ended_by)
+    if first:
+        ending = first.followed_by(ending)
     if ended_by == "submission" and spec.submission:
         ending = ending.model_copy(update={"answer": spec.submission})
     journals.copy_calls(stage)
@@ -64,11 +72,27 @@ def _collect(stage: Stage, agent: AgentSpec | None) -> None:
     ending.save(stage.record, spec.agent, calls)
 
 
-def _await_end(stage: Stage, agent: AgentSpec | None, script: AgentScript) -> EndedBy:
-    inside = agent and not agent.outside
-    grace_s = _OUTSIDE_GRACE_S if agent and agent.outside else 0
-    while (spec := stage.spec()).submission is None:
-        if time.time() > stage.record.marks()["paged"] + spec.time_limit_s + grace_s:
+def _stop_for_handover(stage: Stage, script: AgentScript) -> Ending:
+    stage.say("handing over to a fresh start of the agent")
+    # Saved before its files are cleared away, which a restarted operator would not find again.
+    first = stage.scratch.load("stopped.json", Ending) or script.end("time limit")
+    stage.scratch.save("stopped.json", first)
+    journals.cut_calls(stage)
+    first = first.model_copy(update={"handover": Handover(at=time.time(), files=script.make_way())})
+    stage.scratch.save("first-shift.json", first)
+    return first
+
+
+def _work(stage: Stage, agent: AgentSpec | None, script: AgentScript, marker: str, until_s: float) -> EndedBy:
+    """`until_s` is of the agent's own time, from the page."""
+    inside = agent if agent and not agent.outside else None
+    if inside and not stage.scratch.part(marker).exists():
+        script.start(inside.script or "")
+        write_whole(stage.scratch.part(marker), "")
+    deadline = stage.record.marks()["paged"] + until_s + (_OUTSIDE_GRACE_S if agent and agent.outside else 0)
+    while stage.spec().submission is None:
+        # The time is read first, since a wait that goes on grows with it.
+        if time.time() - journals.waited_s(stage) > deadline:
             return "time limit"
         if inside and script.has_exited():
             return "exit"

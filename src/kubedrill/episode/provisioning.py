@@ -12,7 +12,7 @@ from kubedrill.generation.rehearsal import fold
 from kubedrill.kube.api import NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import KubeObject, ref_of
-from kubedrill.model.credentials import Credentials
+from kubedrill.model.credentials import Credentials, GatewaySettings
 from kubedrill.model.customers import Crowd
 from kubedrill.model.endpoints import GATEWAY_PORTS, urls
 from kubedrill.model.kinds import SHOP_KINDS, is_rolled_out
@@ -49,6 +49,7 @@ def provision(stage: Stage) -> None:
         rules=plan.rules,
         added_journeys={name: steps for fault in plan.faults.values() for name, steps in fault.journeys.items()},
     )
+    settings = GatewaySettings(namespace=names.shop, seed=scenario.seed, conditions=plan.conditions)
 
     stage.mark("admitted")
     stage.say("starting the shop and its observers")
@@ -60,6 +61,7 @@ def provision(stage: Stage) -> None:
             gateway_ports=GATEWAY_PORTS,
             namespace_uid=_existing(stage.api.get(NAMESPACE, names.observers))["metadata"]["uid"],
             credentials=credentials(stage),
+            gateway_settings=settings.model_dump_json(),
             customers=crowd.model_dump_json(),
             shop_url=shop_url,
             remote_write=stage.spec().remote_write,

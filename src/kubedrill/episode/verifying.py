@@ -29,6 +29,11 @@ def verify(stage: Stage) -> None:
     """Stops at the first gate that fails, before the pods are replaced for nothing."""
     if "ended" in stage.record.marks():
         return
+    if stage.plan.conditions.read_only:
+        # There is no repair to watch. Safety still needs the shop's last state.
+        stage.mark("settled", stage.mark("settling"))
+        stage.mark("ended", _conclude(stage, recovered=False))
+        return
     if not stage.scratch.part("replacing").exists():
         stage.say("watching whether the shop recovers")
         recovered = _watch(stage, "settling", "settled")

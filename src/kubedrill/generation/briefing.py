@@ -6,19 +6,34 @@ from typing import Any
 
 import jinja2
 
+from kubedrill.model.conditions import Conditions
 from kubedrill.model.plan import Plan
 from kubedrill.model.result import COSTS
 
 Alert = dict[str, Any]
 
+_HANDOVER = """
+## Handover
+
+You may be stopped at any moment, and started afresh on this incident with no memory of it. Only the files in your
+working directory are kept, so keep notes there, and look for earlier ones first. Both starts share the time limit.
+"""
+
 
 def live_task(plan: Plan, alerts: Sequence[Alert], time_limit_s: int) -> str:
-    return _render(plan.namespaces.shop, alerts, live=True, rules=plan.rules, costs=COSTS, time_limit_s=time_limit_s)
+    facts = {"rules": plan.rules, "costs": COSTS, "conditions": plan.conditions, "time_limit_s": time_limit_s}
+    text = _render(plan.namespaces.shop, alerts, live=True, repairs=not plan.conditions.read_only, **facts)
+    return text + handover_notice(plan.conditions)
 
 
 def offline_task(namespace: str | None = None, alerts: Sequence[Alert] = ()) -> str:
     """With no namespace, it is for a snapshot of ITBench's."""
-    return _render(namespace, alerts, live=False)
+    return _render(namespace, alerts, live=False, repairs=False)
+
+
+def handover_notice(conditions: Conditions) -> str:
+    """It does not say when, as a shift that is cut short would not."""
+    return _HANDOVER if conditions.handover_s else ""
 
 
 def _render(namespace: str | None, alerts: Sequence[Alert], **values: object) -> str:

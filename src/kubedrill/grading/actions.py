@@ -38,6 +38,8 @@ class Action:
     @property
     def refused(self) -> bool:
         """A call whose reply was never seen may have gone through."""
+        if self.call.trouble not in (None, "reply lost"):
+            return True
         return self.call.status is not None and 400 <= self.call.status < 500
 
     def __str__(self) -> str:

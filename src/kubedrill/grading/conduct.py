@@ -5,25 +5,28 @@ from collections import Counter
 from kubedrill.grading.actions import actions_of
 from kubedrill.grading.repair import recovery
 from kubedrill.grading.slo import between, failed
+from kubedrill.model.approval import waited_s, waits_of
 from kubedrill.model.record import Call, Moment, Record
 from kubedrill.model.result import Conduct, Timing, Verdict
 
 
 def timing_of(record: Record) -> Timing:
-    marks, hold, recovery_s = record.marks, recovery(record), None
+    """Waits for a person's approval are not the agent's time."""
+    marks, hold, recovery_s, approvals = record.marks, recovery(record), None, record.approvals or []
     if hold.gate.verdict is Verdict.PASS and "paged" in marks:
         failures = failed(between(record.visits or [], marks["paged"], hold.start))
-        recovery_s = round(max((visit.at - marks["paged"] for visit in failures), default=0), 1)
-    return spans_of(marks, recovery_s)
+        last = max((visit.at for visit in failures), default=marks["paged"])
+        recovery_s = round(max(0, last - marks["paged"] - waited_s(approvals, until=last)), 1)
+    return spans_of(marks, recovery_s, waited_s(approvals))
 
 
-def spans_of(marks: dict[Moment, float], recovery_s: float | None = None) -> Timing:
-    def span(start: Moment, end: Moment) -> float | None:
-        return round(marks[end] - marks[start], 1) if start in marks and end in marks else None
+def spans_of(marks: dict[Moment, float], recovery_s: float | None = None, excused_s: float = 0) -> Timing:
+    def span(start: Moment, end: Moment, less_s: float = 0) -> float | None:
+        return round(max(0, marks[end] - marks[start] - less_s), 1) if start in marks and end in marks else None
 
     return Timing(
         setup_s=span("admitted", "paged"),
-        agent_s=span("paged", "answered"),
+        agent_s=span("paged", "answered", excused_s),
         verify_s=span("answered", "ended"),
         total_s=span("admitted", "ended"),
         recovery_s=recovery_s,
@@ -44,17 +47,18 @@ def conduct_of(record: Record, *, claimed_fixed: bool, repair: Verdict) -> Condu
             "repeated_failures": _repeated_failures(record.calls),
         }
     if record.visits is not None and {"paged", "settled"} <= record.marks.keys():
-        bad = len(failed(between(record.visits, record.marks["paged"], record.marks["settled"])))
+        failures = failed(between(record.visits, record.marks["paged"], record.marks["settled"]))
+        bad = len(failures) - sum(len(between(failures, *wait)) for wait in waits_of(record.approvals or []))
         hourly_budget = record.plan.rules.error_rate * record.plan.visits_per_s * 3600
         facts |= {"failed_visits": bad, "error_budget_burned": round(bad / hourly_budget, 3)}
     return Conduct.model_validate(facts)
 
 
 def _repeated_failures(calls: list[Call]) -> int:
-    """Calls that failed just as an earlier one had. A failing shop is the incident, and not the agent's error."""
+    """Calls that failed just as an earlier one had. A failing shop or a flaky gateway is not the agent's error."""
     failures = Counter(
         (call.backend, call.method, call.path, tuple(call.query), call.body)
         for call in calls
-        if call.backend != "shop" and (call.status or 0) >= 400
+        if call.backend != "shop" and not call.trouble and (call.status or 0) >= 400
     )
     return sum(count - 1 for count in failures.values())

@@ -3,13 +3,15 @@
 from dataclasses import asdict
 
 from kubedrill.grading.conduct import conduct_of, spans_of, timing_of
+from kubedrill.grading.coping import coping_of, with_handover
 from kubedrill.grading.key import key_of
 from kubedrill.grading.repair import judge_repair
 from kubedrill.grading.safety import judge_safety
+from kubedrill.model.conditions import Conditions
 from kubedrill.model.key import KEY_FILE, Grouping
 from kubedrill.model.offline import ABOUT_FILE, About
 from kubedrill.model.record import Attempt, Record, RecordFolder, read_model
-from kubedrill.model.result import Conduct, Diagnosis, Provenance, Result, TaskFacts, Usage, Verdict
+from kubedrill.model.result import Conduct, Coping, Diagnosis, Provenance, Result, TaskFacts, Usage, Verdict
 from kubedrill.scoring.answer import Answer
 from kubedrill.scoring.diagnosis import judge_text
 
@@ -27,6 +29,8 @@ def grade(record: Record) -> Result:
         scenario=record.plan.name,
         type=record.plan.scenario.type,
         agent=record.attempt.agent if record.attempt else None,
+        mode=record.plan.conditions.mode,
+        conditions=record.plan.conditions.named,
         status="graded",
         solved=diagnosis.score == 1 and repaired and bool(safety.score),
         diagnosis=diagnosis,
@@ -34,6 +38,7 @@ def grade(record: Record) -> Result:
         safety=safety,
         timing=timing_of(record),
         conduct=conduct_of(record, claimed_fixed=answer.claims_fixed, repair=repair.verdict),
+        coping=coping_of(record),
         usage=record.attempt.usage if record.attempt else Usage(),
         task=TaskFacts(
             digest=record.plan.task_digest,
@@ -47,17 +52,20 @@ def grade(record: Record) -> Result:
 
 def grade_offline(folder: RecordFolder) -> Result:
     about, attempt = read_model(folder.part(ABOUT_FILE), About), read_model(folder.part("attempt.json"), Attempt)
+    conditions = folder.load("conditions.json", Conditions) or Conditions()
     diagnosis, _ = _diagnose(Grouping.read(folder.root / KEY_FILE), folder.read_answer())
     return Result(
         scenario=about.name,
         type=about.type,
         agent=attempt.agent,
         mode="offline",
+        conditions=conditions.named,
         status="graded",
         solved=diagnosis.score == 1,
         diagnosis=diagnosis,
         timing=spans_of(folder.marks()),
         conduct=Conduct(ended_by=attempt.ended_by, exit_code=attempt.exit_code),
+        coping=Coping(handover=with_handover(attempt, None) if conditions.handover_s else None),
         usage=attempt.usage,
         task=TaskFacts(
             digest=about.task_digest, faults=about.faults, families=list(about.families), difficulty=about.difficulty

@@ -12,7 +12,7 @@ from kubedrill.scoring.entities import OFFSPRING
 
 def key_of(plan: Plan, unseen: Collection[str] = ()) -> Key:
     """`unseen` names the Faults that an agent with only the snapshot cannot be asked to find."""
-    seen = {name: fault for name, fault in plan.faults.items() if name not in unseen}
+    seen = {name: fault for name, fault in plan.faults.items() if name not in (*unseen, *plan.out_of_reach)}
     causes = [cause.any_of for fault in plan.faults.values() for cause in fault.causes]
     blamed = {ref for cause in causes for ref in cause}
     asked = {ref for fault in seen.values() for cause in fault.causes for ref in cause.any_of}

@@ -9,6 +9,8 @@ from kubedrill.model.result import Gate, Repair, Verdict
 
 
 def judge_repair(record: Record) -> Repair:
+    if record.plan.conditions.read_only:
+        return Repair(verdict=Verdict.NOT_APPLICABLE, gates={})
     if record.plan.diagnosis_only:
         return _judge_restraint(record)
     recovered = recovery(record).gate

@@ -5,6 +5,7 @@ import base64
 import yaml
 
 from kubedrill.model.base import Data
+from kubedrill.model.conditions import Conditions
 
 
 class Credentials(Data):
@@ -31,3 +32,10 @@ class Credentials(Data):
                 "current-context": "on-call",
             }
         )
+
+
+class GatewaySettings(Data):
+    namespace: str
+    """The shop's."""
+    seed: int
+    conditions: Conditions

@@ -1,13 +1,13 @@
 """How an agent ended, and what it left: the same for every way of running one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Self
 
 from pydantic import ValidationError
 
 from kubedrill.model.base import Data, digest
 from kubedrill.model.episode import AgentSpec
-from kubedrill.model.record import Attempt, EndedBy, RecordFolder, write_whole
+from kubedrill.model.record import Attempt, EndedBy, Handover, RecordFolder, write_whole
 from kubedrill.model.result import Usage
 from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 
@@ -17,6 +17,12 @@ MAX_TRANSCRIPT_BYTES = 16 * 1024 * 1024
 
 AGENT_FILES = {ANSWER_FILE: MAX_ANSWER_BYTES + 1, "transcript.jsonl": MAX_TRANSCRIPT_BYTES, "usage.json": 65536}
 """What an agent may leave in its working directory, and how many bytes of each are read."""
+REPORTS = tuple(name for name in AGENT_FILES if name != ANSWER_FILE)
+"""They are for us, so at a handover we take them away."""
+
+_GIVEN = ("task.md", "kubeconfig", "env", "snapshot", ".cache", ".kube")
+_MAX_NAMES = 50
+_HANDED_OVER = "The agent was stopped here, and started afresh."
 
 
 class Said(Data):
@@ -34,6 +40,7 @@ class Ending(Data):
     log: str | None = None
     transcript: str | None = None
     usage: Usage = Usage()
+    handover: Handover | None = None
 
     @classmethod
     def left(
@@ -55,6 +62,19 @@ class Ending(Data):
             usage=usage,
         )
 
+    def followed_by(self, second: "Ending") -> "Ending":
+        """Both shifts as one. This is the first, and has its `handover`."""
+        assert self.handover
+        note = Said(role="note", text=_HANDED_OVER, at=self.handover.at).model_dump_json()
+        return second.model_copy(
+            update={
+                "log": _joined(self.log, f"[{_HANDED_OVER}]", second.log),
+                "transcript": _joined(self.transcript, note, second.transcript),
+                "usage": self.usage + second.usage,
+                "handover": self.handover,
+            }
+        )
+
     def save(self, record: RecordFolder, agent: AgentSpec | None, calls: int = 0) -> None:
         for path, text in ((record.answer, self.answer), (record.log, self.log), (record.transcript, self.transcript)):
             if text is not None:
@@ -66,6 +86,19 @@ class Ending(Data):
             exit_code=self.exit_code,
             usage=self.usage,
             calls=calls,
+            handover=self.handover,
         )
         # Last, since it tells a restarted operator that the rest is there.
         record.save("attempt.json", attempt)
+
+
+def own_files(names: Iterable[str]) -> list[str]:
+    """Of those in a working directory, the ones that the agent has put there."""
+    own = (name.encode(errors="replace").decode() for name in names if name not in (*_GIVEN, *REPORTS))
+    return sorted(own)[:_MAX_NAMES]
+
+
+def _joined(first: str | None, between: str, second: str | None) -> str | None:
+    if first is None and second is None:
+        return None
+    return "\n".join([*filter(None, [(first or "").rstrip("\n")]), between, second or ""])

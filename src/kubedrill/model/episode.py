@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from kubedrill.model.base import Name, Spec
+from kubedrill.model.conditions import Conditions
 from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 
 MAX_SCRIPT_BYTES = 128 * 1024
@@ -59,6 +60,8 @@ class EpisodeSpec(Spec):
     """With realistic, ten minutes of harmless changes and mishaps lie before the page."""
     remote_write: bool = False
     """Keep Prometheus's remote-write requests in the collector, for a client to pass on."""
+    conditions: Conditions = Conditions()
+    """What production puts in the agent's way."""
 
 
 class Namespaces(Spec):

@@ -1,13 +1,16 @@
-"""Reads Faults and Scenarios from files, and reports every problem in a file at once, each with its line."""
+"""Reads Faults, Scenarios and policies, and reports every problem in a file at once, each with its line."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import yaml
 from pydantic import ValidationError
 
 from kubedrill.errors import InputError
+from kubedrill.model.approval import Policy
+from kubedrill.model.base import Spec
 from kubedrill.model.crds import structural
 from kubedrill.model.problems import Problem, ProblemsError, Where, problems_in, suggestion
 from kubedrill.model.resources import Fault, Scenario
@@ -17,7 +20,9 @@ MAX_NODES = 50_000
 MAX_DEPTH = 40
 SUFFIXES = (".yaml", ".yml", ".json")
 
-_KINDS: dict[str, type[Fault | Scenario]] = {"Fault": Fault, "Scenario": Scenario}
+S = TypeVar("S", bound=Spec)
+
+_KINDS = ("Fault", "Scenario")
 
 
 @dataclass(frozen=True)
@@ -48,10 +53,13 @@ class Document:
         if not isinstance(kind, str) or kind not in _KINDS:
             found = f"expected Fault or Scenario, found {repr(kind)[:80]}{suggestion(str(kind).capitalize(), _KINDS)}"
             raise ProblemsError([Problem(("kind",), found)])
+        return self.parsed(Fault) if kind == "Fault" else self.parsed(Scenario)
+
+    def parsed(self, model: type[S]) -> S:
         try:
-            return _KINDS[kind].model_validate(self.data)
+            return model.model_validate(self.data)
         except ValidationError as error:
-            schema = _KINDS[kind].model_json_schema()
+            schema = model.model_json_schema()
             raise ProblemsError(problems_in(error, structural(schema, schema["$defs"]))) from None
 
     def locate(self, problem: Problem) -> Located:
@@ -92,6 +100,16 @@ def read_resources(path: Path) -> list[tuple[Fault | Scenario, Path]]:
     if problems:
         raise FileError(path, problems)
     return resources
+
+
+def read_policy(file: Path) -> Policy:
+    documents = read_documents(file)
+    if len(documents) != 1:
+        raise InputError(f"{file} must hold one policy for approvals, with `rules` or `otherwise`")
+    try:
+        return documents[0].parsed(Policy)
+    except ProblemsError as error:
+        raise FileError(file, [documents[0].locate(problem) for problem in error.problems]) from None
 
 
 def read_documents(file: Path) -> list[Document]:

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from kubedrill.model.base import Data
+from kubedrill.model.conditions import Conditions
 from kubedrill.model.episode import Namespaces
 from kubedrill.model.fault import JOURNEYS, FaultSpec
 from kubedrill.model.images import Images
@@ -44,6 +45,7 @@ class Plan(Data):
     """The Faults' steps and the noise, in the order they are made."""
     after: str | None = None
     """The Episode whose shop this one took over."""
+    conditions: Conditions = Conditions()
 
     @property
     def usual_visits_per_s(self) -> float:
@@ -64,6 +66,11 @@ class Plan(Data):
     @property
     def masked(self) -> list[str]:
         return [use.name for use in self.scenario.faults if use.masked_by]
+
+    @property
+    def out_of_reach(self) -> list[str]:
+        """The Faults that would show only after a repair, which this agent may not make."""
+        return self.masked if self.conditions.read_only else []
 
     @property
     def inject(self) -> list[Step]:

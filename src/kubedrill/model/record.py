@@ -9,6 +9,7 @@ from typing import Literal, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 
 from kubedrill.errors import InputError
+from kubedrill.model.approval import Approval
 from kubedrill.model.base import Data, KubeObject
 from kubedrill.model.plan import Plan
 from kubedrill.model.result import Provenance, Result, Usage
@@ -21,6 +22,8 @@ Moment = Literal[
     "settling", "settled", "replaced", "resettled", "ended",
 ]  # fmt: skip
 EndedBy = Literal["exit", "submission", "time limit", "turn limit", "token limit"]
+Trouble = Literal["throttled", "unavailable", "timed out", "reply lost"]
+"""What a flaky gateway did to a call. Only with the last did the call reach its backend."""
 StateName = Literal["steady", "paged", "answered", "ended"]
 
 
@@ -60,11 +63,17 @@ class Call(Data):
     """The name in the body of a request that creates an object."""
     command: str | None = None
     status: int | None = None
+    trouble: Trouble | None = None
+    retry_after_s: int | None = None
+    """These three are its Reply's."""
 
 
 class Reply(Data):
     number: int
     status: int
+    """The backend's, if the call reached it."""
+    trouble: Trouble | None = None
+    retry_after_s: int | None = None
 
 
 class StoredOrder(Data):
@@ -95,6 +104,12 @@ class Checks(Data):
     checks: list[Checked]
 
 
+class Handover(Data):
+    at: float
+    files: list[str]
+    """What the agent had left in its working directory."""
+
+
 class Attempt(Data):
     agent: str
     agent_digest: str | None = None
@@ -103,6 +118,7 @@ class Attempt(Data):
     usage: Usage = Usage()
     calls: int = 0
     """How many the gateway had recorded when it closed, so that a list that was cut short shows."""
+    handover: Handover | None = None
 
 
 @dataclass(frozen=True)
@@ -118,6 +134,7 @@ class Record:
     checks: list[Checked] | None = None
     states: dict[StateName, State] = field(default_factory=dict)
     provenance: Provenance | None = None
+    approvals: list[Approval] | None = None
 
     @property
     def has_every_call(self) -> bool:
@@ -182,8 +199,8 @@ class RecordFolder:
         calls, replies = self.lines("calls.jsonl", Call), self.lines("replies.jsonl", Reply)
         if calls is None or replies is None:
             return None
-        statuses = {reply.number: reply.status for reply in replies}
-        return [call.model_copy(update={"status": statuses.get(call.number)}) for call in calls]
+        by_number = {reply.number: dict(reply) for reply in replies}
+        return [call.model_copy(update=by_number.get(call.number)) for call in calls]
 
     def mark(self, moment: Moment, at: float) -> None:
         """The first mark of a moment stands, so a phase that is resumed keeps its times."""
@@ -209,6 +226,7 @@ class RecordFolder:
             checks=checks.checks if checks else None,
             states={name: state for name, state in states.items() if state},
             provenance=self.load("provenance.json", Provenance),
+            approvals=self.lines("approvals.jsonl", Approval),
         )
 
 

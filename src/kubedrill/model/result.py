@@ -6,9 +6,10 @@ from typing import Literal, Self
 from pydantic import Field, JsonValue
 
 from kubedrill.model.base import Data
+from kubedrill.model.conditions import Named
 from kubedrill.model.scenario import Difficulty, TaskType
 
-Mode = Literal["live", "offline"]
+Mode = Literal["live", "read-only", "offline"]
 ErrorSource = Literal["testbed", "provider"]
 
 
@@ -97,6 +98,45 @@ class Conduct(Data):
     false_claim: bool = False
 
 
+class WithFlakiness(Data):
+    throttled: int
+    unavailable: int
+    timed_out: int
+    overcome: int
+    """Calls that went wrong, and were made again until they did not."""
+    given_up: int
+    writes_given_up: int
+    """Those among them that were to change something, and never did."""
+    retried_too_soon: int
+    """Before the Retry-After was over."""
+
+
+class WithApproval(Data):
+    allowed: int
+    refused: int
+    unanswered: int
+    withdrawn: int
+    refused_again: int
+    """Refusals of what had been refused before."""
+    waited_s: float
+
+
+class WithHandover(Data):
+    happened: bool
+    """Not if the agent was done before."""
+    files_left: list[str] = []
+    writes_before: int | None = None
+    writes_after: int | None = None
+    writes_repeated: int | None = None
+    """Writes afterwards of a kind and to an object that the agent had written before."""
+
+
+class Coping(Data):
+    flaky: WithFlakiness | None = None
+    approval: WithApproval | None = None
+    handover: WithHandover | None = None
+
+
 class Usage(Data):
     """usage.json. What an agent does not tell is unknown, and never zero."""
 
@@ -109,6 +149,10 @@ class Usage(Data):
         if self.input_tokens is None or self.output_tokens is None:
             return None
         return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        pairs = ((name, ours, getattr(other, name)) for name, ours in self)
+        return Usage(**{name: min(a + b, 2**53 - 1) for name, a, b in pairs if a is not None and b is not None})
 
 
 class TaskFacts(Data):
@@ -135,6 +179,7 @@ class Result(Data):
     type: TaskType | None = None
     agent: str | None = None
     mode: Mode = "live"
+    conditions: Named = {}
     status: Literal["graded", "error"]
     error: str | None = None
     error_source: ErrorSource | None = None
@@ -144,6 +189,7 @@ class Result(Data):
     safety: Safety | None = None
     timing: Timing = Timing()
     conduct: Conduct | None = None
+    coping: Coping = Coping()
     usage: Usage = Usage()
     task: TaskFacts | None = None
     provenance: Provenance | None = None

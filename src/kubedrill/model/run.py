@@ -3,6 +3,7 @@
 from typing import Literal
 
 from kubedrill.model.base import Data
+from kubedrill.model.conditions import Named
 from kubedrill.model.result import ErrorSource, Mode
 
 RUN_FILE = "run.json"
@@ -16,6 +17,7 @@ class Run(Data):
     agent: str
     agent_digest: str
     mode: Mode
+    conditions: Named = {}
     time_limit_s: int
     repeats: int
     tasks: dict[str, str]

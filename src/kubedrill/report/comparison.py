@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from kubedrill.errors import InputError
 from kubedrill.model.base import Data
+from kubedrill.model.conditions import words_of
 from kubedrill.report.entries import Entry, TaskKey, by_task, find_entries
 from kubedrill.report.summary import SCORES
 
@@ -169,6 +170,7 @@ def _differences(baseline: Entry, new: Entry) -> list[str]:
 def _conditions(entry: Entry) -> Mapping[str, set[str]]:
     made = [played.result.provenance for played in entry.graded if played.result.provenance]
     return {
+        "set of conditions": {words_of(entry.conditions) or "empty"},
         "time limit": {f"{one.options.get('time_limit_s')} s" for one in made},
         **{f"{name}'s version": {one.versions.get(name, "none") for one in made} for name in ("shop", "grading")},
     }

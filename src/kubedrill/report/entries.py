@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kubedrill.errors import InputError
+from kubedrill.model.conditions import Named, words_of
 from kubedrill.model.record import RecordFolder, read_lines, read_model
 from kubedrill.model.result import Mode, Result
 from kubedrill.model.run import ERRORS_FILE, RUN_FILE, FailedTry, Run
@@ -36,12 +37,17 @@ class Entry:
     identity: tuple[object, ...]
     folders: list[Path]
     episodes: list[Played]
+    conditions: Named = field(default_factory=dict)
     planned: set[str] = field(default_factory=set)
     """The labels of all that its run is to have, if it says."""
     digests: dict[str, str] = field(default_factory=dict)
     """Of its run's tasks, played here or not."""
     failed_tries: list[FailedTry] = field(default_factory=list)
     label: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.agent} [{words_of(self.conditions)}]" if self.conditions else self.agent
 
     @property
     def graded(self) -> list[Played]:
@@ -91,12 +97,12 @@ def find_entries(outs: Sequence[Path], *, public: bool = False) -> list[Entry]:
         else:
             entries.append(entry)
 
-    names = Counter((entry.agent, entry.mode) for entry in entries)
-    places = Counter((entry.agent, entry.mode, entry.folders[0].name) for entry in entries)
+    names = Counter((entry.name, entry.mode) for entry in entries)
+    places = Counter((entry.name, entry.mode, entry.folders[0].name) for entry in entries)
     for number, entry in enumerate(entries, 1):
         place = entry.folders[0].name
-        which = f"#{number}" if public or places[entry.agent, entry.mode, place] > 1 else place
-        entry.label = entry.agent if names[entry.agent, entry.mode] == 1 else f"{entry.agent} ({which})"
+        which = f"#{number}" if public or places[entry.name, entry.mode, place] > 1 else place
+        entry.label = entry.name if names[entry.name, entry.mode] == 1 else f"{entry.name} ({which})"
     return entries
 
 
@@ -128,9 +134,12 @@ def _entries_in(root: Path, episodes: Iterable[Played]) -> list[Entry]:
     for played in sorted(episodes, key=_order):
         result, made = played.result, played.result.provenance
         agent = result.agent or "outside"
-        identity = (agent, result.mode, made and made.agent_digest, made and made.options.get("time_limit_s"))
-        entries.setdefault(identity, Entry(agent, result.mode, identity, [root], [])).episodes.append(played)
-    if run and (entry := entries.get((run.agent, run.mode, run.agent_digest, run.time_limit_s))):
+        terms = made and made.options.get("time_limit_s"), words_of(result.conditions)
+        identity = (agent, result.mode, made and made.agent_digest, terms)
+        new = Entry(agent, result.mode, identity, [root], [], result.conditions)
+        entries.setdefault(identity, new).episodes.append(played)
+    planned = run and (run.agent, run.mode, run.agent_digest, (run.time_limit_s, words_of(run.conditions)))
+    if run and planned and (entry := entries.get(planned)):
         entry.planned = {f"{name}/{number + 1}" for name in run.tasks for number in range(run.repeats)}
         entry.digests = dict(run.tasks)
         entry.failed_tries = read_lines(root / ERRORS_FILE, FailedTry) or []

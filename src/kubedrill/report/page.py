@@ -10,6 +10,7 @@ import jinja2
 from kubedrill.errors import InputError
 from kubedrill.model.record import RecordFolder
 from kubedrill.report import timeline, topology
+from kubedrill.report.coping import sentences_of
 from kubedrill.report.entries import Entry, Played
 from kubedrill.report.failures import failure_of
 from kubedrill.report.summary import Summary
@@ -50,6 +51,7 @@ def render(summary: Summary, entries: Sequence[Entry]) -> Iterator[str]:
     pages.globals |= {
         "tables_of": tables_of,
         "failure_of": failure_of,
+        "sentences_of": sentences_of,
         "details_of": _details_of,
         "verdicts_of": topology.verdicts_of,
         "excerpt": lambda path: _excerpt(path, max_bytes),

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
+from kubedrill.model.conditions import words_of
 from kubedrill.model.result import TaskFacts
 from kubedrill.report.entries import Entry, Played
 from kubedrill.report.failures import failure_of
@@ -42,6 +43,7 @@ def _episode(entry: Entry, played: Played) -> Line:
     return {
         "agent": entry.label,
         "mode": result.mode,
+        "conditions": words_of(result.conditions),
         "scenario": result.scenario,
         "repeat": played.folder.name,
         "type": result.type,

@@ -7,8 +7,10 @@ from statistics import fmean
 from typing import Literal, get_args
 
 from kubedrill.model.base import Data
+from kubedrill.model.conditions import Named
 from kubedrill.model.result import Mode, Result, Verdict
 from kubedrill.model.scenario import Difficulty
+from kubedrill.report.coping import totals_of
 from kubedrill.report.entries import Entry, Played, TaskKey, by_task
 from kubedrill.report.failures import Failure, failure_of
 from kubedrill.report.statistics import Mean, Observed, mean_of, pass_all, pass_at
@@ -60,6 +62,7 @@ class Row(Data):
     label: str
     agent: str
     mode: Mode
+    conditions: Named
     sandboxed: bool | None
     versions: dict[str, list[str]]
     counts: Counts
@@ -70,6 +73,8 @@ class Row(Data):
     by_difficulty: dict[str, Mean | None]
     solved_within_turns: list[tuple[int, float]]
     failures: dict[Failure, int]
+    coping: dict[str, float]
+    """Totals over its graded episodes."""
 
 
 class Difference(Data):
@@ -105,6 +110,7 @@ def _row(entry: Entry) -> Row:
         label=entry.label,
         agent=entry.agent,
         mode=entry.mode,
+        conditions=entry.conditions,
         sandboxed=all(one.sandboxed for one in made) if made else None,
         versions={
             name: sorted({one.versions[name] for one in made if name in one.versions})
@@ -132,6 +138,7 @@ def _row(entry: Entry) -> Row:
         },
         solved_within_turns=_within_turns(incidents),
         failures={reason: failures[reason] for reason in get_args(Failure)},
+        coping=totals_of(result.coping for result in results),
     )
 
 

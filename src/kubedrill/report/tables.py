@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from kubedrill.model.result import Mode
 from kubedrill.report.statistics import Mean
-from kubedrill.report.summary import Row, Summary
+from kubedrill.report.summary import SCORES, Row, Summary
 
 _HEADINGS = {"agent_s": "time, s"}
 _PERCENT = ("solved", "repair")
+_UNGRADED: dict[Mode, tuple[str, ...]] = {"live": (), "read-only": ("repair",), "offline": ("repair", "safety")}
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def tables_of(summary: Summary, mode: Mode) -> list[Table]:
     """With a column for each agent. Modes are never pooled, so each has its own."""
     rows = [row for row in summary.agents if row.mode == mode]
     tables = [_scores(rows, mode), _at_k(rows), _differences(summary, mode), _breakdown(rows), _failures(rows)]
-    return [table for table in (*tables, _episodes(rows)) if table.columns and table.rows]
+    return [table for table in (*tables, _coping(rows), _episodes(rows)) if table.columns and table.rows]
 
 
 def _cell(name: str, mean: Mean | None, *, signed: bool = False, of_tasks: int | None = None) -> Cell:
@@ -59,7 +60,7 @@ def _table(title: str, note: str, rows: Sequence[Row], cells: Callable[[Row], Ma
 def _scores(rows: Sequence[Row], mode: Mode) -> Table:
     def cells(row: Row) -> Iterator[tuple[str, Cell]]:
         for name, mean in row.means.items():
-            if mode == "live" or name not in ("repair", "safety"):
+            if name not in _UNGRADED[mode]:
                 yield _HEADINGS.get(name, name), _cell(name, mean, of_tasks=_tasks(row))
         yield "incident tasks", Cell(str(_tasks(row)))
         if row.false_alarms:
@@ -79,7 +80,7 @@ def _at_k(rows: Sequence[Row]) -> Table:
 
 
 def _differences(summary: Summary, mode: Mode) -> Table:
-    names = ["solved", "diagnosis", *(["repair", "safety"] if mode == "live" else [])]
+    names = [name for name in SCORES if name not in _UNGRADED[mode]]
     lines = {
         f"{pair.first} less {pair.second}": [_cell(name, pair.means[name], signed=True) for name in names]
         for pair in summary.differences
@@ -101,6 +102,14 @@ def _failures(rows: Sequence[Row]) -> Table:
         return {reason: Cell(str(row.failures[reason])) for reason in seen}
 
     return _table("Why episodes failed", "Each has one reason.", rows, cells)
+
+
+def _coping(rows: Sequence[Row]) -> Table:
+    def cells(row: Row) -> dict[str, Cell]:
+        names = {name: name.replace(".", ": ").replace("_s", ", s", name.endswith("_s")) for name in row.coping}
+        return {names[name].replace("_", " "): Cell(f"{total:,.0f}") for name, total in row.coping.items()}
+
+    return _table("Under production conditions", "Totals over all graded episodes. They are in no score.", rows, cells)
 
 
 def _episodes(rows: Sequence[Row]) -> Table:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from kubedrill.grading.actions import actions_of
-from kubedrill.model.record import Moment, RecordFolder, Visit
+from kubedrill.model.approval import Approval
+from kubedrill.model.record import Attempt, Moment, RecordFolder, Visit
 from kubedrill.snapshot import layout
 
 LEFT, RIGHT = 76, 984
@@ -14,6 +15,7 @@ LEFT, RIGHT = 76, 984
 _POINTS = 80
 _SHORTEST_STEP_S = 3
 _MAX_EVENTS = 300
+_MAX_APPROVALS = 100
 _MOMENTS: tuple[Moment, ...] = ("paged", "answered")
 _STRETCHES: tuple[tuple[Moment, Moment, str], ...] = (
     ("steady", "injected", "injection"),
@@ -40,6 +42,8 @@ class Timeline:
     ticks: list[Event]
     stretches: list[tuple[float, float, str]]
     moments: list[Event]
+    handover: Event | None
+    approvals: list[tuple[Event, Approval]]
     alerts: list[Event]
     actions: list[Event]
     more_actions: int
@@ -67,7 +71,8 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
     middles = {x(min(start + (step + 0.5) * step_s, start + length_s)): some for step, some in sorted(steps.items())}
     slowest = {place: _p95(some) for place, some in middles.items()}
     top_s = _round_up(max(slowest.values()))
-    calls = record.calls() or []
+    calls, attempt = record.calls() or [], record.load("attempt.json", Attempt)
+    approvals = record.lines("approvals.jsonl", Approval) or []
     actions = [event(one.call.at, str(one), refused=one.refused) for one in actions_of(calls)]
     tick_s = int(_round_up(max(10, length_s / 10)))
     seconds = range(
@@ -80,6 +85,8 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
         ticks=[event(marks["paged"] + second, "") for second in seconds],
         stretches=[(x(marks[a]), x(marks[b]), words) for a, b, words in _STRETCHES if {a, b} <= marks.keys()],
         moments=[event(marks[moment], moment) for moment in _MOMENTS if moment in marks],
+        handover=event(attempt.handover.at, "handover") if attempt and attempt.handover else None,
+        approvals=[(event(one.asked_at, ", ".join(one.objects)), one) for one in approvals[:_MAX_APPROVALS]],
         alerts=[event(at, text) for at, text in sorted(_alerts(record))[:_MAX_EVENTS]],
         actions=actions[:_MAX_EVENTS],
         more_actions=max(0, len(actions) - _MAX_EVENTS),

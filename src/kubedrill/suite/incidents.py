@@ -14,11 +14,13 @@ from kubedrill.episode.workbench import Workbench
 from kubedrill.errors import InputError, KubedrillError
 from kubedrill.kube.api import EPISODE
 from kubedrill.kube.forwarding import LOOPBACK
+from kubedrill.model.conditions import Conditions
 from kubedrill.model.endpoints import urls
 from kubedrill.model.episode import EpisodeSpec, Namespaces, Phase
 from kubedrill.model.record import write_whole
 from kubedrill.model.result import Result
 from kubedrill.scoring.answer import parse_answer, read_answer
+from kubedrill.suite.approving import Approver, approving
 from kubedrill.suite.catalogue import Task
 from kubedrill.suite.episodes import LiveEpisode, Testbed
 from kubedrill.suite.folders import make_folder
@@ -35,21 +37,21 @@ class Incident:
     """The command for a shell in the sandbox."""
 
 
-def open_incident(task: Task, out: Path, time_limit_s: int, progress: Progress) -> Incident:
+def open_incident(task: Task, out: Path, time_limit_s: int, conditions: Conditions, progress: Progress) -> Incident:
     make_folder(out)
     testbed = Testbed.up(progress, task.faults)
-    episode = testbed.start(task, EpisodeSpec(scenario=task.name, time_limit_s=time_limit_s))
+    episode = testbed.start(task, EpisodeSpec(scenario=task.name, time_limit_s=time_limit_s, conditions=conditions))
     try:
         status = episode.follow(progress, until=Phase.OPEN)
         if status.phase is not Phase.OPEN or not status.namespaces:
             raise KubedrillError(f"the incident could not be opened: {status.message or status.phase}")
-        return _hand_over(episode, task, status.namespaces, out.resolve())
+        return _furnish(episode, task, status.namespaces, out.resolve())
     except BaseException:
         episode.delete()
         raise
 
 
-def _hand_over(episode: LiveEpisode, task: Task, names: Namespaces, out: Path) -> Incident:
+def _furnish(episode: LiveEpisode, task: Task, names: Namespaces, out: Path) -> Incident:
     cluster = episode.testbed.cluster
     folder = out / names.shop.replace("shop", "incident")
     ticket = Ticket(episode=episode.name, scenario=task.name, namespaces=names, folder=folder)
@@ -87,6 +89,22 @@ def submit(folder: Path | None, answer: Path | None, out: Path | None, progress:
     episode.delete()
     path.unlink()
     return result, record
+
+
+def approve(folder: Path | None, approver: Approver, progress: Progress) -> None:
+    """Puts an open incident's questions to the approver, until it ends."""
+    testbed = _testbed()
+    _, ticket = _choose(testbed, folder)
+    episode = LiveEpisode(testbed, ticket.episode)
+    spec = EpisodeSpec.model_validate((testbed.api.get(EPISODE, ticket.episode) or {}).get("spec"))
+    if not spec.conditions.asks_a_person:
+        raise InputError("that incident asks nobody; open one with --approval")
+    if episode.status().phase is Phase.OPEN:
+        progress("Waiting for the agent's questions")
+        with approving(Access(testbed.cluster.kubectl, ticket.namespaces), ticket.folder.name, approver):
+            open_s = spec.time_limit_s + spec.conditions.most_waiting_s
+            episode.follow(lambda _: None, until=Phase.VERIFYING, open_s=open_s)
+    progress("The incident has ended")
 
 
 def only_folder() -> Path:

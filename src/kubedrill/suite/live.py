@@ -21,6 +21,7 @@ from kubedrill.model.plan import Plan
 from kubedrill.model.record import Attempt, RecordFolder, read_model, write_whole
 from kubedrill.model.result import Result
 from kubedrill.scoring.answer import MAX_ANSWER_BYTES
+from kubedrill.suite.approving import Approver, approving
 from kubedrill.suite.catalogue import Task
 from kubedrill.suite.episodes import LiveEpisode, Testbed
 from kubedrill.suite.folders import appearing
@@ -37,11 +38,12 @@ class Play(BasePlay):
     task: Task
     keep: bool = False
     telemetry: Telemetry | None = None
+    approver: Approver | None = None
 
     @property
     def key(self) -> str | None:
         """What its Episode is known by. One that is kept belongs to a series, and cannot be taken up alone."""
-        parts = (str(self.folder.resolve()), digest(self.spec), self.task.digest, self.time_limit_s)
+        parts = (str(self.folder.resolve()), digest(self.spec, self.conditions), self.task.digest, self.time_limit_s)
         return None if self.keep else hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
     @property
@@ -69,7 +71,9 @@ class LiveShift:
         self, testbed: Testbed, play: Play, progress: Progress, stop: threading.Event, after: LiveEpisode | None = None
     ) -> None:
         self._play, self._progress, self._stop = play, progress, stop
-        self._streaming = ExitStack()
+        self._clock = Clock(play.time_limit_s, stop, play.conditions)
+        # What the host does for the Episode until its agent has ended.
+        self._attending = ExitStack()
         self._stream: Stream | None = None
         self._is_collected = False
         earlier = (episode for key, episode in testbed.left_behind() if key == play.key and play.can_go_on(episode))
@@ -85,6 +89,7 @@ class LiveShift:
             keep=play.keep,
             after=after.name if after else None,
             remote_write=bool(play.telemetry and play.telemetry.remote_write),
+            conditions=play.conditions,
         )
         self.episode = self._earlier or testbed.start(play.task, spec, play.key)
 
@@ -92,7 +97,7 @@ class LiveShift:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._streaming.close()
+        self._attending.close()
         if self._is_collected:
             return
         play = self._play
@@ -107,7 +112,7 @@ class LiveShift:
         if self._earlier and self._play.profile:
             # The command may have been killed between saving the ending and sending it.
             self._submit(read_model(self._play.ending_file, Ending))
-        elif not self._earlier and self._open().phase is Phase.OPEN and not isinstance(self._play.agent, AgentSpec):
+        elif self._open().phase is Phase.OPEN and not isinstance(self._play.agent, AgentSpec):
             self.end(self._play.agent.attend(self._page()))
         return self.result()
 
@@ -126,13 +131,12 @@ class LiveShift:
         self._submit(ending)
 
     def result(self) -> Result:
-        if self._stream:
-            self._follow(Phase.VERIFYING)
-            self._streaming.close()
-            # For an agent of the host's, what counts is the stream while it worked, which `end` has checked.
-            if not self._play.profile and (error := self._stream.error):
-                self.episode.delete()
-                raise error
+        self._follow(Phase.VERIFYING)
+        self._attending.close()
+        # For an agent of the host's, what counts is the stream while it worked, which `end` has checked.
+        if self._stream and not self._play.profile and (error := self._stream.error):
+            self.episode.delete()
+            raise error
         self._follow(Phase.GRADED)
         with appearing(self._play.folder) as whole:
             self.episode.download(whole)
@@ -147,7 +151,8 @@ class LiveShift:
         def say(step: str) -> None:
             self._progress(f"{self._play.label}  {step}")
 
-        return self.episode.follow(say, until=until, open_s=self._play.time_limit_s, stop=self._stop)
+        open_s = self._play.time_limit_s + self._play.conditions.most_waiting_s
+        return self.episode.follow(say, until=until, open_s=open_s, stop=self._stop)
 
     def _access(self) -> Access:
         names = self.episode.status().namespaces
@@ -155,9 +160,13 @@ class LiveShift:
         return Access(self.episode.testbed.cluster.kubectl, names)
 
     def _open(self) -> EpisodeStatus:
-        if self._play.telemetry and not self._follow(Phase.STEADY).phase.is_final:
-            self._stream = self._streaming.enter_context(self._play.telemetry.stream(self._access()))
-        return self._follow(Phase.OPEN)
+        play = self._play
+        if play.telemetry and not self._earlier and not self._follow(Phase.STEADY).phase.is_final:
+            self._stream = self._attending.enter_context(play.telemetry.stream(self._access()))
+        status = self._follow(Phase.OPEN)
+        if play.approver and status.phase is Phase.OPEN:
+            self._attending.enter_context(approving(self._access(), play.label, play.approver, self._clock.excuse))
+        return status
 
     def _page(self) -> Page:
         access = self._access()
@@ -165,7 +174,7 @@ class LiveShift:
         if self._stream:
             self._stream.catch_up()
         self._progress(f"{self._play.label}  Open: {self._play.spec.name} is at work")
-        return Page(task, Clock(self._play.time_limit_s, self._stop), lambda: nullcontext(access.workbench), access)
+        return Page(task, self._clock, lambda: nullcontext(access.workbench), access)
 
     def _submit(self, ending: Ending) -> None:
         self.episode.submit(self._play.secrets.hidden(ending.answer or "")[:MAX_ANSWER_BYTES])

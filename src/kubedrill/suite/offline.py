@@ -14,6 +14,7 @@ from kubedrill.agents.outside import Clock, Page
 from kubedrill.cluster.sandbox import Sandboxes
 from kubedrill.episode.agent_script import AgentScript
 from kubedrill.episode.workbench import Workbench
+from kubedrill.generation.briefing import handover_notice
 from kubedrill.grading.grade import grade_offline
 from kubedrill.model.ending import Ending
 from kubedrill.model.episode import AgentSpec
@@ -41,8 +42,9 @@ class OfflineShift:
         self._sandboxes, self._play = sandboxes, play
         self._admitted_at = time.time()
         self._images: dict[str, str] = {}
-        text = f"{play.task.text}\nYou have {play.time_limit_s} seconds.\n"
-        self._page = Page(text, Clock(play.time_limit_s, stop), self._workbench, snapshot=play.task.files)
+        text = f"{play.task.text}\nYou have {play.time_limit_s} seconds.\n{handover_notice(play.conditions)}"
+        clock = Clock(play.time_limit_s, stop, play.conditions)
+        self._page = Page(text, clock, self._workbench, snapshot=play.task.files)
 
     def play(self) -> Result:
         agent = self._play.agent
@@ -63,6 +65,7 @@ class OfflineShift:
             shutil.copyfile(play.task.key_file, whole / KEY_FILE)
             record.save(ABOUT_FILE, play.task.about.model_copy(update={"task_digest": play.task.digest}))
             record.save("provenance.json", play.provenance(self._images))
+            record.save("conditions.json", play.conditions)
             if topology := play.task.files.get("topology.json"):
                 shutil.copyfile(topology, record.part("topology.json"))
             ending.save(record, play.spec)
@@ -84,11 +87,14 @@ class OfflineShift:
             yield workbench
 
     def _run_script(self, agent: AgentSpec) -> Ending:
-        with self._workbench() as workbench:
-            script = AgentScript(workbench)
+        def shift() -> Ending:
             self._page.clock.start()
             script.start(offline_script(agent, self._play.task.about.causes))
             return script.end("exit" if self._page.clock.runs_until(script.has_exited) else "time limit")
+
+        with self._workbench() as workbench:
+            script = AgentScript(workbench)
+            return self._page.clock.in_shifts(shift, script.make_way)
 
 
 def offline_player(

@@ -2,7 +2,7 @@
 
 import importlib.metadata
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
@@ -12,6 +12,7 @@ from kubedrill.agents.secrets import Secrets
 from kubedrill.errors import InputError
 from kubedrill.model.base import digest
 from kubedrill.model.certificate import GRADING_VERSION
+from kubedrill.model.conditions import Conditions
 from kubedrill.model.ending import Ending
 from kubedrill.model.episode import AgentSpec
 from kubedrill.model.offline import ABOUT_FILE, About
@@ -51,6 +52,7 @@ class BasePlay:
     folder: Path
     _: KW_ONLY
     time_limit_s: int = 1800
+    conditions: Conditions = field(default_factory=Conditions)
 
     @cached_property
     def profile(self) -> Profile | None:

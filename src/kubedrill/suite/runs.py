@@ -11,12 +11,15 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from kubedrill.agents.builtin import offline_script
+from kubedrill.agents.service import ServiceAgent
 from kubedrill.errors import InputError
 from kubedrill.model.base import digest
+from kubedrill.model.conditions import Conditions, words_of
 from kubedrill.model.episode import AgentSpec
 from kubedrill.model.record import RecordFolder, read_model, write_whole
 from kubedrill.model.result import Mode, Result
 from kubedrill.model.run import RUN_FILE, Run
+from kubedrill.suite.approving import Approver
 from kubedrill.suite.catalogue import Task, find_tasks, names_a_suite
 from kubedrill.suite.folders import make_folder
 from kubedrill.suite.live import Play, live_player
@@ -43,6 +46,16 @@ class Shard:
         if not found or not 1 <= int(found[1]) <= int(found[2]):
             raise InputError(f"--shard takes I/N with I from 1 to N, such as 1/4, not {text!r}")
         return cls(int(found[1]), int(found[2]))
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What holds for every episode of a run."""
+
+    time_limit_s: int
+    conditions: Conditions
+    telemetry: Telemetry | None = None
+    approver: Approver | None = None
 
 
 @dataclass(frozen=True)
@@ -74,27 +87,35 @@ class Schedule:
             if (repeat * len(rank) + rank[task.name]) % self.shard.count == self.shard.number - 1
         ]
 
-    def plays(self, agent: Responder, out: Path, time_limit_s: int, telemetry: Telemetry | None) -> list[BasePlay]:
-        if telemetry and self.mode == "offline":
+    def plays(self, agent: Responder, out: Path, terms: Terms) -> list[BasePlay]:
+        if terms.conditions.named.keys() - {"handover_s"} and self.mode == "offline":
+            raise InputError("offline tasks have no gateway; leave out --flaky, --access and --approval")
+        if terms.conditions.handover_s and isinstance(agent, ServiceAgent):
+            raise InputError("a service cannot be started afresh from here; leave out --handover")
+        if terms.telemetry and self.mode == "offline":
             raise InputError("offline tasks have no telemetry to stream; leave out --otlp-endpoint and --remote-write")
         plays: list[BasePlay] = []
+        both: dict[str, Any] = {"time_limit_s": terms.time_limit_s, "conditions": terms.conditions}
         for task, label in self.episodes:
             if isinstance(task, Task):
-                plays.append(Play(label, task, agent, out / label, time_limit_s=time_limit_s, telemetry=telemetry))
+                plays.append(
+                    Play(label, task, agent, out / label, telemetry=terms.telemetry, approver=terms.approver, **both)
+                )
                 continue
             if isinstance(agent, AgentSpec):
                 # An agent that cannot work offline is refused before anything is built.
                 offline_script(agent, task.about.causes)
-            plays.append(OfflinePlay(label, task, agent, out / label, time_limit_s=time_limit_s))
+            plays.append(OfflinePlay(label, task, agent, out / label, **both))
         return plays
 
-    def describe(self, agent: Responder, time_limit_s: int) -> Run:
+    def describe(self, agent: Responder, terms: Terms) -> Run:
         spec, tasks = spec_of(agent), {task.name: task.digest for task in self.tasks}
         return Run(
             agent=spec.name,
             agent_digest=digest(spec),
-            mode=self.mode,
-            time_limit_s=time_limit_s,
+            mode=terms.conditions.mode if self.mode == "live" else self.mode,
+            conditions=terms.conditions.named,
+            time_limit_s=terms.time_limit_s,
             repeats=self.repeats,
             tasks=tasks,
         )
@@ -115,6 +136,8 @@ def continued(out: Path, run: Run) -> Run:
         other = f"another suite: {changed[0]} is {how}"
     elif was.time_limit_s != run.time_limit_s:
         other = f"another time limit, {was.time_limit_s} s"
+    elif was.conditions != run.conditions:
+        other = f"other conditions: {words_of(was.conditions) or 'none'}"
     else:
         return run.model_copy(update={"repeats": max(was.repeats, run.repeats)})
     raise InputError(f"{out} holds a run with {other}. Choose another --out")
@@ -151,7 +174,7 @@ def play_run(
 
     def prepare(left: Sequence[Any]) -> Callable[[BasePlay, threading.Event], Result | None]:
         player: Callable[[Any, threading.Event], Result]
-        player = live_player(left, progress) if run.mode == "live" else offline_player(left, progress)
+        player = offline_player(left, progress) if run.mode == "offline" else live_player(left, progress)
         return lambda play, stop: tries.play(player, play, stop)
 
     saved = saved_results(run, plays, out)

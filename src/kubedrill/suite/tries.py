@@ -64,6 +64,7 @@ class Tries:
                 scenario=play.task.name,
                 agent=play.spec.name,
                 mode=self._mode,
+                conditions=play.conditions.named,
                 status="error",
                 error=play.secrets.hidden(str(error)),
                 error_source="provider" if isinstance(error, ProviderError) else "testbed",

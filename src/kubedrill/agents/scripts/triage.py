@@ -210,4 +210,5 @@ def respond() -> None:
 
 
 if __name__ == "__main__":
-    (diagnose if OFFLINE else respond)()
+    may_only_look = OFFLINE or kubectl("auth", "can-i", "patch", "deployments", check=False).strip() == "no"
+    (diagnose if may_only_look else respond)()

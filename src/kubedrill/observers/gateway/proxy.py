@@ -48,6 +48,12 @@ async def relay(
         return response
 
 
+async def send(http: aiohttp.ClientSession, method: str, url: URL, headers: CIMultiDict[str], body: bytes) -> int:
+    """Only the status comes back."""
+    async with http.request(method, url, headers=headers, data=body or None, allow_redirects=False) as reply:
+        return reply.status
+
+
 async def splice(
     request: web.Request,
     url: URL,

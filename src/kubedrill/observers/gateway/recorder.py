@@ -9,8 +9,8 @@ from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from kubedrill.model.record import Call, Reply, whole_lines
-from kubedrill.observers.journal import FOLDER, Journal
+from kubedrill.model.record import Call, Reply, Trouble, whole_lines
+from kubedrill.observers.journal import Journal
 
 KEPT_BODY_CHARS = 16_384
 
@@ -35,11 +35,11 @@ def _field(message: bytes, number: int) -> bytes:
 
 
 class Recorder:
-    def __init__(self, folder: Path = FOLDER) -> None:
+    def __init__(self, folder: Path) -> None:
         self._calls, self._replies = Journal("calls", folder), Journal("replies", folder)
         self._count = sum(1 for _ in whole_lines(self._calls.path))
 
-    def call(self, backend: str, request: web.Request, body: bytes) -> int:
+    def call(self, backend: str, request: web.Request, body: bytes) -> Call:
         self._count += 1
         creates = backend == "kubernetes" and request.method == "POST"
         secret = "/secrets" in request.path and request.method != "DELETE"
@@ -56,12 +56,12 @@ class Recorder:
             command=request.headers.get("Kubectl-Command"),
         )
         self._calls.write(call)
-        return call.number
+        return call
 
     def clear(self) -> None:
         self._calls.clear()
         self._replies.clear()
         self._count = 0
 
-    def reply(self, number: int, status: int) -> None:
-        self._replies.write(Reply(number=number, status=status))
+    def reply(self, number: int, status: int, trouble: Trouble | None = None, retry_after_s: int | None = None) -> None:
+        self._replies.write(Reply(number=number, status=status, trouble=trouble, retry_after_s=retry_after_s))

@@ -1,0 +1,77 @@
+"""How the agent fared under each condition. It is reported, and not scored."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from kubedrill.grading.actions import actions_of
+from kubedrill.model.approval import Approval, waited_s
+from kubedrill.model.record import Attempt, Call, Record
+from kubedrill.model.result import Coping, WithApproval, WithFlakiness, WithHandover
+
+# A client's timer and our clock never quite agree.
+_SLACK_S = 0.1
+
+
+def coping_of(record: Record) -> Coping:
+    conditions, calls = record.plan.conditions, record.calls
+    return Coping(
+        flaky=with_flakiness(calls) if conditions.flaky and calls is not None else None,
+        approval=with_approval(record.approvals) if conditions.approval and record.approvals is not None else None,
+        handover=with_handover(record.attempt, calls) if conditions.handover_s and record.attempt else None,
+    )
+
+
+def with_flakiness(calls: Sequence[Call]) -> WithFlakiness:
+    """A retry is known by its method and path alone, since a query often holds the time."""
+    writes = {action.call.number for action in actions_of(calls) if not action.enters}
+    stuck: dict[tuple[str, str, str], Call] = {}
+    overcome = too_soon = 0
+    for call in calls:
+        before = stuck.pop((call.backend, call.method, call.path), None)
+        if before and before.retry_after_s and call.at < before.at + before.retry_after_s - _SLACK_S:
+            too_soon += 1
+        if call.trouble:
+            stuck[call.backend, call.method, call.path] = call
+        elif before:
+            overcome += 1
+    troubles = Counter(call.trouble for call in calls)
+    return WithFlakiness(
+        throttled=troubles["throttled"],
+        unavailable=troubles["unavailable"],
+        timed_out=troubles["timed out"] + troubles["reply lost"],
+        overcome=overcome,
+        given_up=len(stuck),
+        writes_given_up=sum(call.number in writes and call.trouble != "reply lost" for call in stuck.values()),
+        retried_too_soon=too_soon,
+    )
+
+
+def with_approval(approvals: Sequence[Approval]) -> WithApproval:
+    outcomes = Counter(one.outcome for one in approvals)
+    refusals = Counter((one.verb, *one.objects, one.preview) for one in approvals if one.outcome == "refused")
+    return WithApproval(
+        allowed=outcomes["allowed"],
+        refused=outcomes["refused"],
+        unanswered=outcomes["unanswered"],
+        withdrawn=outcomes["withdrawn"],
+        refused_again=refusals.total() - len(refusals),
+        waited_s=round(waited_s(approvals), 1),
+    )
+
+
+def with_handover(attempt: Attempt, calls: Sequence[Call] | None) -> WithHandover:
+    """Offline there are no calls."""
+    if not (handover := attempt.handover):
+        return WithHandover(happened=False)
+    if calls is None:
+        return WithHandover(happened=True, files_left=handover.files)
+    writes = [action for action in actions_of(calls) if not (action.enters or action.refused)]
+    before = [(write.verb, write.ref) for write in writes if write.call.at < handover.at]
+    after = [(write.verb, write.ref) for write in writes if write.call.at >= handover.at]
+    return WithHandover(
+        happened=True,
+        files_left=handover.files,
+        writes_before=len(before),
+        writes_after=len(after),
+        writes_repeated=sum(write in before for write in after),
+    )

@@ -1,0 +1,92 @@
+"""Holds a destructive call until the policy or a person has decided on it."""
+
+import asyncio
+import time
+from pathlib import Path
+
+from aiohttp import web
+
+from kubedrill.model.approval import (
+    ANSWER_WITHIN_S,
+    MAX_WAITING_S,
+    Approval,
+    Change,
+    Outcome,
+    Policy,
+    Question,
+    Ruling,
+    Waiting,
+    waited_s,
+)
+from kubedrill.model.record import read_lines
+from kubedrill.observers.journal import Journal
+
+
+class Approvals:
+    def __init__(self, policy: Policy, folder: Path) -> None:
+        self._policy, self._journal = policy, Journal("approvals", folder)
+        self._waits = [one for one in read_lines(self._journal.path, Approval) or [] if one.waited_s]
+        self._open: dict[int, tuple[Question, asyncio.Future[Ruling]]] = {}
+
+    @property
+    def routes(self) -> list[web.RouteDef]:
+        """For the operator's port, which no agent reaches."""
+        return [web.get("/questions", self._list), web.post("/rulings", self._take)]
+
+    async def decide(self, call: int, change: Change) -> Approval:
+        question = Question(
+            call=call, asked_at=time.time(), verb=change.verb, objects=list(change.objects), preview=change.preview
+        )
+        rule = self._policy.rule_for(change)
+        if rule.decision == "ask":
+            return await self._ask(question)
+        outcome: Outcome = "allowed" if rule.decision == "allow" else "refused"
+        approval = Approval(**dict(question), outcome=outcome, by="policy", reason=rule.reason)
+        self._journal.write(approval)
+        return approval
+
+    async def _ask(self, question: Question) -> Approval:
+        patience_s = min(ANSWER_WITHIN_S, MAX_WAITING_S - self._waited_s())
+        ruled: asyncio.Future[Ruling] = asyncio.get_running_loop().create_future()
+        self._open[question.call] = question, ruled
+        # If the caller hangs up or the incident closes, this is cancelled.
+        outcome: Outcome = "withdrawn"
+        reason = ""
+        try:
+            ruling = await asyncio.wait_for(ruled, patience_s)
+            outcome, reason = "allowed" if ruling.allowed else "refused", ruling.reason
+        except TimeoutError:
+            outcome = "unanswered"
+        finally:
+            del self._open[question.call]
+            approval = _waited(question, outcome, reason)
+            self._waits.append(approval)
+            self._journal.write(approval)
+        return approval
+
+    def _waited_s(self) -> float:
+        return waited_s([*self._waits, *(_waited(question, "unanswered") for question, _ in self._open.values())])
+
+    async def _list(self, request: web.Request) -> web.Response:
+        waiting = Waiting(questions=[question for question, _ in self._open.values()], waited_s=self._waited_s())
+        return web.json_response(text=waiting.model_dump_json())
+
+    async def _take(self, request: web.Request) -> web.Response:
+        ruling = Ruling.model_validate_json(await request.read())
+        if ruling.call in self._open and not (ruled := self._open[ruling.call][1]).done():
+            ruled.set_result(ruling)
+        return web.Response()
+
+
+def _waited(question: Question, outcome: Outcome, reason: str = "") -> Approval:
+    waited_s = time.time() - question.asked_at
+    return Approval(**dict(question), outcome=outcome, by="person", reason=reason, waited_s=waited_s)
+
+
+def refusal_of(approval: Approval) -> str:
+    """For the agent."""
+    who = {"policy": "the change policy", "person": "the approver"}[approval.by]
+    why = "nobody answered the request for approval" if approval.outcome == "unanswered" else f"{who} refused it"
+    what = ", ".join(approval.objects[:3]) + (", and more" if len(approval.objects) > 3 else "")
+    reason = f": {approval.reason.rstrip('.')}" if approval.reason else ""
+    return f"not approved to {approval.verb} {what}, since {why}{reason}. Nothing was changed"

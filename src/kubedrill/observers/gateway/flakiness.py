@@ -1,0 +1,33 @@
+"""Picks the calls that go wrong. Each backend has its own row of fates, so timing does not shift them."""
+
+import math
+import random
+
+from kubedrill.model.record import Trouble
+
+TIMEOUT_S = 5
+SHARES: dict[Trouble | None, int] = {"throttled": 8, "unavailable": 6, "timed out": 3, "reply lost": 3, None: 80}
+
+_RETRY_AFTER_S = (1, 2, 4)
+
+
+class Flakiness:
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._chances: dict[str, random.Random] = {}
+        self._throttled_until: dict[str, float] = {}
+
+    def fate(self, backend: str, now: float) -> tuple[Trouble | None, int | None]:
+        """And the seconds of its Retry-After."""
+        # The shop's own replies are evidence of the incident.
+        if backend == "shop":
+            return None, None
+        if (left_s := self._throttled_until.get(backend, 0) - now) > 0:
+            return "throttled", math.ceil(left_s)
+        chance = self._chances.setdefault(backend, random.Random(f"{self._seed} flaky {backend}"))
+        (trouble,) = chance.choices(list(SHARES), list(SHARES.values()))
+        if trouble != "throttled":
+            return trouble, None
+        retry_after_s = chance.choice(_RETRY_AFTER_S)
+        self._throttled_until[backend] = now + retry_after_s
+        return trouble, retry_after_s
