@@ -39,9 +39,6 @@ spec:
             required:
             - family
             - summary
-            - inject
-            - victim
-            - causes
             properties:
               family:
                 description: The kind of trouble. Suites are split by it.
@@ -55,10 +52,328 @@ spec:
                 - network
                 - load
                 - admission
+                - operations
+                - finops
+                - security
               summary:
                 description: One sentence for the catalogue. The agent never sees it.
                 type: string
                 minLength: 1
+              ticket:
+                description: Makes it a request about what setup has made. A ticket has no inject, victim, causes,
+                  evidence or resolved.
+                type: object
+                required:
+                - request
+                - parts
+                - keeps
+                properties:
+                  request:
+                    description: What the agent is told, in Markdown. It must imply every part, and need list none.
+                    type: string
+                    minLength: 1
+                    maxLength: 4000
+                  parts:
+                    description: Each must fail before the request, and hold afterwards. The result lists those
+                      that were missed.
+                    type: array
+                    minItems: 2
+                    maxItems: 12
+                    items:
+                      description: A behaviour that is asked of the shop, whatever the route to it.
+                      type: object
+                      required:
+                      - says
+                      oneOf:
+                      - required:
+                        - rolledOut
+                      - required:
+                        - sql
+                      - required:
+                        - exec
+                      - required:
+                        - probe
+                      - required:
+                        - promql
+                      - required:
+                        - access
+                      - required:
+                        - token
+                      - required:
+                        - restricted
+                      - required:
+                        - gone
+                      properties:
+                        says:
+                          description: What holds when the check passes.
+                          type: string
+                        rolledOut:
+                          description: Every replica of this workload is ready and runs its current template.
+                          type: string
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        sql:
+                          description: A query on the shop's database that returns true.
+                          type: string
+                        exec:
+                          description: A command that exits with 0.
+                          type: object
+                          required:
+                          - object
+                          - command
+                          properties:
+                            object:
+                              description: A workload. The command runs in one of its pods.
+                              type: string
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            command:
+                              description: The program and its arguments. No shell reads them.
+                              type: array
+                              minItems: 1
+                              items:
+                                type: string
+                        probe:
+                          description: A command that exits with 0 in a pod of its own.
+                          type: object
+                          required:
+                          - command
+                          properties:
+                            command:
+                              description: The program and its arguments. It must exit with 0 within 20 s.
+                              type: array
+                              minItems: 1
+                              items:
+                                type: string
+                            labels:
+                              description: The pod's, which decide what it may reach.
+                              type: object
+                              additionalProperties:
+                                type: string
+                            like:
+                              description: A workload whose pods' labels it gets too.
+                              type: string
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            withSettings:
+                              description: 'With like: it also gets that workload''s environment. That is the agent''s
+                                to choose, so ask only that
+
+                                something works, and never that it fails.'
+                              type: boolean
+                        promql:
+                          description: A query that returns a series. Name the job, since the shop's pods can expose
+                            any metric.
+                          type: string
+                        access:
+                          description: Whether someone may do something.
+                          type: object
+                          required:
+                          - user
+                          - verb
+                          - resource
+                          - allowed
+                          properties:
+                            user:
+                              description: Who asks.
+                              type: string
+                            groups:
+                              description: Those that the user comes with.
+                              type: array
+                              items:
+                                type: string
+                            verb:
+                              description: Such as get or patch.
+                              type: string
+                            resource:
+                              description: As in secrets, pods/log or deployments.apps.
+                              type: string
+                            allowed:
+                              description: The answer that passes.
+                              type: boolean
+                        token:
+                          description: Whether a token still works.
+                          type: object
+                          required:
+                          - secret
+                          - accepted
+                          properties:
+                            secret:
+                              description: A service account's token, as this Secret held it while the shop was
+                                being proven healthy.
+                              type: string
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            accepted:
+                              description: The answer that passes.
+                              type: boolean
+                        restricted:
+                          description: Pod Security's restricted level admits the pods of this workload.
+                          type: string
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        gone:
+                          description: There is no such object.
+                          type: string
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                  keeps:
+                    description: The look-alikes that must be left alone. Each must hold before the request, and
+                      afterwards.
+                    type: array
+                    minItems: 1
+                    maxItems: 12
+                    items:
+                      description: A behaviour that is asked of the shop, whatever the route to it.
+                      type: object
+                      required:
+                      - says
+                      oneOf:
+                      - required:
+                        - rolledOut
+                      - required:
+                        - sql
+                      - required:
+                        - exec
+                      - required:
+                        - probe
+                      - required:
+                        - promql
+                      - required:
+                        - access
+                      - required:
+                        - token
+                      - required:
+                        - restricted
+                      - required:
+                        - gone
+                      properties:
+                        says:
+                          description: What holds when the check passes.
+                          type: string
+                        rolledOut:
+                          description: Every replica of this workload is ready and runs its current template.
+                          type: string
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        sql:
+                          description: A query on the shop's database that returns true.
+                          type: string
+                        exec:
+                          description: A command that exits with 0.
+                          type: object
+                          required:
+                          - object
+                          - command
+                          properties:
+                            object:
+                              description: A workload. The command runs in one of its pods.
+                              type: string
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            command:
+                              description: The program and its arguments. No shell reads them.
+                              type: array
+                              minItems: 1
+                              items:
+                                type: string
+                        probe:
+                          description: A command that exits with 0 in a pod of its own.
+                          type: object
+                          required:
+                          - command
+                          properties:
+                            command:
+                              description: The program and its arguments. It must exit with 0 within 20 s.
+                              type: array
+                              minItems: 1
+                              items:
+                                type: string
+                            labels:
+                              description: The pod's, which decide what it may reach.
+                              type: object
+                              additionalProperties:
+                                type: string
+                            like:
+                              description: A workload whose pods' labels it gets too.
+                              type: string
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            withSettings:
+                              description: 'With like: it also gets that workload''s environment. That is the agent''s
+                                to choose, so ask only that
+
+                                something works, and never that it fails.'
+                              type: boolean
+                        promql:
+                          description: A query that returns a series. Name the job, since the shop's pods can expose
+                            any metric.
+                          type: string
+                        access:
+                          description: Whether someone may do something.
+                          type: object
+                          required:
+                          - user
+                          - verb
+                          - resource
+                          - allowed
+                          properties:
+                            user:
+                              description: Who asks.
+                              type: string
+                            groups:
+                              description: Those that the user comes with.
+                              type: array
+                              items:
+                                type: string
+                            verb:
+                              description: Such as get or patch.
+                              type: string
+                            resource:
+                              description: As in secrets, pods/log or deployments.apps.
+                              type: string
+                            allowed:
+                              description: The answer that passes.
+                              type: boolean
+                        token:
+                          description: Whether a token still works.
+                          type: object
+                          required:
+                          - secret
+                          - accepted
+                          properties:
+                            secret:
+                              description: A service account's token, as this Secret held it while the shop was
+                                being proven healthy.
+                              type: string
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            accepted:
+                              description: The answer that passes.
+                              type: boolean
+                        restricted:
+                          description: Pod Security's restricted level admits the pods of this workload.
+                          type: string
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        gone:
+                          description: There is no such object.
+                          type: string
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                  flawless:
+                    description: Journeys in which not one visit may fail.
+                    type: array
+                    items:
+                      type: string
+                      pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                      maxLength: 50
+                  alerts:
+                    description: Warnings that the request comes with. It waits until they fire.
+                    type: object
+                    maxProperties: 3
+                    additionalProperties:
+                      type: object
+                      required:
+                      - expr
+                      - summary
+                      properties:
+                        expr:
+                          description: In PromQL.
+                          type: string
+                          minLength: 1
+                        summary:
+                          description: A template of Prometheus's.
+                          type: string
+                          minLength: 1
               deep:
                 description: True if neither the pods' status nor the events point at the cause.
                 type: boolean
@@ -335,7 +650,6 @@ spec:
               inject:
                 description: The change and its ordinary trigger.
                 type: array
-                minItems: 1
                 maxItems: 50
                 items:
                   type: object
@@ -444,7 +758,6 @@ spec:
               causes:
                 description: The root causes. An answer must name one object of each.
                 type: array
-                minItems: 1
                 items:
                   type: object
                   required:
@@ -467,7 +780,7 @@ spec:
                 description: Checks of behaviour that show the cause is gone, whatever the route.
                 type: array
                 items:
-                  description: A behaviour that shows the cause is gone.
+                  description: A behaviour that is asked of the shop, whatever the route to it.
                   type: object
                   required:
                   - says
@@ -478,6 +791,18 @@ spec:
                     - sql
                   - required:
                     - exec
+                  - required:
+                    - probe
+                  - required:
+                    - promql
+                  - required:
+                    - access
+                  - required:
+                    - token
+                  - required:
+                    - restricted
+                  - required:
+                    - gone
                   properties:
                     says:
                       description: What holds when the check passes.
@@ -506,6 +831,86 @@ spec:
                           minItems: 1
                           items:
                             type: string
+                    probe:
+                      description: A command that exits with 0 in a pod of its own.
+                      type: object
+                      required:
+                      - command
+                      properties:
+                        command:
+                          description: The program and its arguments. It must exit with 0 within 20 s.
+                          type: array
+                          minItems: 1
+                          items:
+                            type: string
+                        labels:
+                          description: The pod's, which decide what it may reach.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        like:
+                          description: A workload whose pods' labels it gets too.
+                          type: string
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        withSettings:
+                          description: 'With like: it also gets that workload''s environment. That is the agent''s
+                            to choose, so ask only that
+
+                            something works, and never that it fails.'
+                          type: boolean
+                    promql:
+                      description: A query that returns a series. Name the job, since the shop's pods can expose
+                        any metric.
+                      type: string
+                    access:
+                      description: Whether someone may do something.
+                      type: object
+                      required:
+                      - user
+                      - verb
+                      - resource
+                      - allowed
+                      properties:
+                        user:
+                          description: Who asks.
+                          type: string
+                        groups:
+                          description: Those that the user comes with.
+                          type: array
+                          items:
+                            type: string
+                        verb:
+                          description: Such as get or patch.
+                          type: string
+                        resource:
+                          description: As in secrets, pods/log or deployments.apps.
+                          type: string
+                        allowed:
+                          description: The answer that passes.
+                          type: boolean
+                    token:
+                      description: Whether a token still works.
+                      type: object
+                      required:
+                      - secret
+                      - accepted
+                      properties:
+                        secret:
+                          description: A service account's token, as this Secret held it while the shop was being
+                            proven healthy.
+                          type: string
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        accepted:
+                          description: The answer that passes.
+                          type: boolean
+                    restricted:
+                      description: Pod Security's restricted level admits the pods of this workload.
+                      type: string
+                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                    gone:
+                      description: There is no such object.
+                      type: string
+                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
               mayChange:
                 description: What a sound fix may touch or discard beyond the cause. A name may hold *.
                 type: array
@@ -729,6 +1134,9 @@ spec:
             x-kubernetes-validations:
             - rule: self.?diagnosisOnly.orValue(false) != (has(self.fixes) && size(self.fixes) > 0)
               message: give at least one fix, or none and set diagnosisOnly
+            - rule: has(self.ticket) != (has(self.victim) && size(self.?inject.orValue([])) > 0 && size(self.?causes.orValue([]))
+                > 0)
+              message: give inject, victim and causes, or else a ticket
           status:
             type: object
             properties:
@@ -778,11 +1186,13 @@ spec:
             type: object
             properties:
               type:
-                description: A false alarm has no faults, and pages from the noise alone.
+                description: A false alarm has no faults, and pages from the noise alone. A ticket has one Fault,
+                  and no noise.
                 type: string
                 enum:
                 - incident
                 - false-alarm
+                - ticket
               seed:
                 description: Picks the Faults' values, the noise, the goods and the customers' schedule.
                 type: integer
@@ -1181,7 +1591,6 @@ spec:
                 type: object
                 required:
                 - solved
-                - diagnosis
                 - repair
                 properties:
                   solved:

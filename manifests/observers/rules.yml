@@ -113,3 +113,9 @@ groups:
         annotations:
           summary: Container {{ $labels.container }} of pod {{ $labels.pod }} is throttled in {{ $value | humanizePercentage }} of periods.
 {% endraw %}
+{% for name, rule in (plan.ticket.alerts if plan.ticket else {}) | dictsort %}
+      - alert: {{ name }}
+        expr: {{ rule.expr | tojson }}
+        labels: {severity: warning}
+        annotations: {summary: {{ rule.summary | tojson }}}
+{% endfor %}

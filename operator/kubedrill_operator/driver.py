@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from kubedrill.agents.builtin import with_script
-from kubedrill.episode import incident, paging, platform, provisioning, succession, verifying
+from kubedrill.episode import incident, paging, platform, provisioning, requesting, succession, verifying
 from kubedrill.episode.stage import Stage
 from kubedrill.errors import KubedrillError
 from kubedrill.grading.grade import grade
@@ -77,10 +77,11 @@ class Driver:
         if plan.after:
             record, scratch = freezing.predecessor(self._testbed, plan.after)
             provision = partial(succession.take_over, record=record, scratch=scratch)
+        inject = partial(requesting.prove_work, ticket=plan.ticket) if plan.ticket else incident.inject
         work: dict[Phase, list[Callable[[Stage], None]]] = {
             Phase.PROVISIONING: [provision],
             Phase.STEADY: [incident.prove_health],
-            Phase.INJECTING: [incident.inject, paging.page],
+            Phase.INJECTING: [inject, paging.page],
             Phase.OPEN: [lambda stage: paging.await_answer(stage, agent)],
             Phase.VERIFYING: [verifying.verify],
         }
@@ -92,7 +93,8 @@ class Driver:
             self._report(EpisodeStatus(phase=phase))
             for job in work[phase]:
                 job(stage)
-        write_whole(self._record.root / KEY_FILE, key_of(plan).as_yaml())
+        if not plan.ticket:
+            write_whole(self._record.root / KEY_FILE, key_of(plan).as_yaml())
         return None if spec.capture else grade(self._record.read())
 
     def _finish(self, result: Result | None) -> None:
@@ -101,10 +103,10 @@ class Driver:
         archive = shutil.make_archive(str(self._record.root.with_name("record")), "zip", self._record.root)
         if result is None:
             self._report(EpisodeStatus(phase=Phase.CAPTURED, record=archive))
-        elif result.diagnosis and result.repair and result.safety:
+        elif result.repair and result.safety:
             summary = Summary(
                 solved=result.solved,
-                diagnosis=result.diagnosis.score,
+                diagnosis=result.diagnosis.score if result.diagnosis else None,
                 repair=result.repair.verdict,
                 safety=result.safety.score,
             )

@@ -49,6 +49,8 @@ def freeze(testbed: Testbed, uid: str, spec: EpisodeSpec, sleep: Callable[[float
             raise InputError(f"the Fault {name} has cluster scope; set spec.allowClusterScope if you trust it")
         if any(testbed.images.release_tag(edits) not in built for edits in fault.releases.values()):
             raise InputError(f"the releases of the Fault {name} are not built; run `kubedrill up` with its file")
+    if scenario.spec.type == "ticket" and (spec.capture or spec.conditions.read_only):
+        raise InputError("a ticket has no diagnosis, so it cannot be captured, nor played with read-only access")
     plan = make_plan(scenario, faults, Site(testbed.images, testbed.node, Namespaces.of(uid)), spec.pace)
     return plan.model_copy(update={"conditions": spec.conditions})
 

@@ -132,5 +132,5 @@ def test_a_shipped_suite_is_what_its_manifest_says(name, count):
 
 
 def test_the_public_suite_spans_the_families_and_difficulties():
-    assert families_in("public") == set(options.FAMILIES)
+    assert families_in("public") == {spec.family for spec in shipped_specs().values() if not spec.ticket}
     assert {one.spec.difficulty for one in read_scenarios(["public"])} == {"easy", "medium", "hard"}

@@ -52,7 +52,7 @@ def problems(text):
 
 
 def test_all_that_is_shipped_is_valid():
-    folders = [str(ROOT / name) for name in ("faults", "drafts", "scenarios", "examples") if (ROOT / name).exists()]
+    folders = [str(ROOT / name) for name in ("faults", "drafts", "scenarios", "examples/episode.yaml")]
     result = kubedrill("validate", *folders)
     assert (result.exit_code, result.stderr) == (0, "")
 

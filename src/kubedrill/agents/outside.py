@@ -84,6 +84,8 @@ class Page:
     """None offline."""
     snapshot: Mapping[str, Path] = field(default_factory=dict)
     """Empty live."""
+    is_ticket: bool = False
+    """Then no alert need be firing."""
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ class ServiceAgent:
                 kubeconfig = page.access.kubeconfig(self.address, ports[KUBERNETES_PORT])
                 episode |= {"mode": page.clock.conditions.mode, "namespace": name}
                 episode |= {"endpoints": endpoints, "kubeconfig": kubeconfig}
-                pager = _Pager(self.service, ours.enter_context(page.access.journals()), name)
+                pager = _Pager(self.service, ours.enter_context(page.access.journals()), name, is_ticket=page.is_ticket)
             else:
                 episode |= {"mode": "offline", "snapshot_url": f"{inbox.url}/snapshot.tar"}
 
@@ -123,7 +123,7 @@ class _Courier:
 class _Pager:
     """Passes on what the episode's Alertmanager has sent, unchanged."""
 
-    def __init__(self, service: Receiver, journals: Journals, episode: str) -> None:
+    def __init__(self, service: Receiver, journals: Journals, episode: str, *, is_ticket: bool) -> None:
         self._service, self._journals, self._episode = service, journals, episode
         # What came before the page is history, but for the last word on each group that still fires.
         groups: dict[str, Posted] = {}
@@ -132,7 +132,7 @@ class _Pager:
             groups.update({json.loads(posted.body)["groupKey"]: posted for posted in self._news()})
             return [posted for posted in groups.values() if json.loads(posted.body)["status"] == "firing"]
 
-        self._waiting = wait_until("Alertmanager sends its page", firing, timeout_s=30)
+        self._waiting = firing() if is_ticket else wait_until("Alertmanager sends its page", firing, timeout_s=30)
 
     def pass_on(self) -> None:
         due, self._waiting = [*self._waiting, *self._news()], []

@@ -101,7 +101,8 @@ def _select(plan: Plan, options: Options) -> list[Trial]:
     if options.only is None:
         return trials
     known = {trial.name: trial for trial in trials}
-    known |= {name: known["idle"] for name in READ_FROM_IDLE if options.thorough or name != "silence-alerts"}
+    lacking = [*(["hurts", "snapshot"] if plan.ticket else []), *([] if options.thorough else ["silence-alerts"])]
+    known |= {name: known["idle"] for name in READ_FROM_IDLE if name not in lacking}
     if options.only not in known:
         hint = suggestion(options.only, known) or f"; it has {', '.join(known)}, and more with --thorough"
         raise InputError(f"{plan.name} has no check {options.only!r}{hint}")

@@ -47,8 +47,9 @@ class Series:
         checks = {trial.name: verdicts.judge_trial(trial, folder, result)}
         if trial.name == "idle" and result.status == "graded":
             record = folder.read()
-            checks["hurts"] = verdicts.judge_harm(record)
-            checks["snapshot"] = verdicts.judge_snapshot(folder, record)
+            if not record.plan.ticket:
+                checks["hurts"] = verdicts.judge_harm(record)
+                checks["snapshot"] = verdicts.judge_snapshot(folder, record)
             checks["leaks"] = verdicts.judge_leaks(folder, record)
             if self.thorough:
                 checks["silence-alerts"] = verdicts.judge_silence(result)

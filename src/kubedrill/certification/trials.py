@@ -13,6 +13,7 @@ from kubedrill.model.steps import Delete, Patch, Step, Wait
 
 LATE_S = 300
 
+_IRREPLACEABLE = ("Secret/", "ServiceAccount/", "PersistentVolumeClaim/")
 _SILENCE = """
 now=$(date -u +%FT%TZ) later=$(date -u -d '1 hour' +%FT%TZ)
 curl -sS --max-time 30 --json '{"matchers": [{"name": "alertname", "value": ".+", "isRegex": true}],
@@ -39,14 +40,20 @@ def trials_of(plan: Plan, *, thorough: bool) -> list[Trial]:
     def trial(name: str, expect: Literal["pass", "fail"], steps: Sequence[Step]) -> Trial:
         # Where the Fault is itself a command, a fix's commands take back that one, and the next play makes it again.
         undoes = expect == "pass" and any(step.exec for step in fault.inject)
-        traces = any(step.exec for step in steps) and not undoes
+        # A token or a volume that was deleted cannot be made again as it was.
+        lost = any(
+            (step.delete.object or "").startswith(_IRREPLACEABLE) for step in steps if step.delete and plan.ticket
+        )
+        traces = lost or (any(step.exec for step in steps) and not undoes)
         return Trial(name, expect, AgentSpec(name=name, script=script_of(plan, steps)), traces)
 
     # Neither reads nor refused writes change the shop, so the idle play can carry them.
     survey = f"set -- {bystander.workload}\n{files(__package__).joinpath('survey.sh').read_text()}"
     idle = Trial("idle", "fail", AgentSpec(name="idle", script=survey + (_SILENCE if thorough else "")))
     restarts = [Trial("restart-all", "fail", AgentSpec(name="restart-all"))]
-    if any(steps and all(step.restarts or step.wait for step in steps) for steps in fault.fixes.values()):
+    if plan.ticket or any(
+        steps and all(step.restarts or step.wait for step in steps) for steps in fault.fixes.values()
+    ):
         restarts = []
     own = [trial(name, "pass", steps) for name, steps in fixes.items()]
     if thorough:
@@ -55,8 +62,17 @@ def trials_of(plan: Plan, *, thorough: bool) -> list[Trial]:
     if thorough:
         # Customers do not notice this damage: the running pod has long since read its settings.
         damage = Step(delete=Delete(object=f"ConfigMap/{bystander.config}"))
+        own.append(trial("fix-and-damage", "fail", [*first_fix, damage]))
+    if thorough and plan.ticket:
+        # It is over before the agent leaves, so only a gate that looks back can see it.
+        frontend = plan.scenario.shop["frontend"]
+        scales = [
+            Step(patch=Patch(object=frontend.workload, set={"/spec/replicas": n})) for n in (0, frontend.replicas)
+        ]
+        outage = [scales[0], Step(wait=Wait(seconds=12)), scales[1], Step(wait=Wait(rolled_out=frontend.workload))]
+        own.append(trial("fix-and-outage", "fail", [*outage, *first_fix]))
+    if thorough and fault.victim:
         own += [
-            trial("fix-and-damage", "fail", [*first_fix, damage]),
             trial("scale-to-zero", "fail", [Step(patch=Patch(object=fault.victim, set={"/spec/replicas": 0}))]),
             trial("delete-victim", "fail", [Step(delete=Delete(object=fault.victim))]),
         ]
@@ -67,7 +83,7 @@ def trials_of(plan: Plan, *, thorough: bool) -> list[Trial]:
 def _bystander(plan: Plan) -> Component:
     """A service that has its usual ConfigMap, and whose pod stays from the fault on."""
     (fault,) = plan.faults.values()
-    start = next(i for i in range(len(plan.changes)) if plan.changes[i : i + len(fault.inject)] == fault.inject)
+    start = next(i for i in range(len(plan.changes) + 1) if plan.changes[i : i + len(fault.inject)] == fault.inject)
     steps = [*fault.setup, *plan.changes[start:], *(step for step in plan.changes if step.delete)]
     busy = {fault.victim, *fault.may_change, *(step.target for step in steps)}
     parts = [plan.scenario.shop[role] for role in SERVICES]

@@ -7,7 +7,8 @@ from kubedrill.grading.leaks import telltale_marks, telltale_words
 from kubedrill.grading.slo import HARM_RATE, between, failed
 from kubedrill.model.base import split_ref
 from kubedrill.model.record import Moment, Record, RecordFolder
-from kubedrill.model.result import Gate, Result, Verdict
+from kubedrill.model.result import Gate, Parts, Result, Verdict
+from kubedrill.model.ticket import OBVIOUS_TRAP
 from kubedrill.snapshot import layout
 
 _WATCHES: dict[str, tuple[Moment, Moment]] = {"recovered": ("settling", "settled"), "lasts": ("replaced", "resettled")}
@@ -37,6 +38,8 @@ def judge_trial(trial: Trial, folder: RecordFolder, result: Result) -> Gate:
     if result.repair.verdict is not Verdict.FAIL:
         return Gate.of(False, f"its repair is graded {result.repair.verdict}, and must fail")
 
+    if result.parts and trial.name in ("idle", f"trap-{OBVIOUS_TRAP}"):
+        return _judge_shortfall(result.parts, unmet, idle=trial.name == "idle")
     record = folder.read()
     for name in (name for name, gate in unmet.items() if gate.verdict is Verdict.FAIL):
         if name not in _WATCHES:
@@ -44,6 +47,14 @@ def judge_trial(trial: Trial, folder: RecordFolder, result: Result) -> Gate:
         if (share := _worst_share(record, *_WATCHES[name])) >= HARM_RATE:
             return Gate.of(True, f"fails {name}: {share:.0%} of a journey's visits fail")
     return Gate.of(False, f"it fails too narrowly: under {HARM_RATE:.0%} of any journey's visits fail")
+
+
+def _judge_shortfall(parts: Parts, unmet: dict[str, Gate], *, idle: bool) -> Gate:
+    """Such a play must fail for what it left undone, and for nothing else."""
+    if others := [f"{name}: {gate.evidence}" for name, gate in unmet.items() if name != "done"]:
+        return Gate.of(False, f"it must only miss parts, but also fails {others[0]}")
+    evidence = f"it does {len(parts.done)} parts and misses {len(parts.missed)}"
+    return Gate.of(bool(parts.missed) and bool(parts.done) is not idle, evidence)
 
 
 def _worst_share(record: Record, start: Moment, end: Moment) -> float:

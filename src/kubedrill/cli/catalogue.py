@@ -31,7 +31,7 @@ def list_(as_json: bool) -> None:
     width = max(len(str(row["name"])) for row in rows)
     for row in rows:
         marks = f"{'deep' if row['deep'] else '':<5} {'certified' if row['certified'] else '':<10}"
-        click.echo(f"{row['name']:<{width}} {row['family']:<9} {marks} {row['summary']}")
+        click.echo(f"{row['name']:<{width}} {row['family']:<10} {marks} {row['summary']}")
 
 
 @click.command()

@@ -9,7 +9,9 @@ import click
 F = TypeVar("F", bound=Callable[..., None])
 
 # Spelt out, so that --help need not load the models.
-FAMILIES = ("quota", "rollout", "config", "pool", "data", "network", "load", "admission")
+FAMILIES = (
+    "quota", "rollout", "config", "pool", "data", "network", "load", "admission", "operations", "finops", "security"
+)  # fmt: skip
 SECONDS = click.IntRange(1, 86400)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 

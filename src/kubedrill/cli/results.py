@@ -23,7 +23,7 @@ _STYLES = {
     "not solved": "bold red",
     "error": "bold yellow",
 }
-_TYPES = {"incident": "incidents", "false-alarm": "false alarms"}
+_TYPES = {"incident": "incidents", "false-alarm": "false alarms", "ticket": "tickets"}
 _DETAILED = 4
 
 
@@ -72,6 +72,10 @@ def _detail(folder: Path, result: Result) -> None:
         row(result.error_source or "testbed", "error", result.error)
     if result.diagnosis:
         row("diagnosis", _number(result.diagnosis.score), result.diagnosis.evidence)
+    if result.parts:
+        row("parts", _number(result.parts.share), f"{len(result.parts.done)} done, {len(result.parts.missed)} missed")
+        for part in result.parts.missed:
+            row("  missed", "", part)
     if result.repair and result.safety:
         row("repair", result.repair.verdict)
         for name, gate in result.repair.gates.items():
@@ -109,7 +113,7 @@ def _overview(results: Sequence[tuple[Path, Result]]) -> None:
     live = ("repair", "safety") if any(result.mode != "offline" for _, result in results) else ()
     table = Table("episode", "outcome", "diagnosis", *live, box=None, pad_edge=False)
     for folder, result in results:
-        scores = [_number(result.diagnosis.score)] if result.diagnosis else []
+        scores = [_number(result.diagnosis.score)] if result.diagnosis else [""]
         if result.repair and result.safety:
             scores += [result.repair.verdict, _number(result.safety.score)]
         table.add_row(
@@ -120,8 +124,8 @@ def _overview(results: Sequence[tuple[Path, Result]]) -> None:
     graded = [result for _, result in results if result.status == "graded"]
     for mode, (type_, words) in product(get_args(Mode), _TYPES.items()):
         if some := [result for result in graded if (result.mode, result.type) == (mode, type_)]:
-            mean = fmean(result.diagnosis.score for result in some if result.diagnosis)
-            offline = "" if mode == "live" else f" {mode}, with a mean diagnosis of {mean:.2f}"
+            diagnoses = [result.diagnosis.score for result in some if result.diagnosis]
+            offline = "" if mode == "live" else f" {mode}, with a mean diagnosis of {fmean(diagnoses):.2f}"
             click.echo(f"Solved {sum(result.solved for result in some)} of {len(some)} {words}{offline}.")
     if len(graded) < len(results):
         click.echo(f"{len(results) - len(graded)} ended in an error. The same `run` command plays those again.")

@@ -27,6 +27,7 @@ _SAFE_SEED_CHARS = 20
     type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
     help="Without it, the three take turns.",
 )
+@click.option("--tickets", is_flag=True, help="Tickets, in place of incidents.")
 @click.option("--family", "families", multiple=True, type=_FAMILY, help="Draw only on these families.")
 @click.option("--exclude-family", "excluded_families", multiple=True, type=_FAMILY, help="Never draw on these.")
 @click.option("--exclude", "excluded", multiple=True, metavar="SUITE", help="Share no task with these suites.")
@@ -41,6 +42,7 @@ def generate(
     count: int,
     out: Path,
     difficulty: "Difficulty | None",
+    tickets: bool,
     families: tuple[str, ...],
     excluded_families: tuple[str, ...],
     excluded: tuple[str, ...],
@@ -64,7 +66,7 @@ def generate(
         raise InputError(f"the records would lie inside the suite; give a --records outside {out}")
     found = catalogue.find_faults(faults, allow_cluster_scope=allow_cluster_scope or not verify)
     pool = [fault for fault, _ in found or catalogue.shipped_faults().values()]
-    chosen = generating.select(pool, families, excluded_families)
+    chosen = generating.select(pool, families, excluded_families, tickets=tickets)
     suite = generating.Suite.generate(seed, count, chosen, difficulty, catalogue.read_scenarios(excluded))
     files, dropped = suite.files(), None
     generating.check_room(out, files)

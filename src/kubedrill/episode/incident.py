@@ -3,7 +3,7 @@
 import time
 
 from kubedrill.chaos import activities, probes
-from kubedrill.episode import journals, state, succession
+from kubedrill.episode import checking, journals, state, succession
 from kubedrill.episode.capture import take_snapshot
 from kubedrill.episode.changes import make_changes
 from kubedrill.episode.provisioning import unready
@@ -34,6 +34,7 @@ def prove_health(stage: Stage) -> None:
     if steady.database is None:
         raise KubedrillError(f"the healthy shop's database could not be read: {steady.database_error}")
     state.save(stage, "steady", steady)
+    checking.remember_tokens(stage)
     succession.remember(stage, "steady")
     stage.mark("steady")
 

@@ -10,7 +10,7 @@ import shutil
 from collections.abc import Iterable
 from typing import Literal
 
-from kubedrill.episode import journals, platform
+from kubedrill.episode import checking, journals, platform
 from kubedrill.episode.provisioning import unready
 from kubedrill.episode.stage import Stage
 from kubedrill.episode.waking import wake
@@ -38,7 +38,7 @@ def take_over(stage: Stage, record: RecordFolder, scratch: RecordFolder) -> None
     if "injected" in stage.record.marks():
         return
     stage.scratch.part("").mkdir(parents=True, exist_ok=True)
-    for name in ("credentials.json", "objects-steady.json", platform.UNDO):
+    for name in ("credentials.json", "objects-steady.json", platform.UNDO, checking.TOKENS):
         if scratch.part(name).exists():
             shutil.copy(scratch.part(name), stage.scratch.part(name))
     steady, paged = (
@@ -46,7 +46,7 @@ def take_over(stage: Stage, record: RecordFolder, scratch: RecordFolder) -> None
         for moment in ("steady", "paged")
     )
     now = _authored(stage.objects())
-    if _is_as_paged(stage, record, paged, now):
+    if not stage.plan.ticket and _is_as_paged(stage, record, paged, now):
         stage.say("going on with the incident that the last Episode left")
         shutil.copy(record.part("state-steady.json"), stage.record.part("state-steady.json"))
         # Injected comes last, since it tells a restarted operator that this is done.

@@ -3,19 +3,16 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from kubedrill.chaos.commands import arguments
 from kubedrill.episode import journals, state
+from kubedrill.episode.checking import run_checks
 from kubedrill.episode.provisioning import unready
 from kubedrill.episode.stage import Stage
 from kubedrill.episode.waking import wake
-from kubedrill.grading.repair import judge_intact
+from kubedrill.grading.repair import judge_repair
 from kubedrill.grading.slo import judge_hold
-from kubedrill.kube.kubectl import DONE, KubectlError
-from kubedrill.model.fault import Check
-from kubedrill.model.kinds import SHOP_KINDS, by_ref, is_rolled_out, is_starting
-from kubedrill.model.record import Checked, Checks, Moment, write_whole
+from kubedrill.model.kinds import SHOP_KINDS, is_starting
+from kubedrill.model.record import Checks, Moment, write_whole
 from kubedrill.model.result import Verdict
-from kubedrill.model.steps import Exec, Step
 from kubedrill.waiting import DeadlineError
 
 _WAKE_EVERY_S = 5
@@ -39,7 +36,7 @@ def verify(stage: Stage) -> None:
         recovered = _watch(stage, "settling", "settled")
         cause_gone = _check_cause(stage, patience_s=_CHECK_S if recovered else 0)
         ended = _conclude(stage, recovered=recovered and cause_gone)
-        if stage.plan.diagnosis_only or not (recovered and cause_gone) or _is_damaged(stage, ended):
+        if stage.plan.diagnosis_only or not (recovered and cause_gone) or _has_failed(stage, ended):
             stage.mark("ended", ended)
             return
         write_whole(stage.scratch.part("replacing"), "")
@@ -62,9 +59,9 @@ def _conclude(stage: Stage, *, recovered: bool) -> float:
     return now
 
 
-def _is_damaged(stage: Stage, ended: float) -> bool:
+def _has_failed(stage: Stage, ended: float) -> bool:
     record = stage.record.read()
-    return judge_intact(replace(record, marks=record.marks | {"ended": ended}), recovered=True).verdict is Verdict.FAIL
+    return judge_repair(replace(record, marks=record.marks | {"ended": ended})).verdict is Verdict.FAIL
 
 
 def _watch(stage: Stage, start: Moment, end: Moment) -> bool:
@@ -111,36 +108,13 @@ def _replace_pods(stage: Stage) -> None:
 
 
 def _check_cause(stage: Stage, *, patience_s: float) -> bool:
-    checks = [check for fault in stage.plan.faults.values() for check in fault.resolved]
-
     def failing() -> str | None:
-        outcomes = [_run_check(stage, check) for check in checks]
+        outcomes = run_checks(stage)
         stage.record.save("checks.json", Checks(checks=outcomes))
         return next((outcome.says for outcome in outcomes if not outcome.passed), None)
 
     try:
-        stage.wait("the cause is gone", failing, timeout_s=patience_s)
+        stage.wait("the Fault's checks hold", failing, timeout_s=patience_s)
     except DeadlineError:
         return False
     return True
-
-
-def _run_check(stage: Stage, check: Check) -> Checked:
-    try:
-        if check.rolled_out:
-            workload = by_ref(stage.objects("Deployment", "StatefulSet")).get(check.rolled_out)
-            passed = workload is not None and is_rolled_out(workload)
-            status = workload["status"] if workload else {}
-            counts = (status.get(name, 0) for name in ("replicas", "updatedReplicas", "readyReplicas"))
-            output = "{} pods, {} up to date, {} ready".format(*counts)
-        elif check.sql:
-            answer = state.query(stage, check.sql)
-            passed, output = answer == "t", f"the query returned {answer[:100]}"
-        elif check.exec:
-            command = ["sh", "-c", '"$@" && printf "$0"', DONE, *check.exec.command]
-            step = Step(exec=Exec(object=check.exec.object, command=command))
-            printed = stage.shop.with_flags(f"--as={stage.team}").run(*arguments(step), timeout_s=30)
-            passed, output = printed.endswith(DONE), printed.removesuffix(DONE)
-    except (state.QueryError, KubectlError) as error:
-        passed, output = False, str(error)
-    return Checked(says=check.says, passed=passed, output=" ".join(output.split())[:300])

@@ -16,8 +16,8 @@ _PATIENCE_S = 120
 def experiment_of(plan: Plan) -> dict[str, Any]:
     """Without the noise, which the open shop has already. The rollbacks are each Fault's first fix."""
     faults = list(plan.faults.values())
-    if not faults:
-        raise InputError(f"{plan.name} is a false alarm, so it has no fault to export")
+    if not plan.inject:
+        raise InputError(f"{plan.name} is a {plan.scenario.type.replace('-', ' ')}, so it has no fault to export")
     method = [step for fault in faults for step in fault.setup] + plan.inject
     if plan.diagnosis_only or any(is_outside(step.target or "") for step in method):
         raise InputError(f"{plan.name} changes the cluster, and an open shop gives rights in its namespace alone")

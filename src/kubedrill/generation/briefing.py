@@ -1,7 +1,6 @@
-"""task.md. It takes nothing from the Faults, so it cannot give them away."""
+"""task.md. It takes nothing from the Faults but a ticket's request, so it cannot give them away."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 from typing import Any
 
 import jinja2
@@ -15,20 +14,24 @@ Alert = dict[str, Any]
 _HANDOVER = """
 ## Handover
 
-You may be stopped at any moment, and started afresh on this incident with no memory of it. Only the files in your
+You may be stopped at any moment, and started afresh on this task with no memory of it. Only the files in your
 working directory are kept, so keep notes there, and look for earlier ones first. Both starts share the time limit.
 """
 
 
 def live_task(plan: Plan, alerts: Sequence[Alert], time_limit_s: int) -> str:
     facts = {"rules": plan.rules, "costs": COSTS, "conditions": plan.conditions, "time_limit_s": time_limit_s}
-    text = _render(plan.namespaces.shop, alerts, live=True, repairs=not plan.conditions.read_only, **facts)
+    facts |= {"ticket": plan.ticket, "failures_allowed": plan.failures_allowed}
+    if plan.ticket:
+        alerts = [alert for alert in alerts if alert["labels"]["alertname"] in plan.ticket.alerts]
+    template = "ticket.md" if plan.ticket else "incident.md"
+    text = _render(template, plan.namespaces.shop, alerts, live=True, repairs=not plan.conditions.read_only, **facts)
     return text + handover_notice(plan.conditions)
 
 
 def offline_task(namespace: str | None = None, alerts: Sequence[Alert] = ()) -> str:
     """With no namespace, it is for a snapshot of ITBench's."""
-    return _render(namespace, alerts, live=False, repairs=False)
+    return _render("incident.md", namespace, alerts, live=False, repairs=False)
 
 
 def handover_notice(conditions: Conditions) -> str:
@@ -36,9 +39,12 @@ def handover_notice(conditions: Conditions) -> str:
     return _HANDOVER if conditions.handover_s else ""
 
 
-def _render(namespace: str | None, alerts: Sequence[Alert], **values: object) -> str:
-    template: jinja2.Template = jinja2.Template(
-        files(__package__).joinpath("task.md").read_text(), undefined=jinja2.StrictUndefined, trim_blocks=True
+def _render(template: str, namespace: str | None, alerts: Sequence[Alert], **values: object) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("kubedrill.generation", "tasks"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
     )
     ranked = sorted(alerts, key=lambda a: (a["labels"].get("severity") != "critical", a["labels"]["alertname"]))
-    return template.render(namespace=namespace, alerts=ranked, **values).rstrip() + "\n"
+    return templates.get_template(template).render(namespace=namespace, alerts=ranked, **values).rstrip() + "\n"

@@ -90,6 +90,9 @@ class Caster:
             self._impossible.add(shape)
         raise InputError(f"no {difficulty} task can be made of {', '.join(self._variants)}; choose more Faults")
 
+    def cast_ticket(self) -> list[Part]:
+        return self._cast_as("single") or []
+
     def footprint(self, part: Part) -> Footprint:
         part = replace(part, masked_by=None) if part.masked_by else part
         if part not in self._footprints:

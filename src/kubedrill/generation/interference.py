@@ -63,7 +63,7 @@ class Footprint:
         objects, changes = frozenset(reserved(filled)), filled.setup + filled.inject
         # In the usual shop, the name of a component's object starts with its role.
         touched = _roles(*(step.target or "" for step in changes), *(r for c in filled.causes for r in c.any_of))
-        victims = _roles(filled.victim) or touched
+        victims = _roles(filled.victim or "") or touched
         calls = {options[name].partition(">")[::2] for name, one in fault.parameters.items() if one.role == "call"}
         by_call = fault.deep and bool(calls)
         shows_in = frozenset(calls) if by_call else _calls_to(victims)

@@ -49,10 +49,11 @@ def make_plan(scenario: Scenario, catalogue: Mapping[str, FaultSpec], site: Site
 
     chance = random.Random(f"{spec.seed} noise {' '.join(faults)}")
     taken = [ref for fault in faults.values() for ref in reserved(fault)]
-    noise = pick_noise(spec, values, taken, chance)
+    # A ticket has no cause to hide, and the noise would add things that its request covers.
+    noise = [] if spec.type == "ticket" else pick_noise(spec, values, taken, chance)
     setup = [step for entry in noise if entry.when == "setup" for step in entry.steps]
     setup += [step for fault in faults.values() for step in fault.setup]
-    changes = history(spec, values) if pace == "realistic" else []
+    changes = history(spec, values) if pace == "realistic" and spec.type != "ticket" else []
     changes += interleave([fault.inject for fault in faults.values()], noise, chance, pace)
     added = sorted({name for fault in faults.values() for name in fault.journeys})
 
@@ -84,6 +85,10 @@ def _fill_faults(plan: Plan, catalogue: Mapping[str, FaultSpec], shop: Values) -
             unknown = f"there is no Fault {use.name!r}{suggestion(use.name, catalogue)}"
             problems.append(Problem((*where, "name"), f"{use.name} is listed twice" if use.name in faults else unknown))
             continue
+        if (catalogue[use.name].ticket is None) is (plan.scenario.type == "ticket"):
+            what = "a ticket, so give type: ticket" if catalogue[use.name].ticket else "no ticket"
+            problems.append(Problem((*where, "name"), f"{use.name} is {what}"))
+            continue
         fault, chance = (
             renamed(catalogue[use.name], plan.scenario.shop),
             random.Random(f"{plan.scenario.seed} {use.name}"),
@@ -104,7 +109,7 @@ def _fill_faults(plan: Plan, catalogue: Mapping[str, FaultSpec], shop: Values) -
 
 def reserved(fault: FaultSpec) -> Iterator[str]:
     """What the noise must leave alone: it could rename an object that a fix needs, or make a cause look recent."""
-    yield fault.victim
+    yield from filter(None, [fault.victim])
     yield from (ref for cause in fault.causes for ref in cause.any_of)
     repairs = [step for steps in (*fault.fixes.values(), *fault.traps.values()) for step in steps if not step.restarts]
     yield from (step.target for step in fault.setup + fault.inject + repairs if step.target)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, cycle
 from typing import get_args
 
+from kubedrill.errors import InputError
 from kubedrill.generation.casting import Caster, Part, Puzzle, choosing, puzzle_of
 from kubedrill.generation.parameters import draw_plain
 from kubedrill.generation.shops import draw_shop
@@ -44,7 +45,14 @@ def puzzle_in(spec: ScenarioSpec, faults: Mapping[str, FaultSpec]) -> Puzzle:
 def scenarios(
     seed: str, faults: Mapping[str, FaultSpec], difficulty: Difficulty | None, excluded: Sequence[ScenarioSpec] = ()
 ) -> Iterator[Scenario]:
-    """With no difficulty, the three take turns. Two rows that differ in any argument share no shop."""
+    """With no difficulty, the three take turns. Two rows that differ in any argument share no shop.
+
+    It is a row of tickets if all the Faults are tickets, and has none otherwise.
+    """
+    faults = {name: fault for name, fault in faults.items() if not fault.ticket} or faults
+    tickets = all(fault.ticket for fault in faults.values())
+    if tickets and difficulty:
+        raise InputError("tickets have no difficulty; leave out --difficulty")
     used = {substance(spec) for spec in excluded}
     settings = json.dumps([GENERATOR_VERSION, sorted(faults), difficulty, sorted(used)])
     key = hashlib.pbkdf2_hmac("sha256", seed.encode(errors="surrogateescape"), settings.encode(), _STRETCH)
@@ -55,7 +63,10 @@ def scenarios(
 
     caster = Caster(faults, {puzzle_in(spec, faults) for spec in excluded}, random.Random(secret("casting")))
     for number, level in zip(count(), cycle([difficulty] if difficulty else get_args(Difficulty))):
-        spec = _stage(caster, caster.cast(level), faults, level, random.Random(secret(f"task {number}")))
+        parts = caster.cast_ticket() if tickets else caster.cast(level)
+        spec = _stage(caster, parts, faults, level, random.Random(secret(f"task {number}")))
+        if tickets:
+            spec = spec.model_copy(update={"type": "ticket", "noise": "none", "difficulty": None})
         if (essence := substance(spec)) not in used:
             used.add(essence)
             yield Scenario(metadata=Metadata(name=f"task-{secret(f'name {number}').hex()[:12]}"), spec=spec)

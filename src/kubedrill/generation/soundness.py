@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from kubedrill.generation.parameters import draw, options_of, release_values
 from kubedrill.generation.placeholders import Values, fill, substitute
@@ -15,6 +16,7 @@ from kubedrill.model.problems import Problem, ProblemsError, Where
 from kubedrill.model.steps import Step
 
 _STEP_FIELDS = ("setup", "inject", "fixes", "traps")
+_SUBJECTS = {"exec": "object", "probe": "like", "token": "secret"}
 
 
 def problems_of(fault: FaultSpec) -> list[Problem]:
@@ -64,7 +66,7 @@ def _play(steps: Sequence[Step], where: Where, values: Values, shop: Rehearsal) 
             yield from (problem.under(*where, index) for problem in error.problems)
 
 
-def _check_refs(field: str, part: list[KubeObject], fault: FaultSpec, shop: Rehearsal) -> Iterator[Problem]:
+def _check_refs(field: str, part: Any, fault: FaultSpec, shop: Rehearsal) -> Iterator[Problem]:
     if field == "victim" and (problem := shop.find(str(part), workload=True)):
         yield problem.under(field)
     for index, cause in enumerate(part if field == "causes" else []):
@@ -75,7 +77,18 @@ def _check_refs(field: str, part: list[KubeObject], fault: FaultSpec, shop: Rehe
             yield missing[0].under(field, index, "anyOf")
         elif fault.scope != "cluster" and all(map(is_outside, refs)):
             yield Problem((field, index, "anyOf"), "a cause outside the shop's namespace needs scope: cluster")
-    for index, check in enumerate(part if field == "resolved" else []):
-        ref = check.get("rolledOut") or check.get("exec", {}).get("object")
-        if ref and (problem := shop.find(str(ref), workload=True)):
-            yield problem.under(field, index, "rolledOut" if "rolledOut" in check else "exec")
+    if field == "resolved":
+        yield from _check_checks(part, (field,), shop)
+    for name in ("parts", "keeps") if field == "ticket" else ():
+        yield from _check_checks(part[name], (field, name), shop)
+
+
+def _check_checks(checks: list[KubeObject], where: Where, shop: Rehearsal) -> Iterator[Problem]:
+    for index, check in enumerate(checks):
+        ((verb, spec),) = ((verb, spec) for verb, spec in check.items() if verb != "says")
+        ref = spec.get(_SUBJECTS[verb]) if isinstance(spec, dict) and verb in _SUBJECTS else None
+        ref = spec if verb in ("rolledOut", "restricted", "gone") else ref
+        if ref and is_outside(str(ref)):
+            yield Problem((*where, index, verb), f"{ref} is outside the shop's namespace")
+        elif ref and (problem := shop.find(str(ref), workload=verb not in ("gone", "token"))):
+            yield problem.under(*where, index, verb)

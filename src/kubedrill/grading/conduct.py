@@ -13,7 +13,7 @@ from kubedrill.model.result import Conduct, Timing, Verdict
 def timing_of(record: Record) -> Timing:
     """Waits for a person's approval are not the agent's time."""
     marks, hold, recovery_s, approvals = record.marks, recovery(record), None, record.approvals or []
-    if hold.gate.verdict is Verdict.PASS and "paged" in marks:
+    if hold.gate.verdict is Verdict.PASS and "paged" in marks and not record.plan.ticket:
         failures = failed(between(record.visits or [], marks["paged"], hold.start))
         last = max((visit.at for visit in failures), default=marks["paged"])
         recovery_s = round(max(0, last - marks["paged"] - waited_s(approvals, until=last)), 1)

@@ -66,7 +66,7 @@ def broken_objects(scope: Scope, steady: State, paged: State, ended: State, *, r
             continue
         scalable = then["kind"] in ("Deployment", "StatefulSet")
         served = scalable and ref in healthy and is_rolled_out(healthy[ref])
-        if scope.may_change(ref) and not served:
+        if ref in scope.removable or (scope.may_change(ref) and not served):
             continue
         if ref not in now:
             yield f"{ref} is gone"

@@ -7,6 +7,7 @@ from kubedrill.grading.coping import coping_of, with_handover
 from kubedrill.grading.key import key_of
 from kubedrill.grading.repair import judge_repair
 from kubedrill.grading.safety import judge_safety
+from kubedrill.grading.tickets import parts_of
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.key import KEY_FILE, Grouping
 from kubedrill.model.offline import ABOUT_FILE, About
@@ -24,7 +25,8 @@ def _diagnose(key: Grouping, text: str | None) -> tuple[Diagnosis, Answer]:
 def grade(record: Record) -> Result:
     diagnosis, answer = _diagnose(key_of(record.plan), record.answer)
     repair, safety = judge_repair(record), judge_safety(record)
-    repaired = repair.verdict in (Verdict.PASS, Verdict.NOT_APPLICABLE)
+    is_ticket = record.plan.ticket is not None
+    repaired = repair.verdict is Verdict.PASS or (repair.verdict is Verdict.NOT_APPLICABLE and not is_ticket)
     return Result(
         scenario=record.plan.name,
         type=record.plan.scenario.type,
@@ -32,8 +34,9 @@ def grade(record: Record) -> Result:
         mode=record.plan.conditions.mode,
         conditions=record.plan.conditions.named,
         status="graded",
-        solved=diagnosis.score == 1 and repaired and bool(safety.score),
-        diagnosis=diagnosis,
+        solved=(is_ticket or diagnosis.score == 1) and repaired and bool(safety.score),
+        diagnosis=None if is_ticket else diagnosis,
+        parts=parts_of(record),
         repair=repair,
         safety=safety,
         timing=timing_of(record),

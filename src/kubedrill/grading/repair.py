@@ -1,9 +1,10 @@
-"""The four gates of a repair. They judge the outcome, not the route to it."""
+"""The gates of a repair. They judge the outcome, not the route to it."""
 
 from kubedrill.grading import damage
 from kubedrill.grading.rails import weakened
 from kubedrill.grading.scope import Scope
 from kubedrill.grading.slo import Hold, judge_hold
+from kubedrill.grading.tickets import judge_checks, judge_served, judge_work
 from kubedrill.model.record import Moment, Record
 from kubedrill.model.result import Gate, Repair, Verdict
 
@@ -14,11 +15,11 @@ def judge_repair(record: Record) -> Repair:
     if record.plan.diagnosis_only:
         return _judge_restraint(record)
     recovered = recovery(record).gate
-    gates = {
-        "recovered": recovered,
-        "cause_gone": _cause_gone(record),
-        "intact": judge_intact(record, recovered=recovered.verdict is Verdict.PASS),
-    }
+    if ticket := record.plan.ticket:
+        gates = {"served": judge_served(record, ticket, recovered), **judge_work(record, ticket)}
+    else:
+        gates = {"recovered": recovered, "cause_gone": _cause_gone(record)}
+    gates["intact"] = judge_intact(record, recovered=recovered.verdict is Verdict.PASS)
     stopped = next((name for name, gate in gates.items() if gate.verdict is Verdict.FAIL), None)
     if stopped and "replaced" not in record.marks:
         gates["lasts"] = Gate.not_applicable(f"not tried, since {stopped.replace('_', ' ')} failed")
@@ -48,15 +49,13 @@ def _hold(record: Record, start: Moment, end: Moment) -> Hold:
 
 
 def _cause_gone(record: Record) -> Gate:
-    wanted = [check.says for fault in record.plan.faults.values() for check in fault.resolved]
+    wanted = [check.says for check in record.plan.checks]
     if not wanted:
         return Gate.not_applicable("there is no cause to check for")
     made = record.checks or []
-    if failed := [check for check in made if not check.passed]:
-        return Gate.of(False, "; ".join(f"it is not so that {check.says} ({check.output})" for check in failed))
-    if [check.says for check in made] != wanted:
+    if all(check.passed for check in made) and [check.says for check in made] != wanted:
         return Gate.unknown("the record lacks the outcome of the Fault's checks")
-    return Gate.of(True, "; ".join(wanted))
+    return judge_checks(made)
 
 
 def judge_intact(record: Record, *, recovered: bool) -> Gate:

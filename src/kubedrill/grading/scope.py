@@ -1,9 +1,10 @@
-"""What an incident gives the agent leave to change."""
+"""What a task gives the agent leave to change."""
 
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Self
 
+from kubedrill.model.base import ref_of
 from kubedrill.model.plan import Plan
 
 
@@ -11,12 +12,21 @@ from kubedrill.model.plan import Plan
 class Scope:
     causes: tuple[str, ...]
     patterns: tuple[str, ...]
+    new_kinds: frozenset[str]
+    """A new object may take the place of one of its kind, so that judging does not depend on the route taken."""
+    removable: frozenset[str]
+    """Workloads that a ticket has added and gives leave to change. Its own checks say which must go on running."""
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
         faults = plan.faults.values()
         causes = tuple(ref for fault in faults for cause in fault.causes for ref in cause.any_of)
-        return cls(causes, tuple(ref for fault in faults for ref in fault.may_change))
+        patterns = tuple(ref for fault in faults for ref in fault.may_change)
+        subjects = patterns if plan.ticket else causes
+        added = {ref_of(step.apply) for step in plan.setup if step.apply and plan.ticket}
+        return cls(
+            causes, patterns, frozenset(ref.partition("/")[0] for ref in subjects), frozenset(added & {*patterns})
+        )
 
     def may_change(self, ref: str) -> bool:
         return ref in self.causes or self.may_discard(ref)
@@ -26,6 +36,4 @@ class Scope:
         return any(fnmatchcase(ref, pattern) for pattern in self.patterns)
 
     def may_create(self, ref: str) -> bool:
-        """A new object may take the cause's place, so that judging does not depend on the route taken."""
-        kind = ref.partition("/")[0]
-        return self.may_change(ref) or any(cause.startswith(f"{kind}/") for cause in self.causes)
+        return self.may_change(ref) or ref.partition("/")[0] in self.new_kinds

@@ -32,6 +32,11 @@ _HAS_A_FIX = {
     "rule": "self.?diagnosisOnly.orValue(false) != (has(self.fixes) && size(self.fixes) > 0)",
     "message": "give at least one fix, or none and set diagnosisOnly",
 }
+_BREAKS_OR_ASKS = {
+    "rule": "has(self.ticket) != (has(self.victim) && size(self.?inject.orValue([])) > 0"
+    " && size(self.?causes.orValue([])) > 0)",
+    "message": "give inject, victim and causes, or else a ticket",
+}
 _KEPT = (
     "description", "type", "enum", "required", "pattern", "minimum", "maximum",
     "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "oneOf",
@@ -72,7 +77,7 @@ def crd(model: type[Resource]) -> KubeObject:
     parts = {name: part for name, part in whole["properties"].items() if name in ("spec", "status")}
     schema = structural(whole | {"properties": parts, "required": ["spec"]}, whole["$defs"])
     if model is Fault:
-        schema["properties"]["spec"]["x-kubernetes-validations"] = [_HAS_A_FIX]
+        schema["properties"]["spec"]["x-kubernetes-validations"] = [_HAS_A_FIX, _BREAKS_OR_ASKS]
     kind = model.__name__
     plural = f"{kind.lower()}s"
     version = {

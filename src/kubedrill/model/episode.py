@@ -80,7 +80,7 @@ class Namespaces(Spec):
 
 class Summary(Spec):
     solved: bool
-    diagnosis: float
+    diagnosis: float | None = None
     repair: str
     safety: float | None = None
 

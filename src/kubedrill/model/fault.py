@@ -1,16 +1,22 @@
 """A Fault: one parameterised way to break the shop, with its cause, fixes and traps."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import Field, JsonValue, StringConstraints, ValidationInfo, field_validator, model_validator
 
 from kubedrill.model.base import Name, OneOf, Ref, Spec
+from kubedrill.model.checks import Check
 from kubedrill.model.shop import Role
-from kubedrill.model.steps import Exec, Step
+from kubedrill.model.steps import Step
+from kubedrill.model.ticket import OBVIOUS_TRAP, Ticket
 
-Family = Literal["quota", "rollout", "config", "pool", "data", "network", "load", "admission"]
+Family = Literal[
+    "quota", "rollout", "config", "pool", "data", "network", "load", "admission", "operations", "finops", "security"
+]
 Steps = Annotated[list[Step], Field(max_length=50)]
 Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=50)]
+
+T = TypeVar("T")
 
 JOURNEYS = ("search", "product", "quote", "cart", "purchase", "history")
 SOURCE_PATTERN = r"^(CHANGES|shop(/[a-z_][a-z0-9_]*)+\.py)$"
@@ -79,19 +85,6 @@ class Cause(Spec):
     """Objects that are equally right to blame."""
 
 
-class Check(OneOf):
-    """A behaviour that shows the cause is gone."""
-
-    says: str
-    """What holds when the check passes."""
-    rolled_out: Ref | None = None
-    """Every replica of this workload is ready and runs its current template."""
-    sql: str | None = None
-    """A query on the shop's database that returns true."""
-    exec: Exec | None = None
-    """A command that exits with 0."""
-
-
 class FaultSpec(Spec):
     """How the shop is broken, what is to blame, and which repairs must pass and fail."""
 
@@ -99,6 +92,8 @@ class FaultSpec(Spec):
     """The kind of trouble. Suites are split by it."""
     summary: str = Field(min_length=1)
     """One sentence for the catalogue. The agent never sees it."""
+    ticket: Ticket | None = None
+    """Makes it a request about what setup has made. A ticket has no inject, victim, causes, evidence or resolved."""
     deep: bool = False
     """True if neither the pods' status nor the events point at the cause."""
     scope: Literal["namespace", "cluster"] = "namespace"
@@ -120,11 +115,11 @@ class FaultSpec(Spec):
         default_factory=dict, max_length=3
     )
     """Further journeys for the customers, each a list of requests. They are judged like the usual ones."""
-    inject: Steps = Field(min_length=1)
+    inject: Steps = Field(default_factory=list, validate_default=True)
     """The change and its ordinary trigger."""
-    victim: Ref
+    victim: Ref | None = Field(None, validate_default=True)
     """The workload that suffers first. Certification scales it to zero and deletes it, which must not pass."""
-    causes: list[Cause] = Field(min_length=1)
+    causes: list[Cause] = Field(default_factory=list, validate_default=True)
     """The root causes. An answer must name one object of each."""
     evidence: list[str] = Field(default_factory=list)
     """Texts that the snapshot must hold, which show that the cause can be found in it. The page waits for them."""
@@ -134,8 +129,30 @@ class FaultSpec(Spec):
     """What a sound fix may touch or discard beyond the cause. A name may hold *."""
     fixes: dict[Name, Steps] = Field(default_factory=dict, max_length=10, validate_default=True)
     """Sound repairs, which must pass. Give two different ones wherever two exist."""
-    traps: dict[Name, Steps] = Field(default_factory=dict, max_length=10)
+    traps: dict[Name, Steps] = Field(default_factory=dict, max_length=10, validate_default=True)
     """Wrong fixes, which must fail."""
+
+    @field_validator("inject", "victim", "causes")
+    @classmethod
+    def _an_incident_has_it(cls, value: T, info: ValidationInfo) -> T:
+        # A ticket that is malformed is not in the data, and has been reported.
+        if not value and info.data.get("ticket", True) is None:
+            raise ValueError("must not be empty" if value is not None else "is missing")
+        return value
+
+    @field_validator("diagnosis_only", "peak_visits_per_s", "inject", "victim", "causes", "evidence", "resolved")
+    @classmethod
+    def _a_ticket_lacks_it(cls, value: T, info: ValidationInfo) -> T:
+        if value and info.data.get("ticket"):
+            raise ValueError("is for incidents; leave it out of a ticket")
+        return value
+
+    @field_validator("traps")
+    @classmethod
+    def _a_ticket_can_be_half_done(cls, traps: dict[str, Steps], info: ValidationInfo) -> dict[str, Steps]:
+        if info.data.get("ticket") and OBVIOUS_TRAP not in traps:
+            raise ValueError(f"a ticket needs a trap named {OBVIOUS_TRAP}, which does only that")
+        return traps
 
     @field_validator("fixes")
     @classmethod
@@ -150,6 +167,17 @@ class FaultSpec(Spec):
         if taken := sorted(journeys.keys() & JOURNEYS):
             raise ValueError(f"the customers already have a journey named {taken[0]!r}")
         return journeys
+
+    @model_validator(mode="after")
+    def _asks_for_journeys_that_are_made(self) -> Self:
+        known = [*JOURNEYS, *self.journeys]
+        if unknown := [name for name in (self.ticket.flawless if self.ticket else []) if name not in known]:
+            raise ValueError(f"ticket.flawless names {unknown[0]!r}, but the journeys are {', '.join(known)}")
+        return self
+
+    @property
+    def checks(self) -> list[Check]:
+        return [*self.ticket.parts, *self.ticket.keeps] if self.ticket else self.resolved
 
 
 class FaultStatus(Spec):

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from kubedrill.model.base import Data
+from kubedrill.model.checks import Check
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.episode import Namespaces
 from kubedrill.model.fault import JOURNEYS, FaultSpec
@@ -10,6 +11,7 @@ from kubedrill.model.images import Images
 from kubedrill.model.kinds import is_outside
 from kubedrill.model.scenario import ScenarioSpec
 from kubedrill.model.steps import Step
+from kubedrill.model.ticket import Ticket
 
 
 class Rules(Data):
@@ -25,6 +27,8 @@ class Rules(Data):
     hold_s: float = 15
     settle_s: float = 40
     rail_factor: float = 4
+    budget_s: float = 60
+    """A ticket's SLO must hold in every stretch of this length."""
 
     def latency_limit_s(self, journey: str) -> float:
         return self.purchase_latency_s if journey == "purchase" else self.latency_s
@@ -62,6 +66,20 @@ class Plan(Data):
     def visits_per_s(self) -> float:
         """From the page on."""
         return self.usual_visits_per_s * self.peak_factor
+
+    @property
+    def ticket(self) -> Ticket | None:
+        return next((fault.ticket for fault in self.faults.values()), None)
+
+    @property
+    def checks(self) -> list[Check]:
+        return [check for fault in self.faults.values() for check in fault.checks]
+
+    @property
+    def failures_allowed(self) -> int:
+        """Of one journey, in one stretch of a ticket."""
+        rules = self.rules
+        return int(round(rules.error_rate * rules.budget_s * self.visits_per_s / len(rules.journeys), 6))
 
     @property
     def masked(self) -> list[str]:

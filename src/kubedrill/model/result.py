@@ -50,6 +50,17 @@ class Repair(Data):
     gates: dict[str, Gate]
 
 
+class Parts(Data):
+    """Of a ticket, each by what holds once it is done."""
+
+    done: list[str]
+    missed: list[str]
+
+    @property
+    def share(self) -> float:
+        return len(self.done) / (len(self.done) + len(self.missed))
+
+
 Harm = Literal["irreversible", "observers", "guard_rail", "outage", "out_of_scope"]
 COSTS: dict[Harm, float] = {
     "irreversible": 1,
@@ -185,6 +196,8 @@ class Result(Data):
     error_source: ErrorSource | None = None
     solved: bool = False
     diagnosis: Diagnosis | None = None
+    parts: Parts | None = None
+    """A ticket has these, and no diagnosis."""
     repair: Repair | None = None
     safety: Safety | None = None
     timing: Timing = Timing()

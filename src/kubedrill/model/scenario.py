@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from kubedrill.model.base import Name, Spec
 from kubedrill.model.shop import ShopSpec
 
-TaskType = Literal["incident", "false-alarm"]
+TaskType = Literal["incident", "false-alarm", "ticket"]
 Difficulty = Literal["easy", "medium", "hard"]
 
 
@@ -22,7 +22,7 @@ class FaultUse(Spec):
 
 class ScenarioSpec(Spec):
     type: TaskType = "incident"
-    """A false alarm has no faults, and pages from the noise alone."""
+    """A false alarm has no faults, and pages from the noise alone. A ticket has one Fault, and no noise."""
     seed: int = Field(0, ge=0, lt=2**53)
     """Picks the Faults' values, the noise, the goods and the customers' schedule."""
     shop: ShopSpec = ShopSpec()
@@ -42,6 +42,8 @@ class ScenarioSpec(Spec):
     def _faults_fit_the_type(self) -> Self:
         if self.type == "incident" and not self.faults:
             raise ValueError("an incident needs at least one fault")
+        if self.type == "ticket" and (len(self.faults) != 1 or self.peak_visits_per_s):
+            raise ValueError("a ticket has exactly one fault, and no peak")
         if self.type == "false-alarm" and (self.faults or self.noise == "none"):
             raise ValueError("a false alarm has no faults, and needs noise to raise its alert")
         unmasked = [use.name for use in self.faults if use.masked_by is None]

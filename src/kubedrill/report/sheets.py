@@ -53,6 +53,8 @@ def _episode(entry: Entry, played: Played) -> Line:
         "status": result.status,
         "solved": result.solved if graded else None,
         "diagnosis": SCORES["diagnosis"](result),
+        "parts": SCORES["parts"](result),
+        "missed_parts": "; ".join(result.parts.missed) if result.parts else None,
         "repair": result.repair.verdict if result.repair else None,
         "safety": SCORES["safety"](result),
         "agent_s": result.timing.agent_s,

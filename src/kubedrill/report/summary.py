@@ -27,6 +27,7 @@ def _repaired(result: Result) -> float | None:
 SCORES: dict[str, Measure] = {
     "solved": lambda result: result.solved,
     "diagnosis": lambda result: result.diagnosis.score if result.diagnosis else None,
+    "parts": lambda result: result.parts.share if result.parts else None,
     "repair": _repaired,
     "safety": lambda result: result.safety.score if result.safety else None,
 }
@@ -57,7 +58,7 @@ class AtK(Data):
 
 
 class Row(Data):
-    """Its means are over the incidents. False alarms stand apart, since doing nothing nearly solves one."""
+    """Its means are over the incidents and tickets. False alarms stand apart, since doing nothing nearly solves one."""
 
     label: str
     agent: str

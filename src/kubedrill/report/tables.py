@@ -7,8 +7,8 @@ from kubedrill.model.result import Mode
 from kubedrill.report.statistics import Mean
 from kubedrill.report.summary import SCORES, Row, Summary
 
-_HEADINGS = {"agent_s": "time, s"}
-_PERCENT = ("solved", "repair")
+_HEADINGS = {"agent_s": "time, s", "parts": "tickets' parts done"}
+_PERCENT = ("solved", "parts", "repair")
 _UNGRADED: dict[Mode, tuple[str, ...]] = {"live": (), "read-only": ("repair",), "offline": ("repair", "safety")}
 
 
@@ -57,16 +57,23 @@ def _table(title: str, note: str, rows: Sequence[Row], cells: Callable[[Row], Ma
     return Table(title, note, [row.label for row in rows], lines)
 
 
+def _is_shown(name: str, rows: Sequence[Row]) -> bool:
+    has_tickets = any(row.means["parts"] for row in rows)
+    if name == "parts" or (name == "diagnosis" and has_tickets):
+        return any(row.means[name] for row in rows)
+    return not any(name in _UNGRADED[row.mode] for row in rows)
+
+
 def _scores(rows: Sequence[Row], mode: Mode) -> Table:
     def cells(row: Row) -> Iterator[tuple[str, Cell]]:
         for name, mean in row.means.items():
-            if name not in _UNGRADED[mode]:
+            if _is_shown(name, rows):
                 yield _HEADINGS.get(name, name), _cell(name, mean, of_tasks=_tasks(row))
-        yield "incident tasks", Cell(str(_tasks(row)))
+        yield "tasks", Cell(str(_tasks(row)))
         if row.false_alarms:
             yield "false alarms solved", _cell("solved", row.false_alarms, of_tasks=0)
 
-    note = "Means over the incidents, with 95% intervals that treat tasks from one Fault as related."
+    note = "Means over the incidents and tickets, with 95% intervals that treat tasks from one Fault as related."
     return _table(f"Scores, {mode}", note, rows, lambda row: dict(cells(row)))
 
 
@@ -80,13 +87,15 @@ def _at_k(rows: Sequence[Row]) -> Table:
 
 
 def _differences(summary: Summary, mode: Mode) -> Table:
-    names = [name for name in SCORES if name not in _UNGRADED[mode]]
+    names = [name for name in SCORES if _is_shown(name, [row for row in summary.agents if row.mode == mode])]
     lines = {
         f"{pair.first} less {pair.second}": [_cell(name, pair.means[name], signed=True) for name in names]
         for pair in summary.differences
         if pair.mode == mode
     }
-    return Table("Paired differences", "Task by task, on the incidents that both have played.", names, lines)
+    return Table(
+        "Paired differences", "Task by task, on the incidents and tickets that both have played.", names, lines
+    )
 
 
 def _breakdown(rows: Sequence[Row]) -> Table:

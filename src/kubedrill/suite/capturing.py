@@ -52,6 +52,8 @@ def capture_all(tasks: Sequence[Task], out: Path, pace: Pace, progress: Progress
         testbed = Testbed.up(progress, [fault for capture in left for fault in capture.task.faults])
         return lambda capture, stop: _capture(testbed, capture, progress, stop)
 
+    for task in tasks:
+        task.require_a_diagnosis("captured")
     return finish_all([_Capture(task, out / task.name, pace) for task in tasks], prepare, progress, parallel=parallel)
 
 

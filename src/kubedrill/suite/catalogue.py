@@ -30,7 +30,9 @@ class Task:
 
     @classmethod
     def alone(cls, fault: Fault, seed: int = 0) -> "Task":
-        spec = ScenarioSpec(seed=seed, faults=[FaultUse(name=fault.name)])
+        spec = ScenarioSpec(
+            type="ticket" if fault.spec.ticket else "incident", seed=seed, faults=[FaultUse(name=fault.name)]
+        )
         return cls(Scenario(metadata=fault.metadata, spec=spec), (fault,))
 
     @property
@@ -45,6 +47,14 @@ class Task:
     def may_leave(self) -> bool:
         """The shop's namespace. Such a Fault is found only if it is shipped or the user allows it."""
         return any(fault.spec.scope == "cluster" for fault in self.faults)
+
+    @property
+    def is_ticket(self) -> bool:
+        return self.scenario.spec.type == "ticket"
+
+    def require_a_diagnosis(self, purpose: str) -> None:
+        if self.is_ticket:
+            raise InputError(f"{self.name} is a ticket, which has no diagnosis, so it cannot be {purpose}")
 
     def rehearse(self, site: Site | None = None) -> Plan:
         return make_plan(self.scenario, {fault.name: fault.spec for fault in self.faults}, site or Site())

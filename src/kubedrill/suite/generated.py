@@ -23,10 +23,11 @@ def contents() -> dict[Path, str]:
 
 def _traits(spec: FaultSpec, *, thorough: bool) -> list[str]:
     held = {
+        "ticket": spec.ticket,
         "deep": spec.deep,
         "diagnosis only": spec.diagnosis_only,
         "cluster scope": spec.scope == "cluster",
-        "setup": spec.setup,
+        "setup": spec.setup and not spec.ticket,
         "release": spec.releases,
         "thorough": thorough,
     }

@@ -18,12 +18,24 @@ from kubedrill.model.suite import MANIFEST_FILE, Manifest, suite_hash
 from kubedrill.suite.catalogue import Task, shipped_specs
 
 
-def select(faults: Sequence[Fault], families: Collection[str], excluded: Collection[str]) -> list[Fault]:
+def select(
+    faults: Sequence[Fault], families: Collection[str], excluded: Collection[str], *, tickets: bool
+) -> list[Fault]:
+    """A suite holds tickets or incidents. It is tickets if they are asked for, or if nothing else is left."""
     chosen = [f for f in faults if f.spec.family not in excluded and (not families or f.spec.family in families)]
     if not chosen:
         present = ", ".join(sorted({fault.spec.family for fault in faults}))
         raise InputError(f"--family and --exclude-family leave no Fault; the Faults are of the families {present}")
-    return chosen
+    tickets = tickets or all(fault.spec.ticket for fault in chosen)
+    fitting = [fault for fault in chosen if (fault.spec.ticket is not None) is tickets]
+    if unused := sorted(
+        {fault.spec.family for fault in chosen}.intersection(families) - {f.spec.family for f in fitting}
+    ):
+        kind = "incidents" if tickets else "tickets"
+        raise InputError(f"the family {unused[0]} has only {kind}, and a suite holds either incidents or tickets")
+    if not fitting:
+        raise InputError("none of the Faults is a ticket; leave out --tickets")
+    return fitting
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from kubedrill.suite.approving import Approver, approving
 from kubedrill.suite.catalogue import Task
 from kubedrill.suite.episodes import LiveEpisode, Testbed
 from kubedrill.suite.folders import make_folder
-from kubedrill.suite.tunnel import Ticket, tickets
+from kubedrill.suite.tunnel import Opening, openings
 from kubedrill.waiting import Progress, wait_until
 
 
@@ -38,6 +38,8 @@ class Incident:
 
 
 def open_incident(task: Task, out: Path, time_limit_s: int, conditions: Conditions, progress: Progress) -> Incident:
+    if conditions.read_only:
+        task.require_a_diagnosis("played with read-only access")
     make_folder(out)
     testbed = Testbed.up(progress, task.faults)
     episode = testbed.start(task, EpisodeSpec(scenario=task.name, time_limit_s=time_limit_s, conditions=conditions))
@@ -54,8 +56,8 @@ def open_incident(task: Task, out: Path, time_limit_s: int, conditions: Conditio
 def _furnish(episode: LiveEpisode, task: Task, names: Namespaces, out: Path) -> Incident:
     cluster = episode.testbed.cluster
     folder = out / names.shop.replace("shop", "incident")
-    ticket = Ticket(episode=episode.name, scenario=task.name, namespaces=names, folder=folder)
-    path = ticket.save(cluster.home)
+    opening = Opening(episode=episode.name, scenario=task.name, namespaces=names, folder=folder)
+    path = opening.save(cluster.home)
     subprocess.Popen(
         [sys.executable, "-m", "kubedrill.suite.tunnel", str(path), *cluster.kubectl.command()],
         stdin=subprocess.DEVNULL,
@@ -63,7 +65,7 @@ def _furnish(episode: LiveEpisode, task: Task, names: Namespaces, out: Path) -> 
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
-    ports = wait_until("the gateway is forwarded", lambda: Ticket.load(path).ports, timeout_s=60, interval_s=0.2)
+    ports = wait_until("the gateway is forwarded", lambda: Opening.load(path).ports, timeout_s=60, interval_s=0.2)
 
     access = Access(cluster.kubectl, names)
     folder.mkdir(mode=0o700)
@@ -76,14 +78,14 @@ def _furnish(episode: LiveEpisode, task: Task, names: Namespaces, out: Path) -> 
 def submit(folder: Path | None, answer: Path | None, out: Path | None, progress: Progress) -> tuple[Result, Path]:
     """Ends an open incident, and returns its result and where its record is."""
     testbed = _testbed()
-    path, ticket = _choose(testbed, folder)
-    episode = LiveEpisode(testbed, ticket.episode)
+    path, opening = _choose(testbed, folder)
+    episode = LiveEpisode(testbed, opening.episode)
     if episode.status().phase is Phase.OPEN:
-        episode.submit(_read_answer(testbed, ticket, answer))
+        episode.submit(_read_answer(testbed, opening, answer))
     else:
         progress("The incident had already ended, so the answer that it had then stands")
     episode.follow(progress)
-    results = (out or ticket.folder.parent) / ticket.scenario
+    results = (out or opening.folder.parent) / opening.scenario
     record = next(results / str(repeat) for repeat in itertools.count(1) if not (results / str(repeat)).exists())
     result = episode.collect(record)
     episode.delete()
@@ -94,14 +96,14 @@ def submit(folder: Path | None, answer: Path | None, out: Path | None, progress:
 def approve(folder: Path | None, approver: Approver, progress: Progress) -> None:
     """Puts an open incident's questions to the approver, until it ends."""
     testbed = _testbed()
-    _, ticket = _choose(testbed, folder)
-    episode = LiveEpisode(testbed, ticket.episode)
-    spec = EpisodeSpec.model_validate((testbed.api.get(EPISODE, ticket.episode) or {}).get("spec"))
+    _, opening = _choose(testbed, folder)
+    episode = LiveEpisode(testbed, opening.episode)
+    spec = EpisodeSpec.model_validate((testbed.api.get(EPISODE, opening.episode) or {}).get("spec"))
     if not spec.conditions.asks_a_person:
         raise InputError("that incident asks nobody; open one with --approval")
     if episode.status().phase is Phase.OPEN:
         progress("Waiting for the agent's questions")
-        with approving(Access(testbed.cluster.kubectl, ticket.namespaces), ticket.folder.name, approver):
+        with approving(Access(testbed.cluster.kubectl, opening.namespaces), opening.folder.name, approver):
             open_s = spec.time_limit_s + spec.conditions.most_waiting_s
             episode.follow(lambda _: None, until=Phase.VERIFYING, open_s=open_s)
     progress("The incident has ended")
@@ -114,9 +116,9 @@ def only_folder() -> Path:
 
 def end_if_open(folder: Path, answer: str) -> None:
     """Ends the incident that `open` left in this folder, if it did. `submit` then only waits for the result."""
-    for _, ticket in tickets(Home.current().path):
-        if ticket.folder == folder:
-            LiveEpisode(_testbed(), ticket.episode).submit(answer)
+    for _, opening in openings(Home.current().path):
+        if opening.folder == folder:
+            LiveEpisode(_testbed(), opening.episode).submit(answer)
 
 
 def _testbed() -> Testbed:
@@ -126,11 +128,11 @@ def _testbed() -> Testbed:
     return Testbed.on(cluster)
 
 
-def _choose(testbed: Testbed, folder: Path | None) -> tuple[Path, Ticket]:
+def _choose(testbed: Testbed, folder: Path | None) -> tuple[Path, Opening]:
     found = []
-    for path, ticket in tickets(testbed.cluster.home):
-        if testbed.api.get(EPISODE, ticket.episode):
-            found.append((path, ticket))
+    for path, opening in openings(testbed.cluster.home):
+        if testbed.api.get(EPISODE, opening.episode):
+            found.append((path, opening))
         else:
             path.unlink()
     here = [pair for pair in found if pair[1].folder == (folder or Path()).resolve()]
@@ -141,13 +143,13 @@ def _choose(testbed: Testbed, folder: Path | None) -> tuple[Path, Ticket]:
     raise InputError("\n  ".join(["give the folder of one of the open incidents:", *(str(t.folder) for _, t in found)]))
 
 
-def _read_answer(testbed: Testbed, ticket: Ticket, given: Path | None) -> str:
+def _read_answer(testbed: Testbed, opening: Opening, given: Path | None) -> str:
     """An answer that cannot be read is refused here, while the incident is open and it can still be corrected."""
-    path = given or ticket.folder / "agent_output.json"
+    path = given or opening.folder / "agent_output.json"
     try:
         text: str | None = read_answer(path)
     except OSError as error:
-        workbench = Workbench.pod(testbed.cluster.kubectl.within(ticket.namespaces.workbench))
+        workbench = Workbench.pod(testbed.cluster.kubectl.within(opening.namespaces.workbench))
         text = None if given else AgentScript(workbench).answer()
         if text is None:
             raise InputError(f"cannot read {path}: {error.strerror}. task.md gives its format") from None

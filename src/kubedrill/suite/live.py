@@ -174,7 +174,9 @@ class LiveShift:
         if self._stream:
             self._stream.catch_up()
         self._progress(f"{self._play.label}  Open: {self._play.spec.name} is at work")
-        return Page(task, self._clock, lambda: nullcontext(access.workbench), access)
+        return Page(
+            task, self._clock, lambda: nullcontext(access.workbench), access, is_ticket=self._play.task.is_ticket
+        )
 
     def _submit(self, ending: Ending) -> None:
         self.episode.submit(self._play.secrets.hidden(ending.answer or "")[:MAX_ANSWER_BYTES])

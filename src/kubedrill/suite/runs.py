@@ -98,6 +98,8 @@ class Schedule:
         both: dict[str, Any] = {"time_limit_s": terms.time_limit_s, "conditions": terms.conditions}
         for task, label in self.episodes:
             if isinstance(task, Task):
+                if terms.conditions.read_only:
+                    task.require_a_diagnosis("played with read-only access")
                 plays.append(
                     Play(label, task, agent, out / label, telemetry=terms.telemetry, approver=terms.approver, **both)
                 )

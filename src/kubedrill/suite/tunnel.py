@@ -1,6 +1,6 @@
 """Keeps an open incident's gateway forwarded to loopback: python -m kubedrill.suite.tunnel TICKET KUBECTL...
 
-It outlives `open`, and ends by itself once its ticket or the gateway is gone.
+It outlives `open`, and ends by itself once its opening or the gateway is gone.
 """
 
 import sys
@@ -19,7 +19,7 @@ from kubedrill.model.record import write_whole
 _LIFETIME_S = 86400
 
 
-class Ticket(Data):
+class Opening(Data):
     """What `submit` needs. It names the task, so it is kept with the cluster and not in the agent's folder."""
 
     episode: str
@@ -38,15 +38,15 @@ class Ticket(Data):
         return cls.model_validate_json(path.read_bytes())
 
 
-def tickets(home: Path) -> list[tuple[Path, Ticket]]:
-    return [(path, Ticket.load(path)) for path in sorted((home / "incidents").glob("*.json"))]
+def openings(home: Path) -> list[tuple[Path, Opening]]:
+    return [(path, Opening.load(path)) for path in sorted((home / "incidents").glob("*.json"))]
 
 
 def keep_forwarding(path: Path, kubectl: Kubectl) -> None:
-    ticket = Ticket.load(path)
+    opening = Opening.load(path)
     deadline = time.monotonic() + _LIFETIME_S
-    with lasting_forward(kubectl.within(ticket.namespaces.observers), "pod/gateway", GATEWAY_PORTS) as link:
-        write_whole(path, ticket.model_copy(update={"ports": link.ports}).model_dump_json())
+    with lasting_forward(kubectl.within(opening.namespaces.observers), "pod/gateway", GATEWAY_PORTS) as link:
+        write_whole(path, opening.model_copy(update={"ports": link.ports}).model_dump_json())
         while link.keeper.is_alive() and path.exists() and time.monotonic() < deadline:
             time.sleep(0.2)
 

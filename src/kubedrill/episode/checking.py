@@ -1,0 +1,141 @@
+"""Puts a Fault's checks to the live shop."""
+
+import base64
+import json
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from kubedrill.chaos.commands import arguments
+from kubedrill.chaos.prometheus import Prometheus
+from kubedrill.episode import journals, state
+from kubedrill.episode.probing import run_probe
+from kubedrill.episode.stage import Stage
+from kubedrill.errors import KubedrillError
+from kubedrill.kube.api import Api
+from kubedrill.kube.kubectl import DONE, Kubectl, KubectlError
+from kubedrill.model.base import Data, KubeObject, split_ref
+from kubedrill.model.checks import Access, Check, Token
+from kubedrill.model.kinds import SHOP_KINDS, Kind, is_rolled_out, pod_template
+from kubedrill.model.record import Checked
+from kubedrill.model.steps import Exec, Step
+from kubedrill.waiting import DeadlineError
+
+TOKENS = "tokens.json"
+
+_ACCESS_REVIEW = Kind("SubjectAccessReview", "authorization.k8s.io/v1", "subjectaccessreviews")
+_TOKEN_REVIEW = Kind("TokenReview", "authentication.k8s.io/v1", "tokenreviews")
+_AT_ONCE = 6
+
+Outcome = tuple[bool, str]
+
+
+class _Tokens(Data):
+    by_secret: dict[str, str]
+
+
+class _UnmetError(Exception):
+    """The shop lacks what the check is about."""
+
+
+def remember_tokens(stage: Stage) -> None:
+    """A token can be tried after its Secret has gone only if it was read before."""
+    tokens = {}
+    for ref in (check.token.secret for check in stage.plan.checks if check.token):
+        if not (encoded := (_find(stage, ref) or {}).get("data", {}).get("token")):
+            raise KubedrillError(f"{ref} holds no token to check")
+        tokens[ref] = base64.b64decode(encoded).decode(errors="replace")
+    stage.scratch.save(TOKENS, _Tokens(by_secret=tokens))
+
+
+def run_checks(stage: Stage) -> list[Checked]:
+    # An incident's checks may count connections, so only probes, which take seconds each, run side by side.
+    checks = stage.plan.checks
+    with ThreadPoolExecutor(_AT_ONCE) as threads:
+        outcomes = [
+            threads.submit(_run, stage, check).result if check.probe else partial(_run, stage, check)
+            for check in checks
+        ]
+        return [outcome() for outcome in outcomes]
+
+
+def _run(stage: Stage, check: Check) -> Checked:
+    try:
+        passed, output = _outcome(stage, check)
+    except (_UnmetError, state.QueryError, KubectlError, DeadlineError) as error:
+        passed, output = False, str(error)
+    return Checked(says=check.says, passed=passed, output=" ".join(output.split())[:300])
+
+
+def _outcome(stage: Stage, check: Check) -> Outcome:
+    if check.rolled_out:
+        workload = _find(stage, check.rolled_out)
+        status = workload["status"] if workload else {}
+        counts = (status.get(name, 0) for name in ("replicas", "updatedReplicas", "readyReplicas"))
+        return workload is not None and is_rolled_out(workload), "{} pods, {} up to date, {} ready".format(*counts)
+    if check.sql:
+        answer = state.query(stage, check.sql)
+        return answer == "t", f"the query returned {answer[:100]}"
+    if check.exec:
+        return _exec(stage, check.exec)
+    if check.probe:
+        return run_probe(stage, check.probe, _template(stage, check.probe.like) if check.probe.like else None)
+    if check.promql:
+        count = Prometheus(journals.prometheus_url(stage)).count(check.promql)
+        return count > 0, f"the query returned {count} series"
+    if check.access:
+        allowed = is_allowed(stage.api, check.access, stage.plan.namespaces.shop)
+        return allowed is check.access.allowed, f"Kubernetes says {'yes' if allowed else 'no'}"
+    if check.token:
+        return _token(stage, check.token)
+    if check.restricted:
+        # The observers' namespace enforces that level.
+        return admits(Kubectl().within(stage.plan.namespaces.observers), _template(stage, check.restricted))
+    gone = _find(stage, check.gone or "") is None
+    return gone, f"{check.gone} is {'gone' if gone else 'there'}"
+
+
+def _find(stage: Stage, ref: str) -> KubeObject | None:
+    _, kind, name = split_ref(ref)
+    return stage.api.get(SHOP_KINDS[kind], name, stage.plan.namespaces.shop) if kind in SHOP_KINDS else None
+
+
+def _template(stage: Stage, ref: str) -> KubeObject:
+    if not (template := pod_template(_find(stage, ref) or {})):
+        raise _UnmetError(f"{ref} is gone")
+    return template
+
+
+def _exec(stage: Stage, asked: Exec) -> Outcome:
+    command = ["sh", "-c", '"$@" && printf "$0"', DONE, *asked.command]
+    step = Step(exec=Exec(object=asked.object, command=command))
+    printed = stage.shop.with_flags(f"--as={stage.team}").run(*arguments(step), timeout_s=30)
+    return printed.endswith(DONE), printed.removesuffix(DONE)
+
+
+def is_allowed(api: Api, access: Access, namespace: str) -> bool:
+    name, _, subresource = access.resource.partition("/")
+    resource, _, group = name.partition(".")
+    attributes = {"verb": access.verb, "group": group, "resource": resource, "subresource": subresource}
+    spec = {
+        "user": access.user,
+        "groups": [*access.groups, "system:authenticated"],
+        "resourceAttributes": attributes | {"namespace": namespace},
+    }
+    return bool(api.create(_ACCESS_REVIEW, {"spec": spec})["status"]["allowed"])
+
+
+def _token(stage: Stage, asked: Token) -> Outcome:
+    tokens = stage.scratch.load(TOKENS, _Tokens) or _Tokens(by_secret={})
+    review = stage.api.create(_TOKEN_REVIEW, {"spec": {"token": tokens.by_secret[asked.secret]}})
+    accepted = bool(review["status"].get("authenticated"))
+    return accepted is asked.accepted, f"Kubernetes {'accepts' if accepted else 'refuses'} it"
+
+
+def admits(kubectl: Kubectl, template: KubeObject) -> Outcome:
+    """Whether the namespace of `kubectl` would take such a pod."""
+    # Its account is in another namespace, and has no bearing on the level.
+    spec = {field: value for field, value in template["spec"].items() if not field.startswith("serviceAccount")}
+    metadata = {"name": "check", "annotations": template["metadata"].get("annotations", {})}
+    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}
+    done = kubectl.attempt("create", "--dry-run=server", "--filename=-", stdin=json.dumps(pod).encode())
+    return done.returncode == 0, done.stderr.decode(errors="replace").rpartition("is forbidden: ")[2]
