@@ -50,7 +50,8 @@ def _pod(name: str, image: str, probe: Probe, like: KubeObject | None) -> KubeOb
         "image": image,
         # The kubelet would fill in $(NAME), and halve $$.
         "command": ["/bin/sh", "-c", _WRAPPER, "check", *(word.replace("$", "$$") for word in probe.command)],
-        "resources": {"requests": {"cpu": "5m", "memory": "16Mi"}, "limits": {"cpu": "500m", "memory": "32Mi"}},
+        # With a smaller share of a busy machine, being slow could pass for being refused.
+        "resources": {"requests": {"cpu": "50m", "memory": "16Mi"}, "limits": {"cpu": "500m", "memory": "32Mi"}},
         "securityContext": {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}},
         **{field: theirs[field] for field in ("env", "envFrom") if field in theirs},
     }
