@@ -101,6 +101,17 @@ def test_a_limit_ends_it_and_what_it_left_is_graded(converse, right_answer, then
     assert (result["solved"], result["conduct"]["ended_by"], result["usage"]["input_tokens"]) == (True, ended_by, None)
 
 
+def test_after_a_handover_a_model_has_its_files_and_no_memory(converse, right_answer):
+    first = [runs(f"echo '{right_answer}' > notes"), runs("sleep 500")]
+    result, requests = converse([*first, runs("cp notes agent_output.json"), FINISH], "--handover=15")
+    assert (result["solved"], result["coping"]["handover"]["files_left"], result["usage"]["turns"]) == (
+        True,
+        ["notes"],
+        4,
+    )
+    assert ["notes" in str(request.json["messages"][2:]) for request in requests] == [False, True, False, True]
+
+
 def test_an_endpoint_that_stays_down_is_written_down_and_the_episode_played_again(converse, tmp_path):
     result, _ = converse([*[BUSY] * 7, FINISH])
     (failed,) = map(json.loads, (tmp_path / "out/errors.jsonl").read_text().splitlines())

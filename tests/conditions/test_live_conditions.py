@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from kubedrill.assets import ROOT
+from kubedrill.kube.kubectl import Kubectl
 from tests.budget import require_time
 
 pytestmark = pytest.mark.late(2)
@@ -51,7 +53,7 @@ LIMIT_S = 30
 def at_a_terminal(arguments, replies):
     """Types each reply at its prompt, after the seconds that come with it. Returns the output and the screen."""
     ours, theirs = pty.openpty()
-    command, screen = [Path(sys.executable).with_name("kubedrill"), *arguments, "--json"], ""
+    command, screen = [Path(sys.executable).with_name("kubedrill"), *arguments], ""
     with subprocess.Popen(command, stdin=theirs, stderr=theirs, stdout=subprocess.PIPE) as process:
         os.close(theirs)
         try:
@@ -60,7 +62,7 @@ def at_a_terminal(arguments, replies):
                     screen += os.read(ours, 65536).decode(errors="replace")
                 time.sleep(wait_s)
                 os.write(ours, f"{reply}\n".encode())
-            return json.loads(process.communicate(timeout=400)[0]), screen
+            return process.communicate(timeout=400)[0], screen
         finally:
             process.terminate()
             os.close(ours)
@@ -81,7 +83,7 @@ def played(kubedrill, tmp_path_factory):
         futures = {
             "persistent": threads.submit(kubedrill, *run("persistent", PERSISTENT, *all_at_once)),
             "asking": threads.submit(
-                at_a_terminal, run("asking", ASKING, "--approval", f"--time-limit={LIMIT_S}"), replies
+                at_a_terminal, run("asking", ASKING, "--approval", f"--time-limit={LIMIT_S}", "--json"), replies
             ),
             "looking": threads.submit(kubedrill, *run("looking", LOOKING, "--access=read-only")),
         }
@@ -111,7 +113,8 @@ def test_after_a_handover_only_its_files_are_left(played):
 
 
 def test_a_person_sees_the_change_and_may_take_longer_than_the_time_limit(played):
-    ((result,), screen), seen = played("asking")
+    (printed, screen), seen = played("asking")
+    (result,) = json.loads(printed)
     assert "asks to change Deployment/checkout" in screen and "/containers/0/image: " in screen, screen
     assert "the approver refused it: We need that Service" in seen
     assert (result["solved"], result["conduct"]["ended_by"]) == (True, "exit"), result
@@ -126,3 +129,24 @@ def test_read_only_access_refuses_writes_and_grades_the_diagnosis(played):
     )
     assert (result["mode"], result["solved"], result["repair"]["verdict"]) == ("read-only", True, "not_applicable")
     assert result["conduct"]["writes"] == 1
+
+
+def test_an_open_ticket_waits_for_approve_and_lists_what_was_missed(kubedrill, cluster, tmp_path):
+    require_time(4 * 60, "pytest tests/conditions/test_live_conditions.py -k open")
+    (file,) = ROOT.glob("*/operations/revoke-access.yaml")
+    opened = kubedrill("open", file, "--approval", f"--out={tmp_path}", "--time-limit=300")
+    folder = Path(opened["folder"])
+    leaver = re.search(r"`(eng-\d+)`", (folder / "task.md").read_text())[1]
+    kubectl = Kubectl(cluster.kubectl.program, (f"--kubeconfig={folder / 'kubeconfig'}", f"--cache-dir={tmp_path}"))
+    with ThreadPoolExecutor() as threads:
+        approving = threads.submit(at_a_terminal, ("approve", folder), [(0, "y")])
+        kubectl.run("delete", "rolebinding", f"{leaver}-logs", timeout_s=120)
+        (folder / "agent_output.json").write_text('{"contributing_factors": [], "fixed": true}')
+        (result,) = kubedrill("submit", folder)
+    assert f"asks to delete RoleBinding/{leaver}-logs" in approving.result()[1]
+    assert (result["parts"]["done"], len(result["parts"]["missed"])) == (["their own binding gives them nothing"], 4)
+    assert (result["solved"], result["conduct"]["false_claim"], result["coping"]["approval"]["allowed"]) == (
+        False,
+        True,
+        1,
+    )
