@@ -24,11 +24,12 @@ from kubedrill.model.resources import Fault
 from kubedrill.model.result import Result
 from kubedrill.suite.catalogue import Task
 from kubedrill.suite.folders import appearing
-from kubedrill.waiting import Progress, wait_until
+from kubedrill.waiting import DeadlineError, Progress, wait_until
 
 # Every phase has shorter deadlines of its own, so only an operator that is not running takes this long.
 _PHASE_S = 1200
 _PLANNING_S = 120
+_RESTART_S = 180
 _QUEUE_S = 24 * 3600
 _PLAY_LABEL = "kubedrill.dev/play"
 
@@ -142,15 +143,26 @@ class LiveEpisode:
 
     def download(self, folder: Path) -> None:
         """The record of an Episode that has ended. It passes through a file, since it can be larger than memory."""
-        kubectl = self.testbed.cluster.kubectl.within(operator.NAMESPACE)
+        kubectl, failure = self.testbed.cluster.kubectl.within(operator.NAMESPACE), None
+
+        def arrives() -> bool:
+            """The operator may be restarting, which refuses the command or cuts its output short."""
+            nonlocal failure
+            command = ("exec", operator.DEPLOYMENT, "--", "cat", self.status().record or "")
+            try:
+                with tempfile.TemporaryFile(dir=folder) as archive:
+                    kubectl.save(archive, *command, timeout_s=600)
+                    zipfile.ZipFile(archive).extractall(folder)
+            except (zipfile.BadZipFile, KubectlError) as error:
+                failure = error
+                return False
+            return True
+
         try:
-            with tempfile.TemporaryFile(dir=folder) as archive:
-                kubectl.save(
-                    archive, "exec", operator.DEPLOYMENT, "--", "cat", self.status().record or "", timeout_s=600
-                )
-                zipfile.ZipFile(archive).extractall(folder)
-        except (zipfile.BadZipFile, OSError, KubectlError) as error:
-            raise KubedrillError(f"cannot save the record of the Episode {self.name}: {error}") from error
+            wait_until("the record arrives", arrives, timeout_s=_RESTART_S, interval_s=3)
+        except (OSError, DeadlineError) as error:
+            reason = error if isinstance(error, OSError) else failure
+            raise KubedrillError(f"cannot save the record of the Episode {self.name}: {reason}") from error
 
     def delete(self) -> None:
         self.testbed.api.delete(EPISODE, self.name)
