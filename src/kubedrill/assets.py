@@ -3,4 +3,6 @@
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
-ROOT = PACKAGE.parents[1]
+# A wheel holds them here. A checkout and the testbed's image hold them beside src/.
+SHIPPED = PACKAGE / "shipped"
+ROOT = SHIPPED if SHIPPED.is_dir() else PACKAGE.parents[1]

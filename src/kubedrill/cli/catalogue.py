@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from kubedrill.cli import options, terminal
+from kubedrill.cli import completion, options, terminal
 
 
 @click.command("list")
@@ -35,7 +35,7 @@ def list_(as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("faults", metavar="FAULT...", nargs=-1, required=True)
+@click.argument("faults", metavar="FAULT...", nargs=-1, required=True, shell_complete=completion.faults)
 @click.option("--thorough", is_flag=True, help="Also try the general tricks, and a fix made five minutes late.")
 @click.option("--only", metavar="CHECK", help="Make this one check, and write no certificate.")
 @click.option("--keep", is_flag=True, help="With --only: leave its shop running.")

@@ -6,11 +6,11 @@ from dataclasses import asdict
 
 import click
 
-from kubedrill.cli import terminal
+from kubedrill.cli import completion, terminal
 
 
 @click.command()
-@click.argument("faults", metavar="[FAULT...]", nargs=-1)
+@click.argument("faults", metavar="[FAULT...]", nargs=-1, shell_complete=completion.faults)
 def up(faults: tuple[str, ...]) -> None:
     """Make the cluster and start the operator, or bring them up to date.
 

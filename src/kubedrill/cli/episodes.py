@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from kubedrill.cli import conditions, options, terminal
+from kubedrill.cli import completion, conditions, options, terminal
 
 
 @click.command("open")
-@click.argument("scenario")
+@click.argument("scenario", shell_complete=completion.tasks)
 @click.option(
     "--out", type=options.FOLDER, default="out", show_default=True, help="Where its folder and its result go."
 )

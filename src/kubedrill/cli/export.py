@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from kubedrill.cli import options, terminal
+from kubedrill.cli import completion, options, terminal
 from kubedrill.errors import InputError
 
 
@@ -16,7 +16,7 @@ def export() -> None:
 
 
 @export.command()
-@click.argument("scenario")
+@click.argument("scenario", shell_complete=completion.tasks)
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="The file to write, or else print it.")
 def chaostoolkit(scenario: str, out: Path | None) -> None:
     """Write SCENARIO as an experiment that `chaos run` plays against an open shop.

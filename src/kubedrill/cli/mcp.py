@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
-from kubedrill.cli import options, terminal
+from kubedrill.cli import completion, options, terminal
 from kubedrill.errors import InputError
 
 
 @click.command()
-@click.argument("scenario", required=False)
+@click.argument("scenario", required=False, shell_complete=completion.tasks)
 @click.option("--incident", type=options.FOLDER, help="The folder that `open` printed, if several are open.")
 @click.option("--http", "port", type=click.IntRange(1, 65535), metavar="PORT", help="Serve there, and not on stdio.")
 @click.option("--out", type=options.FOLDER, default="out", show_default=True, help="Where SCENARIO's result goes.")

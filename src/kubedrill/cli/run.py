@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kubedrill.cli import conditions, options, terminal
+from kubedrill.cli import completion, conditions, options, terminal
 from kubedrill.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,8 +21,8 @@ _COUNT = click.IntRange(1, 10**8)
 
 
 @click.command()
-@click.argument("scenarios", metavar="SCENARIO...", nargs=-1, required=True)
-@click.option("--agent", required=True, help=_AGENTS)
+@click.argument("scenarios", metavar="SCENARIO...", nargs=-1, required=True, shell_complete=completion.tasks)
+@click.option("--agent", required=True, help=_AGENTS, shell_complete=completion.agents)
 @click.option("--out", required=True, type=options.FOLDER, help="The folder for results. The same command resumes it.")
 @click.option("--repeats", type=click.IntRange(1, 1000), help="Of each task.  [default: 1; 3 for a suite, or offline]")
 @options.parallel(default=1)

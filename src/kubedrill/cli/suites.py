@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kubedrill.cli import options, terminal
+from kubedrill.cli import completion, options, terminal
 from kubedrill.errors import InputError
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ def generate(
 
 
 @click.command()
-@click.argument("scenarios", metavar="SCENARIO...", nargs=-1, required=True)
+@click.argument("scenarios", metavar="SCENARIO...", nargs=-1, required=True, shell_complete=completion.tasks)
 @click.option("--out", required=True, type=options.FOLDER, help="The folder for tasks. The same command resumes it.")
 @click.option(
     "--pace",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kubedrill.assets import PACKAGE, ROOT
+from kubedrill.assets import PACKAGE, ROOT, SHIPPED
 from kubedrill.cluster.bases import Bases
 from kubedrill.cluster.downloads import Wheels
 from kubedrill.cluster.recipe import LOCAL, File, Recipe, read
@@ -49,7 +49,7 @@ def recipes(bases: Bases, architecture: str) -> Recipes:
     # Never faults/: the operator learns of a Fault only from the cluster.
     testbed = {
         **_dockerfile("testbed"),
-        **read(PACKAGE, "testbed/src/kubedrill"),
+        **read(PACKAGE, "testbed/src/kubedrill", without=SHIPPED),
         **read(ROOT / "operator/kubedrill_operator", "testbed/operator/kubedrill_operator"),
         **read(ROOT / "manifests", "testbed/manifests"),
     }

@@ -71,14 +71,15 @@ def reference_of(image: Recipe | str) -> str:
     return image if isinstance(image, str) else image.reference
 
 
-def read(source: Path, name: str = "") -> dict[str, File]:
+def read(source: Path, name: str = "", *, without: Path | None = None) -> dict[str, File]:
     """A file or a directory's files, under a name in the context.
 
     They are read once, so an edit during a build cannot put other content under the tag.
     """
     paths = {Path(name or source.name): source}
     if source.is_dir():
-        inside = (path.relative_to(source) for path in source.rglob("*") if path.is_file())
+        files = (path for path in source.rglob("*") if path.is_file() and without not in path.parents)
+        inside = (path.relative_to(source) for path in files)
         paths = {name / path: source / path for path in inside if not any(map(_is_litter, path.parts))}
     return {
         target.as_posix(): File(path.read_bytes(), bool(path.stat().st_mode & 0o100)) for target, path in paths.items()

@@ -70,7 +70,7 @@ def shipped_specs() -> dict[str, FaultSpec]:
 
 
 @cache
-def _shipped_paths() -> dict[str, Path]:
+def shipped_paths() -> dict[str, Path]:
     """Each file is named after what it holds."""
     scenarios = assets.ROOT / "scenarios"
     files = [*(assets.ROOT / "faults").rglob("*.yaml"), *scenarios.rglob("*.yaml")]
@@ -79,7 +79,7 @@ def _shipped_paths() -> dict[str, Path]:
 
 def _split(arguments: Sequence[str]) -> tuple[dict[str, Found], list[Path]]:
     """What is shipped, and the user's own paths. A suite of the user's may have the name of one of ours."""
-    known = _shipped_paths()
+    known = shipped_paths()
     ours = [name for name in arguments if name in known and not Path(name, MANIFEST_FILE).exists()]
     paths = [Path(argument) for argument in arguments if argument not in ours]
     for path in (path for path in paths if not path.exists()):
@@ -92,7 +92,7 @@ def _split(arguments: Sequence[str]) -> tuple[dict[str, Found], list[Path]]:
 
 def names_a_suite(arguments: Sequence[str]) -> bool:
     """A shipped one, or any folder."""
-    return any(_shipped_paths().get(argument, Path(argument)).is_dir() for argument in arguments)
+    return any(shipped_paths().get(argument, Path(argument)).is_dir() for argument in arguments)
 
 
 def read_scenarios(arguments: Sequence[str]) -> list[Scenario]:

@@ -1,0 +1,13 @@
+import subprocess
+
+from kubedrill.assets import ROOT
+from kubedrill.cluster import conda
+from kubedrill.cluster.home import Home
+
+
+def test_actionlint_accepts_the_workflow():
+    actionlint = conda.fetch(Home.current(), ["actionlint"]) / "actionlint"
+    done = subprocess.run(
+        [actionlint, ROOT / ".github/workflows/test.yaml"], capture_output=True, text=True, timeout=60
+    )
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr
