@@ -1,13 +1,17 @@
 """What the customers went through, and what happened when, placed on a chart."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import pairwise
+
+import numpy as np
 
 from kubedrill.grading.actions import actions_of
 from kubedrill.model.approval import Approval
-from kubedrill.model.record import Attempt, Moment, RecordFolder, Visit
+from kubedrill.model.record import Attempt, Moment, RecordFolder
+from kubedrill.report.visits import visits_of
 from kubedrill.snapshot import layout
 
 LEFT, RIGHT = 76, 984
@@ -52,11 +56,11 @@ class Timeline:
 
 def timeline_of(record: RecordFolder) -> Timeline | None:
     marks = record.marks()
-    visits = [visit for visit in record.lines("visits.jsonl", Visit) or [] if visit.at >= marks.get("admitted", 0)]
-    if not visits or "paged" not in marks:
+    visits = visits_of(record, since=marks.get("admitted", 0))
+    if not visits.at.size or "paged" not in marks:
         return None
-    start = min(visits[0].at, *(marks[moment] for moment in ("steady", "paged") if moment in marks))
-    length_s = max(visits[-1].at, *marks.values()) - start + 1
+    start = min(float(visits.at[0]), *(marks[moment] for moment in ("steady", "paged") if moment in marks))
+    length_s = max(float(visits.at[-1]), *marks.values()) - start + 1
 
     def x(at: float) -> float:
         return round(LEFT + (RIGHT - LEFT) * max(0, at - start) / length_s, 1)
@@ -65,11 +69,12 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
         return Event(x(at), round(at - marks["paged"]), text, refused)
 
     step_s = max(_SHORTEST_STEP_S, length_s / _POINTS)
-    steps: dict[float, list[Visit]] = {}
-    for visit in visits:
-        steps.setdefault((visit.at - start) // step_s, []).append(visit)
-    middles = {x(min(start + (step + 0.5) * step_s, start + length_s)): some for step, some in sorted(steps.items())}
-    slowest = {place: _p95(some) for place, some in middles.items()}
+    steps, firsts = np.unique((visits.at - start) // step_s, return_index=True)
+    middles = {
+        x(min(start + (step + 0.5) * step_s, start + length_s)): slice(*bounds)
+        for step, bounds in zip(steps.tolist(), pairwise([*firsts.tolist(), None]), strict=True)
+    }
+    slowest = {place: _p95(visits.duration_s[some].tolist()) for place, some in middles.items()}
     top_s = _round_up(max(slowest.values()))
     calls, attempt = record.calls() or [], record.load("attempt.json", Attempt)
     approvals = record.lines("approvals.jsonl", Approval) or []
@@ -79,7 +84,7 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
         math.ceil((start - marks["paged"]) / tick_s) * tick_s, int(start + length_s - marks["paged"]), tick_s
     )
     return Timeline(
-        errors=[(at, round(100 * sum(v.error is not None for v in some) / len(some))) for at, some in middles.items()],
+        errors=[(place, _percent(visits.failed[some].tolist())) for place, some in middles.items()],
         latency=[(place, round(100 * value_s / top_s)) for place, value_s in slowest.items()],
         top_latency_s=top_s,
         ticks=[event(marks["paged"] + second, "") for second in seconds],
@@ -102,8 +107,12 @@ def _alerts(record: RecordFolder) -> Iterable[tuple[float, str]]:
         yield datetime.fromisoformat(alert["activeAt"]).timestamp(), text
 
 
-def _p95(visits: Sequence[Visit]) -> float:
-    return sorted(visit.duration_s for visit in visits)[math.ceil(0.95 * len(visits)) - 1]
+def _p95(values: list[float]) -> float:
+    return sorted(values)[math.ceil(0.95 * len(values)) - 1]
+
+
+def _percent(values: list[bool]) -> int:
+    return round(100 * sum(values) / len(values))
 
 
 def _round_up(value: float) -> float:
