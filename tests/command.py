@@ -4,6 +4,14 @@ import sys
 from itertools import takewhile
 from pathlib import Path
 
+from uv import find_uv_bin
+
+from kubedrill.assets import ROOT
+
+
+def uv(*arguments):
+    subprocess.run([find_uv_bin(), "--quiet", *arguments], cwd=ROOT, check=True, timeout=600)
+
 
 def run_kubedrill(*arguments):
     """Runs the installed command with --json, and returns what it printed. It must exit with 0."""

@@ -8,11 +8,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from uv import find_uv_bin
 
 from kubedrill.assets import ROOT
 from kubedrill.cluster import conda
 from kubedrill.cluster.home import Home
+from tests.command import uv
 
 KEY = "sk-very-secret"
 TOO_LONG = 400, {"error": {"code": "context_length_exceeded", "message": "Too long."}}
@@ -42,9 +42,8 @@ def programs(engine, tmp_path_factory):
     if importlib.util.find_spec("stirrup"):
         return Path(sys.executable).parent
     python, venv = conda.fetch(Home.current(), ["python=3.12"]) / "python", tmp_path_factory.mktemp("venv")
-    install = ("pip", "install", f"--python={venv}", f"--constraint={ROOT / 'requirements.lock'}", "-e", ".[stirrup]")
-    for arguments in (("venv", f"--python={python}", venv), install):
-        subprocess.run([find_uv_bin(), "--quiet", *arguments], cwd=ROOT, check=True, timeout=600)
+    uv("venv", f"--python={python}", venv)
+    uv("pip", "install", f"--python={venv}", f"--constraint={ROOT / 'requirements.lock'}", "-e", ".[stirrup]")
     return venv / "bin"
 
 

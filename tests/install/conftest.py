@@ -4,13 +4,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from uv import find_uv_bin
 
 from kubedrill.assets import ROOT
-
-
-def uv(*arguments):
-    subprocess.run([find_uv_bin(), "--quiet", *arguments], check=True, timeout=600)
+from tests.command import uv
 
 
 @pytest.fixture(scope="session")

@@ -22,6 +22,10 @@ def builtin_agents() -> dict[str, Path]:
     return {file.stem.replace("_", "-"): file for file in files if file.stem not in _SHARED}
 
 
+def builtin_names() -> list[str]:
+    return [*builtin_agents(), REFERENCE]
+
+
 def with_script(agent: AgentSpec, plan: Plan) -> AgentSpec:
     if agent.script is not None or agent.outside:
         return agent
@@ -48,7 +52,7 @@ def offline_script(agent: AgentSpec, causes: Sequence[str] | None) -> str:
 def builtin_script(name: str) -> str:
     agents = builtin_agents()
     if name not in agents:
-        known = [*agents, REFERENCE]
+        known = builtin_names()
         hint = suggestion(name, known) or f"; give {_OTHER_WAYS} or one of {', '.join(known)}"
         raise InputError(f"there is no agent {name!r}{hint}")
     # The workbench gets one file and has no kubedrill, so the shared modules take the place of their imports.

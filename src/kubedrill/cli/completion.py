@@ -19,10 +19,9 @@ def faults(context: click.Context, parameter: click.Parameter, typed: str) -> li
 
 
 def agents(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    from kubedrill.agents.builtin import builtin_agents
-    from kubedrill.agents.reference import REFERENCE
+    from kubedrill.agents.builtin import builtin_names
 
-    return _names_or_files([*builtin_agents(), REFERENCE], typed)
+    return _names_or_files(builtin_names(), typed)
 
 
 def _names_or_files(names: Iterable[str], typed: str) -> list[CompletionItem]:
