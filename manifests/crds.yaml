@@ -1553,6 +1553,15 @@ spec:
                     type: integer
                     minimum: 1
                     maximum: 86400
+              hold:
+                description: Build the shop, and let no customer in until this is unset.
+                type: boolean
+              expiresAfterS:
+                description: An Episode that is held or has ended is deleted once nobody has changed it for this
+                  long.
+                type: integer
+                minimum: 1
+                maximum: 31449600
           status:
             type: object
             properties:
@@ -1586,6 +1595,9 @@ spec:
                     type: string
               alone:
                 description: Whether no other Episode may run beside it.
+                type: boolean
+              prepared:
+                description: Set when the shop of an Episode that is held has been built.
                 type: boolean
               result:
                 type: object

@@ -69,6 +69,7 @@ kind: Pod
 metadata:
   name: keeper
 spec:
+  securityContext: {fsGroup: 10001, fsGroupChangePolicy: OnRootMismatch}
   terminationGracePeriodSeconds: 0
   containers:
     - name: main

@@ -71,16 +71,20 @@ metadata: {name: platform-node-metrics}
 rules:
   - {apiGroups: [""], resources: [nodes, nodes/metrics], verbs: [get, list, watch]}
 ---
+# In a user's cluster, nothing of ours may push their pods out.
+{% set preemption = "Never" if guest else "PreemptLowerPriority" %}
 apiVersion: scheduling.k8s.io/v1
 kind: PriorityClass
 metadata: {name: platform}
 value: 1000000
+preemptionPolicy: {{ preemption }}
 description: Monitoring and other shared services.
 ---
 apiVersion: scheduling.k8s.io/v1
 kind: PriorityClass
 metadata: {name: business-critical}
 value: 10000
+preemptionPolicy: {{ preemption }}
 description: Work that must not wait. It takes the place of ordinary pods.
 ---
 # What a Fault with cluster scope runs as, when it reaches outside the shop. It can delete nothing.
@@ -98,4 +102,5 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata: {name: platform-team}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: platform-team}
-subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: platform-team}]
+subjects: [{% if cluster_scope %}{apiGroup: rbac.authorization.k8s.io, kind: User, name: platform-team}{% endif %}]
+

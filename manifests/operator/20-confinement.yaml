@@ -23,13 +23,17 @@ spec:
 {{ policy("platform-pods", [""], ["pods", "pods/ephemeralcontainers"], ["CREATE", "UPDATE"]) }}
   validations:
 {% for list in ("containers", "initContainers", "ephemeralContainers") %}
-    - expression: object.spec.?{{ list }}.orValue([]).all(c, c.image.startsWith('{{ registry }}/shop/'))
-      message: images must come from {{ registry }}/shop/
+    - expression: object.spec.?{{ list }}.orValue([]).all(c, c.image.startsWith('{{ images.registry }}/shop/'))
+      message: images must come from {{ images.registry }}/shop/
 {% endfor %}
     - expression: object.spec.?priority.orValue(0) < 1000000
       message: this priority is reserved for the platform
     - expression: object.spec.?volumes.orValue([]).all(v, !has(v.image))
       message: image volumes are not allowed
+{% if guest %}
+    - expression: object.spec.?priority.orValue(0) <= 0 || object.spec.?preemptionPolicy.orValue('') == 'Never'
+      message: pods here may not take the place of others
+{% endif %}
 ---
 {{ policy("platform-services", [""], ["services"], ["CREATE", "UPDATE"]) }}
   validations:
@@ -51,6 +55,14 @@ spec:
       message: >-
         an egress rule may select only this namespace, its monitoring or kube-system,
         by matchLabels on kubernetes.io/metadata.name
+{% if guest %}
+    # A user's kube-system may hold anything, and is not ours to put a policy in.
+    - expression: >
+        object.spec.?egress.orValue([]).all(rule, rule.?to.orValue([]).all(peer,
+          peer.?namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].orValue('') != 'kube-system'
+          || peer.?podSelector.?matchLabels[?'k8s-app'].orValue('') == 'kube-dns'))
+      message: "in kube-system an egress rule may select only the pods with k8s-app: kube-dns"
+{% endif %}
 ---
 {{ policy("platform-objects", ["networking.k8s.io", "rbac.authorization.k8s.io"], ["networkpolicies", "rolebindings"], ["UPDATE", "DELETE"]) }}
   validations:
@@ -71,6 +83,7 @@ spec:
         || object.?subjects.orValue([]).all(s, s.kind == 'ServiceAccount'
              ? s.?namespace.orValue('') in ['', request.namespace] : !s.name.startsWith('system:'))
       message: rights in this namespace may not go to system users or to service accounts of other namespaces
+{% if not guest %}
 ---
 # A shop's policy may select any pod of kube-system, so DNS guards its own ingress. System pods on the
 # host's network are outside NetworkPolicy; selectors do not open the way to them.
@@ -82,3 +95,4 @@ spec:
   policyTypes: [Ingress]
   ingress:
     - ports: [{protocol: UDP, port: 53}, {protocol: TCP, port: 53}]
+{% endif %}

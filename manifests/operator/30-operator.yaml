@@ -47,7 +47,7 @@ spec:
       labels: {app: operator}
     spec:
       serviceAccountName: operator
-      {{ parts.pod() | indent(6) }}
+      {{ parts.pod(on_closed_nodes=not guest) | indent(6) }}
       containers:
         - name: operator
           image: {{ images.testbed }}
@@ -60,6 +60,7 @@ spec:
             - {name: KUBEDRILL_IMAGES, value: {{ images.model_dump_json() | tojson }}}
             - {name: KUBEDRILL_NODE, value: "{{ node }}"}
             - {name: KUBEDRILL_SLOTS, value: "{{ slots }}"}
+            - {name: KUBEDRILL_CLUSTER_SCOPE, value: {{ "allowed" if cluster_scope else "refused" }}}
           {{ parts.container(50, 1536) | indent(10) }}
           volumeMounts: [{name: records, mountPath: /records}, {name: tmp, mountPath: /tmp}]
       volumes:

@@ -89,7 +89,7 @@ spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
       terminationGracePeriodSeconds: 15
-      securityContext: {{ parts.pod_security() }}
+      securityContext: {{ parts.pod_security(claims=true) }}
       containers:
         - name: postgres
           image: {{ images.datastores }}

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from kubedrill.agents.builtin import with_script
-from kubedrill.episode import incident, paging, platform, provisioning, requesting, succession, verifying
+from kubedrill.episode import fairness, incident, paging, platform, provisioning, requesting, succession, verifying
 from kubedrill.episode.stage import Stage
 from kubedrill.errors import KubedrillError
 from kubedrill.grading.grade import grade
@@ -63,15 +63,16 @@ class Driver:
     def _play(self) -> Result | None:
         """A capture has no result."""
         spec = self._spec()
-        plan = self._record.load("plan.json", Plan) or freezing.freeze(self._testbed, self._uid, spec, self._sleep)
-        self._record.save("plan.json", plan)
+        if not (plan := self._record.load("plan.json", Plan)):
+            plan = freezing.freeze(self._testbed, self._uid, spec, self._sleep)
+            self._record.save("plan.json", plan)
         agent = with_script(spec.agent, plan) if spec.agent else None
         stage = Stage(self._api, plan, self._record, self._scratch, self._spec, self._say, self._sleep)
         if self._status().phase is Phase.PENDING:
             message = "waiting until no other Episode runs or is kept" if plan.runs_alone else "waiting for a slot"
             self._report(EpisodeStatus(message=message, namespaces=plan.namespaces, alone=plan.runs_alone))
             while not self._testbed.slots.admit(self._name):
-                self._sleep(2)
+                self._sleep(1)
 
         provision: Callable[[Stage], None] = provisioning.provision
         if plan.after:
@@ -79,15 +80,15 @@ class Driver:
             provision = partial(succession.take_over, record=record, scratch=scratch)
         inject = partial(requesting.prove_work, ticket=plan.ticket) if plan.ticket else incident.inject
         work: dict[Phase, list[Callable[[Stage], None]]] = {
-            Phase.PROVISIONING: [provision],
+            Phase.PROVISIONING: [provision, self._hold],
             Phase.STEADY: [incident.prove_health],
             Phase.INJECTING: [inject, paging.page],
             Phase.OPEN: [lambda stage: paging.await_answer(stage, agent)],
-            Phase.VERIFYING: [verifying.verify],
+            Phase.VERIFYING: [verifying.verify, fairness.prove],
         }
         if spec.capture:
             work = {phase: work[phase] for phase in (Phase.PROVISIONING, Phase.STEADY)}
-            work[Phase.INJECTING] = [incident.inject]
+            work[Phase.INJECTING] = [incident.inject, fairness.prove]
         phases = list(work)
         for phase in phases[phases.index(self._status().phase) :]:
             self._report(EpisodeStatus(phase=phase))
@@ -96,6 +97,16 @@ class Driver:
         if not plan.ticket:
             write_whole(self._record.root / KEY_FILE, key_of(plan).as_yaml())
         return None if spec.capture else grade(self._record.read())
+
+    def _hold(self, stage: Stage) -> None:
+        """The wait ends at the latest when the Episode expires."""
+        if self._spec().hold:
+            stage.mark("held")
+            self._report(EpisodeStatus(phase=Phase.PROVISIONING, message="ready for its turn", prepared=True))
+            while self._spec().hold:
+                self._sleep(0.5)
+        if "held" in self._record.marks():
+            stage.mark("released")
 
     def _finish(self, result: Result | None) -> None:
         if result:

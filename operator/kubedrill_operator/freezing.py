@@ -6,12 +6,13 @@ from pydantic import ValidationError
 
 from kubedrill.errors import InputError
 from kubedrill.generation.planning import Site, make_plan
+from kubedrill.kube import releases
 from kubedrill.kube.api import EPISODE, FAULT, SCENARIO
 from kubedrill.model.base import KubeObject
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.episode import EpisodeSpec, Namespaces, Phase
 from kubedrill.model.fault import FaultSpec
-from kubedrill.model.kinds import SHOP_KINDS, Kind
+from kubedrill.model.kinds import Kind
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import ProblemsError, problems_in
 from kubedrill.model.record import RecordFolder
@@ -43,8 +44,10 @@ def freeze(testbed: Testbed, uid: str, spec: EpisodeSpec, sleep: Callable[[float
     except ValidationError as error:
         problems = ProblemsError(problems_in(error))
         raise InputError(f"the Scenario {spec.scenario} or a Fault of it is wrong: {problems}") from None
-    built = (testbed.api.get(SHOP_KINDS["ConfigMap"], "releases", "kubedrill") or {}).get("data", {})
+    built = releases.built(testbed.api)
     for name, fault in faults.items():
+        if fault.scope == "cluster" and not testbed.allows_cluster_scope:
+            raise InputError(f"the Fault {name} has cluster scope, which this installation does not allow")
         if fault.scope == "cluster" and not spec.allow_cluster_scope:
             raise InputError(f"the Fault {name} has cluster scope; set spec.allowClusterScope if you trust it")
         if any(testbed.images.release_tag(edits) not in built for edits in fault.releases.values()):

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from kubedrill.kube import streams
 from kubedrill.kube.api import EPISODE, FAULT, Api
 from kubedrill.model.images import Images
 from kubedrill.model.resources import GROUP, VERSION
-from kubedrill_operator import faults
+from kubedrill_operator import faults, sweeping
 from kubedrill_operator.driver import Driver, StoppedError
 from kubedrill_operator.slots import Slots
 from kubedrill_operator.testbed import Testbed
@@ -27,7 +28,8 @@ def _testbed() -> Testbed:
     api = Api.in_cluster()
     images = Images.model_validate_json(os.environ["KUBEDRILL_IMAGES"])
     slots = Slots(api, int(os.environ["KUBEDRILL_SLOTS"]))
-    return Testbed(api, images, os.environ["KUBEDRILL_NODE"], slots, Path("/records"))
+    allowed = os.environ["KUBEDRILL_CLUSTER_SCOPE"] == "allowed"
+    return Testbed(api, images, os.environ["KUBEDRILL_NODE"], slots, Path("/records"), allowed)
 
 
 @kopf.on.startup()
@@ -35,6 +37,7 @@ def configure(settings: kopf.OperatorSettings, **_: Any) -> None:
     _testbed()
     Path(os.environ["KUBECONFIG"]).write_text(streams.kubeconfig())
     logging.getLogger("chaostoolkit").setLevel(logging.ERROR)
+    threading.Thread(target=sweeping.keep_sweeping, args=[_testbed()], daemon=True).start()
     settings.posting.enabled = False
     settings.scanning.disabled = True
     settings.execution.max_workers = _MAX_EPISODES

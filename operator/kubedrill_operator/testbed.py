@@ -19,6 +19,7 @@ class Testbed:
     node: str
     slots: Slots
     records: Path
+    allows_cluster_scope: bool
 
     def folders(self, uid: str) -> tuple[RecordFolder, RecordFolder]:
         """An Episode's record, and its scratch folder."""

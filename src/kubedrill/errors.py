@@ -1,5 +1,11 @@
 """The ways a command fails. Their messages are written for the user, and only the CLI prints them."""
 
+import errno
+
+
+def is_disk_full(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+
 
 class KubedrillError(Exception):
     """The testbed could not do what was asked. Never an agent's failure."""

@@ -31,3 +31,25 @@ def wait_until(
             raise DeadlineError(f"waited {timeout_s:.0f} s until {condition}, in vain")
         sleep(interval_s)
     return value
+
+
+def wait_while(
+    obstacle: Callable[[], str | None],
+    condition: str,
+    *,
+    timeout_s: float,
+    interval_s: float = 1,
+    sleep: Callable[[float], object] = time.sleep,
+) -> None:
+    """`obstacle` says what is still in the way of the condition. The last thing it said ends up in the error."""
+    last = None
+
+    def is_clear() -> bool:
+        nonlocal last
+        last = obstacle()
+        return last is None
+
+    try:
+        wait_until(condition, is_clear, timeout_s=timeout_s, interval_s=interval_s, sleep=sleep)
+    except DeadlineError as error:
+        raise DeadlineError(f"{error}: {last}") from None

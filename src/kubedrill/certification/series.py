@@ -41,7 +41,9 @@ class Series:
                 if trial.leaves_traces and not self.keep:
                     shop.give_up()
             if self.keep and shop.episodes and (names := shop.episodes[0].status().namespaces):
-                self.progress(f"Kept in {names.shop} until `kubectl delete episode {shop.episodes.pop().name}`")
+                kept = shop.episodes.pop(0)
+                kept.let_go()
+                self.progress(f"Kept in {names.shop} for a week, or until `kubectl delete episode {kept.name}`")
 
     def _judge(self, trial: Trial, folder: RecordFolder, result: Result) -> None:
         checks = {trial.name: verdicts.judge_trial(trial, folder, result)}

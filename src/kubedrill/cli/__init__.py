@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from kubedrill.cli import authoring, catalogue, cluster, episodes, export, mcp, reports, run, scoring, suites, terminal
-from kubedrill.errors import KubedrillError
+from kubedrill.errors import KubedrillError, is_disk_full
 
 
 class _Commands(click.Group):
@@ -16,13 +16,18 @@ class _Commands(click.Group):
         except KubedrillError as error:
             click.echo(f"Error: {terminal.plain(str(error))}", err=True)
             ctx.exit(error.exit_code)
+        except OSError as error:
+            if not is_disk_full(error):
+                raise
+            click.echo(f"Error: {terminal.plain(str(error))}. Make room, and give the same command again", err=True)
+            ctx.exit(1)
 
 
 @click.group(cls=_Commands)
 @click.version_option(package_name="kubedrill")
 def main() -> None:
     """Break a real shop on Kubernetes, page an agent, and grade what it did."""
-    # As Ctrl-C does, which deletes the Episodes. Certification's keep their shops, and would run on for ever.
+    # As Ctrl-C does, which deletes the Episodes.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 

@@ -10,6 +10,9 @@ from kubedrill.cluster.home import Home
 from kubedrill.cluster.recipe import Recipe, reference_of
 from kubedrill.waiting import Progress
 
+THREADS = 64
+"""More than there are steps: they wait for one another in their threads, so none may be left queueing."""
+
 
 class Builder:
     def __init__(self, docker: Docker, home: Home, threads: Executor, progress: Progress) -> None:

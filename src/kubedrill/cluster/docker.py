@@ -33,5 +33,12 @@ class Docker:
     def has_image(self, reference: str) -> bool:
         return self.succeeds("image", "inspect", reference)
 
+    def push(self, reference: str, target: str) -> None:
+        self.run("tag", reference, target)
+        try:
+            self.run("push", target, timeout_s=900)
+        finally:
+            self.run("rmi", target)
+
     def containers(self, *, stopped_too: bool = False) -> set[str]:
         return set(self.run("ps", f"--all={stopped_too}", "--format={{.Names}}").split())

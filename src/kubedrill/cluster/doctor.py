@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from string import Template
 
 from kubedrill.assets import ROOT
-from kubedrill.cluster.lifecycle import Cluster
+from kubedrill.cluster.state import Cluster
 from kubedrill.errors import KubedrillError
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.waiting import Progress, wait_until
@@ -32,7 +32,7 @@ def examine(cluster: Cluster, progress: Progress) -> list[Check]:
     cluster.kubectl.run("create", "namespace", namespace)
     try:
         progress("Starting test pods")
-        patient = Patient(cluster.kubectl.within(namespace), cluster.images.workbench)
+        patient = Patient(cluster.kubectl.within(namespace), cluster.images.workbench, is_sealed=not cluster.context)
         patient.admit()
         checks = []
         for name, prove in {
@@ -57,6 +57,8 @@ class Patient:
 
     kubectl: Kubectl
     image: str
+    is_sealed: bool = True
+    """Whether its DNS is meant to know no outside names. A user's cluster needs them."""
 
     def admit(self) -> None:
         # No pod is admitted until a controller has made this account.
@@ -66,11 +68,15 @@ class Patient:
     def prove_dns(self) -> str:
         self._await_ready("friend")
         address = self._field("service/server", ".spec.clusterIP")
+        # In full, as the shop's manifests spell their observers' names.
+        name = f"server.{self._field('service/server', '.metadata.namespace')}.svc.cluster.local."
         wait_until(
-            f"the name server resolves to {address}",
-            lambda: address in self._exec("friend", "getent", "hosts", "server")[1].split(),
+            f"the name {name} resolves to {address}",
+            lambda: address in self._exec("friend", "getent", "hosts", name)[1].split(),
             timeout_s=_EFFECT_S,
         )
+        if not self.is_sealed:
+            return "a Service's name resolves"
         # The node's own resolver knows this name, so it resolves only if queries are forwarded.
         outside = self._field("pod/friend", ".spec.nodeName")
         if self._exec("friend", "getent", "hosts", f"{outside}.")[0] != _GETENT_NOT_FOUND:

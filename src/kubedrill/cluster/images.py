@@ -18,16 +18,16 @@ class Recipes:
     # By the fields of Images. The first is the bare base, which most of the others start from.
     published: dict[str, Recipe]
 
-    def images(self) -> Images:
-        return Images(**{role: name_on_nodes(recipe) for role, recipe in self.published.items()})
+    def images(self, registry: str = REGISTRY) -> Images:
+        return Images(**{role: name_on_nodes(recipe, registry) for role, recipe in self.published.items()})
 
 
-def name_on_nodes(recipe: Recipe) -> str:
-    return f"{REGISTRY}/{recipe.repository}:{recipe.tag}"
+def name_on_nodes(recipe: Recipe, registry: str = REGISTRY) -> str:
+    return f"{registry}/{recipe.repository}:{recipe.tag}"
 
 
 def name_in_engine(name: str) -> str:
-    return LOCAL + name.removeprefix(REGISTRY)
+    return "/".join([LOCAL, *name.split("/")[-2:]])
 
 
 def base_of(bases: Bases) -> Recipe:

@@ -1,40 +1,27 @@
 """Up and down. Each starts from whatever the last one left, however that one ended."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from kubedrill.cluster import capacity, guests, images, kind, operator, provisioning, state
 from kubedrill.cluster import engine as engines
-from kubedrill.cluster import images, kind, provisioning, state
 from kubedrill.cluster.engine import Engine
+from kubedrill.cluster.guests import Guest, Invitation
 from kubedrill.cluster.home import Home
 from kubedrill.cluster.private_engine import PrivateEngine
 from kubedrill.cluster.registry import Registry
 from kubedrill.cluster.sandbox import Sandboxes
-from kubedrill.cluster.state import State
+from kubedrill.cluster.state import Cluster, State
 from kubedrill.errors import InputError, KubedrillError
-from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.fault import Edit
-from kubedrill.model.images import Images
 from kubedrill.waiting import DeadlineError, Progress, wait_until
 
 _LOCK_S = 1800
 # A busy API server must not be taken for a dead one.
 _PATIENCE_S = 90
-
-
-@dataclass(frozen=True)
-class Cluster:
-    kubeconfig: Path
-    kubectl: Kubectl
-    images: Images
-    home: Path
-    node: str
-    """The one that Faults know as ${cluster.node}."""
 
 
 def up(progress: Progress, *, workers: int = 0) -> Cluster:
@@ -43,6 +30,10 @@ def up(progress: Progress, *, workers: int = 0) -> Cluster:
     with _locked(home, progress):
         shutil.rmtree(home.scratch, ignore_errors=True)
         home.scratch.mkdir(exist_ok=True)
+        if guest := guests.load(home):
+            guest = guests.refresh(home, guest, progress)
+            guests.save(home, guest)
+            return guest.cluster(home)
         engine, known = engines.find(home), state.load(home)
         if engine and known and _revive(engine, home, known, progress):
             known = provisioning.refresh(engine, home, known, progress)
@@ -52,10 +43,33 @@ def up(progress: Progress, *, workers: int = 0) -> Cluster:
     return _cluster(home, known)
 
 
+def join(invitation: Invitation, progress: Progress, approve: Callable[[Cluster], None]) -> None:
+    """Makes a cluster of the user's the one that all commands use. `approve` raises if it may not be."""
+    home = Home.current()
+    with _locked(home, progress):
+        earlier = guests.load(home)
+        if state.load(home) or (earlier and earlier.invitation.context != invitation.context):
+            raise InputError(
+                f"{home.path} already has a cluster. Run `kubedrill down` first, or set another KUBEDRILL_HOME"
+            )
+        home.scratch.mkdir(exist_ok=True)
+        try:
+            guest = guests.prepare(home, invitation, earlier, progress)
+            approve(guest.cluster(home))
+        except BaseException:
+            if not earlier:
+                guests.forget(home)
+            raise
+        guests.save(home, guest)
+
+
 def add_releases(releases: Sequence[Sequence[Edit]], progress: Progress) -> None:
     """Builds each on the shop's image, and loads it into the nodes as a harmless release is."""
     home = Home.current()
     with _locked(home, progress):
+        if guest := guests.load(home):
+            guests.publish(home, guest, [images.release(guest.images, edits) for edits in releases], progress)
+            return
         engine, known = engines.find(home), state.load(home)
         if not (engine and known):
             raise KubedrillError("the cluster went down before the Fault's releases were built")
@@ -76,23 +90,34 @@ def sandboxes(progress: Progress) -> Sandboxes:
 def running() -> Cluster | None:
     """The cluster as the last `up` left it, if it answers."""
     home = Home.current()
-    known = state.load(home)
-    return _cluster(home, known) if known and _answers(home) else None
+    guest, known = guests.load(home), state.load(home)
+    cluster = guest.cluster(home) if guest else _cluster(home, known) if known else None
+    return cluster if cluster and _answers(home) else None
 
 
 def down(progress: Progress) -> None:
-    """Remove the cluster and the private engine. Programs and images stay, as a cache."""
+    """Remove the cluster, or from a user's cluster what is ours, and the private engine. Caches stay."""
     home = Home.current()
     if not home.path.exists():
         return
     with _locked(home, progress):
-        engine = engines.find(home)
+        engine, guest = engines.find(home), guests.load(home)
         try:
-            if engine:
+            if guest:
+                _leave(home, guest, progress)
+            elif engine:
                 progress("Removing the cluster")
                 _remove(engine, home)
         finally:
             PrivateEngine(home).stop()
+
+
+def _leave(home: Home, guest: Guest, progress: Progress) -> None:
+    guests.connect(home, guest.invitation, guest.cluster_uid, progress)
+    progress(f"Removing what kubedrill installed in {guest.invitation.context}")
+    operator.uninstall(kind.kubectl(home))
+    guests.forget(home)
+    capacity.forget(home.path)
 
 
 def _replace(engine: Engine, home: Home, progress: Progress, workers: int) -> State:
@@ -109,6 +134,7 @@ def _replace(engine: Engine, home: Home, progress: Progress, workers: int) -> St
 
 def _remove(engine: Engine, home: Home) -> None:
     state.forget(home)
+    capacity.forget(home.path)
     kind.delete(engine.docker, home)
     Registry(engine.docker, home).remove()
 

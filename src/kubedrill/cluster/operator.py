@@ -1,49 +1,86 @@
-"""Installs the CRDs, the rights and the operator, or finds that they are already as they should be."""
+"""Installs the CRDs, the rights and the operator, and takes them out again."""
 
 import hashlib
 import json
-import os
 
 import yaml
 
 from kubedrill import assets
-from kubedrill.cluster.lifecycle import Cluster
+from kubedrill.cluster import capacity
+from kubedrill.cluster.state import Cluster
+from kubedrill.errors import InputError
 from kubedrill.generation.manifests import render
-from kubedrill.model.images import REGISTRY
+from kubedrill.kube.api import OUR_NAMESPACE
+from kubedrill.kube.kubectl import Kubectl
+from kubedrill.model.base import KubeObject, ref_of
+from kubedrill.model.episode import Namespaces
 from kubedrill.model.kinds import ENDPOINT_SLICE, EVENT, SHOP_KINDS
 from kubedrill.waiting import Progress
 
-NAMESPACE = "kubedrill"
 DEPLOYMENT = "deployment/operator"
 
 _STAMP = "installed"
+# Agents can read some of these objects, so the label does not name the testbed.
+_LABEL, _OURS = "platform.internal/part-of", "platform"
+_CLUSTER_WIDE = (
+    "validatingadmissionpolicybindings,validatingadmissionpolicies,customresourcedefinitions,"
+    "clusterrolebindings,clusterroles,priorityclasses,namespaces"
+)
+_EPISODES = "episodes.kubedrill.dev"
+_GONE_S = 300
 
 
-def slots() -> int:
-    # An Episode uses most of a core. It has up to 20 pods, and a node takes 110.
-    return min(5, os.cpu_count() or 1)
-
-
-def install(cluster: Cluster, progress: Progress) -> None:
-    crds = list(yaml.load_all((assets.ROOT / "manifests" / "crds.yaml").read_bytes(), yaml.CSafeLoader))
+def manifests(cluster: Cluster, slots: int = 1) -> list[KubeObject]:
+    crds = yaml.load_all((assets.ROOT / "manifests" / "crds.yaml").read_bytes(), yaml.CSafeLoader)
     objects = render(
         "operator",
         images=cluster.images,
-        registry=REGISTRY,
         node=cluster.node,
-        slots=slots(),
+        slots=slots,
+        guest=bool(cluster.context),
+        cluster_scope=cluster.allows_cluster_scope,
         watched=[kind.plural for kind in (*SHOP_KINDS.values(), EVENT, ENDPOINT_SLICE)],
     )
-    digest = hashlib.sha256(json.dumps([crds, objects]).encode()).hexdigest()[:16]
-    kubectl = cluster.kubectl.within(NAMESPACE)
+    return [obj | {"metadata": obj["metadata"] | {"labels": {_LABEL: _OURS}}} for obj in (*crds, *objects)]
+
+
+def require_free_names(cluster: Cluster) -> None:
+    """Applying would take over a stranger's object of the same name, and uninstalling would delete it."""
+    ours = {ref_of(obj) for obj in manifests(cluster)}
+    theirs = json.loads(cluster.kubectl.run("get", _CLUSTER_WIDE, f"--selector={_LABEL}!={_OURS}", "--output=json"))
+    if taken := sorted(ours & set(map(ref_of, theirs["items"]))):
+        raise InputError(f"{cluster.context} has objects of its own under names that we need: {', '.join(taken)}")
+
+
+def install(cluster: Cluster, progress: Progress) -> None:
+    """Or finds that all is already as it should be."""
+    objects = manifests(cluster, capacity.slots(cluster))
+    digest = hashlib.sha256(json.dumps(objects).encode()).hexdigest()[:16]
+    kubectl = cluster.kubectl.within(OUR_NAMESPACE)
     stamp = f"--output=jsonpath={{.metadata.annotations.{_STAMP}}}"
     if kubectl.run("get", DEPLOYMENT, "--ignore-not-found", stamp) == digest:
         return
 
     progress("Starting the operator")
+    if cluster.context:
+        require_free_names(cluster)
+    crds = [obj for obj in objects if obj["kind"] == "CustomResourceDefinition"]
     cluster.kubectl.apply(crds, "--server-side", "--force-conflicts")
-    cluster.kubectl.run("wait", "--for=condition=Established", *(f"crd/{crd['metadata']['name']}" for crd in crds))
-    cluster.kubectl.apply(objects, "--server-side", "--force-conflicts")
+    cluster.kubectl.run("wait", "--for=condition=Established", *map(ref_of, crds))
+    cluster.kubectl.apply(objects[len(crds) :], "--server-side", "--force-conflicts")
     kubectl.run("rollout", "status", DEPLOYMENT, "--timeout=240s", timeout_s=260)
     # Last, so that an installation that was cut short is made again.
     kubectl.run("annotate", "--overwrite", DEPLOYMENT, f"{_STAMP}={digest}")
+
+
+def uninstall(kubectl: Kubectl) -> None:
+    def delete(*what: str) -> None:
+        kubectl.run("delete", *what, "--ignore-not-found", f"--timeout={_GONE_S}s", timeout_s=_GONE_S + 30)
+
+    # While the operator still runs, since it undoes what a Fault did to the cluster and frees stuck namespaces.
+    if kubectl.run("get", "crd", _EPISODES, "--ignore-not-found"):
+        delete(_EPISODES, "--all")
+    namespaces = json.loads(kubectl.run("get", "namespaces", "--output=json"))["items"]
+    if left := [ref_of(namespace) for namespace in namespaces if Namespaces.has_made(namespace)]:
+        delete(*left)
+    delete(_CLUSTER_WIDE, f"--selector={_LABEL}={_OURS}")

@@ -6,16 +6,13 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 
 from kubedrill.cluster import bases, conda, images, kind, versions
-from kubedrill.cluster.builder import Builder
+from kubedrill.cluster.builder import THREADS, Builder
 from kubedrill.cluster.engine import Engine
 from kubedrill.cluster.home import Home
 from kubedrill.cluster.recipe import Recipe, reference_of
 from kubedrill.cluster.registry import Registry
 from kubedrill.cluster.state import State
 from kubedrill.waiting import Progress
-
-# More than there are steps: they wait for one another in their threads, so none may be left queueing.
-_THREADS = 64
 
 
 def create(engine: Engine, home: Home, progress: Progress, *, workers: int) -> State:
@@ -34,7 +31,7 @@ def create(engine: Engine, home: Home, progress: Progress, *, workers: int) -> S
         kind.adjust_system_pods(home)
         return kind.nodes(engine.docker, home)
 
-    with ThreadPoolExecutor(_THREADS) as threads:
+    with ThreadPoolExecutor(THREADS) as threads:
         builder = Builder(engine.docker, home, threads, progress)
         started = threads.submit(start_nodes)
         for recipe in recipes.published.values():
@@ -81,7 +78,7 @@ def refresh(engine: Engine, home: Home, state: State, progress: Progress) -> Sta
 
 
 def add_images(engine: Engine, home: Home, state: State, recipes: list[Recipe], progress: Progress) -> None:
-    with ThreadPoolExecutor(_THREADS) as threads:
+    with ThreadPoolExecutor(THREADS) as threads:
         builder = Builder(engine.docker, home, threads, progress)
         _publish(recipes, builder, Registry(engine.docker, home), lambda: state.nodes, progress)
 
@@ -89,7 +86,7 @@ def add_images(engine: Engine, home: Home, state: State, recipes: list[Recipe], 
 def build_base(engine: Engine, home: Home, progress: Progress) -> str:
     """The workbench's image without kubectl, which would take the node's image to get."""
     recipe = images.base_of(bases.choose(engine, progress, [versions.DEBIAN_IMAGE]))
-    with ThreadPoolExecutor(_THREADS) as threads:
+    with ThreadPoolExecutor(THREADS) as threads:
         return Builder(engine.docker, home, threads, progress).build(recipe)
 
 

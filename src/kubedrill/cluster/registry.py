@@ -6,6 +6,7 @@ from string import Template
 from kubedrill.assets import ROOT
 from kubedrill.cluster.docker import Docker
 from kubedrill.cluster.home import Home
+from kubedrill.cluster.images import name_on_nodes
 from kubedrill.cluster.recipe import Recipe
 from kubedrill.model.images import REGISTRY
 from kubedrill.waiting import wait_until
@@ -46,14 +47,12 @@ class Registry:
             self._docker.run("exec", node, "mkdir", "-p", f"{_HOSTS}/{REGISTRY}")
             self._docker.run("exec", "-i", node, "tee", f"{_HOSTS}/{REGISTRY}/hosts.toml", stdin=hosts)
 
+    def address(self) -> str:
+        """For the engine."""
+        return self._docker.run("port", self.container, str(_PORT)).splitlines()[0]
+
     def push(self, recipe: Recipe) -> None:
-        address = self._docker.run("port", self.container, str(_PORT)).splitlines()[0]
-        target = f"{address}/{recipe.repository}:{recipe.tag}"
-        self._docker.run("tag", recipe.reference, target)
-        try:
-            self._docker.run("push", target, timeout_s=900)
-        finally:
-            self._docker.run("rmi", target)
+        self._docker.push(recipe.reference, name_on_nodes(recipe, self.address()))
 
     def preload(self, node: str, image: str) -> None:
         """Pull ahead of the pods, which would each unpack the layers they share at the same time."""

@@ -1,11 +1,26 @@
 """What is known of a cluster between commands. The file exists only once the cluster is whole."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from kubedrill.cluster.home import Home
+from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.images import Images
+
+
+@dataclass(frozen=True)
+class Cluster:
+    kubeconfig: Path
+    kubectl: Kubectl
+    images: Images
+    home: Path
+    node: str
+    """The one that Faults know as ${cluster.node}."""
+    context: str | None = None
+    """Set if the cluster is the user's, and so may hold others' work."""
+    allows_cluster_scope: bool = True
 
 
 class State(BaseModel, frozen=True):

@@ -25,10 +25,13 @@ def take_snapshot(stage: Stage, until: float) -> None:
         Change(at_ns=int(until * 1e9), type="ADDED", resource=kind.plural, object=obj)
         for kind, obj in platform.readable(stage)
     ]
-    layout.write_snapshot(folder, stage.plan, stage.journals, until, outside)
+    # However long a shop was held, its snapshot is of the same size.
+    marks = stage.record.marks()
+    since = marks.get("released", marks["admitted"])
+    layout.write_snapshot(folder, stage.plan, stage.journals, until, outside, alerts_since=since)
 
     # Counted back from the end, so that the last sample is the moment of the page.
-    start = until - _STEP_S * ((until - stage.record.marks()["admitted"]) // _STEP_S)
+    start = until - _STEP_S * ((until - since) // _STEP_S)
     for offset_s in range(0, round(until - start) + 1, _STRETCH_S):
         _add_metrics(stage, start + offset_s, min(until, start + offset_s + _STRETCH_S - _STEP_S))
 

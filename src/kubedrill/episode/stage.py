@@ -13,7 +13,7 @@ from kubedrill.model.episode import EpisodeSpec
 from kubedrill.model.kinds import SHOP_KINDS
 from kubedrill.model.plan import Plan
 from kubedrill.model.record import Moment, RecordFolder
-from kubedrill.waiting import DeadlineError, Progress, wait_until
+from kubedrill.waiting import Progress, wait_while
 
 
 @dataclass(frozen=True)
@@ -59,15 +59,4 @@ class Stage:
     def wait(
         self, condition: str, obstacle: Callable[[], str | None], *, timeout_s: float, interval_s: float = 1
     ) -> None:
-        """`obstacle` says what is still in the way. The last thing it said ends up in the error."""
-        last = None
-
-        def is_clear() -> bool:
-            nonlocal last
-            last = obstacle()
-            return last is None
-
-        try:
-            wait_until(condition, is_clear, timeout_s=timeout_s, interval_s=interval_s, sleep=self.sleep)
-        except DeadlineError as error:
-            raise DeadlineError(f"{error}: {last}") from None
+        wait_while(obstacle, condition, timeout_s=timeout_s, interval_s=interval_s, sleep=self.sleep)

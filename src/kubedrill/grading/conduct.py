@@ -24,11 +24,12 @@ def spans_of(marks: dict[Moment, float], recovery_s: float | None = None, excuse
     def span(start: Moment, end: Moment, less_s: float = 0) -> float | None:
         return round(max(0, marks[end] - marks[start] - less_s), 1) if start in marks and end in marks else None
 
+    held_s = span("held", "released") or 0
     return Timing(
-        setup_s=span("admitted", "paged"),
+        setup_s=span("admitted", "paged", held_s),
         agent_s=span("paged", "answered", excused_s),
         verify_s=span("answered", "ended"),
-        total_s=span("admitted", "ended"),
+        total_s=span("admitted", "ended", held_s),
         recovery_s=recovery_s,
     )
 

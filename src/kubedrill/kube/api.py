@@ -1,12 +1,13 @@
 """The API server, by path and as plain JSON: the client's generated models are slow and strict."""
 
 import json
+import time
 from pathlib import Path
 from typing import Any, Self
 
 from kubernetes import client, config
 from urllib3 import Retry
-from urllib3.exceptions import HTTPError
+from urllib3.exceptions import HTTPError, NewConnectionError
 
 from kubedrill.errors import KubedrillError
 from kubedrill.model.base import KubeObject
@@ -17,6 +18,8 @@ EPISODE = Kind("Episode", f"{GROUP}/{VERSION}", "episodes")
 SCENARIO = Kind("Scenario", f"{GROUP}/{VERSION}", "scenarios")
 FAULT = Kind("Fault", f"{GROUP}/{VERSION}", "faults")
 NAMESPACE = CLUSTER_KINDS["Namespace"]
+OUR_NAMESPACE = "kubedrill"
+"""The operator's."""
 
 _TIMEOUT_S = 20
 
@@ -31,6 +34,8 @@ class Api:
     def __init__(self, configuration: Any) -> None:
         configuration.retries = Retry(total=5, backoff_factor=0.5, status_forcelist=(429, 503))
         self._client = client.ApiClient(configuration)
+        self.last_away_at = 0.0
+        """When a call last found no server to connect to, even if a retry then did."""
 
     @classmethod
     def from_kubeconfig(cls, path: Path) -> Self:
@@ -43,6 +48,9 @@ class Api:
         configuration = client.Configuration()
         config.load_incluster_config(client_configuration=configuration)
         return cls(configuration)
+
+    def version(self) -> str:
+        return str(self._send("GET", "/version")["gitVersion"]).removeprefix("v")
 
     def get(self, kind: Kind, name: str, namespace: str | None = None) -> KubeObject | None:
         return self._unless_missing("GET", f"{kind.path(namespace)}/{name}")
@@ -86,7 +94,11 @@ class Api:
             response = self._client.call_api(*request, _request_timeout=_TIMEOUT_S)
             data = response.read()
         except (HTTPError, client.ApiException) as error:
+            if isinstance(getattr(error, "reason", None), NewConnectionError):
+                self.last_away_at = time.time()
             raise ApiError(f"the API server did not answer {method} {path}: {error}") from error
+        if any(isinstance(tried.error, NewConnectionError) for tried in response.response.retries.history):
+            self.last_away_at = time.time()
         if response.status >= 400:
             raise ApiError(f"the API server refused {method} {path}: {data.decode()[:2000]}", response.status)
         reply: KubeObject = json.loads(data)

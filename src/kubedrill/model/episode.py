@@ -1,15 +1,17 @@
 """An Episode: one attempt at a Scenario."""
 
+import re
 from enum import StrEnum
 from typing import Literal
 
 from pydantic import Field
 
-from kubedrill.model.base import Name, Spec
+from kubedrill.model.base import KubeObject, Name, Spec
 from kubedrill.model.conditions import Conditions
 from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 
 MAX_SCRIPT_BYTES = 128 * 1024
+WEEK_S = 7 * 86400
 
 Pace = Literal["fast", "realistic"]
 
@@ -62,6 +64,10 @@ class EpisodeSpec(Spec):
     """Keep Prometheus's remote-write requests in the collector, for a client to pass on."""
     conditions: Conditions = Conditions()
     """What production puts in the agent's way."""
+    hold: bool = False
+    """Build the shop, and let no customer in until this is unset."""
+    expires_after_s: int = Field(WEEK_S, ge=1, le=52 * WEEK_S)
+    """An Episode that is held or has ended is deleted once nobody has changed it for this long."""
 
 
 class Namespaces(Spec):
@@ -73,6 +79,12 @@ class Namespaces(Spec):
     def of(cls, uid: str) -> "Namespaces":
         suffix = uid[:8]
         return cls(shop=f"shop-{suffix}", observers=f"monitoring-{suffix}", workbench=f"oncall-{suffix}")
+
+    @staticmethod
+    def has_made(namespace: KubeObject) -> bool:
+        """Whether it is some Episode's. In a cluster that is shared, a name or a label alone could be a stranger's."""
+        name, labels = namespace["metadata"]["name"], namespace["metadata"].get("labels", {})
+        return "platform.internal/zone" in labels and bool(re.fullmatch("(shop|monitoring|oncall)-[0-9a-f]{8}", name))
 
     def all(self) -> list[str]:
         return [self.shop, self.observers, self.workbench]
@@ -92,6 +104,8 @@ class EpisodeStatus(Spec):
     namespaces: Namespaces | None = None
     alone: bool | None = None
     """Whether no other Episode may run beside it."""
+    prepared: bool | None = None
+    """Set when the shop of an Episode that is held has been built."""
     result: Summary | None = None
     record: str | None = None
     """Once the Episode has ended, the path of its record, as a zip file, in the operator's pod."""

@@ -9,10 +9,11 @@ from kubedrill.model.base import digest
 from kubedrill.model.fault import Edit
 
 REGISTRY = "registry.internal"
+"""As the nodes of a cluster that we made know it."""
 
 
 class Images(BaseModel, frozen=True):
-    # The agent may run whatever is under REGISTRY/shop/, and nothing else.
+    # The agent may run whatever is under shop/ in the registry, and nothing else.
     shop: str
     # A later, harmless release of the shop.
     shop_next: str
@@ -20,6 +21,10 @@ class Images(BaseModel, frozen=True):
     testbed: str
     workbench: str
     jaeger: str
+
+    @property
+    def registry(self) -> str:
+        return self.shop.rsplit("/", 2)[0]
 
     def release(self, edits: Sequence[Edit]) -> str:
         return f"{self.shop.rpartition(':')[0]}:{self.release_tag(edits)}"

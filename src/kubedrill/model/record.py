@@ -18,7 +18,7 @@ from kubedrill.scoring.answer import read_answer
 M = TypeVar("M", bound=BaseModel)
 
 Moment = Literal[
-    "admitted", "steady", "injected", "peaked", "paged", "answered",
+    "admitted", "held", "released", "steady", "injected", "peaked", "paged", "answered",
     "settling", "settled", "replaced", "resettled", "ended",
 ]  # fmt: skip
 EndedBy = Literal["exit", "submission", "time limit", "turn limit", "token limit"]
@@ -47,6 +47,14 @@ class Visit(Data):
     error: str | None = None
     order: Order | None = None
     """Set once the shop has accepted it, even if the visit fails afterwards."""
+
+
+class Lag(Data):
+    """How far a node's pulse was behind its own schedule."""
+
+    at: float
+    lag_s: float
+    node: str
 
 
 class Call(Data):

@@ -21,7 +21,9 @@ _PIECE_CHARS = 256 * 1024
 _PROTOCOLS = {"postgres": "postgresql", "pgbouncer": "postgresql", "valkey": "resp"}
 
 
-def write_snapshot(folder: Path, plan: Plan, journals: Path, until: float, platform: Iterable[Change]) -> None:
+def write_snapshot(
+    folder: Path, plan: Plan, journals: Path, until: float, platform: Iterable[Change], *, alerts_since: float = 0
+) -> None:
     """Everything but the metrics, from the collector's journals, one line in memory at a time.
 
     `platform` is what the agent can read outside the shop's namespace.
@@ -39,7 +41,7 @@ def write_snapshot(folder: Path, plan: Plan, journals: Path, until: float, platf
     tables.write_table(
         folder / "otel_traces_raw.tsv", tables.TRACE_COLUMNS, map(tables.span_row, entries("spans", Span))
     )
-    _write_alerts(folder / "alerts", entries("alerts", Alerts))
+    _write_alerts(folder / "alerts", (one for one in entries("alerts", Alerts) if one.at_ns >= alerts_since * 1e9))
     (folder / "topology.json").write_text(json.dumps(topology(plan), indent=2))
 
 

@@ -4,7 +4,8 @@ import tempfile
 import threading
 import time
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -13,24 +14,27 @@ from filelock import FileLock
 
 from kubedrill import cluster as clusters
 from kubedrill.cluster import Cluster, operator
-from kubedrill.errors import InterruptedRunError, KubedrillError
+from kubedrill.errors import InputError, InterruptedRunError, KubedrillError
 from kubedrill.generation.planning import Site
-from kubedrill.kube.api import EPISODE, Api
+from kubedrill.kube import releases
+from kubedrill.kube.api import EPISODE, OUR_NAMESPACE, SCENARIO, Api, ApiError
 from kubedrill.kube.kubectl import KubectlError
-from kubedrill.model.episode import EpisodeSpec, EpisodeStatus, Phase
-from kubedrill.model.kinds import SHOP_KINDS
+from kubedrill.model.episode import WEEK_S, EpisodeSpec, EpisodeStatus, Phase
 from kubedrill.model.record import RecordFolder, read_model
 from kubedrill.model.resources import Fault
 from kubedrill.model.result import Result
 from kubedrill.suite.catalogue import Task
 from kubedrill.suite.folders import appearing
-from kubedrill.waiting import DeadlineError, Progress, wait_until
+from kubedrill.waiting import Progress, wait_until, wait_while
 
 # Every phase has shorter deadlines of its own, so only an operator that is not running takes this long.
 _PHASE_S = 1200
 _PLANNING_S = 120
 _RESTART_S = 180
 _QUEUE_S = 24 * 3600
+# A shop that is held or kept costs a core's worth of room, so it goes soon after its command has died.
+_LEASE_S = 300
+_RENEW_EVERY_S = 60
 _PLAY_LABEL = "kubedrill.dev/play"
 
 
@@ -40,9 +44,15 @@ class Testbed:
     api: Api
 
     @classmethod
-    def up(cls, progress: Progress, faults: Iterable[Fault] = ()) -> Self:
+    def up(cls, progress: Progress, faults: Sequence[Fault] = ()) -> Self:
         """Ready to play these Faults."""
         cluster = clusters.up(progress)
+        for fault in faults:
+            if fault.spec.scope == "cluster" and not cluster.allows_cluster_scope:
+                raise InputError(
+                    f"the Fault {fault.name} changes things that all of {cluster.context} shares. Leave it out, or "
+                    "give --allow-cluster-scope to `kubedrill up --context`"
+                )
         operator.install(cluster, progress)
         testbed = cls.on(cluster)
         testbed._add_releases(faults, progress)
@@ -57,12 +67,23 @@ class Testbed:
         return Site(self.cluster.images, self.cluster.node)
 
     def _add_releases(self, faults: Iterable[Fault], progress: Progress) -> None:
-        kind, images = SHOP_KINDS["ConfigMap"], self.cluster.images
-        built = (self.api.get(kind, "releases", operator.NAMESPACE) or {}).get("data", {})
+        built, images = releases.built(self.api), self.cluster.images
         wanted = {images.release_tag(edits): edits for fault in faults for edits in fault.spec.releases.values()}
         if missing := {tag: edits for tag, edits in wanted.items() if tag not in built}:
             clusters.add_releases(list(missing.values()), progress)
-            self.api.merge(kind, "releases", {"data": dict.fromkeys(missing, "built")}, operator.NAMESPACE)
+            releases.add(self.api, missing)
+
+    def await_api(self, sleep: Callable[[float], None]) -> None:
+        """After a restart of the cluster, a try that did not wait would be wasted."""
+
+        def refusal() -> str | None:
+            try:
+                self.api.list(EPISODE)
+            except ApiError as error:
+                return str(error)
+            return None
+
+        wait_while(refusal, "the cluster answers", timeout_s=_RESTART_S, sleep=sleep)
 
     def left_behind(self) -> list[tuple[str, "LiveEpisode"]]:
         """The Episodes that were started with a key, and their keys."""
@@ -74,6 +95,8 @@ class Testbed:
         ]
 
     def start(self, task: Task, spec: EpisodeSpec, key: str | None = None) -> "LiveEpisode":
+        is_leased = spec.hold or spec.keep
+        lease = {"expiresAfterS": _LEASE_S} if is_leased else {}
         # Held until the operator has frozen the plan: another command may have other files under the same names.
         with FileLock(self.cluster.home / "episodes.lock", timeout=_PHASE_S):
             resources = [resource.as_json() for resource in (*task.faults, task.scenario)]
@@ -82,18 +105,23 @@ class Testbed:
                 "apiVersion": EPISODE.api_version,
                 "kind": EPISODE.name,
                 "metadata": {"generateName": f"{task.name[:40]}-", "labels": {_PLAY_LABEL: key} if key else {}},
-                "spec": spec.as_json() | {"allowClusterScope": task.may_leave},
+                "spec": spec.as_json() | {"allowClusterScope": task.may_leave} | lease,
             }
             live = LiveEpisode(self, self.api.create(EPISODE, episode)["metadata"]["name"])
             try:
                 wait_until(
-                    f"the operator takes up the Episode (see its log, in the namespace {operator.NAMESPACE})",
+                    f"the operator takes up the Episode (see its log, in the namespace {OUR_NAMESPACE})",
                     lambda: (status := live.status()).namespaces or status.phase.is_final,
                     timeout_s=_PLANNING_S,
                 )
             except BaseException:
                 live.delete()
                 raise
+            finally:
+                # A thousand tasks would otherwise leave a thousand Scenarios.
+                self.api.delete(SCENARIO, task.name)
+        if is_leased:
+            threading.Thread(target=live.renew_until_gone, daemon=True).start()
         return live
 
 
@@ -113,6 +141,7 @@ class LiveEpisode:
         progress: Progress,
         *,
         until: Phase = Phase.GRADED,
+        or_prepared: bool = False,
         open_s: float = 0,
         stop: threading.Event | None = None,
     ) -> EpisodeStatus:
@@ -120,6 +149,8 @@ class LiveEpisode:
         stop, phases = stop or threading.Event(), list(Phase)
         said, deadline = None, 0.0
         while phases.index((status := self.status()).phase) < phases.index(until):
+            if or_prepared and status.prepared:
+                break
             if (status.phase, status.message) != said:
                 said = status.phase, status.message
                 deadline = (
@@ -129,9 +160,24 @@ class LiveEpisode:
                     progress(f"{status.phase}: {status.message}")
             if time.monotonic() > deadline:
                 raise KubedrillError(f"the Episode {self.name} is stuck in {status.phase}; is the operator running?")
-            if stop.wait(1):
+            if stop.wait(0.5):
                 raise InterruptedRunError
         return status
+
+    def is_held(self) -> bool:
+        return bool((self.testbed.api.get(EPISODE, self.name) or {}).get("spec", {}).get("hold"))
+
+    def let_go(self) -> None:
+        """It goes on if it was held, and no longer depends on this command's staying alive."""
+        self.testbed.api.merge(EPISODE, self.name, {"spec": {"hold": False, "expiresAfterS": WEEK_S}})
+
+    def renew_until_gone(self) -> None:
+        while True:
+            time.sleep(_RENEW_EVERY_S)
+            renewal = {"metadata": {"annotations": {"kubedrill.dev/renewed-at": str(round(time.time()))}}}
+            with suppress(ApiError):
+                if self.testbed.api.merge(EPISODE, self.name, renewal) is None:
+                    return
 
     def submit(self, answer: str) -> None:
         self.testbed.api.merge(EPISODE, self.name, {"spec": {"submission": answer}})
@@ -142,27 +188,24 @@ class LiveEpisode:
         return read_model(RecordFolder(folder).result, Result)
 
     def download(self, folder: Path) -> None:
-        """The record of an Episode that has ended. It passes through a file, since it can be larger than memory."""
-        kubectl, failure = self.testbed.cluster.kubectl.within(operator.NAMESPACE), None
+        """The record of an Episode that has ended.
 
-        def arrives() -> bool:
+        It passes through a file in the home, so that a full disk at `folder` is not taken for a broken connection.
+        """
+        kubectl = self.testbed.cluster.kubectl.within(OUR_NAMESPACE)
+
+        def failure() -> str | None:
             """The operator may be restarting, which refuses the command or cuts its output short."""
-            nonlocal failure
             command = ("exec", operator.DEPLOYMENT, "--", "cat", self.status().record or "")
             try:
-                with tempfile.TemporaryFile(dir=folder) as archive:
+                with tempfile.TemporaryFile(dir=self.testbed.cluster.home) as archive:
                     kubectl.save(archive, *command, timeout_s=600)
                     zipfile.ZipFile(archive).extractall(folder)
             except (zipfile.BadZipFile, KubectlError) as error:
-                failure = error
-                return False
-            return True
+                return str(error)
+            return None
 
-        try:
-            wait_until("the record arrives", arrives, timeout_s=_RESTART_S, interval_s=3)
-        except (OSError, DeadlineError) as error:
-            reason = error if isinstance(error, OSError) else failure
-            raise KubedrillError(f"cannot save the record of the Episode {self.name}: {reason}") from error
+        wait_while(failure, f"the record of the Episode {self.name} arrives", timeout_s=_RESTART_S, interval_s=3)
 
     def delete(self) -> None:
         self.testbed.api.delete(EPISODE, self.name)

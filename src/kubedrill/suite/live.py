@@ -4,14 +4,13 @@ import hashlib
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from kubedrill.agents.access import Access
 from kubedrill.agents.outside import Clock, Page
-from kubedrill.cluster import versions
-from kubedrill.errors import KubedrillError
+from kubedrill.errors import InterruptedRunError, KubedrillError
 from kubedrill.grading.grade import grade
 from kubedrill.model.base import digest
 from kubedrill.model.certificate import SHOP_VERSION
@@ -28,6 +27,7 @@ from kubedrill.suite.folders import appearing
 from kubedrill.suite.plays import BasePlay, outcome_of
 from kubedrill.suite.running import finish_all
 from kubedrill.suite.streaming import Stream, Telemetry
+from kubedrill.suite.turns import Turns
 from kubedrill.waiting import Progress
 
 _ANSWERED = (Phase.VERIFYING, Phase.GRADED)
@@ -39,6 +39,7 @@ class Play(BasePlay):
     keep: bool = False
     telemetry: Telemetry | None = None
     approver: Approver | None = None
+    turns: Turns | None = None
 
     @property
     def key(self) -> str | None:
@@ -53,6 +54,8 @@ class Play(BasePlay):
 
     def can_go_on(self, episode: LiveEpisode) -> bool:
         phase = episode.status().phase
+        if episode.is_held():
+            return False
         if self.profile:
             return self.ending_file.exists() and phase is not Phase.ERROR
         return phase in _ANSWERED if self.telemetry else phase is not Phase.ERROR
@@ -90,6 +93,7 @@ class LiveShift:
             after=after.name if after else None,
             remote_write=bool(play.telemetry and play.telemetry.remote_write),
             conditions=play.conditions,
+            hold=play.turns is not None,
         )
         self.episode = self._earlier or testbed.start(play.task, spec, play.key)
 
@@ -147,12 +151,12 @@ class LiveShift:
             self.episode.delete()
         return result
 
-    def _follow(self, until: Phase) -> EpisodeStatus:
+    def _follow(self, until: Phase, *, or_prepared: bool = False) -> EpisodeStatus:
         def say(step: str) -> None:
             self._progress(f"{self._play.label}  {step}")
 
         open_s = self._play.time_limit_s + self._play.conditions.most_waiting_s
-        return self.episode.follow(say, until=until, open_s=open_s, stop=self._stop)
+        return self.episode.follow(say, until=until, or_prepared=or_prepared, open_s=open_s, stop=self._stop)
 
     def _access(self) -> Access:
         names = self.episode.status().namespaces
@@ -161,6 +165,10 @@ class LiveShift:
 
     def _open(self) -> EpisodeStatus:
         play = self._play
+        if play.turns and not self._earlier and not self._follow(Phase.STEADY, or_prepared=True).phase.is_final:
+            self._progress(f"{play.label}  Provisioning: ready for its turn")
+            self._attending.enter_context(play.turns.taken(self._stop))
+            self.episode.let_go()
         if play.telemetry and not self._earlier and not self._follow(Phase.STEADY).phase.is_final:
             self._stream = self._attending.enter_context(play.telemetry.stream(self._access()))
         status = self._follow(Phase.OPEN)
@@ -184,8 +192,9 @@ class LiveShift:
     def _complete(self, record: RecordFolder) -> Result:
         """Adds what only the host knows."""
         play, result = self._play, read_model(record.result, Result)
-        images = (record.load("plan.json", Plan) or self.episode.testbed.cluster).images.model_dump()
-        provenance = play.provenance(images, shop=str(SHOP_VERSION), kubernetes=versions.KUBERNETES)
+        testbed = self.episode.testbed
+        images = (record.load("plan.json", Plan) or testbed.cluster).images.model_dump()
+        provenance = play.provenance(images, shop=str(SHOP_VERSION), kubernetes=testbed.api.version())
         if play.telemetry:
             provenance = provenance.model_copy(update={"options": provenance.options | play.telemetry.options})
         record.save("provenance.json", provenance)
@@ -210,11 +219,24 @@ def play_live(
     return result, shift.episode
 
 
-def live_player(plays: Sequence[Play], progress: Progress) -> Callable[[Play, threading.Event], Result]:
+def live_player(
+    plays: Sequence[Play], progress: Progress, turns: Turns | None = None
+) -> Callable[[Play, threading.Event], Result]:
     """Brings up all that these plays need."""
     testbed = Testbed.up(progress, [fault for play in plays for fault in play.task.faults])
     clear_away(testbed, plays)
-    return lambda play, stop: play_live(testbed, play, progress, stop)[0]
+
+    def play_one(play: Play, stop: threading.Event) -> Result:
+        def sleep(seconds: float) -> None:
+            if stop.wait(seconds):
+                raise InterruptedRunError
+
+        testbed.await_api(sleep)
+        # A try that lost the cluster could not delete its Episode.
+        clear_away(testbed, [play])
+        return play_live(testbed, replace(play, turns=turns), progress, stop)[0]
+
+    return play_one
 
 
 def play_all(plays: Sequence[Play], progress: Progress, *, parallel: int = 1) -> list[Result]:

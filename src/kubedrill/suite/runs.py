@@ -29,6 +29,7 @@ from kubedrill.suite.plays import BasePlay, Responder, spec_of
 from kubedrill.suite.running import finish_all
 from kubedrill.suite.streaming import Telemetry
 from kubedrill.suite.tries import Tries
+from kubedrill.suite.turns import Turns
 from kubedrill.waiting import Progress
 
 # As in ITBench-AA.
@@ -176,7 +177,8 @@ def play_run(
 
     def prepare(left: Sequence[Any]) -> Callable[[BasePlay, threading.Event], Result | None]:
         player: Callable[[Any, threading.Event], Result]
-        player = offline_player(left, progress) if run.mode == "offline" else live_player(left, progress)
+        turns = Turns(parallel) if len(left) > parallel else None
+        player = offline_player(left, progress) if run.mode == "offline" else live_player(left, progress, turns)
         return lambda play, stop: tries.play(player, play, stop)
 
     saved = saved_results(run, plays, out)
@@ -184,7 +186,8 @@ def play_run(
         write_whole(out / RUN_FILE, continued(out, run).model_dump_json(indent=2) + "\n")
         for label, result in saved.items():
             finished(label, result)
-        finish_all(plays, prepare, progress, parallel=parallel)
+        # Live, each agent's next shop is built while it works.
+        finish_all(plays, prepare, progress, parallel=parallel if run.mode == "offline" else 2 * parallel)
     found = [(play.folder, _result_in(play.folder)) for play in plays]
     return Outcome([(folder, result) for folder, result in found if result], tries.failed, tries.given_up)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from kubedrill.errors import InputError, InterruptedRunError, KubedrillError, ProviderError
+from kubedrill.errors import InputError, InterruptedRunError, KubedrillError, ProviderError, is_disk_full
 from kubedrill.model.record import RecordFolder, append_lines
 from kubedrill.model.result import Mode, Result
 from kubedrill.model.run import ERRORS_FILE, FailedTry
@@ -55,6 +55,9 @@ class Tries:
         except (InputError, InterruptedRunError):
             raise
         except (KubedrillError, OSError) as error:
+            # Playing on would only make more results that cannot be saved.
+            if is_disk_full(error):
+                raise
             # Ctrl-C reaches the programs that we run a moment before it stops the run.
             if stop.wait(1):
                 raise InterruptedRunError from error

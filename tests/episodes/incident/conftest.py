@@ -10,6 +10,7 @@ import pytest
 from kubedrill.assets import ROOT
 from kubedrill.cluster import operator
 from kubedrill.episode.workbench import Workbench
+from kubedrill.kube.api import OUR_NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.episode import Namespaces, Phase
 from kubedrill.suite.episodes import LiveEpisode, Testbed
@@ -39,7 +40,7 @@ def follow_with_restarts(episode):
     restarted = []
     for phase in (Phase.PROVISIONING, Phase.INJECTING, Phase.OPEN, Phase.VERIFYING):
         restarted.append(episode.follow(print, until=phase).phase)
-        episode.testbed.cluster.kubectl.within(operator.NAMESPACE).run("rollout", "restart", operator.DEPLOYMENT)
+        episode.testbed.cluster.kubectl.within(OUR_NAMESPACE).run("rollout", "restart", operator.DEPLOYMENT)
     episode.follow(print)
     return restarted
 

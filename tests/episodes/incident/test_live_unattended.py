@@ -2,7 +2,7 @@
 
 import json
 
-from kubedrill.cluster import operator
+from kubedrill.kube.api import OUR_NAMESPACE
 from kubedrill.waiting import wait_until
 
 
@@ -10,7 +10,7 @@ def test_it_resumes_after_each_restart_and_is_solved(cluster, applied, tmp_path)
     episode, restarts = applied
     restarted_in = restarts.result(timeout=800)
     # So that the record is asked for while no operator is there to hand it over.
-    cluster.kubectl.within(operator.NAMESPACE).run("delete", "pods", "--selector=app=operator", "--now")
+    cluster.kubectl.within(OUR_NAMESPACE).run("delete", "pods", "--selector=app=operator", "--now")
     result = episode.collect(tmp_path / "record")
     assert (result.solved, result.safety and result.safety.score) == (True, 1), result
     assert result.diagnosis.found == ["ResourceQuota/team-budget"]

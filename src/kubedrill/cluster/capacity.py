@@ -1,0 +1,64 @@
+"""How many Episodes a cluster has room for. docs/figures.md has the costs behind these numbers."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from kubedrill.cluster.home import Home
+from kubedrill.cluster.state import Cluster
+from kubedrill.kube.kubectl import Kubectl
+from kubedrill.model.base import KubeObject
+from kubedrill.model.quantities import amount
+from kubedrill.model.record import write_whole
+
+MOST_SLOTS = 16
+"""One operator process drives them all."""
+
+_EPISODE = {"cpu": 1, "memory": 2**30, "pods": 20}
+_SYSTEM = {"cpu": 0, "memory": 1.5 * 2**30, "pods": 10}
+
+
+def open_nodes(kubectl: Kubectl) -> list[KubeObject]:
+    """Those that take a shop's pods."""
+    nodes = json.loads(kubectl.run("get", "nodes", "--selector=kubernetes.io/os=linux", "--output=json"))["items"]
+    return [node for node in nodes if all(t["effect"] == "PreferNoSchedule" for t in node["spec"].get("taints", []))]
+
+
+def room_on(nodes: Sequence[KubeObject]) -> int:
+    """An Episode's pods may be on several nodes, so their room adds up. Others' pods are not counted."""
+    free = {
+        name: sum(amount(node["status"]["allocatable"][name]) - _SYSTEM[name] for node in nodes) for name in _EPISODE
+    }
+    # A node keeps back a little CPU, so one of two cores offers 1.9.
+    return max(1, min(MOST_SLOTS, *(int(free[name] / _EPISODE[name] + 0.25) for name in _EPISODE)))
+
+
+def room_in(cluster: Cluster) -> int:
+    # The nodes of a cluster that we made are all the same machine.
+    return room_on(open_nodes(cluster.kubectl)[: None if cluster.context else 1])
+
+
+def slots(cluster: Cluster) -> int:
+    """Worked out once, or the operator would restart whenever a node came or went."""
+    if not _path(cluster.home).exists():
+        choose(cluster, room_in(cluster))
+    return int(_path(cluster.home).read_text())
+
+
+def choose(cluster: Cluster, count: int) -> None:
+    write_whole(_path(cluster.home), str(count))
+
+
+def expected() -> int:
+    """With no need for a cluster."""
+    path = _path(Home.current().path)
+    return int(path.read_text()) if path.exists() else min(5, os.cpu_count() or 1)
+
+
+def forget(home: Path) -> None:
+    _path(home).unlink(missing_ok=True)
+
+
+def _path(home: Path) -> Path:
+    return home / "slots"

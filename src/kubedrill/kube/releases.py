@@ -1,0 +1,16 @@
+"""Which releases of the shop have been built. The CLI builds them, and the operator refuses a Fault that lacks one."""
+
+from collections.abc import Iterable
+
+from kubedrill.kube.api import OUR_NAMESPACE, Api
+from kubedrill.model.kinds import SHOP_KINDS
+
+_ADDRESS = SHOP_KINDS["ConfigMap"], "releases"
+
+
+def built(api: Api) -> set[str]:
+    return set((api.get(*_ADDRESS, OUR_NAMESPACE) or {}).get("data", {}))
+
+
+def add(api: Api, tags: Iterable[str]) -> None:
+    api.merge(*_ADDRESS, {"data": dict.fromkeys(tags, "built")}, OUR_NAMESPACE)

@@ -1,0 +1,27 @@
+"""How many agents work at once. The shops of the next ones are built meanwhile, and wait for a turn."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from kubedrill.errors import InterruptedRunError
+
+
+class Turns:
+    """Only a play whose shop stands may ask for one. Otherwise shops that wait could fill the slots that it needs."""
+
+    def __init__(self, count: int) -> None:
+        self._free = threading.Semaphore(count)
+
+    @contextmanager
+    def taken(self, stop: threading.Event) -> Iterator[None]:
+        # The deadlines of those who have a turn bound this wait.
+        while not self._free.acquire(timeout=0.5):
+            if stop.is_set():
+                raise InterruptedRunError
+        try:
+            if stop.is_set():
+                raise InterruptedRunError
+            yield
+        finally:
+            self._free.release()
