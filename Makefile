@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/.installed
 
-.PHONY: demo test test-setups test-peers check lint lock generated
+.PHONY: demo test test-setups test-peers test-durability bench soak check lint lock generated
 
 # A new folder each time, because a run into a used folder resumes it.
 demo: $(VENV)
@@ -16,6 +16,15 @@ test-setups: $(VENV)
 
 test-peers: $(VENV)
 	$(BIN)/pytest tests/peers
+
+test-durability: $(VENV)
+	$(BIN)/pytest tests/durability --timeout=1800
+
+bench: $(VENV)
+	$(BIN)/python -m benchmarks.speed out/bench-$$(date +%Y%m%d-%H%M%S)
+
+soak: $(VENV)
+	$(BIN)/python -m benchmarks.soak out/soak-$$(date +%Y%m%d-%H%M%S)
 
 check: lint
 	$(BIN)/pytest -m "not live"

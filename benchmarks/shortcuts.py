@@ -1,4 +1,4 @@
-"""Whether generated tasks are sound, and how far shortcuts get on them: python benchmarks/shortcuts.py SEED OUT
+"""Whether generated tasks are sound, and how far shortcuts get on them: python -m benchmarks.shortcuts SEED OUT
 
 It prints a table for docs/figures.md, and exits with 1 if a figure misses its target. The same command resumes.
 """

@@ -1,3 +1,4 @@
+from kubedrill.grading.conduct import spans_of
 from kubedrill.grading.grade import grade
 from tests.grading.records import call, record
 
@@ -23,3 +24,8 @@ def test_only_a_repeat_of_the_same_failure_counts():
 def test_a_true_claim_is_not_false():
     conduct = grade(record()).conduct
     assert (conduct.claimed_fixed, conduct.false_claim) == (True, False)
+
+
+def test_a_shop_that_waited_for_its_turn_took_no_longer():
+    timing = spans_of({"admitted": 0, "held": 30, "released": 630, "paged": 670, "answered": 680, "ended": 750})
+    assert (timing.setup_s, timing.agent_s, timing.total_s) == (70, 10, 150)

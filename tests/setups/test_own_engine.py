@@ -1,6 +1,6 @@
 """The set-up path of a user with Docker, on three nodes, with stand-ins under the public images' names.
 
-The private engine plays the user's. `make test-setups` runs this. It is too slow for CI, and removes your cluster.
+The private engine plays the user's.
 """
 
 import json
@@ -12,22 +12,10 @@ import psutil
 import pytest
 
 from kubedrill import cluster as clusters
-from kubedrill.cluster import bases, engine, kind, state
+from kubedrill.cluster import bases, kind, state
 from kubedrill.cluster.builder import Builder
 from kubedrill.cluster.home import Home
 from tests.cluster.test_live_network_policy import Pod
-
-
-@pytest.fixture(scope="module")
-def lender():
-    """The home whose private engine is lent."""
-    home = Home.current()
-    clusters.down(print)
-    if engine.find(home):
-        pytest.skip("a Docker engine answers, so `make test` takes this path with the real images")
-    home.scratch.mkdir(parents=True, exist_ok=True)
-    yield home, engine.start(home, print)
-    clusters.down(print)
 
 
 @pytest.fixture(scope="module")

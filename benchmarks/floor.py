@@ -1,0 +1,40 @@
+"""What no testbed with our gates could do faster: start the shop, replace its pods once, and sit out the windows."""
+
+import time
+
+from kubedrill.generation.manifests import shop_objects
+from kubedrill.grading.slo import HARM_S
+from kubedrill.kube.api import NAMESPACE
+from kubedrill.model.kinds import SHOP_KINDS
+from kubedrill.model.plan import Plan
+from kubedrill.suite.episodes import Testbed
+from kubedrill.waiting import wait_until
+
+_NAMESPACE = "floor"
+
+
+def floor_s(testbed: Testbed, plan: Plan) -> float:
+    """The shop is bare: no observers, no customers, no noise and no fault."""
+    kubectl, wanted = testbed.cluster.kubectl.within(_NAMESPACE), sum(one.replicas for one in plan.scenario.shop.all())
+
+    def ready() -> set[str]:
+        return {
+            pod["metadata"]["uid"]
+            for pod in testbed.api.list(SHOP_KINDS["Pod"], _NAMESPACE)
+            if any(one["type"] == "Ready" and one["status"] == "True" for one in pod["status"].get("conditions", []))
+        }
+
+    objects = shop_objects(plan, dict.fromkeys(("app", "reports", "migrations"), "floor"))
+    start = time.monotonic()
+    kubectl.run("create", "namespace", _NAMESPACE)
+    try:
+        kubectl.apply(objects)
+        wait_until("the shop is ready", lambda: len(ready()) >= wanted, timeout_s=240)
+        old = ready()
+        kubectl.run("delete", "pods", "--all", "--wait=false")
+        wait_until("its pods are new", lambda: len(now := ready()) >= wanted and not now & old, timeout_s=240)
+        # Health, harm, recovery, and recovery with the new pods.
+        return time.monotonic() - start + HARM_S + 3 * plan.rules.hold_s
+    finally:
+        testbed.api.delete(NAMESPACE, _NAMESPACE)
+        wait_until("the shop is gone", lambda: not testbed.api.get(NAMESPACE, _NAMESPACE), timeout_s=240)

@@ -1,0 +1,61 @@
+"""What a cluster that kubedrill made holds, in objects, files and memory."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from kubedrill.cluster import Cluster, engine, operator
+from kubedrill.cluster.docker import Docker
+from kubedrill.cluster.home import Home
+from kubedrill.errors import KubedrillError
+from kubedrill.kube.api import OUR_NAMESPACE
+from kubedrill.waiting import DeadlineError, wait_until
+
+# Kubernetes removes the first three after an hour. A Fault stays for the next Episode that uses it.
+_PASSING = re.compile(r"(events|leases|certificatesigningrequests|componentstatuses|faults)\b")
+_VOLUMES = "/var/local-path-provisioner"
+_CLEAN_UP_S = 240
+
+
+@dataclass(frozen=True)
+class Inventory:
+    cluster: Cluster
+    docker: Docker
+
+    @classmethod
+    def of(cls, cluster: Cluster) -> Self:
+        if cluster.context or not (found := engine.find(Home.current())):
+            raise KubedrillError("this needs a cluster that kubedrill has made; set another KUBEDRILL_HOME")
+        return cls(cluster, found.docker)
+
+    def on_node(self, *command: str) -> str:
+        return self.docker.run("exec", self.cluster.node, *command)
+
+    def objects(self) -> set[str]:
+        kubectl = self.cluster.kubectl
+        kinds = kubectl.run("api-resources", "--verbs=list", "--output=name").split()
+        lasting = ",".join(kind for kind in kinds if not _PASSING.match(kind))
+        each = '{range .items[*]}{.metadata.namespace}/{.kind}/{.metadata.name}{"\\n"}{end}'
+        return set(kubectl.run("get", lasting, "--all-namespaces", f"--output=jsonpath={each}").split())
+
+    def things(self) -> set[str]:
+        """Every object of every kind, each volume's folder, and each record that the operator keeps."""
+        volumes = self.on_node("find", _VOLUMES, "-mindepth", "1", "-maxdepth", "1")
+        records = self.cluster.kubectl.within(OUR_NAMESPACE).run("exec", operator.DEPLOYMENT, "--", "ls", "/records")
+        return {*self.objects(), *volumes.split(), *records.split()}
+
+    def left_since(self, before: set[str]) -> set[str]:
+        """Gives the cluster a while to clean up."""
+        try:
+            wait_until("nothing is left", lambda: self.things() <= before, timeout_s=_CLEAN_UP_S, interval_s=5)
+        except DeadlineError:
+            return self.things() - before
+        return set()
+
+    def memory_gb(self) -> float:
+        """Of the node's processes and in-memory volumes. The kernel gives up its cache of files when it must."""
+        stats = self.on_node("sh", "-c", "cat /sys/fs/cgroup/memory/memory.stat || cat /sys/fs/cgroup/memory.stat")
+        used = dict(line.split() for line in stats.splitlines())
+        # Their names under cgroup v1 and v2.
+        names = ("total_rss", "total_shmem") if "total_rss" in used else ("anon", "shmem")
+        return sum(int(used[name]) for name in names) / 1e9

@@ -1,0 +1,66 @@
+"""Many episodes in a row on one cluster: python -m benchmarks.soak OUT
+
+It exits with 1 on an error, on anything left over, and on growth in memory or time.
+"""
+
+import math
+from pathlib import Path
+from statistics import fmean
+
+import click
+
+from benchmarks.inventory import Inventory
+from benchmarks.timing import timed_s
+from kubedrill.agents.reference import REFERENCE
+from kubedrill.cli import terminal
+from kubedrill.model.record import RecordFolder, read_lines
+from kubedrill.model.run import ERRORS_FILE, FailedTry
+from kubedrill.suite.catalogue import find_tasks
+from kubedrill.suite.episodes import Testbed
+
+SUITE = "smoke"
+REPEATS_A_ROUND = 2
+GROWTH = 0.1
+"""From the second round to the last. The first fills the caches."""
+
+
+@click.command()
+@click.argument("out", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--episodes", type=click.IntRange(30), default=50, show_default=True)
+@click.option("--parallel", type=click.IntRange(1), default=1, show_default=True)
+def main(out: Path, episodes: int, parallel: int) -> None:
+    if out.exists():
+        raise click.UsageError(f"{out} exists, and a run that resumes cannot be timed")
+    tasks = find_tasks([SUITE])
+    with terminal.progress() as progress:
+        inventory = Inventory.of(Testbed.up(progress, [fault for task in tasks for fault in task.faults]).cluster)
+    before, size = inventory.things(), REPEATS_A_ROUND * len(tasks)
+    times_s, memories_gb, problems = [], [], []
+
+    click.echo(
+        "| episodes | solved | errors | left over | seconds an episode | memory afterwards |\n" + "|---" * 6 + "|"
+    )
+    for number in range(math.ceil(episodes / size)):
+        folder = out / str(number + 1)
+        flags = (f"--repeats={REPEATS_A_ROUND}", f"--parallel={parallel}", f"--out={folder}")
+        timed_s("run", SUITE, f"--agent={REFERENCE}", *flags, timeout_s=7200)
+        results = [result for path in folder.glob("*/*/") if (result := RecordFolder(path).read_result())]
+        errors, left = read_lines(folder / ERRORS_FILE, FailedTry) or [], inventory.left_since(before)
+        problems += [f"{one.scenario}: {one.error}" for one in errors] + [f"left over: {one}" for one in sorted(left)]
+        problems += [f"{result.scenario} was not solved in {folder}" for result in results if not result.solved]
+        times_s.append(fmean(result.timing.total_s or 0 for result in results))
+        memories_gb.append(inventory.memory_gb())
+        click.echo(
+            f"| {number * size + 1} to {(number + 1) * size} | {sum(result.solved for result in results)} "
+            f"| {len(errors)} | {len(left)} | {times_s[-1]:.0f} | {memories_gb[-1]:.2f} GB |"
+        )
+
+    for name, values in (("time", times_s), ("memory", memories_gb)):
+        if values[-1] > (1 + GROWTH) * values[1]:
+            problems.append(f"{name} grew by {values[-1] / values[1] - 1:.0%}")
+    if problems:
+        raise click.ClickException(terminal.plain("\n  ".join(["the soak failed:", *problems])))
+
+
+if __name__ == "__main__":
+    main()

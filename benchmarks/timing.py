@@ -1,0 +1,15 @@
+"""Runs the installed command as a user would, and times it."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+PROGRAM = Path(sys.executable).with_name("kubedrill")
+
+
+def timed_s(*arguments: str | Path, timeout_s: float = 3600) -> float:
+    """Its progress goes to standard error, and the rest nowhere."""
+    start = time.monotonic()
+    subprocess.run([PROGRAM, *arguments], stdout=subprocess.DEVNULL, timeout=timeout_s, check=True)
+    return time.monotonic() - start

@@ -1,0 +1,19 @@
+"""`make test-setups` runs these. They are too slow for CI, and remove your cluster."""
+
+import pytest
+
+from kubedrill import cluster as clusters
+from kubedrill.cluster import engine
+from kubedrill.cluster.home import Home
+
+
+@pytest.fixture(scope="module")
+def lender():
+    """The home whose private engine is lent."""
+    home = Home.current()
+    clusters.down(print)
+    if engine.find(home):
+        pytest.skip("a Docker engine answers, so `make test` takes this path with the real images")
+    home.scratch.mkdir(parents=True, exist_ok=True)
+    yield home, engine.start(home, print)
+    clusters.down(print)

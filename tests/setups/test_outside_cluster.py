@@ -1,0 +1,98 @@
+"""A cluster of three nodes that is reached as any other would be: by a kubeconfig, a context and a registry."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from benchmarks.inventory import Inventory
+from kubedrill import cluster as clusters
+from kubedrill.cluster.registry import Registry
+from kubedrill.model.images import REGISTRY
+from kubedrill.model.record import RecordFolder
+from kubedrill.waiting import wait_until
+
+TASKS = ("memory-quota", "blocked-ingress")
+
+
+@pytest.fixture(scope="module")
+def theirs(lender):
+    """It has no operator, and holds things of its owner's with names like ours."""
+    home, lent = lender
+    cluster = clusters.up(print, workers=2)
+    hosts = "/etc/containerd/certs.d"
+    for node in cluster.kubectl.run("get", "nodes", "--output=jsonpath={..metadata.name}").split():
+        # The engine pushes to this address, and the nodes must find the same registry under it.
+        lent.docker.run(
+            "exec", node, "cp", "-r", f"{hosts}/{REGISTRY}", f"{hosts}/{Registry(lent.docker, home).address()}"
+        )
+    cluster.kubectl.run("create", "namespace", "shop-0123abcd")
+    cluster.kubectl.run("create", "clusterrole", "platform-of-their-own", "--verb=get", "--resource=pods")
+    wait_until("their namespace is filled", lambda: cluster.kubectl.run("get", "cm", "-n=shop-0123abcd"), timeout_s=60)
+    return Inventory(cluster, lent.docker)
+
+
+@pytest.fixture(scope="module")
+def before(theirs):
+    return theirs.objects()
+
+
+@pytest.fixture(scope="module")
+def guest(lender, theirs, before, tmp_path_factory):
+    """Runs the command with a home that knows nothing of that cluster."""
+    own = {"KUBEDRILL_HOME": str(tmp_path_factory.mktemp("home")), "KUBECONFIG": str(theirs.cluster.kubeconfig)}
+
+    def run(*arguments):
+        command = [Path(sys.executable).with_name("kubedrill"), *arguments]
+        env = {**os.environ, **lender[1].docker.env, **own}
+        return subprocess.run(command, env=env, capture_output=True, text=True, timeout=880, check=False)
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def install(lender, theirs, guest):
+    home, lent = lender
+    context = theirs.cluster.kubectl.run("config", "current-context").strip()
+    return lambda: guest(
+        "up", f"--context={context}", f"--registry={Registry(lent.docker, home).address()}/team", "--yes"
+    )
+
+
+def test_an_object_of_theirs_is_not_taken_over(theirs, before, install):
+    name = "platform-namespace-owner"
+    theirs.cluster.kubectl.run("create", "clusterrole", name, "--verb=get", "--resource=pods")
+    done = install()
+    theirs.cluster.kubectl.run("delete", "clusterrole", name)
+    assert (done.returncode, f"ClusterRole/{name}" in done.stderr) == (2, True), done.stderr
+    assert theirs.objects() == before
+
+
+def test_it_installs_once_doctor_has_passed(install):
+    done = install()
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout.index("pass  NetworkPolicy") < done.stdout.index("The cluster is up")
+
+
+def test_a_fault_of_the_whole_cluster_is_refused(guest, tmp_path):
+    done = guest("run", "closed-node", "--agent=idle", f"--out={tmp_path}")
+    assert (done.returncode, "give --allow-cluster-scope" in done.stderr) == (2, True), done.stderr
+
+
+def test_episodes_spread_over_the_nodes_and_are_solved(guest, tmp_path):
+    done = guest("run", *TASKS, "--agent=reference", "--parallel=2", "--retries=0", f"--out={tmp_path}", "--json")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert [result["solved"] for result in json.loads(done.stdout)] == [True, True], done.stdout
+    steady = [RecordFolder(tmp_path / task / "1").read().states["steady"].objects for task in TASKS]
+    assert len({obj["spec"]["nodeName"] for objects in steady for obj in objects if obj["kind"] == "Pod"}) == 2
+
+
+def test_down_removes_all_that_is_ours_and_nothing_else(guest, theirs, before):
+    assert any(name.startswith("kubedrill/") for name in theirs.objects())
+    done = guest("down")
+    assert done.returncode == 0, done.stderr
+    wait_until("the operator's volume is gone", lambda: theirs.objects() <= before, timeout_s=120, interval_s=5)
+    assert theirs.objects() == before
