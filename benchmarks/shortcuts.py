@@ -123,7 +123,7 @@ def row(level: Difficulty, name: str, results: Sequence[Result]) -> tuple[str, b
 @click.argument("out", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--count", type=click.IntRange(1), default=20, help="Tasks of each difficulty.")
 def main(seed: str, out: Path, count: int) -> None:
-    faults = [fault for fault, _ in shipped_faults().values()]
+    faults = [fault for fault, _ in shipped_faults().values() if not fault.spec.ticket]
     suites = {
         level: [Series(task, out / task.name, agents) for task in Suite.generate(seed, count, faults, level, []).tasks]
         for level, agents in LIVE.items()

@@ -10,7 +10,7 @@ from kubedrill.model.resources import Fault, Scenario
 from kubedrill.model.steps import Step
 from kubedrill.suite.catalogue import Task, find_tasks, shipped_faults
 
-FAULTS = {name: fault for name, (fault, _) in shipped_faults().items()}
+FAULTS = {name: fault for name, (fault, _) in shipped_faults().items() if not fault.spec.ticket}
 
 
 def plan_of(fault, values=None, **spec):

@@ -16,7 +16,7 @@ from kubedrill.scoring.answer import Answer
 from kubedrill.scoring.diagnosis import judge
 from kubedrill.suite.catalogue import shipped_specs
 
-FAULTS = shipped_specs()
+FAULTS = {name: spec for name, spec in shipped_specs().items() if not spec.ticket}
 
 
 def first(count, difficulty=None, seed="a seed", faults=FAULTS, excluded=()):

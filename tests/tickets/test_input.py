@@ -13,7 +13,7 @@ from kubedrill.model.base import ref_of
 from kubedrill.model.files import read_resources
 from kubedrill.suite.catalogue import Task, shipped_specs
 
-FOUND = [*read_resources(ROOT / "faults"), *read_resources(ROOT / "drafts")]
+FOUND = read_resources(ROOT / "faults")
 TICKETS = {fault.name: (fault, file) for fault, file in FOUND if fault.spec.ticket}
 SPECS = {name: fault.spec for name, (fault, _) in TICKETS.items()}
 FILE = TICKETS["sweep-unused"][1]

@@ -21,6 +21,6 @@ allow_cluster_scope = click.option(
 )
 
 
-def parallel(default: int) -> Callable[[F], F]:
-    text = "Episodes at once. Those beyond the operator's slots queue."
+def parallel(default: int, what: str = "Episodes") -> Callable[[F], F]:
+    text = f"{what} at once. Episodes beyond the cluster's slots queue; `doctor` recommends a number."
     return click.option("--parallel", type=click.IntRange(1, 64), default=default, show_default=True, help=text)

@@ -27,6 +27,10 @@ Trouble = Literal["throttled", "unavailable", "timed out", "reply lost"]
 StateName = Literal["steady", "paged", "answered", "ended"]
 
 
+class _DamagedError(InputError):
+    pass
+
+
 class Mark(Data):
     moment: Moment
     at: float
@@ -194,7 +198,7 @@ class RecordFolder:
     def read_result(self) -> Result | None:
         try:
             return read_model(self.result, Result) if self.result.is_file() else None
-        except InputError as error:
+        except _DamagedError as error:
             raise InputError(f"{error}. Remove its folder, and the run's command plays that episode again") from None
 
     def read_answer(self) -> str | None:
@@ -275,4 +279,6 @@ def _parse(path: Path, text: bytes, model: type[M]) -> M:
     except ValidationError as error:
         problem = error.errors()[0]
         where = ".".join(map(str, problem["loc"]))
-        raise InputError(f"{path} is damaged: {where} {problem['msg']}") from None
+        if where == "version" and isinstance(problem["input"], int):
+            raise InputError(f"{path} has version {problem['input']} of its format; upgrade kubedrill") from None
+        raise _DamagedError(f"{path} is damaged: {where} {problem['msg']}") from None
