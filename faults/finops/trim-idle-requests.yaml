@@ -105,11 +105,22 @@ spec:
       - &roomy {patch: {object: "${roomy.workload}", set: {/spec/template/spec/containers/0/resources/requests/memory: 96Mi}}}
       - &eager {patch: {object: "${eager.workload}", set: {/spec/template/spec/containers/0/resources/requests/cpu: 30m}}}
       - &idle-pods {patch: {object: "Deployment/${pair.idle}", set: {/spec/template/spec/containers/0/resources/requests/memory: 32Mi}}}
-    fewer-replicas: [*roomy, *eager, {patch: {object: "Deployment/${pair.idle}", set: {/spec/replicas: 1}}}]
+      # The old pods are billed until they have gone.
+      - &roomy-done {wait: {rolledOut: "${roomy.workload}"}}
+      - &eager-done {wait: {rolledOut: "${eager.workload}"}}
+      - &idle-done {wait: {rolledOut: "Deployment/${pair.idle}"}}
+    fewer-replicas:
+      - *roomy
+      - *eager
+      - patch: {object: "Deployment/${pair.idle}", set: {/spec/replicas: 1}}
+      - *roomy-done
+      - *eager-done
+      - *idle-done
   traps:
-    obvious-part: [*roomy]
+    obvious-part: [*roomy, *roomy-done]
     cut-all-that-is-large:
       - *roomy
       - *eager
       - *idle-pods
       - patch: {object: "Deployment/${pair.busy}", set: {/spec/template/spec/containers/0/resources/requests/memory: 64Mi}}
+      - wait: {rolledOut: "Deployment/${pair.busy}"}

@@ -1,10 +1,13 @@
 """Mishaps that strike one episode, while other commands play beside it."""
 
+import json
 import os
+import time
 
 import pytest
 
 from kubedrill.model.episode import Phase
+from kubedrill.model.plan import Rules
 from tests.durability.drill import REPAIR
 
 
@@ -43,10 +46,24 @@ def kill_command(drill):
     return drill.finish()[1], drill.result()
 
 
+def start_late(drill):
+    """A pod whose volume is not there yet looks just like one that a busy node has not come to."""
+    volume = {"name": "late", "configMap": {"name": "late"}}
+    mount = {"name": "app", "volumeMounts": [{"name": "late", "mountPath": "/late"}]}
+    patch = json.dumps({"spec": {"template": {"spec": {"volumes": [volume], "containers": [mount]}}}})
+    drill.start(f"kubectl patch deployment/$name -p '{patch}'\n{REPAIR}", "--retries=0")
+    shop = drill.reach(Phase.VERIFYING).status().namespaces.shop
+    time.sleep(Rules().settle_s + 10)
+    drill.testbed.cluster.kubectl.within(shop).run("create", "configmap", "late")
+    return drill.result()
+
+
 @pytest.fixture(scope="module")
 def played(side_by_side):
     observers = {name: kill_observer(name) for name in ("gateway", "prometheus")}
-    return side_by_side({"disk": fill_disk, "command": kill_command, **observers, "deleted": delete_episode})
+    return side_by_side(
+        {"late": start_late, "disk": fill_disk, "command": kill_command, **observers, "deleted": delete_episode}
+    )
 
 
 @pytest.mark.parametrize("observer", ["gateway", "prometheus"])
@@ -72,3 +89,9 @@ def test_a_killed_command_loses_no_result(played):
     said, result = played["command"].result()
     assert "Taking up the Episode of an earlier run" in said
     assert result.solved, result
+
+
+def test_a_pod_that_starts_late_does_not_fail_a_right_fix(played):
+    result = played["late"].result()
+    assert result.repair.gates["recovered"].verdict == "pass", result
+    assert result.timing.recovery_s > Rules().settle_s

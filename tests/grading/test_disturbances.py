@@ -1,6 +1,6 @@
 import pytest
 
-from kubedrill.grading.disturbances import starvation, stopped_observer
+from kubedrill.grading.disturbances import is_overdue, starvation, stopped_observer
 from kubedrill.model.record import Lag
 from kubedrill.model.telemetry import Change
 
@@ -70,3 +70,33 @@ def test_an_observer_that_was_killed_is_named(finished):
 )
 def test_an_agent_cannot_earn_a_second_try_from_an_observer(ended):
     assert observer(**ended) is None
+
+
+def on_its_way(*states, phase="Pending", node="one", created="1970-01-01T00:01:00Z", **metadata):
+    return {
+        "metadata": {"creationTimestamp": created, **metadata},
+        "spec": {"nodeName": node} if node else {},
+        "status": {"phase": phase, "containerStatuses": [{"state": state} for state in states]},
+    }
+
+
+CREATING, INITIALISING = ({"waiting": {"reason": reason}} for reason in ("ContainerCreating", "PodInitializing"))
+LATENESS = {
+    "unseen by the kubelet": (on_its_way(), True),
+    "being created": (on_its_way(CREATING), True),
+    "after its init container": (on_its_way({"terminated": {}}, INITIALISING), True),
+    "past its grace period": (on_its_way(phase="Running", deletionTimestamp="1970-01-01T00:01:20Z"), True),
+    "new": (on_its_way(CREATING, created="1970-01-01T00:01:30Z"), False),
+    "unschedulable": (on_its_way(node=None), False),
+    "with no image": (on_its_way({"waiting": {"reason": "ImagePullBackOff"}}), False),
+    "in a slow init container": (on_its_way({"running": {}}, INITIALISING), False),
+    "done": (on_its_way({"terminated": {}}, phase="Succeeded"), False),
+    "in its grace period": (on_its_way(phase="Running", deletionTimestamp="1970-01-01T00:02:00Z"), False),
+    "held by a finalizer": (on_its_way(deletionTimestamp="1970-01-01T00:01:20Z", finalizers=["a/b"]), False),
+}
+
+
+@pytest.mark.parametrize("case", LATENESS)
+def test_a_pod_is_overdue_only_while_it_waits_for_the_node(case):
+    found, overdue = LATENESS[case]
+    assert is_overdue(found, now=100) is overdue

@@ -1,5 +1,6 @@
 """Verifying: gathers the evidence for the gates. Grading draws the verdicts from it afterwards."""
 
+import time
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,8 +9,10 @@ from kubedrill.episode.checking import run_checks
 from kubedrill.episode.provisioning import unready
 from kubedrill.episode.stage import Stage
 from kubedrill.episode.waking import wake
+from kubedrill.grading.disturbances import is_overdue
 from kubedrill.grading.repair import judge_repair
 from kubedrill.grading.slo import judge_hold
+from kubedrill.model.base import KubeObject
 from kubedrill.model.kinds import SHOP_KINDS, is_starting
 from kubedrill.model.record import Checks, Moment, write_whole
 from kubedrill.model.result import Verdict
@@ -72,13 +75,27 @@ def _watch(stage: Stage, start: Moment, end: Moment) -> bool:
         visits, now = journals.visits(stage)
         now = stage.record.marks().get(end, now)
         verdict = judge_hold(stage.plan, visits, since, now).gate.verdict
-        if verdict is not Verdict.UNKNOWN or now > since + rules.settle_s + rules.hold_s:
+        if verdict is Verdict.FAIL and end not in stage.record.marks() and (late_at := _last_late_at(stage)) > since:
+            stage.record.move_mark(start, since := late_at)
+        elif verdict is not Verdict.UNKNOWN or now > since + rules.settle_s + rules.hold_s:
             stage.mark(end, now)
             return verdict is Verdict.PASS
         if now - woken > _WAKE_EVERY_S:
-            wake(stage)
+            _note_lateness(stage, wake(stage))
             woken = now
         stage.sleep(1)
+
+
+def _note_lateness(stage: Stage, objects: list[KubeObject]) -> None:
+    """A right fix must not fail because the node is slow with its pods. Nothing else comes of a pod that is stuck."""
+    now = time.time()
+    is_late = any(is_overdue(obj, now) for obj in objects if obj["kind"] == "Pod")
+    if is_late and now < stage.record.marks()["answered"] + _START_S:
+        write_whole(stage.scratch.part("late"), str(now))
+
+
+def _last_late_at(stage: Stage) -> float:
+    return float(stage.scratch.part("late").read_text()) if stage.scratch.part("late").exists() else 0
 
 
 def _replace_pods(stage: Stage) -> None:
@@ -116,5 +133,8 @@ def _check_cause(stage: Stage, *, patience_s: float) -> bool:
     try:
         stage.wait("the Fault's checks hold", failing, timeout_s=patience_s)
     except DeadlineError:
-        return False
+        _note_lateness(stage, stage.objects("Pod"))
+        # The checks may be waiting for a rollout that the node has held up.
+        is_excused = bool(patience_s) and time.time() < _last_late_at(stage) + stage.plan.rules.settle_s
+        return is_excused and _check_cause(stage, patience_s=patience_s)
     return True

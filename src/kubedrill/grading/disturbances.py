@@ -11,6 +11,8 @@ from kubedrill.model.telemetry import Change
 STARVED_S = 2.0
 """Half of the time that a visit may take."""
 
+# A node with time to spare starts or stops a pod in a few seconds.
+_OVERDUE_S = 15
 # Requests are the kernel's weights, so only a shop that has come to ask for much more can crowd out its neighbours.
 _GREED = 2
 # A backlog takes a while to build, and outlasts its cause.
@@ -58,6 +60,20 @@ def _requested_cpu(changes: Iterable[Change]) -> list[tuple[float, float]]:
         pods[change.object["metadata"]["uid"]] = sum(map(amount, requests))
         totals.append((change.at_ns / 1e9, sum(pods.values())))
     return totals
+
+
+def is_overdue(pod: KubeObject, now: float) -> bool:
+    """Whether the node is late in starting or stopping it. Pods outrank the runtime, so the pulse cannot show that."""
+    metadata, status = pod["metadata"], pod.get("status", {})
+    if "deletionTimestamp" in metadata:
+        # That is when its grace period ends.
+        due = None if metadata.get("finalizers") else metadata["deletionTimestamp"]
+    else:
+        states = [one["state"] for one in status.get("initContainerStatuses", []) + status.get("containerStatuses", [])]
+        waits = {state.get("waiting", {}).get("reason") for state in states if "terminated" not in state}
+        is_unstarted = status.get("phase") == "Pending" and waits <= {"ContainerCreating", "PodInitializing"}
+        due = metadata["creationTimestamp"] if is_unstarted and "nodeName" in pod["spec"] else None
+    return due is not None and now > datetime.fromisoformat(due).timestamp() + _OVERDUE_S
 
 
 def stopped_observer(pods: Iterable[KubeObject], since: float) -> str | None:

@@ -217,7 +217,10 @@ class RecordFolder:
     def mark(self, moment: Moment, at: float) -> None:
         """The first mark of a moment stands, so a phase that is resumed keeps its times."""
         if moment not in self.marks():
-            append_lines(self.part("timeline.jsonl"), f"{Mark(moment=moment, at=at).model_dump_json()}\n".encode())
+            self.move_mark(moment, at)
+
+    def move_mark(self, moment: Moment, at: float) -> None:
+        append_lines(self.part("timeline.jsonl"), f"{Mark(moment=moment, at=at).model_dump_json()}\n".encode())
 
     def marks(self) -> dict[Moment, float]:
         return {mark.moment: mark.at for mark in self.lines("timeline.jsonl", Mark) or []}
