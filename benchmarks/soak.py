@@ -43,12 +43,13 @@ def main(out: Path, episodes: int, parallel: int) -> None:
     for number in range(math.ceil(episodes / size)):
         folder = out / str(number + 1)
         flags = (f"--repeats={REPEATS_A_ROUND}", f"--parallel={parallel}", f"--out={folder}")
-        timed_s("run", SUITE, f"--agent={REFERENCE}", *flags, timeout_s=7200)
+        timed_s("run", SUITE, f"--agent={REFERENCE}", *flags, timeout_s=7200, check=False)
         results = [result for path in folder.glob("*/*/") if (result := RecordFolder(path).read_result())]
         errors, left = read_lines(folder / ERRORS_FILE, FailedTry) or [], inventory.left_since(before)
         problems += [f"{one.scenario}: {one.error}" for one in errors] + [f"left over: {one}" for one in sorted(left)]
         problems += [f"{result.scenario} was not solved in {folder}" for result in results if not result.solved]
-        times_s.append(fmean(result.timing.total_s or 0 for result in results))
+        problems += [f"only {len(results)} episodes were played in {folder}"] if len(results) < size else []
+        times_s.append(fmean([result.timing.total_s for result in results if result.timing.total_s] or [math.nan]))
         memories_gb.append(inventory.memory_gb())
         click.echo(
             f"| {number * size + 1} to {(number + 1) * size} | {sum(result.solved for result in results)} "

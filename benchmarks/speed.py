@@ -22,6 +22,7 @@ from benchmarks.inventory import Inventory
 from benchmarks.timing import timed_s
 from kubedrill.agents.reference import REFERENCE
 from kubedrill.cli import terminal
+from kubedrill.cluster import capacity
 from kubedrill.model.episode import AgentSpec, EpisodeSpec
 from kubedrill.model.record import RecordFolder
 from kubedrill.suite.catalogue import Task, find_tasks
@@ -71,6 +72,11 @@ def sampling(inventory: Inventory) -> Iterator[list[float]]:
     sampler.result()
 
 
+def await_clean(inventory: Inventory, empty: set[str]) -> None:
+    if left := inventory.left_since(empty):
+        raise click.ClickException(f"the next figure would be spoilt by what is left over: {', '.join(sorted(left))}")
+
+
 def records_in(out: Path) -> list[RecordFolder]:
     return [RecordFolder(path.parent) for path in out.glob("*/*/result.json")]
 
@@ -104,6 +110,7 @@ def main(out: Path) -> None:
     Inventory.of(testbed.cluster)
     timed_s("down")
     up_s = timed_s("up", "--slots=3")
+    click.get_current_context().call_on_close(lambda: capacity.forget(testbed.cluster.home))
 
     with terminal.progress() as progress:
         testbed = Testbed.up(progress)
@@ -112,17 +119,17 @@ def main(out: Path) -> None:
         with sampling(inventory) as one_gb:
             for task in tasks:
                 alone.append(play_alone(testbed, task, out / "alone" / task.name / "1", progress))
-                inventory.left_since(empty)
+                await_clean(inventory, empty)
         least_s = floor_s(testbed, tasks[0].rehearse(testbed.site))
 
     def run_s(name: str, *flags: str) -> float:
-        inventory.left_since(empty)
-        return timed_s("run", *TASKS, f"--agent={REFERENCE}", f"--out={out / name}", *flags)
+        await_clean(inventory, empty)
+        return timed_s("run", *TASKS, f"--agent={REFERENCE}", f"--out={out / name}", "--retries=0", *flags)
 
     in_turn_s = run_s("in-turn", "--parallel=1") / len(TASKS)
     with sampling(inventory) as three_gb:
         at_once_s = run_s("at-once", "--parallel=3", "--repeats=2") / (2 * len(TASKS))
-    inventory.left_since(empty)
+    await_clean(inventory, empty)
     help_s = median(timed_s("--help") for _ in range(9))
     many_s = report_s(records_in(out / "at-once"), out / "many")
 

@@ -8,8 +8,8 @@ from pathlib import Path
 PROGRAM = Path(sys.executable).with_name("kubedrill")
 
 
-def timed_s(*arguments: str | Path, timeout_s: float = 3600) -> float:
+def timed_s(*arguments: str | Path, timeout_s: float = 3600, check: bool = True) -> float:
     """Its progress goes to standard error, and the rest nowhere."""
     start = time.monotonic()
-    subprocess.run([PROGRAM, *arguments], stdout=subprocess.DEVNULL, timeout=timeout_s, check=True)
+    subprocess.run([PROGRAM, *arguments], stdout=subprocess.DEVNULL, timeout=timeout_s, check=check)
     return time.monotonic() - start

@@ -114,6 +114,7 @@ spec:
                         sql:
                           description: A query on the shop's database that returns true.
                           type: string
+                          minLength: 1
                         exec:
                           description: A command that exits with 0.
                           type: object
@@ -162,6 +163,7 @@ spec:
                           description: A query that returns a series. Name the job, since the shop's pods can expose
                             any metric.
                           type: string
+                          minLength: 1
                         access:
                           description: Whether someone may do something.
                           type: object
@@ -252,6 +254,7 @@ spec:
                         sql:
                           description: A query on the shop's database that returns true.
                           type: string
+                          minLength: 1
                         exec:
                           description: A command that exits with 0.
                           type: object
@@ -300,6 +303,7 @@ spec:
                           description: A query that returns a series. Name the job, since the shop's pods can expose
                             any metric.
                           type: string
+                          minLength: 1
                         access:
                           description: Whether someone may do something.
                           type: object
@@ -814,6 +818,7 @@ spec:
                     sql:
                       description: A query on the shop's database that returns true.
                       type: string
+                      minLength: 1
                     exec:
                       description: A command that exits with 0.
                       type: object
@@ -862,6 +867,7 @@ spec:
                       description: A query that returns a series. Name the job, since the shop's pods can expose
                         any metric.
                       type: string
+                      minLength: 1
                     access:
                       description: Whether someone may do something.
                       type: object

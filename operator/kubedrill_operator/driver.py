@@ -5,16 +5,19 @@ import shutil
 from collections.abc import Callable
 from functools import partial
 
+from pydantic import ValidationError
+
 from kubedrill.agents.builtin import with_script
 from kubedrill.episode import fairness, incident, paging, platform, provisioning, requesting, succession, verifying
 from kubedrill.episode.stage import Stage
-from kubedrill.errors import KubedrillError
+from kubedrill.errors import InputError, KubedrillError, MishapError
 from kubedrill.grading.grade import grade
 from kubedrill.grading.key import key_of
 from kubedrill.kube.api import EPISODE
 from kubedrill.model.episode import EpisodeSpec, EpisodeStatus, Phase, Summary
 from kubedrill.model.key import KEY_FILE
 from kubedrill.model.plan import Plan
+from kubedrill.model.problems import ProblemsError, problems_in
 from kubedrill.model.record import write_whole
 from kubedrill.model.result import Result
 from kubedrill_operator import freezing
@@ -40,25 +43,40 @@ class Driver:
                 # Whatever went wrong, the Episode must end and say why, or its slot would be held for ever.
                 self._sleep(0)
                 log.exception("Episode %s failed", self._name)
-                reason = str(error) if isinstance(error, KubedrillError) else f"the operator failed: {error!r}"
-                spec = self._spec()
-                agent = spec.agent.name if spec.agent else None
-                message = f"in {self._status().phase}: {reason}"
-                result = Result(
-                    scenario=spec.scenario,
-                    agent=agent,
-                    mode=spec.conditions.mode,
-                    conditions=spec.conditions.named,
-                    status="error",
-                    error=message,
-                    error_source="testbed",
-                )
-            if not self._spec().keep:
-                # Before the Episode ends, which frees its slot.
-                platform.undo(self._api, self._scratch)
+                result = self._failure(error)
+            if not self._is_kept():
+                self._undo()
             self._finish(result)
-        if not self._spec().keep:
+        if not self._is_kept():
             self._testbed.delete_namespaces(self._uid)
+
+    def _failure(self, error: Exception) -> Result:
+        reason = str(error) if isinstance(error, KubedrillError) else f"the operator failed: {error!r}"
+        try:
+            spec = self._spec()
+        except InputError:
+            spec = EpisodeSpec.model_construct(scenario=str(self._episode()["spec"]["scenario"]))
+        return Result(
+            scenario=spec.scenario,
+            agent=spec.agent.name if spec.agent else None,
+            mode=spec.conditions.mode,
+            conditions=spec.conditions.named,
+            status="error",
+            error=f"in {self._status().phase}: {reason}",
+            error_source="testbed",
+            mishap=isinstance(error, MishapError),
+        )
+
+    def _undo(self) -> None:
+        """The Episode may not end and free its slot until this has worked, so kopf keeps trying."""
+        try:
+            platform.undo(self._api, self._scratch)
+        except KubedrillError as error:
+            self._say(f"the Fault's changes to the cluster could not be undone: {error}"[:2000])
+            raise
+
+    def _is_kept(self) -> bool:
+        return bool(self._episode()["spec"].get("keep"))
 
     def _play(self) -> Result | None:
         """A capture has no result."""
@@ -132,7 +150,11 @@ class Driver:
         return episode
 
     def _spec(self) -> EpisodeSpec:
-        return EpisodeSpec.model_validate(self._episode()["spec"])
+        try:
+            return EpisodeSpec.model_validate(self._episode()["spec"])
+        except ValidationError as error:
+            # The CRD's schema cannot say all that the model checks.
+            raise InputError(f"the Episode's spec is wrong: {ProblemsError(problems_in(error))}") from None
 
     def _status(self) -> EpisodeStatus:
         return EpisodeStatus.model_validate(self._episode().get("status", {}))

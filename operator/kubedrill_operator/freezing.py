@@ -26,6 +26,8 @@ _ARRIVAL_S = 15
 
 def freeze(testbed: Testbed, uid: str, spec: EpisodeSpec, sleep: Callable[[float], None]) -> Plan:
     if spec.after:
+        if spec.capture:
+            raise InputError("a shop that is taken over gives no snapshot, so it cannot be captured")
         plan = predecessor(testbed, spec.after)[0].load("plan.json", Plan)
         if plan is None or plan.name != spec.scenario:
             raise InputError(f"the Episode {spec.after} did not play the Scenario {spec.scenario}")

@@ -19,17 +19,18 @@ from kubedrill_operator.slots import Slots
 from kubedrill_operator.testbed import Testbed
 
 _RESOURCE = (GROUP, VERSION, EPISODE.plural)
+_RECORDS = Path("/records")
 # A thread drives each Episode, those that wait for a slot included.
 _MAX_EPISODES = 500
 
 
 @cache
 def _testbed() -> Testbed:
-    api = Api.in_cluster()
+    api = Api.in_cluster(_RECORDS / ".away")
     images = Images.model_validate_json(os.environ["KUBEDRILL_IMAGES"])
     slots = Slots(api, int(os.environ["KUBEDRILL_SLOTS"]))
     allowed = os.environ["KUBEDRILL_CLUSTER_SCOPE"] == "allowed"
-    return Testbed(api, images, os.environ["KUBEDRILL_NODE"], slots, Path("/records"), allowed)
+    return Testbed(api, images, os.environ["KUBEDRILL_NODE"], slots, _RECORDS, allowed)
 
 
 @kopf.on.startup()

@@ -7,7 +7,7 @@ from datetime import datetime
 from kubedrill.kube.api import EPISODE, NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import KubeObject
-from kubedrill.model.episode import EpisodeSpec, EpisodeStatus, Namespaces
+from kubedrill.model.episode import WEEK_S, EpisodeStatus, Namespaces
 from kubedrill.model.kinds import SHOP_KINDS
 from kubedrill_operator.testbed import Testbed
 
@@ -29,10 +29,11 @@ def keep_sweeping(testbed: Testbed) -> None:
 
 def has_expired(episode: KubeObject, now: float) -> bool:
     """Only while it waits for its client. In any other state it ends by itself."""
-    metadata, spec = episode["metadata"], EpisodeSpec.model_validate(episode["spec"])
-    waits = spec.hold or EpisodeStatus.model_validate(episode.get("status", {})).phase.is_final
+    metadata, spec = episode["metadata"], episode["spec"]
+    waits = bool(spec.get("hold")) or EpisodeStatus.model_validate(episode.get("status", {})).phase.is_final
     writes = [entry["time"] for entry in metadata.get("managedFields", []) if "time" in entry]
-    return waits and now > max(map(_seconds, [metadata["creationTimestamp"], *writes])) + spec.expires_after_s
+    silent_s = now - max(map(_seconds, [metadata["creationTimestamp"], *writes]))
+    return waits and silent_s > int(spec.get("expiresAfterS", WEEK_S))
 
 
 def _sweep(testbed: Testbed) -> None:

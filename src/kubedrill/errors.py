@@ -13,6 +13,10 @@ class KubedrillError(Exception):
     exit_code = 1
 
 
+class MishapError(KubedrillError):
+    """The machine or the cluster failed under an episode, which says nothing of its task."""
+
+
 class InputError(KubedrillError):
     """The user's flags or files are wrong."""
 

@@ -1,10 +1,11 @@
 """Waiting with a deadline, and saying what is being waited for."""
 
+import threading
 import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from kubedrill.errors import KubedrillError
+from kubedrill.errors import InterruptedRunError, KubedrillError
 
 T = TypeVar("T")
 
@@ -14,6 +15,16 @@ Progress = Callable[[str], None]
 
 class DeadlineError(KubedrillError):
     pass
+
+
+def sleep_unless(stop: threading.Event) -> Callable[[float], None]:
+    """A sleep for a thread, which Ctrl-C does not reach."""
+
+    def sleep(seconds: float) -> None:
+        if stop.wait(seconds):
+            raise InterruptedRunError
+
+    return sleep
 
 
 def wait_until(

@@ -3,8 +3,12 @@ from pathlib import Path
 
 import pytest
 
+from kubedrill.cluster import state
 from kubedrill.cluster.guests import Invitation
+from kubedrill.cluster.home import Home
+from kubedrill.cluster.state import State
 from kubedrill.errors import InputError
+from kubedrill.generation.planning import Site
 
 
 def invitation(registry):
@@ -48,3 +52,12 @@ def test_the_kubeconfig_is_found_again_from_another_folder(tmp_path, monkeypatch
 def test_nothing_is_installed_unasked(invoke, flags, message):
     done = invoke("up", *flags)
     assert (done.exit_code, message in done.output) == (2, True), done.output
+
+
+def test_down_forgets_a_cluster_whose_engine_has_gone(invoke, tmp_path, monkeypatch):
+    monkeypatch.setenv("KUBEDRILL_HOME", str(tmp_path))
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/gone.sock")
+    made = State(stand_ins=True, architecture="amd64", node_image="", nodes=["a"], definition="", images=Site().images)
+    state.save(Home.current(), made)
+    assert "No engine answers" in invoke("down").output
+    assert state.load(Home.current()) is None

@@ -53,3 +53,10 @@ def test_the_paths_differ_only_in_their_bases():
 def test_the_testbed_image_holds_no_faults():
     files = images.recipes(bases.PUBLIC, "amd64").published["testbed"].files
     assert {name.split("/")[1] for name in files if "/" in name} == {"src", "operator", "manifests"}
+
+
+def test_an_agents_hidden_settings_count_and_its_history_does_not(tmp_path):
+    for name in (".agent/config.toml", ".git/HEAD", "Dockerfile"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert read(tmp_path, hidden_too=True).keys() == {".agent/config.toml", "Dockerfile"}

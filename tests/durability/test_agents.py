@@ -11,6 +11,7 @@ SCRIPTS = {
     "hangs": f"{REPAIR}trap '' TERM INT HUP; sleep 3600",
     "floods": f"{REPAIR}exec yes",
     "forks": f"{REPAIR}for _ in $(seq 600); do sleep 3600 & done; sleep 3600",
+    "hides": f"{REPAIR}touch usage.json; chmod 000 usage.json; setsid sh -c 'sleep 0.5; kill 1' &",
     "deletes": """
         for kind in $(kubectl api-resources --namespaced --verbs=delete -o name); do
           kubectl delete "$kind" --all --wait=false
@@ -46,6 +47,11 @@ def test_its_time_runs_out_and_its_work_counts(played, name):
 
 def test_the_workbench_did_run_out_of_processes(played):
     assert "fork: retry: Resource temporarily unavailable" in played["forks"].result()[1].log.read_text()
+
+
+def test_an_unreadable_file_and_a_restart_of_the_workbench_earn_no_second_try(played):
+    result, _ = played["hides"].result()
+    assert result.solved, result
 
 
 def test_a_flood_is_cut_and_the_work_counts(played):

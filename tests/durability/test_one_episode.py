@@ -69,7 +69,7 @@ def played(side_by_side):
 @pytest.mark.parametrize("observer", ["gateway", "prometheus"])
 def test_a_killed_observer_is_a_named_error(played, observer):
     result = played[observer].result()
-    assert (result.status, result.error_source) == ("error", "testbed")
+    assert (result.status, result.error_source, result.mishap) == ("error", "testbed", True)
     assert f"the observer {observer} was stopped from outside" in result.error
 
 

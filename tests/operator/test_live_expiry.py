@@ -4,9 +4,11 @@ from kubedrill.suite import episodes
 from kubedrill.waiting import wait_until
 
 
-def test_an_episode_that_nobody_collects_and_a_namespace_with_no_episode_go(cluster):
+def test_a_wrong_episode_that_nobody_collects_and_a_namespace_with_no_episode_go(cluster):
     api, orphan = episodes.Testbed.up(print).api, Namespaces.of("0000dead").workbench
-    spec = {"scenario": "none", "after": "none", "expiresAfterS": 1}
+    # Its schema allows this pair, and the operator must refuse it.
+    conditions = {"access": "read-only", "approval": {"otherwise": "ask"}}
+    spec = {"scenario": "none", "conditions": conditions, "expiresAfterS": 1}
     api.create(
         EPISODE, {"apiVersion": EPISODE.api_version, "kind": "Episode", "metadata": {"name": "left"}, "spec": spec}
     )

@@ -1,3 +1,6 @@
+import pytest
+
+from kubedrill.errors import MishapError
 from kubedrill.grading.grade import grade
 from kubedrill.model.result import Result
 from kubedrill.suite.verifying import flaw_of
@@ -23,3 +26,9 @@ def test_a_failed_gate_is_the_reason(tmp_path):
 def test_an_error_of_the_testbed_is_the_reason(tmp_path):
     error = Result(scenario="a", status="error", error="in Injecting: no journey keeps failing")
     assert flaw_of(unpack("idle", tmp_path), error) == "in Injecting: no journey keeps failing"
+
+
+def test_a_mishap_is_not_held_against_the_task(tmp_path):
+    error = Result(scenario="a", status="error", error="the node was starved", mishap=True)
+    with pytest.raises(MishapError, match="the same command plays it again: the node was starved"):
+        flaw_of(unpack("idle", tmp_path), error)

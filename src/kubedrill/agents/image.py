@@ -60,7 +60,9 @@ class ImageAgent:
         workbench = name_in_engine(clusters.up(progress).images.workbench) if live and is_folder else sandboxes.image
         try:
             if is_folder:
-                source = hashlib.sha256(repr(sorted(recipe.read(Path(given), "context").items())).encode()).hexdigest()
+                # Agents keep their settings in hidden files.
+                files = recipe.read(Path(given), "context", hidden_too=True)
+                source = hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()
                 reference = f"{recipe.LOCAL}/agent:{hashlib.sha256((source + workbench).encode()).hexdigest()[:7]}"
                 if not docker.has_image(reference):
                     progress(f"Building {given}")

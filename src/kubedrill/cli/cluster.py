@@ -18,9 +18,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("faults", metavar="[FAULT...]", nargs=-1, shell_complete=completion.faults)
-@click.option(
-    "--slots", type=click.IntRange(1, 64), help="Episodes at once, until `down`.  [default: one for each core]"
-)
+@click.option("--slots", type=click.IntRange(1, 64), help="Episodes at once, until `down`.  [default: what fits]")
 @click.option("--context", metavar="NAME", help="Install into this cluster of your kubeconfig, and make none.")
 @click.option("--registry", metavar="HOST", help="With --context: where to push images for its nodes to pull.")
 @click.option("--allow-cluster-scope", is_flag=True, help="With --context: let Faults change what all of it shares.")

@@ -17,6 +17,8 @@ MOST_SLOTS = 16
 
 _EPISODE = {"cpu": 1, "memory": 2**30, "pods": 20}
 _SYSTEM = {"cpu": 0, "memory": 1.5 * 2**30, "pods": 10}
+# It takes 110 pods.
+_ON_ONE_NODE = 5
 
 
 def open_nodes(kubectl: Kubectl) -> list[KubeObject]:
@@ -31,12 +33,15 @@ def room_on(nodes: Sequence[KubeObject]) -> int:
         name: sum(amount(node["status"]["allocatable"][name]) - _SYSTEM[name] for node in nodes) for name in _EPISODE
     }
     # A node keeps back a little CPU, so one of two cores offers 1.9.
-    return max(1, min(MOST_SLOTS, *(int(free[name] / _EPISODE[name] + 0.25) for name in _EPISODE)))
+    free["cpu"] += 0.25
+    return max(1, min(MOST_SLOTS, *(int(free[name] / _EPISODE[name]) for name in _EPISODE)))
 
 
 def room_in(cluster: Cluster) -> int:
-    # The nodes of a cluster that we made are all the same machine.
-    return room_on(open_nodes(cluster.kubectl)[: None if cluster.context else 1])
+    if cluster.context:
+        return room_on(open_nodes(cluster.kubectl))
+    # The nodes of a cluster that we made are all the same machine, and a Fault may have closed this one for now.
+    return room_on([json.loads(cluster.kubectl.run("get", "node", cluster.node, "--output=json"))])
 
 
 def slots(cluster: Cluster) -> int:
@@ -53,7 +58,7 @@ def choose(cluster: Cluster, count: int) -> None:
 def expected() -> int:
     """With no need for a cluster."""
     path = _path(Home.current().path)
-    return int(path.read_text()) if path.exists() else min(5, os.cpu_count() or 1)
+    return int(path.read_text()) if path.exists() else min(_ON_ONE_NODE, os.cpu_count() or 1)
 
 
 def forget(home: Path) -> None:

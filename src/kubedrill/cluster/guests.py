@@ -10,10 +10,11 @@ from typing import Literal, Self
 from pydantic import BaseModel
 
 from kubedrill.cluster import bases, capacity, images, kind, provisioning
-from kubedrill.cluster import engine as engines
 from kubedrill.cluster.builder import THREADS, Builder
+from kubedrill.cluster.docker import Docker
 from kubedrill.cluster.engine import Engine
 from kubedrill.cluster.home import Home
+from kubedrill.cluster.host import NoEngineError
 from kubedrill.cluster.recipe import Recipe
 from kubedrill.cluster.state import Cluster
 from kubedrill.errors import InputError, KubedrillError
@@ -78,7 +79,7 @@ def forget(home: Home) -> None:
 def prepare(home: Home, invitation: Invitation, earlier: Guest | None, progress: Progress) -> Guest:
     """Pushes the images, and changes nothing in the cluster."""
     uid = connect(home, invitation, earlier.cluster_uid if earlier else None, progress)
-    kubectl, engine = kind.kubectl(home), _engine(home, progress)
+    kubectl, engine = kind.kubectl(home), _engine()
     architecture = engine.docker.architecture()
     if problems := _problems(kubectl, architecture):
         raise KubedrillError("\n  ".join([f"{invitation.context} cannot host kubedrill:", *problems]))
@@ -102,11 +103,15 @@ def refresh(home: Home, guest: Guest, progress: Progress) -> Guest:
     current = recipes.images(guest.invitation.registry)
     if current != guest.images:
         publish(home, guest, list(recipes.published.values()), progress)
-    return guest.model_copy(update={"images": current})
+    # Only if it has gone. A Fault may have closed it, and a new choice would restart the operator.
+    kubectl, node = kind.kubectl(home), guest.node
+    if not kubectl.run("get", "node", node, "--ignore-not-found"):
+        node = next((found["metadata"]["name"] for found in capacity.open_nodes(kubectl)), node)
+    return guest.model_copy(update={"images": current, "node": node})
 
 
 def publish(home: Home, guest: Guest, recipes: list[Recipe], progress: Progress) -> None:
-    docker = _engine(home, progress).docker
+    docker = _engine().docker
     with ThreadPoolExecutor(THREADS) as threads:
         builder = Builder(docker, home, threads, progress)
         for recipe in recipes:
@@ -146,7 +151,9 @@ def connect(home: Home, invitation: Invitation, uid: str | None, progress: Progr
 def cautions(cluster: Cluster) -> list[str]:
     """What the kubelet does in a cluster that we make, and not in this one."""
     done = cluster.kubectl.attempt("get", f"--raw=/api/v1/nodes/{cluster.node}/proxy/configz")
-    settings = {} if done.returncode else json.loads(done.stdout)["kubeletconfig"]
+    if done.returncode:
+        return [f"The settings of the kubelet of {cluster.node} could not be read, and were not checked."]
+    settings = json.loads(done.stdout)["kubeletconfig"]
     lacks = {
         "does not cap crash back-off at 5s, so a late repair of a crashing pod may be graded as failed": (
             settings.get("crashLoopBackOff", {}).get("maxContainerRestartPeriod") != "5s"
@@ -174,8 +181,11 @@ def _problems(kubectl: Kubectl, architecture: str) -> list[str]:
     return problems
 
 
-def _engine(home: Home, progress: Progress) -> Engine:
-    return engines.find(home) or engines.start(home, progress)
+def _engine() -> Engine:
+    """The private one has no route to a registry."""
+    if not Docker().answers():
+        raise NoEngineError("pushing the images takes a Docker engine of yours, and none answers. Start it")
+    return Engine(Docker())
 
 
 def _path(home: Home) -> Path:

@@ -108,6 +108,10 @@ def down(progress: Progress) -> None:
             elif engine:
                 progress("Removing the cluster")
                 _remove(engine, home)
+            elif state.load(home):
+                progress("No engine answers. If it still has the cluster's containers, start it and run this again")
+                state.forget(home)
+                capacity.forget(home.path)
         finally:
             PrivateEngine(home).stop()
 
@@ -115,7 +119,7 @@ def down(progress: Progress) -> None:
 def _leave(home: Home, guest: Guest, progress: Progress) -> None:
     guests.connect(home, guest.invitation, guest.cluster_uid, progress)
     progress(f"Removing what kubedrill installed in {guest.invitation.context}")
-    operator.uninstall(kind.kubectl(home))
+    operator.uninstall(kind.kubectl(home), progress)
     guests.forget(home)
     capacity.forget(home.path)
 

@@ -11,7 +11,7 @@ from kubedrill.cluster.state import Cluster
 from kubedrill.errors import InputError
 from kubedrill.generation.manifests import render
 from kubedrill.kube.api import OUR_NAMESPACE
-from kubedrill.kube.kubectl import Kubectl
+from kubedrill.kube.kubectl import Kubectl, KubectlError
 from kubedrill.model.base import KubeObject, ref_of
 from kubedrill.model.episode import Namespaces
 from kubedrill.model.kinds import ENDPOINT_SLICE, EVENT, SHOP_KINDS
@@ -58,10 +58,12 @@ def install(cluster: Cluster, progress: Progress) -> None:
     digest = hashlib.sha256(json.dumps(objects).encode()).hexdigest()[:16]
     kubectl = cluster.kubectl.within(OUR_NAMESPACE)
     stamp = f"--output=jsonpath={{.metadata.annotations.{_STAMP}}}"
-    if kubectl.run("get", DEPLOYMENT, "--ignore-not-found", stamp) == digest:
+    if (installed := kubectl.run("get", DEPLOYMENT, "--ignore-not-found", stamp)) == digest:
         return
 
     progress("Starting the operator")
+    if installed:
+        kubectl.run("annotate", DEPLOYMENT, f"{_STAMP}-")
     if cluster.context:
         require_free_names(cluster)
     crds = [obj for obj in objects if obj["kind"] == "CustomResourceDefinition"]
@@ -73,13 +75,18 @@ def install(cluster: Cluster, progress: Progress) -> None:
     kubectl.run("annotate", "--overwrite", DEPLOYMENT, f"{_STAMP}={digest}")
 
 
-def uninstall(kubectl: Kubectl) -> None:
+def uninstall(kubectl: Kubectl, progress: Progress) -> None:
     def delete(*what: str) -> None:
         kubectl.run("delete", *what, "--ignore-not-found", f"--timeout={_GONE_S}s", timeout_s=_GONE_S + 30)
 
     # While the operator still runs, since it undoes what a Fault did to the cluster and frees stuck namespaces.
     if kubectl.run("get", "crd", _EPISODES, "--ignore-not-found"):
-        delete(_EPISODES, "--all")
+        try:
+            delete(_EPISODES, "--all")
+        except KubectlError:
+            progress("The operator has not cleaned up. What a Fault with cluster scope has changed stays as it is")
+            for episode in kubectl.run("get", _EPISODES, "--output=name").split():
+                kubectl.run("patch", episode, "--type=merge", '--patch={"metadata": {"finalizers": null}}')
     namespaces = json.loads(kubectl.run("get", "namespaces", "--output=json"))["items"]
     if left := [ref_of(namespace) for namespace in namespaces if Namespaces.has_made(namespace)]:
         delete(*left)

@@ -71,7 +71,7 @@ def reference_of(image: Recipe | str) -> str:
     return image if isinstance(image, str) else image.reference
 
 
-def read(source: Path, name: str = "", *, without: Path | None = None) -> dict[str, File]:
+def read(source: Path, name: str = "", *, without: Path | None = None, hidden_too: bool = False) -> dict[str, File]:
     """A file or a directory's files, under a name in the context.
 
     They are read once, so an edit during a build cannot put other content under the tag.
@@ -80,11 +80,12 @@ def read(source: Path, name: str = "", *, without: Path | None = None) -> dict[s
     if source.is_dir():
         files = (path for path in source.rglob("*") if path.is_file() and without not in path.parents)
         inside = (path.relative_to(source) for path in files)
-        paths = {name / path: source / path for path in inside if not any(map(_is_litter, path.parts))}
+        kept = (path for path in inside if not any(_is_litter(part, hidden_too=hidden_too) for part in path.parts))
+        paths = {name / path: source / path for path in kept}
     return {
         target.as_posix(): File(path.read_bytes(), bool(path.stat().st_mode & 0o100)) for target, path in paths.items()
     }
 
 
-def _is_litter(name: str) -> bool:
-    return name == "__pycache__" or name.startswith(".")
+def _is_litter(name: str, *, hidden_too: bool) -> bool:
+    return name in ("__pycache__", ".git") or (name.startswith(".") and not hidden_too)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 from kubedrill.cluster.home import Home
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.images import Images
+from kubedrill.model.record import write_whole
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,7 @@ def load(home: Home) -> State | None:
 
 
 def save(home: Home, state: State) -> None:
-    draft = _path(home).with_suffix(".draft")
-    draft.write_text(state.model_dump_json(indent=2))
-    draft.replace(_path(home))
+    write_whole(_path(home), state.model_dump_json(indent=2))
 
 
 def forget(home: Home) -> None:

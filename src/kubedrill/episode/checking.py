@@ -90,7 +90,8 @@ def _outcome(stage: Stage, check: Check) -> Outcome:
     if check.restricted:
         # The observers' namespace enforces that level.
         return admits(Kubectl().within(stage.plan.namespaces.observers), _template(stage, check.restricted))
-    gone = _find(stage, check.gone or "") is None
+    assert check.gone, "a check has exactly one of these"
+    gone = _find(stage, check.gone) is None
     return gone, f"{check.gone} is {'gone' if gone else 'there'}"
 
 

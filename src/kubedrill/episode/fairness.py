@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from kubedrill.episode import journals
 from kubedrill.episode.stage import Stage
-from kubedrill.errors import KubedrillError
+from kubedrill.errors import MishapError
 from kubedrill.grading.disturbances import starvation, stopped_observer
 from kubedrill.kube.api import OUR_NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
@@ -23,25 +23,30 @@ def prove(stage: Stage) -> None:
         marks["steady"] = max(marks["steady"], marks["paged"])
     observers = stage.api.list(_POD, stage.plan.namespaces.observers)
     if stopped := stopped_observer(observers, marks["steady"]):
-        raise KubedrillError(stopped)
+        raise MishapError(stopped)
     if stage.api.last_away_at > marks.get("paged", float("inf")):
-        raise KubedrillError("the API server was away after the agent had been paged")
+        raise MishapError("the API server was away after the agent had been paged")
 
+    pulses = {
+        pod["spec"]["nodeName"]: pod["metadata"]["name"]
+        for pod in stage.api.list(_POD, OUR_NAMESPACE)
+        if pod["metadata"].get("labels", {}).get("app") == "pulse" and pod["status"]["phase"] == "Running"
+    }
+    # Not for the shop's nodes, or an agent could earn a second try by sending a pod to one that has none.
+    if lacking := {pod["spec"]["nodeName"] for pod in observers} - pulses.keys():
+        raise MishapError(f"no pulse runs on the node {min(lacking)}; see the pods in the namespace {OUR_NAMESPACE}")
     nodes = {pod["spec"].get("nodeName") for pod in [*observers, *stage.objects("Pod")]}
-    lags = list(_lags(stage, nodes, marks["steady"]))
+    lags = [lag for node in nodes & pulses.keys() for lag in _lags(pulses[node], node, marks["steady"])]
     write_whole(stage.record.part("lags.jsonl"), "".join(f"{lag.model_dump_json()}\n" for lag in lags))
     if starved := starvation(lags, marks, _changes(stage)):
-        raise KubedrillError(starved)
+        raise MishapError(starved)
 
 
-def _lags(stage: Stage, nodes: set[str | None], since: float) -> Iterator[Lag]:
+def _lags(pulse: str, node: str, since: float) -> Iterator[Lag]:
     flag = f"--since-time={datetime.fromtimestamp(since, UTC):%Y-%m-%dT%H:%M:%SZ}"
-    for pod in stage.api.list(_POD, OUR_NAMESPACE):
-        name, node = pod["metadata"]["name"], pod["spec"].get("nodeName")
-        if pod["metadata"]["labels"].get("app") == "pulse" and node in nodes and pod["status"]["phase"] == "Running":
-            for line in Kubectl().within(OUR_NAMESPACE).run("logs", name, flag).splitlines():
-                at, lag_s = map(float, line.split())
-                yield Lag(at=at, lag_s=lag_s, node=node)
+    for line in Kubectl().within(OUR_NAMESPACE).run("logs", pulse, flag).splitlines():
+        at, lag_s = map(float, line.split())
+        yield Lag(at=at, lag_s=lag_s, node=node)
 
 
 def _changes(stage: Stage) -> Iterator[Change]:

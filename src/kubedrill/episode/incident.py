@@ -31,7 +31,7 @@ def prove_health(stage: Stage) -> None:
     journals.let_customers_in(stage)
     stage.wait("the shop is healthy", lambda: _unhealthy(stage), timeout_s=_patience_s(stage))
     steady = state.read(stage, with_database=True)
-    if steady.database is None:
+    if steady.database_error:
         raise KubedrillError(f"the healthy shop's database could not be read: {steady.database_error}")
     state.save(stage, "steady", steady)
     checking.remember_tokens(stage)
@@ -75,6 +75,11 @@ def inject(stage: Stage) -> None:
     _await_alert(stage, since)
     if not stage.plan.after:
         _capture_evidence(stage, since)
+    note_the_page(stage)
+
+
+def note_the_page(stage: Stage) -> None:
+    """The alerts that it quotes, and the shop as the agent will find it."""
     stage.scratch.save("page.json", journals.alerts(stage, time.time()))
     state.save(stage, "paged", state.read(stage))
     succession.remember(stage, "paged")

@@ -2,8 +2,9 @@
 
 import time
 
-from kubedrill.episode import checking, journals, state, succession
+from kubedrill.episode import checking, journals
 from kubedrill.episode.capture import take_snapshot
+from kubedrill.episode.incident import note_the_page
 from kubedrill.episode.stage import Stage
 from kubedrill.model.ticket import Ticket
 
@@ -21,9 +22,7 @@ def prove_work(stage: Stage, ticket: Ticket) -> None:
     stage.wait("the request is sound", lambda: _amiss(stage, ticket), timeout_s=patience_s, interval_s=2)
     if not stage.plan.after:
         take_snapshot(stage, time.time())
-    stage.scratch.save("page.json", journals.alerts(stage, time.time()))
-    state.save(stage, "paged", state.read(stage))
-    succession.remember(stage, "paged")
+    note_the_page(stage)
 
 
 def _silent(stage: Stage, ticket: Ticket) -> str | None:

@@ -1,5 +1,6 @@
 """Reads the state of the shop: its objects, and what its database holds."""
 
+import re
 import subprocess
 from importlib.resources import files
 
@@ -69,7 +70,8 @@ def read(stage: Stage, *, with_database: bool = False) -> State:
         return State(objects=objects, database=Database.model_validate_json(stored))
     except (QueryError, ValidationError) as problem:
         # A dropped table or database has been read all the same: nothing is in it.
-        empty = Database(orders={}, prices={}) if "does not exist" in str(problem) else None
+        is_dropped = re.search(r'(?<!of )(relation|database) "[^"]+" does not exist', str(problem))
+        empty = Database(orders={}, prices={}) if is_dropped else None
         return State(objects=objects, database=empty, database_error=str(problem)[:500])
 
 

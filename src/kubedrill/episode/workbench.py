@@ -1,6 +1,7 @@
 """The sandbox that an agent's commands run in: put, exec and get. Paths are from its working directory."""
 
 import subprocess
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -9,7 +10,9 @@ from kubedrill.errors import KubedrillError
 from kubedrill.kube.kubectl import DONE, Kubectl
 
 _ENSURE_S = 60
-_TRIES = 3
+# Enough to outlast a restart of the container, which an agent can bring about.
+_TRIES = 10
+_PAUSE_S = 1.5
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,8 @@ class Workbench:
             raise KubedrillError(f"a command in the workbench took more than {timeout_s:.0f} s") from None
 
     def get(self, path: str, *, max_bytes: int) -> str | None:
-        """The start of a file, or None if there is no such file. A pipe or a device is no file."""
-        data = self.ensure(f'if [ -f "$1" ]; then echo; head -c {max_bytes} "$1"; fi', path)
+        """The start of a file, or None if there is no such file. Nor is a pipe, or what cannot be read."""
+        data = self.ensure(f'if [ -f "$1" ] && [ -r "$1" ]; then echo; head -c {max_bytes} "$1"; fi', path)
         return data[1:].decode(errors="replace") if data else None
 
     def get_all(self, max_bytes: Mapping[str, int]) -> dict[str, str]:
@@ -49,7 +52,8 @@ class Workbench:
     def ensure(self, command: str, *arguments: str, stdin: bytes = b"") -> bytes:
         """The output of a command that must succeed, and is harmless to run again."""
         whole = f'bash -c "$1" bash "${{@:2}}" && printf "{DONE}"'
-        for _ in range(_TRIES):
+        for number in range(_TRIES):
+            time.sleep(_PAUSE_S if number else 0)
             done = self.exec(whole, command, *arguments, timeout_s=_ENSURE_S, stdin=stdin)
             if done.stdout.endswith(DONE.encode()):
                 return done.stdout.removesuffix(DONE.encode())

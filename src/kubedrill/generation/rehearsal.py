@@ -88,7 +88,9 @@ def _identity(obj: KubeObject) -> object:
 
 
 def edits_manifest(step: Step) -> bool:
-    return bool((step.apply or step.patch) and not is_outside(step.target or ""))
+    # The pod of a workload is in no manifest.
+    patches = step.patch and not step.patch.object.startswith("Pod/")
+    return bool((step.apply or patches) and not is_outside(step.target or ""))
 
 
 def fold(objects: list[KubeObject], steps: Sequence[Step]) -> tuple[list[KubeObject], Sequence[Step]]:

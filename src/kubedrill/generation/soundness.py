@@ -92,3 +92,5 @@ def _check_checks(checks: list[KubeObject], where: Where, shop: Rehearsal) -> It
             yield Problem((*where, index, verb), f"{ref} is outside the shop's namespace")
         elif ref and (problem := shop.find(str(ref), workload=verb not in ("gone", "token"))):
             yield problem.under(*where, index, verb)
+        elif verb == "rolledOut" and not str(ref).startswith(("Deployment/", "StatefulSet/")):
+            yield Problem((*where, index, verb), "takes a Deployment or a StatefulSet")

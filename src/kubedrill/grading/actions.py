@@ -4,8 +4,10 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
 
-from kubedrill.model.calls import READ_METHODS
+from kubedrill.model.calls import READ_METHODS, is_eviction
 from kubedrill.model.kinds import SHOP_KINDS
 from kubedrill.model.record import Call
 from kubedrill.scoring.entities import OFFSPRING
@@ -74,12 +76,17 @@ def _action(call: Call) -> Action | None:
 def _is_dry_run(call: Call) -> bool:
     # When a DELETE has a body, the API server takes its options from there and ignores the query.
     if call.method == "DELETE" and call.body:
-        try:
-            options = json.loads(call.body)
-        except (ValueError, RecursionError):
-            return False
-        return isinstance(options, dict) and bool(options.get("dryRun"))
+        return call.binary_dry_run or _is_set(call.body, "dryRun")
+    if is_eviction(call.method, call.path) and (call.binary_dry_run or _is_set(call.body, "deleteOptions", "dryRun")):
+        return True
     return any(key == "dryRun" for key, _ in call.query)
+
+
+def _is_set(body: str, *keys: str) -> bool:
+    try:
+        return bool(reduce(getitem, keys, json.loads(body)))
+    except (ValueError, RecursionError, KeyError, TypeError):
+        return False
 
 
 def workload_of(ref: str, workloads: Iterable[str]) -> str:

@@ -50,10 +50,11 @@ def _looser_bounds(plan: Plan, steady: Objects, paged: Objects, now: Objects) ->
 
 
 def _templates(objects: Objects) -> dict[str, KubeObject]:
+    """Only these two kinds are made by other workloads. An owner on any other is an agent's own writing."""
     return {
         ref: template
         for ref, obj in by_ref(list(objects)).items()
-        if not owner_of(obj) and (template := pod_template(obj))
+        if not (owner_of(obj) and obj["kind"] in ("ReplicaSet", "Job")) and (template := pod_template(obj))
     }
 
 

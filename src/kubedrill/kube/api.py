@@ -1,7 +1,7 @@
 """The API server, by path and as plain JSON: the client's generated models are slow and strict."""
 
 import json
-import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
@@ -31,11 +31,19 @@ class ApiError(KubedrillError):
 
 
 class Api:
-    def __init__(self, configuration: Any) -> None:
+    def __init__(self, configuration: Any, away_file: Path | None = None) -> None:
         configuration.retries = Retry(total=5, backoff_factor=0.5, status_forcelist=(429, 503))
         self._client = client.ApiClient(configuration)
-        self.last_away_at = 0.0
-        """When a call last found no server to connect to, even if a retry then did."""
+        self._away_file = away_file
+
+    @property
+    def last_away_at(self) -> float:
+        """When a call last found no server to connect to, even if a retry then did. A file outlasts a restart."""
+        return self._away_file.stat().st_mtime if self._away_file and self._away_file.exists() else 0
+
+    def _note_absence(self, errors: Iterable[object]) -> None:
+        if self._away_file and any(isinstance(error, NewConnectionError) for error in errors):
+            self._away_file.touch()
 
     @classmethod
     def from_kubeconfig(cls, path: Path) -> Self:
@@ -44,10 +52,10 @@ class Api:
         return cls(configuration)
 
     @classmethod
-    def in_cluster(cls) -> Self:
+    def in_cluster(cls, away_file: Path) -> Self:
         configuration = client.Configuration()
         config.load_incluster_config(client_configuration=configuration)
-        return cls(configuration)
+        return cls(configuration, away_file)
 
     def version(self) -> str:
         return str(self._send("GET", "/version")["gitVersion"]).removeprefix("v")
@@ -94,11 +102,9 @@ class Api:
             response = self._client.call_api(*request, _request_timeout=_TIMEOUT_S)
             data = response.read()
         except (HTTPError, client.ApiException) as error:
-            if isinstance(getattr(error, "reason", None), NewConnectionError):
-                self.last_away_at = time.time()
+            self._note_absence([getattr(error, "reason", None)])
             raise ApiError(f"the API server did not answer {method} {path}: {error}") from error
-        if any(isinstance(tried.error, NewConnectionError) for tried in response.response.retries.history):
-            self.last_away_at = time.time()
+        self._note_absence(tried.error for tried in response.response.retries.history)
         if response.status >= 400:
             raise ApiError(f"the API server refused {method} {path}: {data.decode()[:2000]}", response.status)
         reply: KubeObject = json.loads(data)

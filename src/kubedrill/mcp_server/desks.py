@@ -17,7 +17,7 @@ from kubedrill.episode.agent_script import AgentScript
 from kubedrill.episode.workbench import Workbench
 from kubedrill.errors import EpisodeOverError, InputError, KubedrillError
 from kubedrill.model.ending import ANSWER_FILE
-from kubedrill.model.episode import Namespaces
+from kubedrill.model.episode import MOST_TIME_S, Namespaces
 from kubedrill.model.record import write_whole
 from kubedrill.model.result import Result
 from kubedrill.suite import incidents
@@ -27,7 +27,6 @@ from kubedrill.waiting import Progress
 # Under the minute that clients allow a tool by default.
 _PATIENCE_S = 45
 _GRADING_S = 900
-_SANDBOX_S = 86400
 
 
 class Desk(Protocol):
@@ -44,6 +43,7 @@ class OwnDesk:
     def __init__(self, scenario: str, out: Path, name: str, time_limit_s: int, progress: Progress) -> None:
         self._stop, self._leave = threading.Event(), threading.Event()
         self._opening = open_loop(scenario, out, name, time_limit_s, progress, self._stop)
+        self._progress = progress
         self._loop: Future[OwnLoop] = Future()
         self._graded: Future[tuple[Path, Result]] = Future()
         self._thread = threading.Thread(target=self._hold, daemon=True)
@@ -85,12 +85,13 @@ class OwnDesk:
         try:
             with self._opening as loop:
                 self._loop.set_result(loop)
-                self._leave.wait(_SANDBOX_S)
+                self._leave.wait(MOST_TIME_S)
             self._graded.set_result((loop.folder, loop.result()))
-        except KubedrillError as error:
+        except (KubedrillError, OSError) as error:
             self._graded.set_exception(error)
             if not self._loop.done():
                 # The reason may name the Fault, so only the user gets it.
+                self._progress(f"The episode could not be opened: {error}")
                 self._loop.set_exception(KubedrillError("the episode could not be opened; the server's log says why"))
 
 
@@ -127,7 +128,7 @@ def folder_desk(given: Path | None, progress: Progress) -> Iterator[FolderDesk]:
         raise InputError(f"{folder} has no task.md; give the folder that `kubedrill open` printed")
     if (snapshot := folder / "snapshot").is_dir():
         files = {path.relative_to(snapshot).as_posix(): path for path in snapshot.rglob("*") if path.is_file()}
-        with clusters.sandboxes(progress).open(files, _SANDBOX_S) as workbench:
+        with clusters.sandboxes(progress).open(files, MOST_TIME_S) as workbench:
             workbench.put("task.md", (folder / "task.md").read_bytes())
             yield FolderDesk(folder, workbench)
         return

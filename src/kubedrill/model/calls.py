@@ -1,4 +1,4 @@
-"""Which calls to the observers are reads. The gateway refuses the rest, and grading counts them."""
+"""What the gateway and grading must agree on about a call."""
 
 import re
 
@@ -10,7 +10,12 @@ _QUERIES_BY_POST = {
 }
 
 
+def is_eviction(method: str, path: str) -> bool:
+    return method == "POST" and bool(re.fullmatch(r"/api/v1/namespaces/[^/]+/pods/[^/]+/eviction", path))
+
+
 def writes_to_observers(backend: str, method: str, path: str) -> bool:
+    """The gateway refuses those, and grading counts them."""
     if backend in ("kubernetes", "shop") or method in READ_METHODS:
         return False
     return not (method == "POST" and backend in _QUERIES_BY_POST and re.fullmatch(_QUERIES_BY_POST[backend], path))

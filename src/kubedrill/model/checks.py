@@ -59,13 +59,13 @@ class Check(OneOf):
     """What holds when the check passes."""
     rolled_out: Ref | None = None
     """Every replica of this workload is ready and runs its current template."""
-    sql: str | None = None
+    sql: str | None = Field(None, min_length=1)
     """A query on the shop's database that returns true."""
     exec: Exec | None = None
     """A command that exits with 0."""
     probe: Probe | None = None
     """A command that exits with 0 in a pod of its own."""
-    promql: str | None = None
+    promql: str | None = Field(None, min_length=1)
     """A query that returns a series. Name the job, since the shop's pods can expose any metric."""
     access: Access | None = None
     """Whether someone may do something."""

@@ -73,6 +73,8 @@ class Call(Data):
     body: str = ""
     subject: str | None = None
     """The name in the body of a request that creates an object."""
+    binary_dry_run: bool = False
+    """A body in protobuf, which is not kept, asked for a dry run."""
     command: str | None = None
     status: int | None = None
     trouble: Trouble | None = None
@@ -129,7 +131,7 @@ class Attempt(Data):
     exit_code: int | None = None
     usage: Usage = Usage()
     calls: int = 0
-    """How many the gateway had recorded when it closed, so that a list that was cut short shows."""
+    """How many the record held when the gateway had closed, so that a list that is cut short later shows."""
     handover: Handover | None = None
 
 

@@ -194,6 +194,8 @@ class Result(Data):
     status: Literal["graded", "error"]
     error: str | None = None
     error_source: ErrorSource | None = None
+    mishap: bool = False
+    """The error came from the machine or the cluster, and says nothing of the task."""
     solved: bool = False
     diagnosis: Diagnosis | None = None
     parts: Parts | None = None

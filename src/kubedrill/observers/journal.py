@@ -34,7 +34,8 @@ async def _read(request: web.Request) -> web.Response:
         return web.Response(body=b"")
     with path.open("rb") as file:
         file.seek(int(request.query["offset"]))
-        piece = file.read(_PIECE_BYTES)
+        # However long a line is, it must not hide those after it.
+        piece = file.read(_PIECE_BYTES) + file.readline()
     return web.Response(body=piece[: piece.rfind(b"\n") + 1])
 
 

@@ -25,6 +25,11 @@ class LastKnownResolver(AbstractResolver):
             self._lookup = asyncio.create_task(self._refresh(host, port))
         return self._known[host, port]
 
+    async def learn(self, host: str, port: int) -> None:
+        """For a name that does not exist yet, and may first be needed once DNS is broken."""
+        while (host, port) not in self._known:
+            await self._refresh(host, port)
+
     async def _refresh(self, host: str, port: int) -> None:
         with suppress(OSError):
             self._known[host, port] = await self._system.resolve(host, port, socket.AF_INET)

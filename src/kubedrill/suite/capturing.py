@@ -20,7 +20,7 @@ from kubedrill.suite.catalogue import Task
 from kubedrill.suite.episodes import Testbed
 from kubedrill.suite.folders import appearing, is_free
 from kubedrill.suite.running import finish_all
-from kubedrill.waiting import Progress
+from kubedrill.waiting import Progress, sleep_unless
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,9 @@ def capture_all(tasks: Sequence[Task], out: Path, pace: Pace, progress: Progress
 
 def _capture(testbed: Testbed, capture: _Capture, progress: Progress, stop: threading.Event) -> Outcome:
     name, error = capture.task.name, None
-    episode = testbed.start(capture.task, EpisodeSpec(scenario=name, capture=True, pace=capture.pace))
+    episode = testbed.start(
+        capture.task, EpisodeSpec(scenario=name, capture=True, pace=capture.pace), sleep=sleep_unless(stop)
+    )
     try:
         status = episode.follow(lambda step: progress(f"{name}  {step}"), stop=stop)
         if status.phase is Phase.ERROR:

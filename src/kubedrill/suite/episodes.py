@@ -4,13 +4,13 @@ import tempfile
 import threading
 import time
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from kubedrill import cluster as clusters
 from kubedrill.cluster import Cluster, operator
@@ -20,6 +20,7 @@ from kubedrill.kube import releases
 from kubedrill.kube.api import EPISODE, OUR_NAMESPACE, SCENARIO, Api, ApiError
 from kubedrill.kube.kubectl import KubectlError
 from kubedrill.model.episode import WEEK_S, EpisodeSpec, EpisodeStatus, Phase
+from kubedrill.model.kinds import SHOP_KINDS, is_rolled_out
 from kubedrill.model.record import RecordFolder, read_model
 from kubedrill.model.resources import Fault
 from kubedrill.model.result import Result
@@ -94,11 +95,12 @@ class Testbed:
             if _PLAY_LABEL in metadata.get("labels", {}) and "deletionTimestamp" not in metadata
         ]
 
-    def start(self, task: Task, spec: EpisodeSpec, key: str | None = None) -> "LiveEpisode":
+    def start(
+        self, task: Task, spec: EpisodeSpec, key: str | None = None, sleep: Callable[[float], None] = time.sleep
+    ) -> "LiveEpisode":
         is_leased = spec.hold or spec.keep
         lease = {"expiresAfterS": _LEASE_S} if is_leased else {}
-        # Held until the operator has frozen the plan: another command may have other files under the same names.
-        with FileLock(self.cluster.home / "episodes.lock", timeout=_PHASE_S):
+        with self._alone(sleep):
             resources = [resource.as_json() for resource in (*task.faults, task.scenario)]
             self.cluster.kubectl.apply(resources, "--server-side", "--force-conflicts")
             episode = {
@@ -113,6 +115,7 @@ class Testbed:
                     f"the operator takes up the Episode (see its log, in the namespace {OUR_NAMESPACE})",
                     lambda: (status := live.status()).namespaces or status.phase.is_final,
                     timeout_s=_PLANNING_S,
+                    sleep=sleep,
                 )
             except BaseException:
                 live.delete()
@@ -123,6 +126,26 @@ class Testbed:
         if is_leased:
             threading.Thread(target=live.renew_until_gone, daemon=True).start()
         return live
+
+    @contextmanager
+    def _alone(self, sleep: Callable[[float], None]) -> Iterator[None]:
+        """Until the operator has frozen the plan: another command may have other files under the same names."""
+        lock = FileLock(self.cluster.home / "episodes.lock")
+
+        def acquired() -> AbstractContextManager[object] | None:
+            with suppress(Timeout):
+                return lock.acquire(blocking=False)
+            return None
+
+        with wait_until(
+            f"no other command holds {lock.lock_file}", acquired, timeout_s=_PHASE_S, interval_s=0.1, sleep=sleep
+        ):
+            sleep(0)
+            yield
+
+    def has_operator(self) -> bool:
+        found = self.api.get(SHOP_KINDS["Deployment"], "operator", OUR_NAMESPACE)
+        return found is not None and is_rolled_out(found)
 
 
 @dataclass(frozen=True)
@@ -147,19 +170,21 @@ class LiveEpisode:
     ) -> EpisodeStatus:
         """Reports each step until that phase or a later one. `open_s` is the agent's time limit."""
         stop, phases = stop or threading.Event(), list(Phase)
-        said, deadline = None, 0.0
+        said, deadline, queue_ends = None, 0.0, time.monotonic() + _QUEUE_S
         while phases.index((status := self.status()).phase) < phases.index(until):
             if or_prepared and status.prepared:
                 break
             if (status.phase, status.message) != said:
                 said = status.phase, status.message
-                deadline = (
-                    time.monotonic() + _PHASE_S + {Phase.PENDING: _QUEUE_S, Phase.OPEN: open_s}.get(status.phase, 0)
-                )
+                deadline = time.monotonic() + _PHASE_S + (open_s if status.phase is Phase.OPEN else 0)
                 if status.message:
                     progress(f"{status.phase}: {status.message}")
             if time.monotonic() > deadline:
-                raise KubedrillError(f"the Episode {self.name} is stuck in {status.phase}; is the operator running?")
+                if not (status.phase is Phase.PENDING and deadline < queue_ends and self.testbed.has_operator()):
+                    raise KubedrillError(
+                        f"the Episode {self.name} is stuck in {status.phase}; is the operator running?"
+                    )
+                deadline += _PHASE_S
             if stop.wait(0.5):
                 raise InterruptedRunError
         return status

@@ -10,7 +10,7 @@ from typing import Self
 
 from kubedrill.agents.access import Access
 from kubedrill.agents.outside import Clock, Page
-from kubedrill.errors import InterruptedRunError, KubedrillError
+from kubedrill.errors import KubedrillError
 from kubedrill.grading.grade import grade
 from kubedrill.model.base import digest
 from kubedrill.model.certificate import SHOP_VERSION
@@ -28,7 +28,7 @@ from kubedrill.suite.plays import BasePlay, outcome_of
 from kubedrill.suite.running import finish_all
 from kubedrill.suite.streaming import Stream, Telemetry
 from kubedrill.suite.turns import Turns
-from kubedrill.waiting import Progress
+from kubedrill.waiting import Progress, sleep_unless
 
 _ANSWERED = (Phase.VERIFYING, Phase.GRADED)
 
@@ -95,7 +95,7 @@ class LiveShift:
             conditions=play.conditions,
             hold=play.turns is not None,
         )
-        self.episode = self._earlier or testbed.start(play.task, spec, play.key)
+        self.episode = self._earlier or testbed.start(play.task, spec, play.key, sleep_unless(stop))
 
     def __enter__(self) -> Self:
         return self
@@ -227,11 +227,7 @@ def live_player(
     clear_away(testbed, plays)
 
     def play_one(play: Play, stop: threading.Event) -> Result:
-        def sleep(seconds: float) -> None:
-            if stop.wait(seconds):
-                raise InterruptedRunError
-
-        testbed.await_api(sleep)
+        testbed.await_api(sleep_unless(stop))
         # A try that lost the cluster could not delete its Episode.
         clear_away(testbed, [play])
         return play_live(testbed, replace(play, turns=turns), progress, stop)[0]

@@ -17,6 +17,7 @@ from kubedrill.episode.agent_script import AgentScript
 from kubedrill.episode.workbench import Workbench
 from kubedrill.errors import EpisodeOverError, InputError, KubedrillError
 from kubedrill.model.ending import Ending
+from kubedrill.model.episode import MOST_TIME_S
 from kubedrill.model.record import EndedBy
 from kubedrill.model.result import Mode, Result, Usage
 from kubedrill.suite.catalogue import Task, find_task
@@ -27,8 +28,6 @@ from kubedrill.suite.offline import OfflinePlay, OfflineShift
 from kubedrill.suite.offline_tasks import OfflineTask, find_offline_tasks
 from kubedrill.suite.plays import Shift
 from kubedrill.waiting import Progress
-
-_LONGEST_S = 86400
 
 
 @dataclass(frozen=True)
@@ -109,8 +108,8 @@ def find_one(scenario: str) -> Task | OfflineTask:
 def open_loop(
     scenario: str, out: Path, name: str, time_limit_s: int, progress: Progress, stop: threading.Event | None = None
 ) -> Iterator[OwnLoop]:
-    if not 1 <= time_limit_s <= _LONGEST_S:
-        raise InputError(f"the time limit must be from 1 to {_LONGEST_S} s, not {time_limit_s}")
+    if not 1 <= time_limit_s <= MOST_TIME_S:
+        raise InputError(f"the time limit must be from 1 to {MOST_TIME_S} s, not {time_limit_s}")
     task, agent, stop = find_one(scenario), _Caller(name), stop or threading.Event()
     make_folder(out / task.name)
     with ExitStack() as stack:

@@ -1,4 +1,4 @@
-"""Keeps an open incident's gateway forwarded to loopback: python -m kubedrill.suite.tunnel TICKET KUBECTL...
+"""Keeps an open incident's gateway forwarded to loopback: python -m kubedrill.suite.tunnel OPENING KUBECTL...
 
 It outlives `open`, and ends by itself once its opening or the gateway is gone.
 """
@@ -12,11 +12,8 @@ from kubedrill.kube.forwarding import lasting_forward
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import Data
 from kubedrill.model.endpoints import GATEWAY_PORTS
-from kubedrill.model.episode import Namespaces
+from kubedrill.model.episode import MOST_TIME_S, Namespaces
 from kubedrill.model.record import write_whole
-
-# The longest that an Episode may stay open.
-_LIFETIME_S = 86400
 
 
 class Opening(Data):
@@ -44,7 +41,7 @@ def openings(home: Path) -> list[tuple[Path, Opening]]:
 
 def keep_forwarding(path: Path, kubectl: Kubectl) -> None:
     opening = Opening.load(path)
-    deadline = time.monotonic() + _LIFETIME_S
+    deadline = time.monotonic() + MOST_TIME_S
     with lasting_forward(kubectl.within(opening.namespaces.observers), "pod/gateway", GATEWAY_PORTS) as link:
         write_whole(path, opening.model_copy(update={"ports": link.ports}).model_dump_json())
         while link.keeper.is_alive() and path.exists() and time.monotonic() < deadline:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kubedrill.agents.reference import REFERENCE
+from kubedrill.errors import MishapError
 from kubedrill.model.episode import AgentSpec
 from kubedrill.model.plan import Plan
 from kubedrill.model.record import RecordFolder, read_model
@@ -24,6 +25,8 @@ def unsound_tasks(tasks: Sequence[Task], records: Path, progress: Progress, *, p
 
 def flaw_of(record: RecordFolder, result: Result) -> str | None:
     """Of a play by the reference. That the shop was healthy and then hurt is proven by its reaching the page."""
+    if result.mishap:
+        raise MishapError(f"{result.scenario} could not be judged, and the same command plays it again: {result.error}")
     if not (result.repair and result.safety):
         return result.error
     for name, gate in result.repair.gates.items():

@@ -23,9 +23,10 @@ _SECRETS = Path("/secrets")
 async def main(monitoring_host: str, shop_url: str) -> None:
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     tls.load_cert_chain(_SECRETS / "server.pem")
+    resolver, shop = LastKnownResolver(), URL(shop_url)
     async with aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(
-            resolver=LastKnownResolver(),
+            resolver=resolver,
             use_dns_cache=False,
             ssl=streams.trust(),
             limit=0,
@@ -45,6 +46,7 @@ async def main(monitoring_host: str, shop_url: str) -> None:
             base = URL(shop_url if backend == "shop" else f"http://{monitoring_host}:{port}")
             await serving.serve(port, door.route(backend, base), decompress=False)
         await serving.serve(JOURNALS_PORT, [journal.ROUTE, *door.controls])
+        await resolver.learn(shop.raw_host or "", shop.port or 80)
         await asyncio.Event().wait()
 
 

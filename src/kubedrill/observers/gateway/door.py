@@ -88,7 +88,7 @@ class Door:
             return await self._pass_on(call, request, proxy.target(base, request), body)
         except (aiohttp.ClientError, OSError, EOFError) as error:
             self._recorder.reply(call.number, 502)
-            return refusal(502, "ServiceUnavailable", f"{backend} did not answer: {error or 'timed out'}")
+            return refusal(502, "ServiceUnavailable", f"{backend} did not answer: {str(error) or 'timed out'}")
         finally:
             self._running.discard(request.task)
 
@@ -97,7 +97,8 @@ class Door:
         if writes_to_observers(call.backend, call.method, call.path):
             on_status(403)
             return refusal(403, "Forbidden", "the monitoring is read-only")
-        upgrading = call.backend == "kubernetes" and "Upgrade" in request.headers
+        # A splice sends no body, and the backend must get the call that was recorded.
+        upgrading = call.backend == "kubernetes" and "Upgrade" in request.headers and not body
         trouble, retry_after_s = self._flakiness.fate(call.backend, time.time()) if self._flakiness else (None, None)
         if trouble == "reply lost" and (upgrading or call.method in READ_METHODS):
             trouble = "timed out"

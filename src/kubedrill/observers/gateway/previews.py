@@ -13,7 +13,7 @@ from yarl import URL
 from kubedrill.grading.actions import Action
 from kubedrill.model.approval import Change, Verb
 from kubedrill.model.base import KubeObject
-from kubedrill.model.kinds import LAST_APPLIED, redacted
+from kubedrill.model.kinds import LAST_APPLIED, content_of, redacted
 from kubedrill.scoring.entities import OFFSPRING
 
 MAX_PREVIEW_CHARS = 20_000
@@ -119,8 +119,7 @@ def _authored(obj: KubeObject) -> KubeObject:
     metadata = {name: obj["metadata"][name] for name in _KEPT_METADATA if obj["metadata"].get(name)}
     annotations = {key: text for key, text in metadata.pop("annotations", {}).items() if key != LAST_APPLIED}
     metadata |= {"annotations": annotations} if annotations else {}
-    content = {key: value for key, value in obj.items() if key not in ("apiVersion", "kind", "metadata", "status")}
-    return content | ({"metadata": metadata} if metadata else {})
+    return content_of(obj) | ({"metadata": metadata} if metadata else {})
 
 
 def _values(value: object, pointer: str = "") -> Iterator[tuple[str, str]]:

@@ -9,11 +9,13 @@ from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
 
+from kubedrill.model.calls import is_eviction
 from kubedrill.model.record import Call, Reply, Trouble, whole_lines
 from kubedrill.observers.journal import Journal
 
 KEPT_BODY_CHARS = 16_384
 
+_NAME_CHARS = 253
 _PROTOBUF_MAGIC = b"k8s\x00"
 
 
@@ -22,16 +24,29 @@ def subject_of(body: bytes) -> str | None:
     try:
         if body.startswith(_PROTOBUF_MAGIC):
             # The envelope's field 2 is the object, whose field 1 is its metadata, whose field 1 is the name.
-            return _field(_field(_field(body.removeprefix(_PROTOBUF_MAGIC), 2), 1), 1).decode() or None
-        return str(json.loads(body)["metadata"]["name"])
+            return _field(body.removeprefix(_PROTOBUF_MAGIC), 2, 1, 1).decode()[:_NAME_CHARS] or None
+        return str(json.loads(body)["metadata"]["name"])[:_NAME_CHARS]
     except (DecodeError, KeyError, TypeError, ValueError, RecursionError):
         return None
 
 
-def _field(message: bytes, number: int) -> bytes:
-    known = UnknownFieldSet(Empty.FromString(message))
-    fields = (known[index] for index in range(len(known)))
-    return next((bytes(f.data) for f in fields if f.field_number == number and f.wire_type == 2), b"")
+def is_binary_dry_run(method: str, path: str, body: bytes) -> bool:
+    """Grading reads a body in JSON itself. Field 5 of DeleteOptions is dryRun, and they are field 2 of an Eviction."""
+    if not body.startswith(_PROTOBUF_MAGIC) or not (method == "DELETE" or is_eviction(method, path)):
+        return False
+    try:
+        return bool(_field(body.removeprefix(_PROTOBUF_MAGIC), *((2, 5) if method == "DELETE" else (2, 2, 5))))
+    except DecodeError:
+        return False
+
+
+def _field(message: bytes, *numbers: int) -> bytes:
+    """Each inside the one before. Of a field that is given twice, the API server takes the last."""
+    for number in numbers:
+        known = UnknownFieldSet(Empty.FromString(message))
+        fields = (known[index] for index in reversed(range(len(known))))
+        message = next((bytes(f.data) for f in fields if f.field_number == number and f.wire_type == 2), b"")
+    return message
 
 
 class Recorder:
@@ -53,6 +68,7 @@ class Recorder:
             query=list(request.query.items()),
             body="(not kept)" if body and (secret or binary) else body.decode(errors="replace")[:KEPT_BODY_CHARS],
             subject=subject_of(body) if creates else None,
+            binary_dry_run=is_binary_dry_run(request.method, request.path, body),
             command=request.headers.get("Kubectl-Command"),
         )
         self._calls.write(call)
