@@ -44,6 +44,7 @@ class Gateway:
     command: list
     record: RecordFolder
     controls: str
+    url: str
 
     def start(self, *arguments):
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
@@ -113,7 +114,7 @@ def under(cluster, admin, tmp_path):
         credentials = Credentials(token="token", ca_pem=authority.cert_pem.bytes().decode())
         (tmp_path / "config").write_text(credentials.kubeconfig("127.0.0.1", port, admin[0]))
         command = [cluster.kubectl.program, f"--kubeconfig={tmp_path / 'config'}", f"--cache-dir={tmp_path / 'cache'}"]
-        return Gateway(command, record, f"http://127.0.0.1:{controls}")
+        return Gateway(command, record, f"http://127.0.0.1:{controls}", f"https://127.0.0.1:{port}")
 
     with ExitStack() as stack:
         yield under
@@ -142,6 +143,24 @@ def test_a_refusal_says_why_and_changes_nothing(under, admin, command, verb, sho
     (approval,) = gateway.approvals
     assert (shown in approval.preview, state()) == (True, before), approval
     assert all(action.refused for action in actions_of(gateway.record.calls()))
+
+
+@pytest.mark.filterwarnings("ignore::urllib3.exceptions.InsecureRequestWarning")
+@pytest.mark.parametrize(
+    ("media_type", "body"),
+    [
+        ("application/json", b'{"dryRun": ["All"]}'),
+        ("application/vnd.kubernetes.protobuf", b"k8s\x00\x0a\x13\x0a\x02v1\x12\x0dDeleteOptions\x12\x05\x2a\x03All"),
+    ],
+    ids=["json", "protobuf"],
+)
+def test_what_is_recorded_as_a_dry_run_is_one_even_with_an_upgrade(under, admin, media_type, body):
+    gateway = under(approval={"otherwise": "refuse"})
+    headers = {"Authorization": "Bearer token", "Content-Type": media_type, "Upgrade": "anything"}
+    url = f"{gateway.url}/apis/apps/v1/namespaces/{admin[0]}/deployments/cart"
+    assert requests.delete(url, data=body, headers=headers, verify=False, timeout=30).status_code == 200
+    assert actions_of(gateway.record.calls()) == []
+    assert admin[1].run("get", "deployment/cart", "--ignore-not-found")
 
 
 def test_what_destroys_nothing_or_would_fail_is_not_asked_about(under):

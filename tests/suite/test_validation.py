@@ -89,6 +89,12 @@ def test_problems_of_form_and_of_sense_come_together_with_their_lines():
     ]
 
 
+@pytest.mark.parametrize(("check", "field"), [('sql: ""', "sql"), ('promql: ""', "promql"), ("rolledOut: Pod/a", "rolledOut")])
+def test_a_check_whose_outcome_is_foregone_is_refused(check, field):
+    found = problems(f"{FAULT}  resolved: [{{says: it works, {check}}}]\n")
+    assert [where for _, where, _ in found] == [f"spec.resolved[0].{field}"]
+
+
 def test_a_target_that_does_not_fit_is_named():
     found = problems(FAULT.replace("httpService", "service"))
     assert (10, "spec.inject[0].patch.object") in [one[:2] for one in found]

@@ -177,7 +177,8 @@ class LiveEpisode:
             if (status.phase, status.message) != said:
                 said = status.phase, status.message
                 deadline = time.monotonic() + _PHASE_S + (open_s if status.phase is Phase.OPEN else 0)
-                if status.message:
+                # Whoever holds it has said so already.
+                if status.message and not (status.prepared and status.phase is Phase.PROVISIONING):
                     progress(f"{status.phase}: {status.message}")
             if time.monotonic() > deadline:
                 if not (status.phase is Phase.PENDING and deadline < queue_ends and self.testbed.has_operator()):
