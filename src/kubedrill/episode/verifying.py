@@ -112,7 +112,8 @@ def _replace_pods(stage: Stage) -> None:
         # A long grace period or a finalizer must not keep an old pod running.
         for name in left():
             stage.api.merge(SHOP_KINDS["Pod"], name, {"metadata": {"finalizers": None}}, stage.plan.namespaces.shop)
-            stage.shop.run("delete", "pod", name, "--grace-period=1", "--ignore-not-found", "--timeout=30s")
+            stage.shop.run("delete", "pod", name, "--grace-period=1", "--ignore-not-found", "--wait=false")
+        stage.wait("the node has stopped the old pods", lambda: ", ".join(left()) or None, timeout_s=_START_S)
 
     def starting() -> str | None:
         pods = [obj for obj in wake(stage) if obj["kind"] == "Pod"]
