@@ -134,3 +134,10 @@ def test_a_shipped_suite_is_what_its_manifest_says(name, count):
 def test_the_public_suite_spans_the_families_and_difficulties():
     assert families_in("public") == {spec.family for spec in shipped_specs().values() if not spec.ticket}
     assert {one.spec.difficulty for one in read_scenarios(["public"])} == {"easy", "medium", "hard"}
+
+
+def test_a_suite_that_has_lost_a_task_is_not_played(generate, invoke):
+    generate("--count 2 --out suite")
+    next(Path("suite").glob("task-*.yaml")).unlink()
+    done = invoke("run", "suite", "--agent=idle", "--out=out", "--dry-run")
+    assert (done.exit_code, "suite lacks 1 of the tasks in its manifest.json" in done.stderr) == (2, True)

@@ -48,3 +48,8 @@ def test_what_cannot_be_read_is_named(score, files, message):
     done = score(**files)
     assert (done.exit_code, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_a_name_with_no_namespace_is_told_the_form(score):
+    printed = json.loads(score(answer='{"contributing_factors": [{"name": "Deployment/web"}]}').stdout)
+    assert (printed["score"], printed["evidence"].endswith("must read namespace/Kind/name")) == (0, True)

@@ -39,6 +39,8 @@ def test_it_builds_the_same_images_so_none_holds_the_catalogue(installed):
     [
         ("ce", ["plain,certify"]),
         ("run smo", ["plain,smoke"]),
+        ("run sam", ["plain,sample"]),
+        ("run smoke --approval po", ["file,po"]),
         ("run ./su", ["file,./su"]),
         ("run smoke --agent tri", ["plain,triage"]),
         ("certify connection-h", ["plain,connection-hog"]),

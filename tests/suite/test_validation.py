@@ -89,7 +89,9 @@ def test_problems_of_form_and_of_sense_come_together_with_their_lines():
     ]
 
 
-@pytest.mark.parametrize(("check", "field"), [('sql: ""', "sql"), ('promql: ""', "promql"), ("rolledOut: Pod/a", "rolledOut")])
+@pytest.mark.parametrize(
+    ("check", "field"), [('sql: ""', "sql"), ('promql: ""', "promql"), ("rolledOut: Pod/a", "rolledOut")]
+)
 def test_a_check_whose_outcome_is_foregone_is_refused(check, field):
     found = problems(f"{FAULT}  resolved: [{{says: it works, {check}}}]\n")
     assert [where for _, where, _ in found] == [f"spec.resolved[0].{field}"]

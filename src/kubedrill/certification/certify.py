@@ -59,8 +59,9 @@ class Outcome:
 
 def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Progress) -> list[Outcome]:
     """Each Fault comes with the file that it is in. Its certificate is written as soon as it has passed."""
-    for fault, _ in faults:
-        # Before the cluster is started for it.
+    for fault, file in faults:
+        # Both may refuse, which is best done before the cluster is started.
+        current_certificate(fault, file)
         _select(Task.alone(fault, options.seed).rehearse(), options)
     make_folder(options.out)
     testbed = Testbed.up(progress, [fault for fault, _ in faults])

@@ -5,17 +5,23 @@ from collections.abc import Iterable
 import click
 from click.shell_completion import CompletionItem
 
+from kubedrill.assets import ROOT
+
 
 def tasks(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
     from kubedrill.suite.catalogue import shipped_paths
+    from kubedrill.suite.offline_tasks import SAMPLE
 
-    return _names_or_files(shipped_paths(), typed)
+    return _names_or_files([*shipped_paths(), SAMPLE], typed)
+
+
+def files(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    """For an argument that is a file or a word, so that click.Path will not do."""
+    return _names_or_files([], typed)
 
 
 def faults(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    from kubedrill.suite.catalogue import shipped_faults
-
-    return _names_or_files(shipped_faults(), typed)
+    return _names_or_files((path.stem for path in (ROOT / "faults").rglob("*.yaml")), typed)
 
 
 def agents(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kubedrill.cli import options, terminal
+from kubedrill.cli import completion, options, terminal
 from kubedrill.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ def flags(command: options.F) -> options.F:
         ),
         click.option(
             "--approval",
+            shell_complete=completion.files,
             is_flag=False,
             flag_value=_ASK,
             metavar="[POLICY]",

@@ -47,7 +47,7 @@ def chaostoolkit(scenario: str, out: Path | None) -> None:
 
 
 @export.command()
-@click.argument("tasks", metavar="CAPTURED...", nargs=-1, required=True)
+@click.argument("tasks", metavar="CAPTURED...", nargs=-1, required=True, shell_complete=completion.files)
 @click.option("--out", required=True, type=options.FOLDER, help="The folder for Harbor's tasks.")
 def harbor(tasks: tuple[str, ...], out: Path) -> None:
     """Write captured tasks in Harbor's format, each with a verifier and a reference solution.

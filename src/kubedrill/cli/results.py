@@ -59,7 +59,11 @@ def _number(value: float | None) -> str:
 def _detail(folder: Path, result: Result) -> None:
     screen = terminal.console()
     screen.print(
-        Text.assemble("\n", (terminal.plain(f"{result.scenario}, {result.agent}: "), "bold"), _outcome(result))
+        Text.assemble(
+            "\n",
+            (terminal.plain(", ".join(filter(None, [result.scenario, result.agent])) + ": "), "bold"),
+            _outcome(result),
+        )
     )
     grid = Table.grid(padding=(0, 2), pad_edge=True)
     for wraps in (False, False, True):

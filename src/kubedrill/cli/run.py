@@ -89,7 +89,9 @@ def run(
     chosen = choose_agent(agent, AgentFlags(**agent_flags), live=schedule.mode == "live")
     if dry_run:
         # Getting an image ready could mean a build, so only a real run can tell whether it has changed.
-        if not agent.startswith("image:"):
+        if agent.startswith("image:"):
+            schedule.plays(AgentSpec(name=agent, script=""), out, terms)
+        else:
             responder = chosen if isinstance(chosen, AgentSpec) else chosen(lambda _: None)
             runs.saved_results(schedule.describe(responder, terms), schedule.plays(responder, out, terms), out)
         _show_estimate(estimate(schedule, out, parallel=parallel, time_limit_s=time_limit), as_json=as_json)

@@ -30,8 +30,21 @@ _SAFE_SEED_CHARS = 20
 @click.option("--tickets", is_flag=True, help="Tickets, in place of incidents.")
 @click.option("--family", "families", multiple=True, type=_FAMILY, help="Draw only on these families.")
 @click.option("--exclude-family", "excluded_families", multiple=True, type=_FAMILY, help="Never draw on these.")
-@click.option("--exclude", "excluded", multiple=True, metavar="SUITE", help="Share no task with these suites.")
-@click.option("--faults", multiple=True, metavar="DIR", help="Draw on these Faults, in place of the catalogue.")
+@click.option(
+    "--exclude",
+    "excluded",
+    multiple=True,
+    metavar="SUITE",
+    shell_complete=completion.tasks,
+    help="Share no task with these suites.",
+)
+@click.option(
+    "--faults",
+    multiple=True,
+    metavar="DIR",
+    shell_complete=completion.files,
+    help="Draw on these Faults, in place of the catalogue.",
+)
 @click.option("--verify", is_flag=True, help="Play each task with its reference fixes, and keep only sound ones.")
 @click.option("--records", type=options.FOLDER, default="out/verify", show_default=True, help="Where --verify plays.")
 @options.parallel(default=2)

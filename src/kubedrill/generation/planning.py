@@ -21,6 +21,8 @@ from kubedrill.model.problems import Problem, ProblemsError, suggestion
 from kubedrill.model.resources import Scenario
 from kubedrill.model.scenario import ScenarioSpec
 
+_OWN_FAULTS = "; put one of your own in the same file, or give the folder that holds both"
+
 
 @dataclass(frozen=True)
 class Site:
@@ -82,7 +84,7 @@ def _fill_faults(plan: Plan, catalogue: Mapping[str, FaultSpec], shop: Values) -
     for index, use in enumerate(plan.scenario.faults):
         where = ("spec", "faults", index)
         if use.name not in catalogue or use.name in faults:
-            unknown = f"there is no Fault {use.name!r}{suggestion(use.name, catalogue)}"
+            unknown = f"there is no Fault {use.name!r}{suggestion(use.name, catalogue) or _OWN_FAULTS}"
             problems.append(Problem((*where, "name"), f"{use.name} is listed twice" if use.name in faults else unknown))
             continue
         if (catalogue[use.name].ticket is None) is (plan.scenario.type == "ticket"):

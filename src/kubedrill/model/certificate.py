@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import ValidationError
-
 from kubedrill.model.base import Data, digest
+from kubedrill.model.record import DamagedError, read_model
 from kubedrill.model.resources import Fault
 
 # Raise one when its behaviour changes. Every certificate is then stale until its Fault is certified again.
@@ -44,8 +43,9 @@ def certificate_path(fault: Fault, file: Path) -> Path:
 
 def current_certificate(fault: Fault, file: Path) -> Certificate | None:
     """None if there is none, or if it is for another version of the Fault, the shop or the grading."""
+    path = certificate_path(fault, file)
     try:
-        certificate = Certificate.model_validate_json(certificate_path(fault, file).read_bytes())
-    except (FileNotFoundError, ValidationError):
+        certificate = read_model(path, Certificate) if path.exists() else None
+    except DamagedError:
         return None
-    return certificate if certificate.subject == Subject.of(fault) else None
+    return certificate if certificate and certificate.subject == Subject.of(fault) else None

@@ -27,8 +27,8 @@ Trouble = Literal["throttled", "unavailable", "timed out", "reply lost"]
 StateName = Literal["steady", "paged", "answered", "ended"]
 
 
-class _DamagedError(InputError):
-    pass
+class DamagedError(InputError):
+    """Not said of a file that a later release has written."""
 
 
 class Mark(Data):
@@ -200,7 +200,7 @@ class RecordFolder:
     def read_result(self) -> Result | None:
         try:
             return read_model(self.result, Result) if self.result.is_file() else None
-        except _DamagedError as error:
+        except DamagedError as error:
             raise InputError(f"{error}. Remove its folder, and the run's command plays that episode again") from None
 
     def read_answer(self) -> str | None:
@@ -286,4 +286,4 @@ def _parse(path: Path, text: bytes, model: type[M]) -> M:
         where = ".".join(map(str, problem["loc"]))
         if where == "version" and isinstance(problem["input"], int):
             raise InputError(f"{path} has version {problem['input']} of its format; upgrade kubedrill") from None
-        raise _DamagedError(f"{path} is damaged: {where} {problem['msg']}") from None
+        raise DamagedError(f"{path} is damaged: {where} {problem['msg']}") from None

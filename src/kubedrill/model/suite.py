@@ -2,9 +2,11 @@
 
 import hashlib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Literal
 
 from kubedrill.model.base import Data
+from kubedrill.model.record import read_model
 from kubedrill.model.scenario import Difficulty
 
 MANIFEST_FILE = "manifest.json"
@@ -22,6 +24,10 @@ class Manifest(Data):
     tasks: list[str]
     dropped: list[str]
     """Tasks that were generated and found unsound."""
+
+
+def manifest_in(folder: Path) -> Manifest | None:
+    return read_model(folder / MANIFEST_FILE, Manifest) if (folder / MANIFEST_FILE).is_file() else None
 
 
 def suite_hash(files: Mapping[str, bytes]) -> str:

@@ -68,6 +68,8 @@ def judge(key: Json, answer: Answer) -> Judgement:
     else:
         score = len(found) / (len(found) + len(wrong))
         evidence = f"found {_some(found)}" + (f", but also blamed {_some(wrong)}" if wrong else "")
+    if any(Entity.parse(name) is None for name in wrong):
+        evidence += ". A name must read namespace/Kind/name"
     return Judgement(score, evidence, found, missed, wrong)
 
 

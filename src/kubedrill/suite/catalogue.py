@@ -15,7 +15,7 @@ from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion
 from kubedrill.model.resources import Fault, Scenario
 from kubedrill.model.scenario import FaultUse, ScenarioSpec
-from kubedrill.model.suite import MANIFEST_FILE
+from kubedrill.model.suite import MANIFEST_FILE, manifest_in
 from kubedrill.suite.validation import examine
 
 Found = list[tuple[Fault | Scenario, Path]]
@@ -87,7 +87,19 @@ def _split(arguments: Sequence[str]) -> tuple[dict[str, Found], list[Path]]:
         raise InputError(f"there is no Fault, Scenario, suite, file or folder named {str(path)!r}{hint}")
     for result in (result for path in paths for result in path.glob("**/result.json")):
         raise InputError(f"{result.parent} holds a result and not a task; `kubedrill capture` makes offline tasks")
+    for path in paths:
+        _require_whole(path)
     return {name: read_resources(known[name]) for name in ours}, paths
+
+
+def _require_whole(folder: Path) -> None:
+    """Or results from other tasks could be published under the suite's hash."""
+    manifest = manifest_in(folder)
+    if lost := [name for name in (manifest.tasks if manifest else []) if not (folder / f"{name}.yaml").is_file()]:
+        raise InputError(
+            f"{folder} lacks {len(lost)} of the tasks in its {MANIFEST_FILE}, such as {lost[0]}. "
+            f"Put them back, or remove {MANIFEST_FILE} to play the rest"
+        )
 
 
 def names_a_suite(arguments: Sequence[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -11,10 +12,10 @@ import yaml
 
 from kubedrill.errors import InputError
 from kubedrill.generation.scenarios import GENERATOR_VERSION, puzzle_in, scenarios
-from kubedrill.model.record import write_whole
+from kubedrill.model.record import DamagedError, write_whole
 from kubedrill.model.resources import Fault, Scenario
 from kubedrill.model.scenario import Difficulty
-from kubedrill.model.suite import MANIFEST_FILE, Manifest, suite_hash
+from kubedrill.model.suite import MANIFEST_FILE, Manifest, manifest_in, suite_hash
 from kubedrill.suite.catalogue import Task, shipped_specs
 
 
@@ -82,6 +83,9 @@ def _as_yaml(resource: Fault | Scenario) -> bytes:
 
 def check_room(out: Path, files: dict[str, bytes]) -> None:
     """A folder may hold an earlier, shorter run of the same command, and nothing else that `run` would read."""
+    # It is written anew, unless a later release wrote it.
+    with suppress(DamagedError):
+        manifest_in(out)
     for path in out.rglob("*") if out.is_dir() else ():
         name = path.relative_to(out).as_posix()
         hidden = any(part.startswith(".") for part in name.split("/"))

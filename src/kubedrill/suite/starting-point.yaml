@@ -31,7 +31,7 @@ spec:
   # Texts from logs, traces, events or objects that lead to the cause.
   evidence: [": timed out", '"REQUEST_TIMEOUT_S": "${seconds}"']
 
-  # Shows that the cause is gone, by behaviour, so that any sound fix passes. Also: rolledOut and sql.
+  # Shows that the cause is gone, by behaviour, so that any sound fix passes. docs/faults.md lists the checks.
   resolved:
     - says: ${target.name} waits at least a second for a reply
       exec:

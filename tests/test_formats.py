@@ -1,0 +1,107 @@
+"""Every later release must open these samples whole. Add to them, and never change one."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+
+from kubedrill.assets import ROOT
+from kubedrill.cluster.guests import Guest
+from kubedrill.model.approval import Policy
+from kubedrill.model.certificate import Certificate
+from kubedrill.model.episode import EpisodeSpec
+from kubedrill.model.offline import About
+from kubedrill.model.plan import Plan
+from kubedrill.model.resources import Fault, Scenario
+from kubedrill.model.result import Result
+from kubedrill.model.run import FailedTry, Run
+from kubedrill.model.suite import Manifest
+from kubedrill.report.comparison import Comparison
+from kubedrill.report.summary import Summary
+
+SAMPLES = {
+    "faults/connection-hog.yaml": Fault,
+    "faults/revoke-access.yaml": Fault,
+    "faults/connection-hog.certificate": Certificate,
+    "suite/task-*.yaml": Scenario,
+    "suite/manifest.json": Manifest,
+    "episode-spec.json": EpisodeSpec,
+    "approval.yaml": Policy,
+    "guest.json": Guest,
+    "task/task.json": About,
+    "*/run.json": Run,
+    "live/errors.jsonl": FailedTry,
+    "*/*/1/result.json": Result,
+    "live/*/1/record/plan.json": Plan,
+    "report.json": Summary,
+    "compare.json": Comparison,
+}
+
+
+@pytest.fixture
+def stored(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("samples") / "stored-v1.tar.xz", tmp_path)
+    return tmp_path
+
+
+def lost(was, now, where=""):
+    if isinstance(was, dict) and isinstance(now, dict):
+        return [one for key in was for one in lost(was[key], now.get(key, "nothing"), f"{where}/{key}")]
+    if isinstance(was, list) and isinstance(now, list) and len(was) == len(now):
+        return [one for index, pair in enumerate(zip(was, now, strict=True)) for one in lost(*pair, f"{where}/{index}")]
+    return [] if was == now else [f"{where}: {was!r} became {now!r}"]
+
+
+@pytest.mark.parametrize("pattern", SAMPLES)
+def test_nothing_in_a_sample_is_lost(stored, pattern):
+    paths = list(stored.glob(pattern))
+    assert paths
+    for path in paths:
+        was = (yaml.safe_load if path.suffix == ".yaml" else json.loads)(path.read_text())
+        assert lost(was, SAMPLES[pattern].model_validate(was).model_dump(mode="json")) == []
+
+
+def test_every_format_with_a_version_has_a_sample():
+    source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.py"))
+    classes = (text for text in re.split(r"(?m)^class ", source) if re.search(r"(?m)^    version: Literal", text))
+    assert {text.partition("(")[0] for text in classes} - {model.__name__ for model in SAMPLES.values()} == set()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "validate faults suite",
+        "run suite --agent idle --approval approval.yaml --out out --dry-run",
+        "export harbor task --out out",
+        "report live offline",
+    ],
+)
+def test_the_commands_take_them(stored, invoke, command):
+    done = invoke(*command.split())
+    assert done.exit_code == 0, done.output
+
+
+@pytest.mark.parametrize("run", ["live", "offline"])
+def test_the_records_give_their_results_again(stored, invoke, run):
+    saved = [json.loads(path.read_text()) for path in sorted(stored.glob(f"{run}/*/1/result.json"))]
+    assert lost(saved, json.loads(invoke("grade", run, "--json").stdout)) == []
+
+
+@pytest.mark.parametrize(
+    ("pattern", "command"),
+    [
+        ("live/*/1/result.json", "report live"),
+        ("suite/manifest.json", "run suite --agent idle --out out --dry-run"),
+        ("suite/manifest.json", "generate --seed any --count 1 --out suite"),
+        ("faults/connection-hog.certificate", "certify faults/connection-hog.yaml --only no-such-check"),
+    ],
+)
+def test_a_later_version_is_refused_and_left_alone(stored, invoke, pattern, command):
+    path = next(stored.glob(pattern))
+    path.write_text(later := json.dumps(json.loads(path.read_text()) | {"version": 99}))
+    done = invoke(*command.split())
+    assert (done.exit_code, done.stderr.endswith("has version 99 of its format; upgrade kubedrill\n")) == (2, True)
+    assert path.read_text() == later
