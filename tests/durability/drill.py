@@ -79,10 +79,9 @@ class Drill:
 
     def kill(self, container, namespace):
         """As the kernel would, with no warning."""
-        label = f"--label=io.kubernetes.pod.namespace={namespace}"
-        listing = ("crictl", "ps", "--quiet", f"--name=^{container}$", label)
-        found = wait_until(f"{container} runs", lambda: self.inventory.on_node(*listing), timeout_s=120)
-        self.inventory.on_node("crictl", "stop", "--timeout=0", found)
+        ids = f'--output=jsonpath={{..containerStatuses[?(@.name=="{container}")].containerID}}'
+        found = self.testbed.cluster.kubectl.within(namespace).run("get", "pods", ids).removeprefix("containerd://")
+        self.inventory.on_node("ctr", "--namespace=k8s.io", "tasks", "kill", "--signal=SIGKILL", found)
 
     def kill_observer(self, container):
         self.kill(container, self.reach(Phase.OPEN).status().namespaces.observers)
