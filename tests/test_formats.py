@@ -36,9 +36,8 @@ SAMPLES = {
     "live/errors.jsonl": FailedTry,
     "*/*/1/result.json": Result,
     "live/*/1/record/plan.json": Plan,
-    "report.json": Summary,
-    "compare.json": Comparison,
 }
+PRINTED = {Summary: "report live offline", Comparison: "compare offline offline"}
 
 
 @pytest.fixture
@@ -64,10 +63,17 @@ def test_nothing_in_a_sample_is_lost(stored, pattern):
         assert lost(was, SAMPLES[pattern].model_validate(was).model_dump(mode="json")) == []
 
 
+@pytest.mark.parametrize("command", PRINTED.values())
+def test_nothing_that_a_command_printed_is_lost(stored, invoke, command):
+    was = json.loads((stored / f"{command.split()[0]}.json").read_text())
+    assert lost(was, json.loads(invoke(*command.split(), "--json").stdout)) == []
+
+
 def test_every_format_with_a_version_has_a_sample():
     source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.py"))
     classes = (text for text in re.split(r"(?m)^class ", source) if re.search(r"(?m)^    version: Literal", text))
-    assert {text.partition("(")[0] for text in classes} - {model.__name__ for model in SAMPLES.values()} == set()
+    sampled = {model.__name__ for model in (*SAMPLES.values(), *PRINTED)}
+    assert {text.partition("(")[0] for text in classes} - sampled == set()
 
 
 @pytest.mark.parametrize(
@@ -76,7 +82,6 @@ def test_every_format_with_a_version_has_a_sample():
         "validate faults suite",
         "run suite --agent idle --approval approval.yaml --out out --dry-run",
         "export harbor task --out out",
-        "report live offline",
     ],
 )
 def test_the_commands_take_them(stored, invoke, command):
