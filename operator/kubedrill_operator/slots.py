@@ -1,11 +1,17 @@
 """Admits Episodes, oldest first, against a number of slots."""
 
 import threading
-from collections.abc import Sequence
+import time
+from collections.abc import Collection, Sequence
+from datetime import datetime
 
-from kubedrill.kube.api import EPISODE, Api
+from kubedrill.kube.api import EPISODE, NAMESPACE, Api
 from kubedrill.model.base import KubeObject
-from kubedrill.model.episode import EpisodeStatus, Phase
+from kubedrill.model.episode import EpisodeStatus, Namespaces, Phase
+
+_FAILURE = "NamespaceDeletionContentFailure"
+_LEAVING_S = 600
+"""A shop that takes longer to go is stuck, perhaps on a dead node, and must not hold up the queue for ever."""
 
 
 class Slots:
@@ -16,14 +22,29 @@ class Slots:
     def admit(self, name: str) -> bool:
         """The phases in the cluster are the only ledger, so a restart loses no slot."""
         with self._lock:
-            if name not in admissible(self._api.list(EPISODE), self._count):
+            shops = shops_in(self._api.list(NAMESPACE), time.time())
+            if name not in admissible(self._api.list(EPISODE), self._count, shops):
                 return False
             self._api.merge(EPISODE, f"{name}/status", {"status": {"phase": Phase.PROVISIONING.value}})
             return True
 
 
-def admissible(episodes: Sequence[KubeObject], slots: int) -> list[str]:
-    """The names of those that may start now."""
+def shops_in(namespaces: Sequence[KubeObject], now: float) -> set[str]:
+    """The names of the shops' namespaces that may still hold pods."""
+
+    def is_spent(namespace: KubeObject) -> bool:
+        deleted = namespace["metadata"].get("deletionTimestamp")
+        conditions = {one["type"]: one["status"] for one in namespace["status"].get("conditions", [])}
+        # Pods that outlast their grace period show only as a failure.
+        is_empty = conditions.get("NamespaceContentRemaining") == conditions.get(_FAILURE) == "False"
+        return deleted is not None and (is_empty or now > datetime.fromisoformat(deleted).timestamp() + _LEAVING_S)
+
+    names = (one["metadata"]["name"] for one in namespaces if Namespaces.has_made(one) and not is_spent(one))
+    return {name for name in names if name.startswith("shop-")}
+
+
+def admissible(episodes: Sequence[KubeObject], slots: int, existing: Collection[str]) -> list[str]:
+    """The names of those that may start now. `existing` has the shops' namespaces, with or without an Episode."""
     queue: list[tuple[str, EpisodeStatus]] = []
     # Shops that are running. A kept one takes no slot, but can still harm or be harmed by one that runs alone.
     standing: list[EpisodeStatus] = []
@@ -44,12 +65,15 @@ def admissible(episodes: Sequence[KubeObject], slots: int) -> list[str]:
             standing.append(status)
 
     shops = [status.namespaces for status in standing]
+    # Stopping pods is as much work as starting them. If new shops came faster than a slow node removes the old ones,
+    # each would slow it further, until none could start. One may overlap, so that a quick node does not idle.
+    backlog = max(0, len(set(existing) - {shop.shop for shop in shops if shop}) - 1)
     admitted = []
     # One that takes over a shop goes first, since those behind it may be waiting for that shop to go.
     for name, status in sorted(queue, key=lambda entry: entry[1].namespaces not in shops):
         others = [other for other in standing if other.namespaces != status.namespaces]
-        full = sum(not other.phase.is_final for other in standing) >= slots
-        if full or any(status.alone or other.alone for other in others):
+        taken = sum(not other.phase.is_final for other in standing) + (0 if status.namespaces in shops else backlog)
+        if taken >= slots or any(status.alone or other.alone for other in others):
             break
         admitted.append(name)
         standing.append(status)

@@ -1,7 +1,7 @@
 import pytest
 
 from kubedrill.model.episode import Namespaces
-from kubedrill_operator.slots import admissible
+from kubedrill_operator.slots import admissible, shops_in
 
 
 def episode(name, phase="Pending", *, shop=None, alone=False, keep=False, deleted=False):
@@ -32,4 +32,43 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_who_gets_one_of_two_slots(case):
     episodes, admitted = CASES[case]
-    assert admissible(episodes, 2) == admitted
+    assert admissible(episodes, 2, existing=[]) == admitted
+
+
+@pytest.mark.parametrize(("leaving", "admitted"), [("", ["b", "c"]), ("x", ["b", "c"]), ("xy", ["b"]), ("xyz", [])])
+def test_shops_that_are_slow_to_go_keep_their_slots(leaving, admitted):
+    episodes = [episode("a", "Graded", keep=True), episode("b"), episode("c")]
+    assert admissible(episodes, 2, [f"shop-{name}" for name in f"a{leaving}"]) == admitted
+
+
+def test_a_successor_adds_no_shop_and_so_waits_for_none_to_go():
+    episodes = [episode("a", "Graded", keep=True), episode("b"), episode("c", shop="a")]
+    assert admissible(episodes, 2, ["shop-a", "shop-x", "shop-y", "shop-z"]) == ["c"]
+
+
+def namespace(name, *, deleted=None, remaining="True", failure="False"):
+    metadata = {"name": name, "labels": {"platform.internal/zone": "shop"}}
+    if not deleted:
+        return {"metadata": metadata, "status": {}}
+    return {
+        "metadata": metadata | {"deletionTimestamp": f"1970-01-01T{deleted}:00Z"},
+        "status": {
+            "conditions": [
+                {"type": "NamespaceContentRemaining", "status": remaining},
+                {"type": "NamespaceDeletionContentFailure", "status": failure},
+            ]
+        },
+    }
+
+
+def test_a_shop_that_is_empty_or_stuck_no_longer_counts():
+    namespaces = [
+        namespace("shop-0000000a"),
+        namespace("monitoring-0000000a"),
+        namespace("shop-of-a-stranger"),
+        namespace("shop-0000000b", deleted="00:55"),
+        namespace("shop-0000000c", deleted="00:55", remaining="False"),
+        namespace("shop-0000000e", deleted="00:55", remaining="False", failure="True"),
+        namespace("shop-0000000d", deleted="00:45"),
+    ]
+    assert shops_in(namespaces, now=3600) == {"shop-0000000a", "shop-0000000b", "shop-0000000e"}
