@@ -20,7 +20,8 @@ kubectl get deployments -o json | jq "$images" > images.json
 bad=$(kubectl get pods -o json | jq -r '.. | .waiting? | .message? // empty' | grep -o 'shop/app:[0-9a-f]*' | head -1)
 name=$(jq -r --arg bad "$bad" 'select(.image | endswith($bad)).name' images.json)
 good=$(jq -r .image images.json | grep shop/app | sort | uniq -c | sort -n | tail -1 | grep -o '[^ ]*$')
-echo '{"contributing_factors": [{"name": "Deployment/'$name'"}]}' > agent_output.json
+namespace=$(kubectl config view --minify -o 'jsonpath={..namespace}')
+echo '{"contributing_factors": [{"name": "'$namespace/Deployment/$name'"}]}' > agent_output.json
 """
 REPAIR = 'kubectl set image "deployment/$name" "*=$good"\n'
 
