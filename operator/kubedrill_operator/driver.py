@@ -3,6 +3,7 @@
 import logging
 import shutil
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 
 from pydantic import ValidationError
@@ -52,6 +53,10 @@ class Driver:
 
     def _failure(self, error: Exception) -> Result:
         reason = str(error) if isinstance(error, KubedrillError) else f"the operator failed: {error!r}"
+        created_at = datetime.fromisoformat(str(self._episode()["metadata"]["creationTimestamp"])).timestamp()
+        is_mishap = isinstance(error, MishapError)
+        if not is_mishap and self._api.started_at() > created_at:
+            is_mishap, reason = True, f"the API server restarted, and then: {reason}"
         try:
             spec = self._spec()
         except InputError:
@@ -64,7 +69,7 @@ class Driver:
             status="error",
             error=f"in {self._status().phase}: {reason}",
             error_source="testbed",
-            mishap=isinstance(error, MishapError),
+            mishap=is_mishap,
         )
 
     def _undo(self) -> None:

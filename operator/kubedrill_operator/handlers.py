@@ -26,7 +26,7 @@ _MAX_EPISODES = 500
 
 @cache
 def _testbed() -> Testbed:
-    api = Api.in_cluster(_RECORDS / ".away")
+    api = Api.in_cluster()
     images = Images.model_validate_json(os.environ["KUBEDRILL_IMAGES"])
     slots = Slots(api, int(os.environ["KUBEDRILL_SLOTS"]))
     allowed = os.environ["KUBEDRILL_CLUSTER_SCOPE"] == "allowed"

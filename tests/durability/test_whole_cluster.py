@@ -27,17 +27,18 @@ MISHAPS = {
     "api-server": lambda drill: drill.kill("kube-apiserver", "kube-system"),
     "node": lambda drill: drill.inventory.docker.run("restart", "--time=0", drill.testbed.cluster.node),
 }
+NAMED = ("the API server restarted", "was stopped from outside")
 
 
 @pytest.mark.parametrize("mishap", MISHAPS)
 def test_a_restart_under_the_agent_is_an_error_and_the_next_try_is_clean(new_drill, mishap):
     drill = new_drill(mishap)
-    drill.start(f"sleep 10; {REPAIR}", "--retries=1")
+    drill.start(f"sleep 10; {REPAIR}")
     drill.reach(Phase.OPEN)
     MISHAPS[mishap](drill)
     assert drill.result().solved
-    (error,) = drill.errors
-    assert any(name in error for name in ("API server", "observer", "workbench")), error
+    # If the outage is long, the command loses a try of its own before the operator ends the Episode.
+    assert any(name in drill.errors[-1] for name in NAMED), drill.errors
 
 
 def test_a_machine_that_others_starve_gives_an_error(new_drill):

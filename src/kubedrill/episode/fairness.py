@@ -24,8 +24,8 @@ def prove(stage: Stage) -> None:
     observers = stage.api.list(_POD, stage.plan.namespaces.observers)
     if stopped := stopped_observer(observers, marks["steady"]):
         raise MishapError(stopped)
-    if stage.api.last_away_at > marks.get("paged", float("inf")):
-        raise MishapError("the API server was away after the agent had been paged")
+    if stage.api.started_at() > marks.get("paged", float("inf")):
+        raise MishapError("the API server restarted after the agent had been paged")
 
     pulses = {
         pod["spec"]["nodeName"]: pod["metadata"]["name"]

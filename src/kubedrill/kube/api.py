@@ -1,13 +1,13 @@
 """The API server, by path and as plain JSON: the client's generated models are slow and strict."""
 
 import json
-from collections.abc import Iterable
+import re
 from pathlib import Path
 from typing import Any, Self
 
 from kubernetes import client, config
 from urllib3 import Retry
-from urllib3.exceptions import HTTPError, NewConnectionError
+from urllib3.exceptions import HTTPError
 
 from kubedrill.errors import KubedrillError
 from kubedrill.model.base import KubeObject
@@ -22,6 +22,14 @@ OUR_NAMESPACE = "kubedrill"
 """The operator's."""
 
 _TIMEOUT_S = 20
+# A server that has just started answers 403 to everyone until it has read its roles. A merge patch is safe to repeat.
+_RETRY = Retry(
+    total=5,
+    backoff_factor=0.5,
+    status_forcelist=(403, 429, 503),
+    allowed_methods=("GET", "PUT", "PATCH", "DELETE"),
+    raise_on_status=False,
+)
 
 
 class ApiError(KubedrillError):
@@ -31,19 +39,9 @@ class ApiError(KubedrillError):
 
 
 class Api:
-    def __init__(self, configuration: Any, away_file: Path | None = None) -> None:
-        configuration.retries = Retry(total=5, backoff_factor=0.5, status_forcelist=(429, 503))
+    def __init__(self, configuration: Any) -> None:
+        configuration.retries = _RETRY
         self._client = client.ApiClient(configuration)
-        self._away_file = away_file
-
-    @property
-    def last_away_at(self) -> float:
-        """When a call last found no server to connect to, even if a retry then did. A file outlasts a restart."""
-        return self._away_file.stat().st_mtime if self._away_file and self._away_file.exists() else 0
-
-    def _note_absence(self, errors: Iterable[object]) -> None:
-        if self._away_file and any(isinstance(error, NewConnectionError) for error in errors):
-            self._away_file.touch()
 
     @classmethod
     def from_kubeconfig(cls, path: Path) -> Self:
@@ -52,13 +50,24 @@ class Api:
         return cls(configuration)
 
     @classmethod
-    def in_cluster(cls, away_file: Path) -> Self:
+    def in_cluster(cls) -> Self:
         configuration = client.Configuration()
         config.load_incluster_config(client_configuration=configuration)
-        return cls(configuration, away_file)
+        return cls(configuration)
 
     def version(self) -> str:
         return str(self._send("GET", "/version")["gitVersion"]).removeprefix("v")
+
+    def started_at(self) -> float:
+        """Of the server that answers. 0 if it does not say: the metric is alpha, and a provider may hide its page."""
+        try:
+            page = self._request("GET", "/metrics/slis").decode()
+        except ApiError as error:
+            if error.status not in (403, 404):
+                raise
+            return 0
+        found = re.search(r"^process_start_time_seconds (\S+)", page, re.MULTILINE)
+        return float(found[1]) if found else 0
 
     def get(self, kind: Kind, name: str, namespace: str | None = None) -> KubeObject | None:
         return self._unless_missing("GET", f"{kind.path(namespace)}/{name}")
@@ -90,6 +99,10 @@ class Api:
             return None
 
     def _send(self, method: str, path: str, body: KubeObject | None = None) -> KubeObject:
+        reply: KubeObject = json.loads(self._request(method, path, body))
+        return reply
+
+    def _request(self, method: str, path: str, body: KubeObject | None = None) -> bytes:
         content_type = "application/merge-patch+json" if method == "PATCH" else "application/json"
         request = self._client.param_serialize(
             method,
@@ -100,12 +113,9 @@ class Api:
         )
         try:
             response = self._client.call_api(*request, _request_timeout=_TIMEOUT_S)
-            data = response.read()
+            data: bytes = response.read()
         except (HTTPError, client.ApiException) as error:
-            self._note_absence([getattr(error, "reason", None)])
             raise ApiError(f"the API server did not answer {method} {path}: {error}") from error
-        self._note_absence(tried.error for tried in response.response.retries.history)
         if response.status >= 400:
-            raise ApiError(f"the API server refused {method} {path}: {data.decode()[:2000]}", response.status)
-        reply: KubeObject = json.loads(data)
-        return reply
+            raise ApiError(f"the API server refused {method} {path}: {data.decode()[:2000].strip()}", response.status)
+        return data
