@@ -46,7 +46,7 @@ def test_a_machine_that_others_starve_gives_an_error(new_drill):
     drill.start("sleep 10", "--retries=0")
     drill.reach(Phase.OPEN)
     # Beside all of the node's pods, and far above their weight.
-    drill.inventory.on_node("systemd-run", "--wait", "--slice=-.slice", "--property=CPUWeight=10000", "sh", "-c", SPIN)
+    drill.inventory.on_node("systemd-run", "--slice=-.slice", "--property=CPUWeight=10000", "sh", "-c", SPIN)
     assert "was starved of CPU" in (drill.result().error or "")
 
 
