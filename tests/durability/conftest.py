@@ -1,6 +1,7 @@
 """Faults in the testbed itself. `make test-durability` runs these. They are too slow for CI, and restart your node."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 
@@ -15,7 +16,8 @@ def new_drill(cluster, tmp_path_factory):
     """After each module, the cluster must hold what it held before."""
     testbed, inventory = episodes.Testbed.up(print), Inventory.of(cluster)
     before = inventory.things()
-    yield lambda name: Drill(testbed, inventory, tmp_path_factory.mktemp(name))
+    with ExitStack() as commands:
+        yield lambda name: Drill(testbed, inventory, tmp_path_factory.mktemp(name), commands)
     assert inventory.left_since(before) == set()
 
 

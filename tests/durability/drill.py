@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +34,8 @@ class Drill:
     testbed: episodes.Testbed
     inventory: Inventory
     folder: Path
+    commands: ExitStack
+    """Ends the command of a test that has failed half way."""
 
     @property
     def out(self):
@@ -52,6 +55,7 @@ class Drill:
         command = [Path(sys.executable).with_name("kubedrill"), "run", TASK, f"--agent=script:{agent}", *flags]
         with (self.folder / "said").open("w") as said:
             self.process = subprocess.Popen([*under, *command, f"--out={self.out}"], stdout=said, stderr=said)
+        self.commands.callback(self.process.terminate)
 
     def finish(self):
         """Its exit code and all that it printed."""

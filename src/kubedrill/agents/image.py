@@ -15,13 +15,13 @@ from kubedrill.agents.programs import Ran, supervise
 from kubedrill.agents.variables import Variables
 from kubedrill.cluster import recipe
 from kubedrill.cluster.commands import CommandError
-from kubedrill.cluster.enclosure import WORK, Enclosure, Route, enclose
+from kubedrill.cluster.enclosure import Enclosure, Route, enclose
 from kubedrill.cluster.images import name_in_engine
 from kubedrill.cluster.sandbox import Sandboxes
 from kubedrill.episode.agent_script import AgentScript
 from kubedrill.errors import InputError, KubedrillError, ProviderError
 from kubedrill.kube.forwarding import LOOPBACK
-from kubedrill.model.ending import AGENT_FILES, Ending
+from kubedrill.model.ending import AGENT_FILES, WORK_DIR, Ending
 from kubedrill.model.endpoints import KUBERNETES_PORT, urls
 from kubedrill.waiting import Progress
 
@@ -96,7 +96,7 @@ class ImageAgent:
             flags, env = enclosure.flags, self.variables.env
             if page.access:
                 enclosure.files.put("kubeconfig", page.access.kubeconfig(_GATEWAY, KUBERNETES_PORT).encode())
-                env |= {"KUBECONFIG": f"{WORK}/kubeconfig", **urls(_GATEWAY)}
+                env |= {"KUBECONFIG": f"{WORK_DIR}/kubeconfig", **urls(_GATEWAY)}
             else:
                 flags.append(stack.enter_context(self.sandboxes.snapshot(page.snapshot, page.clock.limit_s)))
 

@@ -15,9 +15,8 @@ from kubedrill.cluster.docker import Docker
 from kubedrill.cluster.relay import Link
 from kubedrill.episode.workbench import Workbench
 from kubedrill.errors import KubedrillError
+from kubedrill.model.ending import WORK_DIR
 from kubedrill.waiting import wait_until
-
-WORK = "/incident"
 
 _TMPFS = "volume-opt=type=tmpfs,volume-opt=device=tmpfs,volume-opt=o=size=256m"
 # To listen on port 443 and on a declared address, and to read what an agent of any user has written.
@@ -46,7 +45,7 @@ class Enclosure:
     def flags(self) -> list[str]:
         """For `docker run`. In our namespace of processes, the agent ends when the relay does, and that when we do."""
         shared = [f"--{part}=container:{self.name}" for part in ("network", "pid")]
-        return [*shared, f"--volumes-from={self.name}", f"--workdir={WORK}"]
+        return [*shared, f"--volumes-from={self.name}", f"--workdir={WORK_DIR}"]
 
 
 @contextmanager
@@ -56,12 +55,12 @@ def enclose(docker: Docker, image: str, routes: Sequence[Route]) -> Iterator[Enc
     addresses = {host: _address_of(host) or f"127.8.0.{number}" for number, host in enumerate(hosts, 1)}
     command = [
         *("docker", "run", "--rm", "--interactive", "--log-driver=none", "--network=none", "--read-only", *_RIGHTS),
-        *(f"--name={name}", "--hostname=workbench", f"--mount=type=volume,dst={WORK},{_TMPFS}"),
+        *(f"--name={name}", "--hostname=workbench", f"--mount=type=volume,dst={WORK_DIR},{_TMPFS}"),
         *(f"--add-host={host}:{addresses[host]}" for host in hosts if not _address_of(host)),
         *(image, "python3", "-c", Path(relay.__file__).read_text()),
         json.dumps([(addresses[route.host], route.port) for route in routes]),
     ]
-    enclosure = Enclosure(name, Workbench(["docker", "exec", "-i", f"--workdir={WORK}", name], docker.env))
+    enclosure = Enclosure(name, Workbench(["docker", "exec", "-i", f"--workdir={WORK_DIR}", name], docker.env))
     end = _OuterEnd(enclosure, routes)
     thread = threading.Thread(target=lambda: asyncio.run(end.serve(command, docker)), daemon=True)
     thread.start()

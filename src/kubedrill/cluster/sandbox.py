@@ -10,17 +10,17 @@ from pathlib import Path
 
 from kubedrill.cluster.docker import Docker
 from kubedrill.episode.workbench import Workbench
+from kubedrill.model.ending import WORK_DIR
 
 _HOME = "/home/app"
-_WORK = "/incident"
-_SNAPSHOT = f"{_WORK}/snapshot"
+_SNAPSHOT = f"{WORK_DIR}/snapshot"
 _COPY_S = 1800
 _AGENT = "10001:10001"
 # The first process has a user of its own, so that the agent cannot end it.
 _KEEPER = "65534:65534"
 _CONFINED = ("--detach", "--rm", "--network=none", "--cap-drop=ALL", "--security-opt=no-new-privileges", "--read-only")
 _LIMITS = ("--cpus=1", "--memory=4g", "--memory-swap=4g", "--pids-limit=512")
-_WRITABLE_MI = {_HOME: 128, _WORK: 256, "/tmp": 256}
+_WRITABLE_MI = {_HOME: 128, WORK_DIR: 256, "/tmp": 256}
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Sandboxes:
                     *(f"--name={shell}", "--hostname=workbench", f"--user={_KEEPER}", mount),
                     *(self.image, "catatonit", "--", "sleep", str(lifetime_s)),
                 )
-                flags = (f"--user={_AGENT}", f"--workdir={_WORK}", f"--env=HOME={_HOME}")
+                flags = (f"--user={_AGENT}", f"--workdir={WORK_DIR}", f"--env=HOME={_HOME}")
                 yield Workbench(["docker", "exec", "-i", *flags, shell], self.docker.env)
             finally:
                 self.docker.succeeds("rm", "--force", "--volumes", shell)

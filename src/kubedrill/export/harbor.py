@@ -9,13 +9,13 @@ import jinja2
 from kubedrill import assets
 from kubedrill.agents.reference import answer_line
 from kubedrill.errors import InputError
+from kubedrill.model.ending import WORK_DIR
 from kubedrill.model.key import Grouping
 from kubedrill.model.record import write_whole
 from kubedrill.suite.folders import appearing, is_free
 from kubedrill.suite.offline_tasks import OfflineTask
 
 _SKELETON = Path(__file__).with_name("harbor_task")
-_WORK = "/incident"
 _LITTER = shutil.ignore_patterns("__pycache__")
 
 
@@ -35,7 +35,7 @@ def export_tasks(tasks: Sequence[OfflineTask], out: Path) -> list[Path]:
 
 def _write(task: OfflineTask, folder: Path) -> None:
     shutil.copytree(_SKELETON, folder, ignore=_LITTER, dirs_exist_ok=True)
-    write_whole(folder / "instruction.md", f"{task.text}\nYour working directory is `{_WORK}`.\n")
+    write_whole(folder / "instruction.md", f"{task.text}\nYour working directory is `{WORK_DIR}`.\n")
     settings: jinja2.Template = jinja2.Template((folder / "task.toml").read_text(), keep_trailing_newline=True)
     write_whole(folder / "task.toml", settings.render(about=task.about))
     for name, path in task.files.items():
@@ -49,5 +49,5 @@ def _write(task: OfflineTask, folder: Path) -> None:
     write_whole(folder / "tests/kubedrill/__init__.py", "")
 
     solution = folder / "solution/solve.sh"
-    write_whole(solution, f"#!/bin/bash\nset -eu\ncd {_WORK}\n{answer_line(task.about.causes or [])}\n")
+    write_whole(solution, f"#!/bin/bash\nset -eu\ncd {WORK_DIR}\n{answer_line(task.about.causes or [])}\n")
     solution.chmod(0o755)

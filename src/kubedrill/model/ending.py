@@ -11,6 +11,8 @@ from kubedrill.model.record import Attempt, EndedBy, Handover, RecordFolder, wri
 from kubedrill.model.result import Usage
 from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 
+WORK_DIR = "/incident"
+"""An agent's working directory, in a container outside the cluster."""
 ANSWER_FILE = "agent_output.json"
 MAX_LOG_BYTES = 1024 * 1024
 MAX_TRANSCRIPT_BYTES = 16 * 1024 * 1024
