@@ -12,6 +12,7 @@ from kubedrill.errors import InputError
 from kubedrill.kube.api import NAMESPACE
 from kubedrill.model.base import ref_of
 from kubedrill.model.certificate import Certificate, Subject, certificate_path, current_certificate
+from kubedrill.model.fingerprints import SOURCES, fingerprint
 from kubedrill.model.kinds import CLUSTER_KINDS, SHOP_KINDS, Kind
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion
@@ -89,7 +90,7 @@ def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Pr
 def _fresh_folder(fault: Fault, options: Options) -> Path:
     subject = Subject.of(fault)
     kind = "only" if options.only else "thorough" if options.thorough else "plain"
-    versions = f"{subject.digest[:8]}-{subject.shop_version}.{subject.grading_version}"
+    versions = f"{subject.digest[:8]}-{fingerprint(*SOURCES)[:8]}"
     folder = options.out / f"{fault.name}-{versions}-{kind}-{options.seed}"
     # Only a run that was stopped is resumed. Playing just the failures again would pass a Fault by luck.
     if folder.exists() and (options.only or (folder / "checks.json").exists()):

@@ -4,28 +4,29 @@ from pathlib import Path
 from typing import Literal, Self
 
 from kubedrill.model.base import Data, digest
+from kubedrill.model.fingerprints import fingerprint, grading_version, shop_version
 from kubedrill.model.record import DamagedError, read_model
 from kubedrill.model.resources import Fault
 
-# Raise one when its behaviour changes. Every certificate is then stale until its Fault is certified again.
-SHOP_VERSION = 2
-"""Of shop/, manifests/shop/ and the noise."""
-GRADING_VERSION = 2
-"""Of the customers, the phases, grading/ and the checks of certification."""
-
 
 class Subject(Data):
-    """What a certificate is tied to."""
+    """Everything that a certificate is tied to. It is stale as soon as any of this differs."""
 
     fault: str
     digest: str
-    shop_version: int
-    grading_version: int
+    shop_version: str | int
+    grading_version: str | int
+    testbed_version: str | None = None
+    """The fingerprint of the cluster, its images and certification's own checks."""
 
     @classmethod
     def of(cls, fault: Fault) -> Self:
         return cls(
-            fault=fault.name, digest=digest(fault.spec), shop_version=SHOP_VERSION, grading_version=GRADING_VERSION
+            fault=fault.name,
+            digest=digest(fault.spec),
+            shop_version=shop_version(),
+            grading_version=grading_version(),
+            testbed_version=fingerprint("cluster", "certification"),
         )
 
 
@@ -41,11 +42,16 @@ def certificate_path(fault: Fault, file: Path) -> Path:
     return file.with_name(f"{fault.name}.certificate")
 
 
-def current_certificate(fault: Fault, file: Path) -> Certificate | None:
-    """None if there is none, or if it is for another version of the Fault, the shop or the grading."""
+def last_certificate(fault: Fault, file: Path) -> Certificate | None:
+    """Returns the certificate beside the Fault's file, stale or not. A damaged one proves nothing, and is None."""
     path = certificate_path(fault, file)
     try:
-        certificate = read_model(path, Certificate) if path.exists() else None
+        return read_model(path, Certificate) if path.exists() else None
     except DamagedError:
         return None
+
+
+def current_certificate(fault: Fault, file: Path) -> Certificate | None:
+    """Returns None if the Fault has no certificate, or if anything that it depends on has changed since."""
+    certificate = last_certificate(fault, file)
     return certificate if certificate and certificate.subject == Subject.of(fault) else None

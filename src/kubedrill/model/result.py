@@ -182,6 +182,8 @@ class Provenance(Data):
     versions: dict[str, str]
     images: dict[str, str]
     options: dict[str, JsonValue]
+    uncertified: list[str] = []
+    """The Faults of a live task that had no certificate, or a stale one, when it was played."""
 
 
 class Result(Data):

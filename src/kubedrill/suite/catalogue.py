@@ -1,7 +1,7 @@
 """Finds what a SCENARIO argument means: a Fault's name, a Scenario's or a suite's name, a file or a folder."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from kubedrill import assets
 from kubedrill.errors import InputError
 from kubedrill.generation.planning import Site, make_plan
 from kubedrill.model.base import digest
+from kubedrill.model.certificate import current_certificate
 from kubedrill.model.fault import FaultSpec
 from kubedrill.model.files import FileError, read_resources
 from kubedrill.model.plan import Plan
@@ -27,6 +28,8 @@ class Task:
 
     scenario: Scenario
     faults: tuple[Fault, ...]
+    files: Mapping[str, Path] = field(default_factory=dict, compare=False)
+    """The file of each Fault that the user gave, by name. Its certificate lies beside it."""
 
     @classmethod
     def alone(cls, fault: Fault, seed: int = 0) -> "Task":
@@ -47,6 +50,16 @@ class Task:
     def may_leave(self) -> bool:
         """The shop's namespace. Such a Fault is found only if it is shipped or the user allows it."""
         return any(fault.spec.scope == "cluster" for fault in self.faults)
+
+    @property
+    def uncertified(self) -> list[str]:
+        """The names of the Faults that have no certificate, or a stale one."""
+
+        def is_certified(fault: Fault) -> bool:
+            files = filter(None, [self.files.get(fault.name), shipped_paths().get(fault.name)])
+            return any(current_certificate(fault, file) for file in files)
+
+        return sorted(fault.name for fault in self.faults if not is_certified(fault))
 
     @property
     def is_ticket(self) -> bool:
@@ -155,10 +168,12 @@ def find_faults(arguments: Sequence[str], *, allow_cluster_scope: bool = False) 
 
 def find_tasks(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -> list[Task]:
     faults = {name: fault for name, (fault, _) in shipped_faults().items()}
+    files: dict[str, Path] = {}
     chosen: list[Fault | Scenario] = []
     for resources in _look_up(arguments, allow_cluster_scope=allow_cluster_scope).values():
         found = [resource for resource, _ in resources]
         faults |= {fault.name: fault for fault in found if isinstance(fault, Fault)}
+        files |= {fault.name: file for fault, file in resources if isinstance(fault, Fault)}
         # Faults that come with Scenarios are there for those to use.
         chosen += [scenario for scenario in found if isinstance(scenario, Scenario)] or found
 
@@ -170,7 +185,7 @@ def find_tasks(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -
         # The user's Scenarios were rehearsed when they were read.
         if isinstance(one, Fault):
             task.rehearse()
-    return list(tasks.values())
+    return [replace(task, files=files) for task in tasks.values()]
 
 
 def find_task(argument: str, *, allow_cluster_scope: bool = False) -> Task:

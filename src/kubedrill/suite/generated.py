@@ -6,7 +6,7 @@ from typing import get_args
 
 from kubedrill.assets import ROOT
 from kubedrill.model import crds
-from kubedrill.model.certificate import current_certificate
+from kubedrill.model.certificate import last_certificate
 from kubedrill.model.fault import Family, FaultSpec
 from kubedrill.suite.catalogue import shipped_faults
 
@@ -49,7 +49,7 @@ def _catalogue_page() -> str:
     for family in get_args(Family):
         rows = []
         for name, (fault, file) in (entry for entry in faults if entry[1][0].spec.family == family):
-            spec, certificate = fault.spec, current_certificate(fault, file)
+            spec, certificate = fault.spec, last_certificate(fault, file)
             traits = _traits(spec, thorough=bool(certificate and certificate.thorough))
             cells = [", ".join(words) for words in (traits, spec.parameters, spec.fixes, spec.traps)]
             link = f"[{name}](../{file.relative_to(ROOT).as_posix()})"

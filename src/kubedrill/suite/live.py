@@ -13,9 +13,9 @@ from kubedrill.agents.outside import Clock, Page
 from kubedrill.errors import KubedrillError
 from kubedrill.grading.grade import grade
 from kubedrill.model.base import digest
-from kubedrill.model.certificate import SHOP_VERSION
 from kubedrill.model.ending import Ending
 from kubedrill.model.episode import AgentSpec, EpisodeSpec, EpisodeStatus, Phase
+from kubedrill.model.fingerprints import shop_version
 from kubedrill.model.plan import Plan
 from kubedrill.model.record import Attempt, RecordFolder, read_model, write_whole
 from kubedrill.model.result import Result
@@ -194,7 +194,8 @@ class LiveShift:
         play, result = self._play, read_model(record.result, Result)
         testbed = self.episode.testbed
         images = (record.load("plan.json", Plan) or testbed.cluster).images.model_dump()
-        provenance = play.provenance(images, shop=str(SHOP_VERSION), kubernetes=testbed.api.version())
+        provenance = play.provenance(images, shop=shop_version(), kubernetes=testbed.api.version())
+        provenance = provenance.model_copy(update={"uncertified": play.task.uncertified})
         if play.telemetry:
             provenance = provenance.model_copy(update={"options": provenance.options | play.telemetry.options})
         record.save("provenance.json", provenance)

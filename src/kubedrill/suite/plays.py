@@ -11,10 +11,10 @@ from kubedrill.agents.outside import Outside, Page, Profile
 from kubedrill.agents.secrets import Secrets
 from kubedrill.errors import InputError
 from kubedrill.model.base import digest
-from kubedrill.model.certificate import GRADING_VERSION
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.ending import Ending
 from kubedrill.model.episode import AgentSpec
+from kubedrill.model.fingerprints import grading_version
 from kubedrill.model.offline import ABOUT_FILE, About
 from kubedrill.model.plan import Plan
 from kubedrill.model.record import Attempt, RecordFolder
@@ -87,7 +87,7 @@ class BasePlay:
 
     def provenance(self, images: Mapping[str, str], **versions: str) -> Provenance:
         profile = self.profile or Profile(name="", identity=None, sandboxed=True)
-        ours = {"kubedrill": importlib.metadata.version("kubedrill"), "grading": str(GRADING_VERSION)}
+        ours = {"kubedrill": importlib.metadata.version("kubedrill"), "grading": grading_version()}
         return Provenance(
             agent_digest=digest(self.spec),
             sandboxed=profile.sandboxed,
