@@ -10,7 +10,8 @@ from kubedrill.model.conditions import Named
 from kubedrill.model.scenario import Difficulty, TaskType
 
 Mode = Literal["live", "read-only", "offline"]
-ErrorSource = Literal["testbed", "provider"]
+ErrorSource = Literal["testbed", "provider", "agent"]
+"""The agent is the source of an error only if it never started. One that crashes is graded."""
 
 
 class Verdict(StrEnum):
@@ -43,6 +44,8 @@ class Diagnosis(Data):
     found: list[str] = []
     missed: list[str] = []
     wrong: list[str] = []
+    unreadable: bool = False
+    """The agent gave an answer, but it could not be read, so it scored 0."""
 
 
 class Repair(Data):
