@@ -8,6 +8,9 @@ from pathlib import Path
 from kubedrill.errors import InputError
 
 MAX_ANSWER_BYTES = 64 * 1024
+"""The longest answer, counted in UTF-8."""
+MAX_ENCODED_BYTES = 4 * (MAX_ANSWER_BYTES + 2)
+"""How much of a file shows that it is over the limit, even in UTF-32 with a byte-order mark."""
 
 
 @dataclass(frozen=True)
@@ -18,10 +21,15 @@ class Answer:
     """Our one addition to the formats."""
 
 
+def decode(data: bytes) -> str:
+    """Turns the bytes of an agent's JSON file into text, honouring a byte-order mark for UTF-8, UTF-16 or UTF-32."""
+    return data.decode(json.detect_encoding(data), "replace")
+
+
 def read_answer(path: Path) -> str:
-    """Enough of the file to tell that it is too long."""
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return file.read(MAX_ANSWER_BYTES + 1)
+    """Reads enough of the file to tell whether it is too long."""
+    with path.open("rb") as file:
+        return decode(file.read(MAX_ENCODED_BYTES))
 
 
 def parse_answer(text: str) -> Answer:
