@@ -157,6 +157,12 @@ class Usage(Data):
     turns: int | None = Field(None, ge=0, lt=2**53)
     input_tokens: int | None = Field(None, ge=0, lt=2**53)
     output_tokens: int | None = Field(None, ge=0, lt=2**53)
+    cache_read_tokens: int | None = Field(None, ge=0, lt=2**53)
+    """The part of `input_tokens` that the provider read from its prompt cache."""
+    cache_write_tokens: int | None = Field(None, ge=0, lt=2**53)
+    """The part of `input_tokens` that the provider wrote to its prompt cache."""
+    reasoning_tokens: int | None = Field(None, ge=0, lt=2**53)
+    """The part of `output_tokens` that was reasoning."""
 
     @property
     def tokens(self) -> int | None:
