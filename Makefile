@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 VENV := .venv/.installed
+NEW_ENOUGH := import sys; sys.version_info >= (3, 11) or sys.exit("kubedrill needs Python 3.11 or later, and %s is %s. \
+	Name a newer one, as in: make demo PYTHON=python3.12" % (sys.executable, sys.version.split()[0]))
 
 .PHONY: demo test test-setups test-peers test-durability bench soak check lint lock generated
 
@@ -35,9 +37,11 @@ lint: $(VENV)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# A .venv without uv is what a failed first try left, so it is made again.
 $(VENV): requirements.lock pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet --constraint requirements.lock uv
+	@$(BIN)/python -c '$(NEW_ENOUGH)' 2>/dev/null && test -x $(BIN)/uv || { \
+		$(PYTHON) -c '$(NEW_ENOUGH)' && $(PYTHON) -m venv --clear .venv && \
+		$(BIN)/python -m pip install --quiet --constraint requirements.lock uv; }
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.lock --editable .
 	touch $@
 
