@@ -51,8 +51,6 @@ class Builder:
             self._progress(f"Building the image {recipe.repository}")
             if "Dockerfile" in recipe.files:
                 arguments = [f"--build-arg={name}={value}" for name, value in recipe.arguments.items()]
-                self._docker.run(
-                    "build", "--force-rm", f"--tag={recipe.reference}", *arguments, context, timeout_s=1800
-                )
+                self._docker.build(f"--tag={recipe.reference}", *arguments, context, timeout_s=1800)
             else:
                 self._docker.run("import", context / "rootfs.tar", recipe.reference, timeout_s=600)

@@ -1,12 +1,19 @@
 """A container engine, the user's or the private one, through the docker command."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
+from kubedrill import proxies
 from kubedrill.cluster.commands import CommandError, run
+
+
+def without_proxies(kept: Container[str] = ()) -> list[str]:
+    """Returns flags that stop `docker run` from handing on the proxies of ~/.docker/config.json, passwords and all."""
+    names = [f"{scheme}_proxy" for scheme in ("http", "https", "ftp", "all")]
+    return [f"--env={name}=" for name in (*names, *map(str.upper, names)) if name not in kept]
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,18 @@ class Docker:
 
     def has_image(self, reference: str) -> bool:
         return self.succeeds("image", "inspect", reference)
+
+    def build(self, *args: str | Path, timeout_s: float) -> None:
+        """Builds an image through the proxies of this shell, which Docker does not pass on by itself."""
+        found = {name: proxies.setting(self.env, name) for name in ("http_proxy", "https_proxy")}
+        # A build has a loopback of its own, on which no proxy listens.
+        passed = {name: url for name, url in found.items() if url and not proxies.is_loopback(url)}
+        if passed:
+            passed["no_proxy"] = proxies.bypassing(self.env)["no_proxy"]
+            passed |= {name.upper(): value for name, value in passed.items()}
+        # By name alone, since a proxy's address may hold a password. Docker keeps these out of the image.
+        flags = [f"--build-arg={name}" for name in passed]
+        replace(self, env={**self.env, **passed}).run("build", "--force-rm", *flags, *args, timeout_s=timeout_s)
 
     def push(self, reference: str, target: str) -> None:
         self.run("tag", reference, target)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kubedrill.cluster import relay
-from kubedrill.cluster.docker import Docker
+from kubedrill.cluster.docker import Docker, without_proxies
 from kubedrill.cluster.relay import Link
 from kubedrill.episode.workbench import Workbench
 from kubedrill.errors import KubedrillError
@@ -56,6 +56,7 @@ def enclose(docker: Docker, image: str, routes: Sequence[Route]) -> Iterator[Enc
     command = [
         *("docker", "run", "--rm", "--interactive", "--log-driver=none", "--network=none", "--read-only", *_RIGHTS),
         *(f"--name={name}", "--hostname=workbench", f"--mount=type=volume,dst={WORK_DIR},{_TMPFS}"),
+        *without_proxies(),
         *(f"--add-host={host}:{addresses[host]}" for host in hosts if not _address_of(host)),
         *(image, "python3", "-c", Path(relay.__file__).read_text()),
         json.dumps([(addresses[route.host], route.port) for route in routes]),

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from kubedrill.cluster.docker import Docker
+from kubedrill.cluster.docker import Docker, without_proxies
 from kubedrill.episode.workbench import Workbench
 from kubedrill.model.ending import WORK_DIR
 
@@ -54,6 +54,7 @@ class Sandboxes:
                     "run",
                     *_CONFINED,
                     *_LIMITS,
+                    *without_proxies(),
                     *(f"--tmpfs={path}:exec,mode=1777,size={size}m" for path, size in _WRITABLE_MI.items()),
                     *(f"--name={shell}", "--hostname=workbench", f"--user={_KEEPER}", mount),
                     *(self.image, "catatonit", "--", "sleep", str(lifetime_s)),
