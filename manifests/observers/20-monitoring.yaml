@@ -77,11 +77,17 @@ spec:
       image: {{ images.jaeger }}
       env:
         - {name: COLLECTOR_ZIPKIN_HOST_PORT, value: "127.0.0.1:9411"}
-        - {name: MEMORY_MAX_TRACES, value: "10000"}
+        # On disk and indexed. The store in memory drops old traces, and copies every match before it applies a limit.
+        - {name: SPAN_STORAGE_TYPE, value: badger}
+        - {name: BADGER_EPHEMERAL, value: "false"}
+        - {name: BADGER_DIRECTORY_KEY, value: /data/jaeger}
+        - {name: BADGER_DIRECTORY_VALUE, value: /data/jaeger}
+        - {name: GOGC, value: "50"}
         - {name: JAEGER_DISABLED, value: "true"}
         - {name: LOG_LEVEL, value: warn}
       {{ parts.ready(16686) }}
-      {{ parts.container(5, 768) | indent(6) }}
+      {{ parts.container(5, 1024) | indent(6) }}
+      volumeMounts: [{name: data, mountPath: /data}]
   volumes:
     - {name: data, emptyDir: {}}
     - {name: config, configMap: {name: monitoring}}

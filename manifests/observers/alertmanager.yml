@@ -1,6 +1,7 @@
 route:
   receiver: on-call
-  group_by: [alertname]
+  # Receivers take the group's key for the incident's identity, so it must differ between episodes.
+  group_by: [alertname, namespace]
   group_wait: 1s
   group_interval: 5s
 receivers:

@@ -42,6 +42,8 @@ scrape_configs:
     # The kubelet refreshes these no more often.
     scrape_interval: 10s
     scrape_timeout: 8s
+    # These samples carry their own timestamps, so a deleted pod's series would otherwise last five minutes more.
+    track_timestamps_staleness: true
     scheme: https
     metrics_path: /metrics/cadvisor
     authorization: {credentials_file: /var/run/secrets/kubernetes.io/serviceaccount/token}

@@ -73,5 +73,9 @@ def test_lines_outlive_a_collector_that_crashed_while_writing(store, tmp_path):
     assert seconds(LogStore(Journal("logs", tmp_path)), '{app=~".+"}') == [4, 3, 2, 1]
 
 
-def test_a_timestamp_keeps_its_nanoseconds():
-    assert nanoseconds("1970-01-01T00:00:01.00000012Z") == 1_000_000_120
+@pytest.mark.parametrize(
+    "stamp",
+    ["1970-01-01T00:00:01.00000012Z", "1970-01-01T08:00:01.000000120+08:00", "1969-12-31T20:30:01.00000012-03:30"],
+)
+def test_a_timestamp_keeps_its_nanoseconds_in_any_zone(stamp):
+    assert nanoseconds(stamp) == 1_000_000_120

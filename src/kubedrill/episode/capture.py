@@ -19,6 +19,7 @@ def take_snapshot(stage: Stage, until: float) -> None:
     # What a restart left half written would otherwise mix with this one.
     if folder.exists():
         shutil.rmtree(folder)
+    journals.ensure_logs_were_read(stage)
     for name in layout.JOURNALS:
         journals.copy(stage, "monitoring", name, stage.journals)
     outside = [

@@ -7,11 +7,11 @@ import requests
 from requests.adapters import HTTPAdapter, Retry
 
 from kubedrill.episode.stage import Stage
-from kubedrill.errors import KubedrillError
+from kubedrill.errors import KubedrillError, MishapError
 from kubedrill.model.approval import Waiting
 from kubedrill.model.endpoints import CUSTOMERS_PORT, JOURNALS_PORT, PORTS
 from kubedrill.model.record import Visit, append_lines, whole_lines
-from kubedrill.model.telemetry import Alerts
+from kubedrill.model.telemetry import Alerts, LogOutage
 
 # Enough to outlast the restart of a container.
 _RETRY = Retry(total=7, backoff_factor=0.5, backoff_max=5, allowed_methods=None)
@@ -57,6 +57,13 @@ def alerts(stage: Stage, until: float) -> Alerts:
     entries = map(Alerts.model_validate_json, whole_lines(copy(stage, "monitoring", "alerts", stage.journals)))
     earlier = (entry for entry in entries if entry.at_ns <= until * 1e9)
     return max(earlier, key=lambda entry: entry.at_ns, default=Alerts(at_ns=0, alerts=[]))
+
+
+def ensure_logs_were_read(stage: Stage) -> None:
+    """An agent whose logs were missing has not had a fair try."""
+    for line in whole_lines(copy(stage, "monitoring", "outages", stage.journals)):
+        outage = LogOutage.model_validate_json(line)
+        raise MishapError(f"the cluster kept failing to serve the log of the pod {outage.pod}: {outage.error}")
 
 
 def prometheus_url(stage: Stage) -> str:

@@ -37,6 +37,14 @@ class LogLine(Data):
     text: str
 
 
+class LogOutage(Data):
+    """The cluster has kept failing to serve a container's log."""
+
+    at_ns: int
+    pod: str
+    error: str
+
+
 class Change(Data):
     """An object or an Event, as a watch reported it."""
 

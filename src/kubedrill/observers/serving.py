@@ -9,6 +9,8 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, generate_latest
 
 _MAX_BODY_BYTES = 8 * 1024 * 1024
+# As much as the API server takes. kubectl puts the whole command of an exec in the URL.
+_MAX_HEADER_BYTES = 1024 * 1024
 
 
 async def serve(
@@ -16,7 +18,14 @@ async def serve(
 ) -> None:
     app = web.Application(client_max_size=_MAX_BODY_BYTES)
     app.add_routes(routes)
-    runner = web.AppRunner(app, access_log=None, handler_cancellation=True, auto_decompress=decompress)
+    runner = web.AppRunner(
+        app,
+        access_log=None,
+        handler_cancellation=True,
+        auto_decompress=decompress,
+        max_line_size=_MAX_HEADER_BYTES,
+        max_field_size=_MAX_HEADER_BYTES,
+    )
     await runner.setup()
     await web.TCPSite(runner, "0.0.0.0", port, ssl_context=tls).start()
 

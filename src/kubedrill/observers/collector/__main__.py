@@ -44,7 +44,7 @@ async def main(namespace: str) -> None:
         aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=5), raise_for_status=True) as http,
         asyncio.TaskGroup() as jobs,
     ):
-        tails = Tails(api, store, jobs)
+        tails = Tails(api, store, Journal("outages"), jobs)
 
         async def follow(kind: Kind) -> None:
             async for type_, obj in streams.watch(api, kind, namespace):

@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
+import time
 from collections import deque
-from datetime import datetime
+from contextlib import suppress
 
 import aiohttp
+from google.protobuf.timestamp_pb2 import Timestamp
 
 from kubedrill.kube import streams
 from kubedrill.model.base import KubeObject
 from kubedrill.model.record import whole_lines
-from kubedrill.model.telemetry import Attributes, LogLine
+from kubedrill.model.telemetry import Attributes, LogLine, LogOutage
 from kubedrill.observers.journal import Journal
 
 log = logging.getLogger(__name__)
@@ -19,6 +21,9 @@ SEARCHED_LINES = 100_000
 MAX_LINE_CHARS = 16_384
 
 _ATTEMPTS = 5
+_OUTAGE_ATTEMPTS = 30
+# The kubelet's last line when the node has no inotify instance left. It has sent the log so far by then.
+_CANNOT_FOLLOW = "failed to create fsnotify watcher"
 Source = tuple[str, str, str]
 
 
@@ -27,9 +32,10 @@ def _source(labels: Attributes) -> Source:
 
 
 def nanoseconds(stamp: str) -> int:
-    """Of an RFC 3339 time in UTC. datetime alone would round the fraction to microseconds."""
-    seconds, _, fraction = stamp.removesuffix("Z").partition(".")
-    return int(datetime.fromisoformat(f"{seconds}+00:00").timestamp()) * 10**9 + int(fraction.ljust(9, "0"))
+    """Parses an RFC 3339 time in any zone. datetime would round the fraction to microseconds."""
+    parsed = Timestamp()
+    parsed.FromJsonString(stamp)
+    return parsed.ToNanoseconds()
 
 
 class LogStore:
@@ -59,13 +65,17 @@ class LogStore:
 
 
 class Tails:
-    def __init__(self, api: aiohttp.ClientSession, store: LogStore, jobs: asyncio.TaskGroup) -> None:
-        self._api, self._store, self._jobs = api, store, jobs
+    def __init__(
+        self, api: aiohttp.ClientSession, store: LogStore, outages: Journal, jobs: asyncio.TaskGroup, pause_s: float = 1
+    ) -> None:
+        self._api, self._store, self._outages, self._jobs, self._pause_s = api, store, outages, jobs, pause_s
         self._seen: set[Source] = set()
+        self._running: set[Source] = set()
 
     def follow(self, pod: KubeObject) -> None:
         """Starts on each run of a container that is new. One may have ended before it was ever seen running."""
         metadata, status = pod["metadata"], pod.get("status", {})
+        self._running -= {source for source in self._running if source[0] == metadata["uid"]}
         for container in status.get("initContainerStatuses", []) + status.get("containerStatuses", []):
             waiting = "waiting" in container["state"]
             if waiting and "terminated" not in container.get("lastState", {}):
@@ -79,28 +89,52 @@ class Tails:
                 "container": container["name"],
                 "restart": str(container["restartCount"]),
             }
+            if "running" in container["state"]:
+                self._running.add(_source(labels))
             if _source(labels) not in self._seen:
                 self._seen.add(_source(labels))
                 self._jobs.create_task(self._tail(labels, previous=waiting))
 
     async def _tail(self, labels: Attributes, *, previous: bool) -> None:
-        path = f"/api/v1/namespaces/{labels['namespace']}/pods/{labels['pod']}/log"
-        query = {"container": labels["container"], "timestamps": "true"}
-        query |= {"previous": "true"} if previous else {"follow": "true"}
-        failures = 0
-        while failures < _ATTEMPTS:
-            # A stream that is opened again starts from the beginning.
-            seen_ns = self._store.latest_ns(labels)
+        """Reads until the log ends or is gone. While the cluster fails to serve it, this keeps trying."""
+        misses = failures = 0
+        while misses < _ATTEMPTS:
+            is_last = _source(labels) not in self._running
             try:
-                async with self._api.get(path, params=query, headers=streams.authorization()) as response:
-                    async for raw in response.content:
-                        stamp, _, text = raw.decode(errors="replace").rstrip("\n").partition(" ")
-                        if (at_ns := nanoseconds(stamp)) > seen_ns:
-                            self._store.add(LogLine(at_ns=at_ns, labels=labels, text=text[:MAX_LINE_CHARS]))
-                return
-            except TimeoutError:
+                if await self._read(labels, previous=previous) or is_last:
+                    return
                 failures = 0
-            except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, ValueError) as error:
-                log.info("the log of %s broke off: %r", labels["pod"], error)
-                failures += 1
-                await asyncio.sleep(1)
+            except (aiohttp.ClientError, TimeoutError, aiohttp.http.HttpProcessingError, ValueError) as error:
+                log.warning("the log of %s broke off: %r", labels["pod"], error)
+                if not _is_outage(error):
+                    misses += 1
+                elif (failures := failures + 1) == _OUTAGE_ATTEMPTS:
+                    self._outages.write(LogOutage(at_ns=time.time_ns(), pod=labels["pod"], error=str(error)))
+            await asyncio.sleep(self._pause_s)
+
+    async def _read(self, labels: Attributes, *, previous: bool) -> bool:
+        """Stores the lines that are new, and returns whether the log has ended."""
+        path = f"/api/v1/namespaces/{labels['namespace']}/pods/{labels['pod']}/log"
+        seen_ns = self._store.latest_ns(labels)
+        query = {"container": labels["container"], "timestamps": "true", "previous" if previous else "follow": "true"}
+        if seen_ns:
+            query["sinceTime"] = Timestamp(seconds=seen_ns // 10**9).ToJsonString()
+        async with self._api.get(path, params=query, headers=streams.authorization()) as response:
+            # The session's deadline ends every long stream.
+            with suppress(TimeoutError):
+                async for raw in response.content:
+                    line = raw.decode(errors="replace").rstrip("\n")
+                    if line.startswith(_CANNOT_FOLLOW):
+                        return False
+                    stamp, _, text = line.partition(" ")
+                    if (at_ns := nanoseconds(stamp)) > seen_ns:
+                        self._store.add(LogLine(at_ns=at_ns, labels=labels, text=text[:MAX_LINE_CHARS]))
+                return True
+        return False
+
+
+def _is_outage(error: Exception) -> bool:
+    """A pod or container that is gone is no outage. The kubelet may say so in place of the log's lines."""
+    if isinstance(error, aiohttp.ClientResponseError):
+        return error.status not in (400, 404)
+    return isinstance(error, aiohttp.ClientError | TimeoutError)
