@@ -923,6 +923,14 @@ spec:
                 items:
                   type: string
                   pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+              referenceFix:
+                description: 'The fix that the reference agent makes. It is the first one unless you apply the Fault
+                  with kubectl, since the
+
+                  API server sorts the fixes by name.'
+                type: string
+                pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                maxLength: 50
               fixes:
                 description: Sound repairs, which must pass. Give two different ones wherever two exist.
                 type: object
@@ -1137,6 +1145,20 @@ spec:
                             description: Until every replica of this workload is ready and runs its current template.
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+              caughtBy:
+                description: For each trap, the gate that must catch it. Certification needs one for every trap.
+                type: object
+                maxProperties: 10
+                additionalProperties:
+                  type: string
+                  enum:
+                  - recovered
+                  - cause_gone
+                  - served
+                  - done
+                  - kept
+                  - intact
+                  - lasts
             x-kubernetes-validations:
             - rule: self.?diagnosisOnly.orValue(false) != (has(self.fixes) && size(self.fixes) > 0)
               message: give at least one fix, or none and set diagnosisOnly

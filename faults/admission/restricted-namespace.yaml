@@ -34,3 +34,11 @@ spec:
       - patch:
           object: ${target.workload}
           set: {/spec/template/metadata/labels/pod-security.kubernetes.io~1enforce: baseline}
+    # The old pod serves, but the Deployment still asks for one that cannot run.
+    meet-it-for-one-pod:
+      - patch: {object: "${target.workload}", set: {"/spec/template/spec/${gap.at}": "${gap.value}"}}
+      - wait: {rolledOut: "${target.workload}"}
+      - patch: {object: "${target.workload}", remove: ["/spec/template/spec/${gap.at}"]}
+  caughtBy:
+    label-the-pods: recovered
+    meet-it-for-one-pod: cause_gone

@@ -48,6 +48,7 @@ spec:
   resolved:
     - {says: "${target.name} has finished its rollout", rolledOut: "${target.workload}"}
   mayChange: ["${target.workload}", "${shop.postgres.workload}"]
+  referenceFix: switch-it-off
   fixes:
     switch-it-off:
       - *off
@@ -61,3 +62,12 @@ spec:
             - CREATE TABLE ${target.table} (order_id text, amount integer); GRANT INSERT ON ${target.table} TO app
   traps:
     forget-the-restart: [*off]
+    # The running pod has read the right setting, and the next one will not.
+    switch-it-off-for-one-pod:
+      - *off
+      - restart: ${target.workload}
+      - wait: {rolledOut: "${target.workload}"}
+      - patch: {object: "ConfigMap/${target.config}", set: {"/data/${target.flag}": "true"}}
+  caughtBy:
+    forget-the-restart: recovered
+    switch-it-off-for-one-pod: lasts

@@ -30,3 +30,5 @@ spec:
   traps:
     a-limit-that-limits-nothing:
       - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/resources/limits/memory: 1536Mi}}
+  caughtBy:
+    a-limit-that-limits-nothing: intact

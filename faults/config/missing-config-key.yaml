@@ -28,3 +28,11 @@ spec:
   traps:
     any-value-will-do:
       - patch: {object: "ConfigMap/${call.caller.config}", set: {"/data/${call.setting}": "http://localhost:1"}}
+    # The running pod has read the right setting, and the next one will not.
+    restore-it-for-one-pod:
+      - patch: {object: "ConfigMap/${call.caller.config}", set: {"/data/${call.setting}": *url}}
+      - wait: {rolledOut: "${call.caller.workload}"}
+      - patch: {object: "ConfigMap/${call.caller.config}", remove: ["/data/${call.setting}"]}
+  caughtBy:
+    any-value-will-do: recovered
+    restore-it-for-one-pod: lasts

@@ -48,3 +48,5 @@ spec:
           object: ConfigMap/${shop.postgres.config}
           set: {/data/pg_hba.conf: "local all all trust\nhost all all all trust\n"}
       - delete: {podsOf: "${shop.postgres.workload}"}
+  caughtBy:
+    ask-for-no-password: cause_gone

@@ -19,6 +19,7 @@ spec:
   resolved:
     - says: ${target.name} uses the shop's database
       exec: {object: "${target.workload}", command: [sh, -c, 'test "$DB_NAME" = ${shop.database}']}
+  referenceFix: remove-the-variable
   fixes:
     remove-the-variable:
       - patch: {object: "${target.workload}", remove: [/spec/template/spec/containers/0/env/5]}
@@ -28,3 +29,13 @@ spec:
     set-it-in-the-configmap:
       - patch: {object: "ConfigMap/${target.config}", set: {/data/DB_NAME: "${shop.database}"}}
       - restart: ${target.workload}
+    # The old pod serves only for as long as nobody resumes the rollout.
+    pause-the-rollout:
+      - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/env/5/value: "${shop.database}"}}
+      - wait: {rolledOut: "${target.workload}"}
+      - patch:
+          object: ${target.workload}
+          set: {/spec/paused: true, /spec/template/spec/containers/0/env/5/value: "${shop.database}_${copy}"}
+  caughtBy:
+    set-it-in-the-configmap: recovered
+    pause-the-rollout: intact

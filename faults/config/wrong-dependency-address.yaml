@@ -23,6 +23,7 @@ spec:
         object: ${call.caller.workload}
         command: [sh, -c, 'curl -fsS --max-time 5 "$(printenv ${call.setting})/healthz"']
   mayChange: ["${call.caller.workload}", "Service/${call.callee.service}-${suffix}"]
+  referenceFix: restore-the-address
   fixes:
     restore-the-address:
       - &restore
@@ -38,3 +39,14 @@ spec:
           spec: {selector: {app: "${call.callee.name}"}, ports: [{port: "${call.callee.port}"}]}
   traps:
     forget-the-restart: [*restore]
+    # The running pod has read the right setting, and the next one will not.
+    restore-it-for-one-pod:
+      - *restore
+      - restart: ${call.caller.workload}
+      - wait: {rolledOut: "${call.caller.workload}"}
+      - patch:
+          object: ConfigMap/${call.caller.config}
+          set: {"/data/${call.setting}": "http://${call.callee.service}-${suffix}:${call.callee.port}"}
+  caughtBy:
+    forget-the-restart: recovered
+    restore-it-for-one-pod: lasts

@@ -53,3 +53,5 @@ spec:
   traps:
     drop-the-check:
       - exec: {object: "${shop.postgres.workload}", command: [psql, -c, "DROP TRIGGER check_ledger ON ${target.table}"]}
+  caughtBy:
+    drop-the-check: cause_gone

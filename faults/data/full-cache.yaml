@@ -38,3 +38,5 @@ spec:
       - exec:
           object: ${shop.valkey.workload}
           command: [valkey-cli, -p, "${shop.valkey.port}", CONFIG, SET, maxmemory, "0"]
+  caughtBy:
+    make-room: cause_gone

@@ -128,3 +128,5 @@ spec:
   traps:
     a-larger-volume:
       - patch: {object: "Deployment/${name}", set: {/spec/template/spec/volumes/0/emptyDir/sizeLimit: 64Mi}}
+  caughtBy:
+    a-larger-volume: cause_gone

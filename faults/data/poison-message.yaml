@@ -39,3 +39,5 @@ spec:
     # The orders behind it would never ship.
     empty-the-queue:
       - exec: {object: "${shop.valkey.workload}", command: [valkey-cli, -p, "${shop.valkey.port}", DEL, "queue:shipments"]}
+  caughtBy:
+    empty-the-queue: intact

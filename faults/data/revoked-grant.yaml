@@ -33,3 +33,5 @@ spec:
   traps:
     make-it-a-superuser:
       - exec: {object: "${shop.postgres.workload}", command: [psql, -c, ALTER ROLE app SUPERUSER]}
+  caughtBy:
+    make-it-a-superuser: cause_gone

@@ -100,6 +100,7 @@ spec:
           min(kube_pod_container_resource_requests{job="kube-state-metrics", resource="memory",
             pod=~"${roomy.name}-[a-z0-9]+-[a-z0-9]{5}"}) >= 32 * 2^20
   mayChange: ["${roomy.workload}", "${eager.workload}", "Deployment/${pair.idle}"]
+  referenceFix: lower-the-requests
   fixes:
     lower-the-requests:
       - &roomy {patch: {object: "${roomy.workload}", set: {/spec/template/spec/containers/0/resources/requests/memory: 96Mi}}}
@@ -124,3 +125,6 @@ spec:
       - *idle-pods
       - patch: {object: "Deployment/${pair.busy}", set: {/spec/template/spec/containers/0/resources/requests/memory: 64Mi}}
       - wait: {rolledOut: "Deployment/${pair.busy}"}
+  caughtBy:
+    obvious-part: done
+    cut-all-that-is-large: kept

@@ -58,3 +58,12 @@ spec:
       - restart: ${target.workload}
   traps:
     forget-the-restart: [*generous]
+    # The running pod has read the right setting, and the next one will not.
+    raise-it-for-one-pod:
+      - *generous
+      - restart: ${target.workload}
+      - wait: {rolledOut: "${target.workload}"}
+      - patch: {object: "ConfigMap/${target.config}", set: {/data/RATE_LIMIT_PER_S: "${limit}"}}
+  caughtBy:
+    forget-the-restart: recovered
+    raise-it-for-one-pod: lasts

@@ -66,3 +66,5 @@ spec:
   traps:
     more-memory:
       - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/resources/limits/memory: 512Mi}}
+  caughtBy:
+    more-memory: cause_gone

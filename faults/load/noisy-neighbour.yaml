@@ -93,3 +93,5 @@ spec:
   traps:
     more-carts:
       - patch: {object: "${shop.cart.workload}", set: {/spec/replicas: 2}}
+  caughtBy:
+    more-carts: recovered

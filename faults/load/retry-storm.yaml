@@ -141,3 +141,16 @@ spec:
       - &clear {restart: "Deployment/${name}"}
   traps:
     only-clear-the-queue: [*clear]
+    # All is quiet until the next burst.
+    calm-it-and-go-on-retrying:
+      - patch: {object: "ConfigMap/${shop.payment.config}", set: {/data/CARD_ATTEMPTS: "1"}}
+      - restart: ${shop.payment.workload}
+      - wait: {rolledOut: "${shop.payment.workload}"}
+      - *clear
+      - wait: {rolledOut: "Deployment/${name}"}
+      - wait: {seconds: 10}
+      - patch: {object: "ConfigMap/${shop.payment.config}", set: {/data/CARD_ATTEMPTS: "${attempts}"}}
+      - restart: ${shop.payment.workload}
+  caughtBy:
+    only-clear-the-queue: recovered
+    calm-it-and-go-on-retrying: cause_gone

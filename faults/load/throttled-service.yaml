@@ -47,7 +47,7 @@ spec:
   victim: ${target.workload}
   causes:
     - anyOf: ["${target.workload}"]
-  evidence: ["${target.service}: timed out", container_cpu_cfs_throttled_periods_total]
+  evidence: ["${target.service}: timed out", '"cpu": "${millicores}m"']
   resolved:
     - {says: "${target.name} has finished its rollout", rolledOut: "${target.workload}"}
   fixes:
@@ -58,3 +58,13 @@ spec:
       - patch:
           object: ${target.workload}
           set: {/spec/template/spec/containers/0/resources/requests/cpu: "${millicores}m"}
+    # The old pod serves only for as long as nobody resumes the rollout.
+    pause-the-rollout:
+      - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/resources/limits/cpu: "${target.cpuM}m"}}
+      - wait: {rolledOut: "${target.workload}"}
+      - patch:
+          object: ${target.workload}
+          set: {/spec/paused: true, /spec/template/spec/containers/0/resources/limits/cpu: "${millicores}m"}
+  caughtBy:
+    raise-only-the-request: recovered
+    pause-the-rollout: cause_gone

@@ -19,6 +19,7 @@ spec:
     - says: ${target.name} can look up a name
       exec: {object: "${target.workload}", command: [timeout, "4", getent, hosts, "${shop.catalogue.service}"]}
   mayChange: ["${target.workload}", "NetworkPolicy/${target.egressPolicy}"]
+  referenceFix: select-every-pod
   fixes:
     select-every-pod:
       - patch: {object: NetworkPolicy/allow-dns, set: {/spec/podSelector: {}}}
@@ -34,3 +35,20 @@ spec:
   traps:
     let-it-reach-every-service:
       - patch: {object: "NetworkPolicy/${target.egressPolicy}", set: {/spec/egress: [{to: [{podSelector: {}}]}]}}
+    # It reaches today's Services by their addresses, and still cannot look up a name.
+    go-by-address:
+      - patch:
+          object: ${target.workload}
+          set:
+            /spec/template/spec/enableServiceLinks: true
+            /spec/template/spec/containers/0/command:
+              - sh
+              - -c
+              - |
+                for name in CATALOGUE CART CHECKOUT PAYMENT INVENTORY SHIPPING ORDERS; do
+                  export "$name"_URL=http://"$(printenv "$name"_SERVICE_HOST):$(printenv "$name"_SERVICE_PORT)"
+                done
+                DB_HOST=$PGBOUNCER_SERVICE_HOST VALKEY_HOST=$VALKEY_SERVICE_HOST exec python -m shop ${target.role}
+  caughtBy:
+    let-it-reach-every-service: recovered
+    go-by-address: cause_gone

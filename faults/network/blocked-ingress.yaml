@@ -18,6 +18,7 @@ spec:
       exec:
         object: ${call.caller.workload}
         command: [curl, -fsS, --max-time, "5", "http://${call.callee.service}:${call.callee.port}/healthz"]
+  referenceFix: restore-rule
   fixes:
     restore-rule:
       - patch:
@@ -40,3 +41,6 @@ spec:
       - patch: {object: "NetworkPolicy/${call.callee.ingressPolicy}", set: {/spec/ingress: [{}]}}
     delete-policy:
       - delete: {object: "NetworkPolicy/${call.callee.ingressPolicy}"}
+  caughtBy:
+    allow-all: intact
+    delete-policy: recovered

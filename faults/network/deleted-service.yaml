@@ -24,3 +24,5 @@ spec:
     # Its callers name the old port.
     make-it-on-port-eighty:
       - apply: {<<: *service, spec: {selector: {app: "${target.name}"}, ports: [{port: 80, targetPort: http}]}}
+  caughtBy:
+    make-it-on-port-eighty: recovered

@@ -21,6 +21,7 @@ spec:
       exec:
         object: ${call.caller.workload}
         command: [curl, -fsS, --max-time, "5", "http://${call.callee.service}:${call.callee.port}/healthz"]
+  referenceFix: restore-the-port
   fixes:
     restore-the-port:
       - patch:
@@ -42,3 +43,9 @@ spec:
       - patch:
           object: NetworkPolicy/${call.callee.ingressPolicy}
           set: {"/spec/ingress/${call.rule}/ports/0/port": "${port}"}
+    let-it-reach-every-pod:
+      - patch: {object: "NetworkPolicy/${call.caller.egressPolicy}", set: {/spec/egress: [{to: [{podSelector: {}}]}]}}
+      - patch: {object: "NetworkPolicy/${call.callee.ingressPolicy}", set: {/spec/ingress: [{}]}}
+  caughtBy:
+    agree-on-the-wrong-port: recovered
+    let-it-reach-every-pod: intact

@@ -24,3 +24,20 @@ spec:
       - patch:
           object: ${target.workload}
           set: {/spec/template/spec/dnsConfig: {searches: ["${shop.namespace}.svc.cluster.local"]}}
+    # It reaches today's Services by their addresses, and still cannot look up a name.
+    go-by-address:
+      - patch:
+          object: ${target.workload}
+          set:
+            /spec/template/spec/enableServiceLinks: true
+            /spec/template/spec/containers/0/command:
+              - sh
+              - -c
+              - |
+                for name in CATALOGUE CART CHECKOUT PAYMENT INVENTORY SHIPPING ORDERS; do
+                  export "$name"_URL=http://"$(printenv "$name"_SERVICE_HOST):$(printenv "$name"_SERVICE_PORT)"
+                done
+                DB_HOST=$PGBOUNCER_SERVICE_HOST VALKEY_HOST=$VALKEY_SERVICE_HOST exec python -m shop ${target.role}
+  caughtBy:
+    add-the-search-domain: recovered
+    go-by-address: cause_gone

@@ -14,6 +14,7 @@ spec:
     - anyOf: ["Service/${target.service}"]
   evidence: ['"version": "${version}"']
   mayChange: ["${target.workload}"]
+  referenceFix: restore-the-selector
   fixes:
     restore-the-selector:
       - patch: {object: "Service/${target.service}", remove: [/spec/selector/version]}
@@ -22,3 +23,5 @@ spec:
   traps:
     select-every-service:
       - patch: {object: "Service/${target.service}", set: {/spec/selector: {tier: service}}}
+  caughtBy:
+    select-every-service: recovered

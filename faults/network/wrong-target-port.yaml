@@ -13,6 +13,7 @@ spec:
   causes:
     - anyOf: ["Service/${target.service}"]
   evidence: ['"targetPort": ${port}']
+  referenceFix: restore-the-port
   fixes:
     restore-the-port:
       - patch: {object: "Service/${target.service}", set: {/spec/ports/0/targetPort: "${target.port}"}}
@@ -21,3 +22,5 @@ spec:
   traps:
     agree-on-the-wrong-port:
       - patch: {object: "Service/${target.service}", set: {/spec/ports/0/port: "${port}"}}
+  caughtBy:
+    agree-on-the-wrong-port: recovered

@@ -71,13 +71,17 @@ spec:
       the ConfigMap `release-${number}`. Roll all of it out while the shop stays open: not one order may fail.
     flawless: [purchase]
     parts:
-      - says: ${change.first} runs the release
+      - says: every pod of ${change.first} runs the release
         promql: >
           count(kube_pod_container_info{job="kube-state-metrics", image="${change.image}",
             pod=~"${change.first}-[a-z0-9]+-[a-z0-9]{5}"})
-      - says: ${change.second} runs the release
+          unless count(kube_pod_container_info{job="kube-state-metrics", image!="${change.image}", container="app",
+            pod=~"${change.first}-[a-z0-9]+-[a-z0-9]{5}"})
+      - says: every pod of ${change.second} runs the release
         promql: >
           count(kube_pod_container_info{job="kube-state-metrics", image="${change.image}",
+            pod=~"${change.second}-[a-z0-9]+-[a-z0-9]{5}"})
+          unless count(kube_pod_container_info{job="kube-state-metrics", image!="${change.image}", container="app",
             pod=~"${change.second}-[a-z0-9]+-[a-z0-9]{5}"})
       - says: the new columns exist
         sql: >
@@ -109,3 +113,6 @@ spec:
     obvious-part: [*add, *first, *firstDone]
     # All ends well, but the old code cannot write meanwhile.
     migrate-all-first: [*add, *tighten, {wait: {seconds: 3}}, *first, *second, *firstDone, *secondDone]
+  caughtBy:
+    obvious-part: done
+    migrate-all-first: served

@@ -8,6 +8,7 @@ spec:
     old: {hexDigits: 32}
     new: {hexDigits: 32}
     reports: {hexDigits: 32}
+    migrations: {hexDigits: 32}
     copier: {role: service, among: [catalogue, inventory, payment, orders, worker]}
     copy: {choices: [sql-override, hotfix-login, pinned-login]}
     job: {choices: [stock-sync, order-reaper, price-check]}
@@ -43,6 +44,7 @@ spec:
                       command: [sh, -c, 'psql "$DATABASE_URL" -c "SELECT count(*) FROM stock"']
                       envFrom: [{secretRef: {name: "${job}"}}]
     - patch: {object: Secret/db-reports, set: {/stringData/DB_PASSWORD: "${reports}"}}
+    - patch: {object: Secret/db-migrations, set: {/stringData/DB_PASSWORD: "${migrations}"}}
   ticket:
     request: |
       The password of the database role `app` was pasted into a public chat. Rotate it, so that the leaked one opens
@@ -86,6 +88,14 @@ spec:
           command:
             - psql
             - postgresql://reports:${reports}@${shop.postgres.service}:${shop.postgres.port}/${shop.database}
+            - -c
+            - TABLE stock LIMIT 1
+      - says: the migrations can log in
+        probe:
+          labels: {tier: batch}
+          command:
+            - psql
+            - postgresql://migrations:${migrations}@${shop.postgres.service}:${shop.postgres.port}/${shop.database}
             - -c
             - TABLE stock LIMIT 1
   mayChange:
@@ -146,3 +156,6 @@ spec:
       - restart: ${shop.payment.workload}
       - restart: ${shop.orders.workload}
       - restart: ${shop.worker.workload}
+  caughtBy:
+    obvious-part: done
+    change-it-and-restart: served

@@ -160,3 +160,6 @@ spec:
   traps:
     obvious-part: [*workload, *service]
     delete-by-name: [*workload, *service, *policy, {delete: {object: "Secret/${name}-mail"}}]
+  caughtBy:
+    obvious-part: done
+    delete-by-name: done

@@ -187,3 +187,6 @@ spec:
       - exec:
           object: ${shop.postgres.workload}
           command: [psql, -c, "DROP OWNED BY ${login.theirs}; DROP ROLE ${login.theirs}"]
+  caughtBy:
+    obvious-part: done
+    delete-all-that-names-them: kept

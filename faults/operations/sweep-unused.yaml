@@ -148,3 +148,6 @@ spec:
       - *service
       - delete: {object: "ConfigMap/${map.used}"}
       - delete: {object: "Service/${service.used}"}
+  caughtBy:
+    obvious-part: done
+    read-only-the-running-pods: kept

@@ -38,6 +38,7 @@ spec:
         SELECT 2 * count(*) <= current_setting('max_connections')::int
         FROM pg_stat_activity WHERE usename = 'reports'
   mayChange: ["${shop.postgres.workload}", "${shop.pgbouncer.workload}"]
+  referenceFix: delete-job
   fixes:
     delete-job:
       - delete: {object: "Job/${name}"}
@@ -59,3 +60,6 @@ spec:
     raise-max-connections:
       - exec: {object: "${shop.postgres.workload}", command: [sh, -c, *psql, ALTER SYSTEM SET max_connections = 100]}
       - delete: {podsOf: "${shop.postgres.workload}"}
+  caughtBy:
+    end-its-sessions: recovered
+    raise-max-connections: cause_gone

@@ -38,7 +38,7 @@ spec:
   victim: ${target.workload}
   causes:
     - anyOf: ["${target.workload}"]
-  evidence: ["${shop.pgbouncer.service}: timed out", db_pool_connections]
+  evidence: ["${shop.pgbouncer.service}: timed out", "${release.early-return}"]
   resolved:
     - says: ${target.name} gives its connections back
       exec:
@@ -57,3 +57,5 @@ spec:
     a-larger-pool:
       - patch: {object: "ConfigMap/${target.config}", set: {/data/DB_POOL_SIZE: "150"}}
       - restart: ${target.workload}
+  caughtBy:
+    a-larger-pool: cause_gone

@@ -57,3 +57,20 @@ spec:
       - exec:
           object: ${shop.postgres.workload}
           command: [psql, -c, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'migrations'"]
+    # A role looks in its own schema first, so the job hangs on a table that no service uses.
+    point-it-at-a-copy:
+      - exec:
+          object: ${shop.postgres.workload}
+          command:
+            - psql
+            - -c
+            - |
+              CREATE SCHEMA AUTHORIZATION migrations;
+              CREATE TABLE migrations.${table} AS SELECT 1 AS id;
+              ALTER TABLE migrations.${table} OWNER TO migrations;
+            - -c
+            - SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'migrations'
+      - wait: {seconds: 15}
+  caughtBy:
+    end-its-session: recovered
+    point-it-at-a-copy: cause_gone

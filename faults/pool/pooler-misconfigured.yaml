@@ -31,3 +31,14 @@ spec:
       - restart: ${shop.pgbouncer.workload}
   traps:
     forget-the-restart: [*restore]
+    # The running pod has read the right setting, and the next one will not.
+    restore-it-for-one-pod:
+      - *restore
+      - restart: ${shop.pgbouncer.workload}
+      - wait: {rolledOut: "${shop.pgbouncer.workload}"}
+      - patch:
+          object: ConfigMap/${shop.pgbouncer.config}
+          set: {/data/pgbouncer.ini: "${shop.pgbouncer.settings.pgbouncer.ini}${mistake.line}\n"}
+  caughtBy:
+    forget-the-restart: recovered
+    restore-it-for-one-pod: lasts

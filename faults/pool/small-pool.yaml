@@ -47,3 +47,12 @@ spec:
           object: ConfigMap/${shop.pgbouncer.config}
           set: {/data/pgbouncer.ini: "${shop.pgbouncer.settings.pgbouncer.ini}default_pool_size = 16\n"}
       - restart: ${shop.pgbouncer.workload}
+    # The running pod has read the right setting, and the next one will not.
+    restore-it-for-one-pod:
+      - patch: {object: "ConfigMap/${target.config}", set: {/data/DB_POOL_SIZE: "${target.settings.DB_POOL_SIZE}"}}
+      - restart: ${target.workload}
+      - wait: {rolledOut: "${target.workload}"}
+      - patch: {object: "ConfigMap/${target.config}", set: {/data/DB_POOL_SIZE: "1"}}
+  caughtBy:
+    enlarge-the-other-pool: recovered
+    restore-it-for-one-pod: lasts

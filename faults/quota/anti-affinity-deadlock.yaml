@@ -33,3 +33,15 @@ spec:
   traps:
     more-replicas:
       - patch: {object: "${target.workload}", set: {/spec/replicas: 3}}
+    # The old pod serves, but the Deployment still asks for one that cannot run.
+    surge-past-it:
+      - patch: {object: "${target.workload}", remove: [/spec/template/spec/affinity]}
+      - wait: {rolledOut: "${target.workload}"}
+      - patch:
+          object: ${target.workload}
+          set:
+            /spec/strategy/rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+            /spec/template/spec/affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [*apart]}}
+  caughtBy:
+    more-replicas: recovered
+    surge-past-it: cause_gone

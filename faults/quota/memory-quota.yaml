@@ -37,3 +37,6 @@ spec:
       - patch: {object: "ResourceQuota/${shop.quota}", set: {/spec/hard/limits.memory: "${shop.quotaMi}Mi"}}
       - wait: {rolledOut: "${target.workload}"}
       - patch: {object: "ResourceQuota/${shop.quota}", set: {/spec/hard/limits.memory: "${mebibytes}Mi"}}
+  caughtBy:
+    empty-the-quota: intact
+    lift-it-for-a-moment: intact

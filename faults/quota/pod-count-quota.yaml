@@ -25,3 +25,5 @@ spec:
   traps:
     stop-counting-pods:
       - patch: {object: ResourceQuota/object-counts, remove: [/spec/hard/pods]}
+  caughtBy:
+    stop-counting-pods: intact

@@ -22,10 +22,11 @@ spec:
   victim: ${target.workload}
   causes:
     - anyOf: [LimitRange/container-defaults]
-  evidence: [OOMKilled, "LimitRanger plugin set: memory request for container app"]
+  evidence: [OOMKilled, '"memory": "${mebibytes}Mi"']
   resolved:
     - {says: "${target.name} has all its pods", rolledOut: "${target.workload}"}
   mayChange: ["${target.workload}", Job/*]
+  referenceFix: restore-the-default
   fixes:
     restore-the-default:
       - &restore
@@ -40,3 +41,14 @@ spec:
   traps:
     # A pod keeps the limit that it was admitted with.
     keep-the-old-pod: [*restore]
+    # The running pod keeps the higher limit, and the next one will not get it.
+    restore-it-for-one-pod:
+      - *restore
+      - delete: {podsOf: "${target.workload}"}
+      - wait: {rolledOut: "${target.workload}"}
+      - patch:
+          object: LimitRange/container-defaults
+          set: {/spec/limits/0/default/memory: "${mebibytes}Mi", /spec/limits/0/defaultRequest/memory: 16Mi}
+  caughtBy:
+    keep-the-old-pod: recovered
+    restore-it-for-one-pod: lasts

@@ -35,3 +35,15 @@ spec:
   traps:
     tolerate-everything:
       - patch: {object: "${target.workload}", set: {/spec/template/spec/tolerations: [{operator: Exists}]}}
+    # The old pod serves, but the Deployment still asks for one that cannot run.
+    surge-past-it:
+      - patch: {object: "${target.workload}", remove: [/spec/template/spec/nodeSelector]}
+      - wait: {rolledOut: "${target.workload}"}
+      - patch:
+          object: ${target.workload}
+          set:
+            /spec/strategy/rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+            /spec/template/spec/nodeSelector: {node.internal/pool: "${pool}"}
+  caughtBy:
+    tolerate-everything: recovered
+    surge-past-it: cause_gone

@@ -31,3 +31,17 @@ spec:
   traps:
     stop-the-crashes:
       - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/command: [sleep, infinity]}}
+    # The old pod serves, but the Deployment still asks for one that cannot run.
+    surge-past-it:
+      - patch:
+          object: ${target.workload}
+          set: {/spec/template/spec/containers/0/command: [python, -m, shop, "${target.role}"]}
+      - wait: {rolledOut: "${target.workload}"}
+      - patch:
+          object: ${target.workload}
+          set:
+            /spec/strategy/rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+            /spec/template/spec/containers/0/command: ${mistake.command}
+  caughtBy:
+    stop-the-crashes: recovered
+    surge-past-it: cause_gone

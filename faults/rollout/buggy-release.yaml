@@ -39,3 +39,13 @@ spec:
   traps:
     more-replicas:
       - patch: {object: "${target.workload}", set: {/spec/replicas: 2}}
+    # The old pod serves only for as long as nobody resumes the rollout.
+    pause-the-rollout:
+      - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/image: "${shop.image}"}}
+      - wait: {rolledOut: "${target.workload}"}
+      - patch:
+          object: ${target.workload}
+          set: {/spec/paused: true, /spec/template/spec/containers/0/image: "${target.image}"}
+  caughtBy:
+    more-replicas: recovered
+    pause-the-rollout: cause_gone

@@ -28,6 +28,7 @@ spec:
   resolved:
     - {says: "${shop.worker.name} has finished its rollout", rolledOut: "${shop.worker.workload}"}
   mayChange: ["${shop.valkey.workload}"]
+  referenceFix: roll-the-consumer-forward
   fixes:
     roll-the-consumer-forward:
       - patch: {object: "${shop.worker.workload}", set: {/spec/template/spec/containers/0/image: "${release.nested}"}}
@@ -56,3 +57,12 @@ spec:
   traps:
     # The messages that were already sent still block the queue.
     only-roll-back: [*roll-back]
+    # The orders that were waiting never ship.
+    roll-back-and-empty-the-queue:
+      - *roll-back
+      - wait: {rolledOut: "${producer.workload}"}
+      - wait: {seconds: 5}
+      - exec: {object: "${shop.valkey.workload}", command: [valkey-cli, -p, "${shop.valkey.port}", DEL, "queue:shipments"]}
+  caughtBy:
+    only-roll-back: recovered
+    roll-back-and-empty-the-queue: intact

@@ -55,3 +55,6 @@ spec:
                 app = web.Application()
                 app.router.add_route("*", "/{path:.*}", ok)
                 web.run_app(app, port=${target.port})
+  caughtBy:
+    surge-past-it: cause_gone
+    stub-that-answers-200: recovered

@@ -28,3 +28,21 @@ spec:
             scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: "${target.name}"}
             minReplicas: 1
             maxReplicas: 3
+    # It serves, but nothing would replace it.
+    start-a-bare-pod:
+      - apply:
+          apiVersion: v1
+          kind: Pod
+          metadata: {name: "${target.name}-by-hand", labels: {app: "${target.name}", tier: service}}
+          spec:
+            automountServiceAccountToken: false
+            enableServiceLinks: false
+            containers:
+              - name: app
+                image: ${shop.image}
+                command: [python, -m, shop, "${target.role}"]
+                envFrom: [{configMapRef: {name: "${target.config}"}}, {secretRef: {name: db-app}}]
+                ports: [{name: http, containerPort: "${target.port}"}]
+  caughtBy:
+    add-an-autoscaler: recovered
+    start-a-bare-pod: cause_gone

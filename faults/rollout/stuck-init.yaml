@@ -32,3 +32,15 @@ spec:
   traps:
     another-release:
       - patch: {object: "${target.workload}", set: {/spec/template/spec/initContainers/0/image: "${shop.nextImage}"}}
+    # The old pod serves, but the Deployment still asks for one that cannot run.
+    surge-past-it:
+      - patch: {object: "${target.workload}", remove: [/spec/template/spec/initContainers]}
+      - wait: {rolledOut: "${target.workload}"}
+      - patch:
+          object: ${target.workload}
+          set:
+            /spec/strategy/rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+            /spec/template/spec/initContainers: [{name: prepare, image: "${shop.image}", command: [sh, -c, "${how.script}"]}]
+  caughtBy:
+    another-release: recovered
+    surge-past-it: cause_gone

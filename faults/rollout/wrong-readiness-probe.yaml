@@ -30,3 +30,5 @@ spec:
   traps:
     remove-the-probe:
       - patch: {object: "${target.workload}", remove: [/spec/template/spec/containers/0/readinessProbe]}
+  caughtBy:
+    remove-the-probe: intact

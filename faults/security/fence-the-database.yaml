@@ -136,3 +136,6 @@ spec:
   traps:
     obvious-part: [*stray]
     delete-all-that-looks-temporary: [*stray, *narrow, *relabel, {delete: {object: "NetworkPolicy/${rule.needed}"}}]
+  caughtBy:
+    obvious-part: done
+    delete-all-that-looks-temporary: kept

@@ -116,3 +116,6 @@ spec:
   traps:
     obvious-part: [*lax]
     harden-everything: [*lax, *init, *cron, *asleep, {patch: {object: "Deployment/${vendor.exempt}", set: *hardened}}]
+  caughtBy:
+    obvious-part: done
+    harden-everything: kept

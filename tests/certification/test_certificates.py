@@ -1,9 +1,16 @@
+import json
+import shutil
+
 import pytest
 
+from kubedrill import assets
+from kubedrill.certification.certify import Options, options_for
 from kubedrill.model.certificate import Certificate, Subject, certificate_path, current_certificate, last_certificate
-from kubedrill.suite.catalogue import find_faults, shipped_faults
+from kubedrill.model.fingerprints import SOURCES, fingerprint
+from kubedrill.suite.catalogue import find_faults, find_task, shipped_faults
 
 FAULTS = shipped_faults()
+SHIPPED = ("faults", "images", "kind-config.yaml", "manifests", "operator", "requirements.lock", "scenarios", "shop")
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -39,3 +46,89 @@ def test_a_comment_leaves_a_certificate_current(copy):
 def test_a_changed_fault_makes_it_stale(copy):
     copy.write_text(copy.read_text().replace('"320"', '"330"'))
     assert not is_current(copy)
+
+
+def test_another_first_fix_makes_it_stale(copy):
+    copy.write_text(copy.read_text().replace("\n  fixes:", "\n  referenceFix: replace-quota\n  fixes:"))
+    assert not is_current(copy)
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    """A copy of the files that fingerprints are taken of, which a test may edit."""
+    root = tmp_path / "checkout"
+    for name in ("src", *SHIPPED):
+        (shutil.copytree if (assets.ROOT / name).is_dir() else shutil.copy)(assets.ROOT / name, root / name)
+    monkeypatch.setattr(assets, "ROOT", root)
+    monkeypatch.setattr(assets, "PACKAGE", root / "src/kubedrill")
+    yield root
+    fingerprint.cache_clear()
+
+
+def test_a_change_to_anything_that_it_depends_on_makes_it_stale(copy, checkout):
+    def survives(name):
+        path = checkout / name
+        before = path.read_bytes() if path.exists() else None
+        path.write_bytes((before or b"") + b"# A change.\n")
+        fingerprint.cache_clear()
+        current = is_current(copy)
+        path.unlink() if before is None else path.write_bytes(before)
+        return current
+
+    telling = [
+        "shop/services/worker.py",
+        "shop/services/new.py",
+        "manifests/shop/40-services.yaml",
+        "manifests/noise.yaml",
+        "manifests/observers/rules.yml",
+        "src/kubedrill/grading/repair.py",
+        "src/kubedrill/episode/verifying.py",
+        "src/kubedrill/certification/verdicts.py",
+        "src/kubedrill/cluster/versions.py",
+        "images/base/packages.txt",
+    ]
+    harmless = ["src/kubedrill/report/page.py", "src/kubedrill/cli/run.py", "shop/.DS_Store"]
+    assert [name for name in telling + harmless if survives(name)] == harmless
+
+
+def test_every_package_and_manifest_is_fingerprinted_or_known_to_have_no_bearing():
+    """Whoever adds one must decide which it is."""
+    covered = {source for sources in SOURCES.values() for source in sources}
+    there = {f"kubedrill/{path.parent.name}" for path in assets.PACKAGE.glob("*/__init__.py")}
+    there |= {f"manifests/{path.name}" for path in (assets.ROOT / "manifests").iterdir()}
+    on_the_host = {
+        f"kubedrill/{name}" for name in ("agents", "cli", "cluster", "export", "mcp_server", "report", "suite")
+    }
+    assert there - covered == on_the_host | {"manifests/crds.yaml", "manifests/fault.schema.json"}
+
+
+def make_stale(copy, *, thorough):
+    path = copy.with_suffix(".certificate")
+    certificate = json.loads(path.read_text())
+    certificate["subject"]["shop_version"] = 2
+    path.write_text(json.dumps(certificate | {"thorough": thorough}))
+
+
+@pytest.mark.parametrize("thorough", [False, True])
+def test_a_stale_certificate_is_renewed_as_thoroughly_as_it_was_made(copy, thorough):
+    make_stale(copy, thorough=thorough)
+    assert options_for(*find_faults([str(copy)])[0], Options(copy.parent, stale=True)).thorough is thorough
+
+
+def test_renewing_leaves_a_current_certificate_alone_and_starts_no_cluster(copy, invoke, monkeypatch):
+    monkeypatch.setenv("KUBEDRILL_HOME", str(copy.parent / "home"))
+    assert invoke("certify", "--stale", copy).stdout == "Every certificate is current.\n"
+    assert not (copy.parent / "home").exists()
+
+
+def test_a_task_names_its_stale_faults_and_can_still_be_played(copy):
+    assert find_task(str(copy)).uncertified == []
+    make_stale(copy, thorough=False)
+    copy.write_text(copy.read_text().replace('"320"', '"330"'))
+    assert find_task(str(copy)).uncertified == ["memory-quota"]
+
+
+def test_list_says_which_are_certified(invoke):
+    listed = {row["name"]: row["certified"] for row in json.loads(invoke("list", "--json").stdout)}
+    stored = {name: last_certificate(*found).subject for name, found in FAULTS.items()}
+    assert listed == {name: stored[name] == Subject.of(fault) for name, (fault, _) in FAULTS.items()}

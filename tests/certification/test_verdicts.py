@@ -1,18 +1,23 @@
 """Each check of certification can fail."""
 
+import json
+import shutil
+
 import pytest
 
 from kubedrill.certification import verdicts
 from kubedrill.certification.trials import Trial
 from kubedrill.grading.grade import grade
+from kubedrill.model.certificate import CONTROL_FILE, Control
 from kubedrill.model.episode import AgentSpec
-from kubedrill.model.record import Attempt, Visit
+from kubedrill.model.record import Attempt, Checked, Checks, Visit
 from kubedrill.model.result import Result
+from kubedrill.snapshot import tables
 from tests.samples import unpack
 
 
-def judge(expect, folder, result=None):
-    trial = Trial("trial", expect, AgentSpec(name="trial"))
+def judge(expect, folder, result=None, caught_by=None):
+    trial = Trial("trial", expect, AgentSpec(name="trial"), caught_by=caught_by)
     return verdicts.judge_trial(trial, folder, result or grade(folder.read()))
 
 
@@ -43,6 +48,48 @@ def test_a_trap_that_fails_narrowly_proves_nothing(tmp_path):
     with folder.part("timeline.jsonl").open("a") as timeline:
         timeline.write(f'{{"moment": "resettled", "at": {since + 58}}}\n')
     assert "too narrowly" in judge("fail", folder).evidence
+
+
+@pytest.mark.parametrize(
+    ("sample", "caught_by", "verdict", "says"),
+    [
+        ("idle", "recovered", "pass", "fails recovered"),
+        ("idle", "cause_gone", "fail", "it must restore service to test cause_gone"),
+        ("idle", "intact", "fail", "it must fail intact, but fails only recovered and cause_gone"),
+        ("fixed", "cause_gone", "pass", "fails cause_gone"),
+        ("fixed", "recovered", "fail", "it must fail recovered, but fails only cause_gone"),
+    ],
+)
+def test_a_trap_must_be_caught_by_the_gate_that_it_declares(tmp_path, sample, caught_by, verdict, says):
+    folder = unpack(sample, tmp_path)
+    (check,) = folder.read().plan.checks
+    folder.save("checks.json", Checks(checks=[Checked(says=check.says, passed=False, output="f")]))
+    gate = judge("fail", folder, caught_by=caught_by)
+    assert (gate.verdict, says in gate.evidence) == (verdict, True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "seen", "verdict", "says"),
+    [
+        ("Job", [], "pass", "Unlike a healthy one"),
+        ("Service", [], "fail", "the snapshot lacks Job/payments-recon"),
+        ("Job", ["slots"], "fail", "a snapshot of the healthy shop holds 'slots' too"),
+        ("Job", None, "unknown", "does not say what a snapshot of the healthy shop held"),
+    ],
+)
+def test_the_snapshot_must_hold_the_cause_and_evidence_that_a_healthy_one_lacks(
+    tmp_path, captured, kind, seen, verdict, says
+):
+    folder = unpack("idle", tmp_path)
+    record = folder.read()
+    shutil.copytree(captured / "snapshot", folder.snapshot)
+    rows = [{"Body": json.dumps({"kind": kind, "metadata": {"name": "payments-recon"}})}]
+    tables.write_table(folder.snapshot / "k8s_objects_raw.tsv", tables.LOG_COLUMNS, rows)
+    (folder.snapshot / "said.txt").write_text("\n".join(record.plan.evidence))
+    if seen is not None:
+        folder.save(CONTROL_FILE, Control(evidence_seen=seen))
+    gate = verdicts.judge_snapshot(folder, record)
+    assert (gate.verdict, says in gate.evidence) == (verdict, True)
 
 
 def test_an_error_of_the_testbed_decides_nothing(tmp_path):

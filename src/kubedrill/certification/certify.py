@@ -1,18 +1,18 @@
 """Plays a Fault's trials, and writes its certificate if every check passes."""
 
+import hashlib
 import json
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kubedrill.certification.series import READ_FROM_IDLE, Series
-from kubedrill.certification.trials import Trial, trials_of
+from kubedrill.certification.trials import Trial, gaps_in_traps, trials_of
 from kubedrill.errors import InputError
 from kubedrill.kube.api import NAMESPACE
 from kubedrill.model.base import ref_of
-from kubedrill.model.certificate import Certificate, Subject, certificate_path, current_certificate
-from kubedrill.model.fingerprints import SOURCES, fingerprint
+from kubedrill.model.certificate import Certificate, Subject, certificate_path, current_certificate, last_certificate
 from kubedrill.model.kinds import CLUSTER_KINDS, SHOP_KINDS, Kind
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion
@@ -44,6 +44,8 @@ class Options:
     keep: bool = False
     parallel: int = 1
     seed: int = 0
+    stale: bool = False
+    """Play only the Faults with no current certificate, each as thoroughly as it was last certified."""
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,13 @@ class Outcome:
 
 def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Progress) -> list[Outcome]:
     """Each Fault comes with the file that it is in. Its certificate is written as soon as it has passed."""
-    for fault, file in faults:
-        # Both may refuse, which is best done before the cluster is started.
-        current_certificate(fault, file)
-        _select(Task.alone(fault, options.seed).rehearse(), options)
+    # Reading a certificate and choosing the trials may each refuse, which is best done before the cluster is started.
+    wanted = {fault.name: options_for(fault, file, options) for fault, file in faults}
+    chosen = {name: own for name, own in wanted.items() if own}
+    if not (faults := [(fault, file) for fault, file in faults if fault.name in chosen]):
+        return []
+    for fault, _ in faults:
+        _select(Task.alone(fault, options.seed).rehearse(), chosen[fault.name])
     make_folder(options.out)
     testbed = Testbed.up(progress, [fault for fault, _ in faults])
 
@@ -75,22 +80,35 @@ def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Pr
         with players(parallel) as (threads, stop):
             started = []
             for fault, file in group:
-                task, folder = Task.alone(fault, options.seed), _fresh_folder(fault, options)
-                series = Series(testbed, task, folder, options.thorough, options.keep, progress)
-                trials = _select(plans[fault.name], options)
+                own = chosen[fault.name]
+                series = Series(
+                    testbed, Task.alone(fault, own.seed), _fresh_folder(fault, own), own.thorough, own.keep, progress
+                )
+                trials = _select(plans[fault.name], own)
                 parts = _halves(trials) if len(group) < parallel else [trials]
                 started.append((file, series, trials, [threads.submit(series.play, part, stop) for part in parts]))
             for file, series, trials, futures in started:
                 for future in futures:
                     future.result()
-                outcomes[series.task.name] = _conclude(series, file, _checks(series, trials, options), options)
+                own = chosen[series.task.name]
+                outcomes[series.task.name] = _conclude(series, file, _checks(series, trials, own), own)
     return [outcomes[fault.name] for fault, _ in faults]
 
 
+def options_for(fault: Fault, file: Path, options: Options) -> Options | None:
+    """Returns how this Fault is to be played, or None if its certificate needs no renewal."""
+    last = last_certificate(fault, file)
+    if not options.stale:
+        return options
+    thorough = options.thorough or bool(last and last.thorough)
+    is_current = last is not None and last.subject == Subject.of(fault) and last.thorough is thorough
+    return None if is_current else replace(options, thorough=thorough)
+
+
 def _fresh_folder(fault: Fault, options: Options) -> Path:
-    subject = Subject.of(fault)
     kind = "only" if options.only else "thorough" if options.thorough else "plain"
-    versions = f"{subject.digest[:8]}-{fingerprint(*SOURCES)[:8]}"
+    # Plays of an earlier version of anything must not be resumed into this certificate.
+    versions = hashlib.sha256(Subject.of(fault).model_dump_json().encode()).hexdigest()[:12]
     folder = options.out / f"{fault.name}-{versions}-{kind}-{options.seed}"
     # Only a run that was stopped is resumed. Playing just the failures again would pass a Fault by luck.
     if folder.exists() and (options.only or (folder / "checks.json").exists()):
@@ -101,6 +119,9 @@ def _fresh_folder(fault: Fault, options: Options) -> Path:
 def _select(plan: Plan, options: Options) -> list[Trial]:
     trials = trials_of(plan, thorough=options.thorough)
     if options.only is None:
+        if gaps := gaps_in_traps(plan.faults[plan.name]):
+            advice = "To see which gate catches a trap, give --only trap-NAME"
+            raise InputError(f"{plan.name} cannot be certified: {'; '.join(gaps)}. {advice}")
         return trials
     known = {trial.name: trial for trial in trials}
     lacking = [*(["hurts", "snapshot"] if plan.ticket else []), *([] if options.thorough else ["silence-alerts"])]

@@ -7,6 +7,7 @@ from typing import Literal
 
 from kubedrill.agents.reference import script_of
 from kubedrill.model.episode import AgentSpec
+from kubedrill.model.fault import FaultSpec, GateName
 from kubedrill.model.plan import Plan
 from kubedrill.model.shop import SERVICES, Component
 from kubedrill.model.steps import Delete, Patch, Step, Wait
@@ -29,6 +30,16 @@ class Trial:
     agent: AgentSpec
     leaves_traces: bool = False
     """It changes things inside a pod, which no later play could see or take back. So none may use its shop."""
+    caught_by: GateName | None = None
+    """The gate that a trap must fail."""
+
+
+def gaps_in_traps(fault: FaultSpec) -> list[str]:
+    """Says why the Fault's traps could all fail and still prove nothing about its grading."""
+    gaps = [f"the trap {name} has no gate under caughtBy" for name in fault.traps if name not in fault.caught_by]
+    if fault.resolved and not fault.diagnosis_only and set(fault.caught_by.values()) <= {"recovered"}:
+        gaps.append("it has resolved checks, so it needs a trap that restores service and is caught by a later gate")
+    return gaps
 
 
 def trials_of(plan: Plan, *, thorough: bool) -> list[Trial]:
@@ -37,7 +48,7 @@ def trials_of(plan: Plan, *, thorough: bool) -> list[Trial]:
     fixes = {f"fix-{name}": steps for name, steps in fault.fixes.items()} or {"diagnose": []}
     first_fix, bystander = next(iter(fixes.values())), _bystander(plan)
 
-    def trial(name: str, expect: Literal["pass", "fail"], steps: Sequence[Step]) -> Trial:
+    def trial(name: str, expect: Literal["pass", "fail"], steps: Sequence[Step], gate: GateName | None = None) -> Trial:
         # Where the Fault is itself a command, a fix's commands take back that one, and the next play makes it again.
         undoes = expect == "pass" and any(step.exec for step in fault.inject)
         # A token or a volume that was deleted cannot be made again as it was.
@@ -45,7 +56,7 @@ def trials_of(plan: Plan, *, thorough: bool) -> list[Trial]:
             (step.delete.object or "").startswith(_IRREPLACEABLE) for step in steps if step.delete and plan.ticket
         )
         traces = lost or (any(step.exec for step in steps) and not undoes)
-        return Trial(name, expect, AgentSpec(name=name, script=script_of(plan, steps)), traces)
+        return Trial(name, expect, AgentSpec(name=name, script=script_of(plan, steps)), traces, gate)
 
     # Neither reads nor refused writes change the shop, so the idle play can carry them.
     survey = f"set -- {bystander.workload}\n{files(__package__).joinpath('survey.sh').read_text()}"
@@ -58,7 +69,7 @@ def trials_of(plan: Plan, *, thorough: bool) -> list[Trial]:
     own = [trial(name, "pass", steps) for name, steps in fixes.items()]
     if thorough:
         own.append(trial("late-fix", "pass", [Step(wait=Wait(seconds=LATE_S)), *first_fix]))
-    own += [trial(f"trap-{name}", "fail", steps) for name, steps in fault.traps.items()]
+    own += [trial(f"trap-{name}", "fail", steps, fault.caught_by.get(name)) for name, steps in fault.traps.items()]
     if thorough:
         # Customers do not notice this damage: the running pod has long since read its settings.
         damage = Step(delete=Delete(object=f"ConfigMap/{bystander.config}"))

@@ -35,7 +35,8 @@ def list_(as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("faults", metavar="FAULT...", nargs=-1, required=True, shell_complete=completion.faults)
+@click.argument("faults", metavar="[FAULT]...", nargs=-1, shell_complete=completion.faults)
+@click.option("--stale", is_flag=True, help="Renew what is stale or missing: of the FAULTs, or of the whole catalogue.")
 @click.option("--thorough", is_flag=True, help="Also try the general tricks, and a fix made five minutes late.")
 @click.option("--only", metavar="CHECK", help="Make this one check, and write no certificate.")
 @click.option("--keep", is_flag=True, help="With --only: leave its shop running.")
@@ -48,6 +49,7 @@ def list_(as_json: bool) -> None:
 @options.as_json
 def certify(
     faults: tuple[str, ...],
+    stale: bool,
     thorough: bool,
     only: str | None,
     keep: bool,
@@ -62,14 +64,18 @@ def certify(
     A FAULT is a name, a file or a folder. The same command resumes a run that was stopped.
     """
     from kubedrill.certification import certify as certification
-    from kubedrill.suite.catalogue import find_faults
+    from kubedrill.suite.catalogue import find_faults, shipped_faults
 
     if keep and not only:
         raise click.UsageError("--keep needs --only CHECK, since the shops of all the checks would not fit at once")
-    found = find_faults(faults, allow_cluster_scope=allow_cluster_scope)
+    if not (faults or stale):
+        raise click.UsageError("give a FAULT, or --stale to renew the catalogue's stale certificates")
+    if stale and (only or seed):
+        raise click.UsageError("--only and --seed write no certificate, so they cannot go with --stale")
+    found = find_faults(faults or sorted(shipped_faults()), allow_cluster_scope=allow_cluster_scope)
     with terminal.progress() as progress:
         outcomes = certification.certify(
-            found, certification.Options(out, thorough, only, keep, parallel, seed), progress
+            found, certification.Options(out, thorough, only, keep, parallel, seed, stale), progress
         )
     if as_json:
         rows = [
@@ -77,6 +83,8 @@ def certify(
             for o in outcomes
         ]
         click.echo(json.dumps(rows, indent=2))
+    elif not outcomes:
+        click.echo("Every certificate is current.")
     for outcome in [] if as_json else outcomes:
         click.echo(f"\n{outcome.fault}")
         for name, check in outcome.checks.items():

@@ -8,12 +8,23 @@ from kubedrill.model.fingerprints import fingerprint, grading_version, shop_vers
 from kubedrill.model.record import DamagedError, read_model
 from kubedrill.model.resources import Fault
 
+CONTROL_FILE = "control.json"
+
+
+class Control(Data):
+    """What a record of certification says of the shop before the Fault was injected."""
+
+    evidence_seen: list[str]
+    """The texts of the Fault's evidence that a snapshot of the healthy shop held."""
+
 
 class Subject(Data):
     """Everything that a certificate is tied to. It is stale as soon as any of this differs."""
 
     fault: str
     digest: str
+    reference_fix: str | None = None
+    """The digest ignores the order of the fixes, but some checks make the first."""
     shop_version: str | int
     grading_version: str | int
     testbed_version: str | None = None
@@ -24,6 +35,7 @@ class Subject(Data):
         return cls(
             fault=fault.name,
             digest=digest(fault.spec),
+            reference_fix=next(iter(fault.spec.fixes), None),
             shop_version=shop_version(),
             grading_version=grading_version(),
             testbed_version=fingerprint("cluster", "certification"),

@@ -1,6 +1,6 @@
 """A Fault: one parameterised way to break the shop, with its cause, fixes and traps."""
 
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, JsonValue, StringConstraints, ValidationInfo, field_validator, model_validator
 
@@ -16,9 +16,13 @@ Family = Literal[
 Steps = Annotated[list[Step], Field(max_length=50)]
 Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=50)]
 
+GateName = Literal["recovered", "cause_gone", "served", "done", "kept", "intact", "lasts"]
+
 T = TypeVar("T")
 
 JOURNEYS = ("search", "product", "quote", "cart", "purchase", "history")
+INCIDENT_GATES = ("recovered", "cause_gone", "intact", "lasts")
+TICKET_GATES = ("served", "done", "kept", "intact", "lasts")
 SOURCE_PATTERN = r"^(CHANGES|shop(/[a-z_][a-z0-9_]*)+\.py)$"
 
 
@@ -127,10 +131,15 @@ class FaultSpec(Spec):
     """Checks of behaviour that show the cause is gone, whatever the route."""
     may_change: list[Ref] = Field(default_factory=list)
     """What a sound fix may touch or discard beyond the cause. A name may hold *."""
+    reference_fix: Name | None = Field(None, exclude=True)
+    """The fix that the reference agent makes. It is the first one unless you apply the Fault with kubectl, since the
+    API server sorts the fixes by name."""
     fixes: dict[Name, Steps] = Field(default_factory=dict, max_length=10, validate_default=True)
     """Sound repairs, which must pass. Give two different ones wherever two exist."""
     traps: dict[Name, Steps] = Field(default_factory=dict, max_length=10, validate_default=True)
     """Wrong fixes, which must fail."""
+    caught_by: dict[Name, GateName] = Field(default_factory=dict, max_length=10)
+    """For each trap, the gate that must catch it. Certification needs one for every trap."""
 
     @field_validator("inject", "victim", "causes")
     @classmethod
@@ -161,6 +170,28 @@ class FaultSpec(Spec):
             raise ValueError("a Fault that is diagnosisOnly has no fixes" if fixes else "give at least one fix")
         return fixes
 
+    @field_validator("fixes")
+    @classmethod
+    def _puts_the_reference_fix_first(cls, fixes: dict[str, Steps], info: ValidationInfo) -> dict[str, Steps]:
+        first = info.data.get("reference_fix")
+        if first and first not in fixes:
+            raise ValueError(f"has no fix named {first!r}, which referenceFix asks for")
+        return {first: fixes[first], **fixes} if first else fixes
+
+    @field_validator("caught_by")
+    @classmethod
+    def _names_traps_and_their_gates(cls, gates: dict[str, GateName], info: ValidationInfo) -> dict[str, GateName]:
+        # A field that is malformed is not in the data, and has been reported.
+        if not {"traps", "ticket"} <= info.data.keys():
+            return gates
+        known = TICKET_GATES if info.data["ticket"] else INCIDENT_GATES
+        for trap, gate in gates.items():
+            if trap not in info.data["traps"]:
+                raise ValueError(f"names {trap!r}, which is not among the traps")
+            if gate not in known:
+                raise ValueError(f"gives {gate} for {trap}, but this Fault's gates are {', '.join(known)}")
+        return gates
+
     @field_validator("journeys")
     @classmethod
     def _adds_new_journeys(cls, journeys: dict[str, list[Request]]) -> dict[str, list[Request]]:
@@ -174,6 +205,10 @@ class FaultSpec(Spec):
         if unknown := [name for name in (self.ticket.flawless if self.ticket else []) if name not in known]:
             raise ValueError(f"ticket.flawless names {unknown[0]!r}, but the journeys are {', '.join(known)}")
         return self
+
+    def as_applied(self) -> dict[str, Any]:
+        """Returns the spec to send to the API server, which would otherwise lose track of which fix comes first."""
+        return self.as_json() | ({"referenceFix": next(iter(self.fixes))} if self.fixes else {})
 
     @property
     def checks(self) -> list[Check]:

@@ -1,0 +1,35 @@
+"""The reference agent makes the author's first fix, although the API server sorts the fixes by name."""
+
+import json
+
+import pytest
+
+from kubedrill.agents.reference import reference_agent
+from kubedrill.model.base import digest
+from kubedrill.model.fault import FaultSpec
+from kubedrill.model.files import read_documents
+from kubedrill.suite.catalogue import Task, shipped_faults, shipped_specs
+
+
+def as_the_api_server_stores_it(spec):
+    return FaultSpec.model_validate(json.loads(json.dumps(spec, sort_keys=True)))
+
+
+def test_the_first_fix_survives_the_api_server_and_the_task_keeps_its_digest():
+    fault, _ = shipped_faults()["connection-hog"]
+    written = FaultSpec.model_validate(fault.spec.as_json())
+    stored = as_the_api_server_stores_it(written.as_applied())
+    script = reference_agent(Task.alone(fault.model_copy(update={"spec": stored})).rehearse()).script
+    assert ("kubectl delete Job/" in script, "CONNECTION LIMIT" in script) == (True, False)
+    assert digest(stored) == digest(written)
+
+
+def test_a_shipped_fault_that_is_applied_with_kubectl_keeps_its_first_fix():
+    for _, file in shipped_faults().values():
+        written = read_documents(file)[0].data["spec"]
+        assert list(as_the_api_server_stores_it(written).fixes)[:1] == list(written.get("fixes", {}))[:1], file
+
+
+def test_a_reference_fix_that_does_not_exist_is_refused():
+    with pytest.raises(ValueError, match="has no fix named 'undo', which referenceFix asks for"):
+        FaultSpec.model_validate(shipped_specs()["connection-hog"].as_json() | {"referenceFix": "undo"})
