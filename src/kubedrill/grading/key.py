@@ -17,8 +17,7 @@ def key_of(plan: Plan, unseen: Collection[str] = ()) -> Key:
     blamed = {ref for cause in causes for ref in cause}
     asked = {ref for fault in seen.values() for cause in fault.causes for ref in cause.any_of}
     applied = [ref_of(step.apply) for step in plan.setup + plan.changes if step.apply]
-    workloads = [part.workload for part in plan.scenario.shop.all()] + plan.scenario.shop.extra_workloads
-    workloads += [ref for ref in applied if ref.partition("/")[0] in OFFSPRING]
+    workloads = plan.app.workloads + [ref for ref in applied if ref.partition("/")[0] in OFFSPRING]
     # Bystanders are listed too, so that naming a victim and its pod is one mistake and not two.
     entities = causes + [[ref] for ref in dict.fromkeys(workloads) if ref not in blamed]
 
@@ -62,7 +61,7 @@ def _alert(plan: Plan) -> dict[str, object]:
     crashing = [ref_of(step.apply) for step in plan.setup if step.apply and not plan.faults]
     if crashing:
         return {"id": "PodCrashLoopBackOff", "group_id": crashing[0], "metadata": {}}
-    return {"id": "RequestErrorRate", "group_id": plan.scenario.shop["frontend"].workload, "metadata": {}}
+    return {"id": "RequestErrorRate", "group_id": plan.app.components[0].workload, "metadata": {}}
 
 
 def _groups(ref: str, plan: Plan, marks: dict[str, bool]) -> list[Group]:
