@@ -13,6 +13,7 @@ from kubedrill.cluster.guests import Guest
 from kubedrill.model.approval import Policy
 from kubedrill.model.certificate import Certificate
 from kubedrill.model.episode import EpisodeSpec
+from kubedrill.model.fingerprints import grading_version
 from kubedrill.model.offline import About
 from kubedrill.model.plan import Plan
 from kubedrill.model.resources import Fault, Scenario
@@ -21,6 +22,7 @@ from kubedrill.model.run import FailedTry, Run
 from kubedrill.model.suite import Manifest
 from kubedrill.report.comparison import Comparison
 from kubedrill.report.summary import Summary
+from tests.samples import lost
 
 SAMPLES = {
     "faults/connection-hog.yaml": Fault,
@@ -44,14 +46,6 @@ PRINTED = {Summary: "report live offline", Comparison: "compare offline offline"
 def stored(tmp_path):
     shutil.unpack_archive(Path(__file__).with_name("samples") / "stored-v1.tar.xz", tmp_path)
     return tmp_path
-
-
-def lost(was, now, where=""):
-    if isinstance(was, dict) and isinstance(now, dict):
-        return [one for key in was for one in lost(was[key], now.get(key, "nothing"), f"{where}/{key}")]
-    if isinstance(was, list) and isinstance(now, list) and len(was) == len(now):
-        return [one for index, pair in enumerate(zip(was, now, strict=True)) for one in lost(*pair, f"{where}/{index}")]
-    return [] if was == now else [f"{where}: {was!r} became {now!r}"]
 
 
 @pytest.mark.parametrize("pattern", SAMPLES)
@@ -92,6 +86,8 @@ def test_the_commands_take_them(stored, invoke, command):
 @pytest.mark.parametrize("run", ["live", "offline"])
 def test_the_records_give_their_results_again(stored, invoke, run):
     saved = [json.loads(path.read_text()) for path in sorted(stored.glob(f"{run}/*/1/result.json"))]
+    for result in (result for result in saved if result["status"] == "graded"):
+        result["provenance"]["versions"]["grading"] = grading_version()
     assert lost(saved, json.loads(invoke("grade", run, "--json").stdout)) == []
 
 

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from kubedrill.cli import main
-from tests.samples import unpack
+from tests.samples import lost, unpack
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def test_saved_records_give_the_results_that_the_operator_gave(grade, tmp_path):
     for folder in folders:
         folder.result.unlink()
     graded = json.loads(grade("--json").stdout)
-    assert [{name: now[name] for name in was} for was, now in zip(saved, graded, strict=True)] == saved
+    assert lost(saved, graded) == []
     assert [result["solved"] for result in saved] == [True, False]
 
 

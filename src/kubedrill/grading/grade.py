@@ -55,7 +55,7 @@ def grade(record: Record) -> Result:
 
 def grade_offline(folder: RecordFolder) -> Result:
     about, attempt = read_model(folder.part(ABOUT_FILE), About), read_model(folder.part("attempt.json"), Attempt)
-    conditions = folder.load("conditions.json", Conditions) or Conditions()
+    conditions = read_model(folder.part("conditions.json"), Conditions)
     diagnosis, _ = _diagnose(Grouping.read(folder.root / KEY_FILE), folder.read_answer())
     return Result(
         scenario=about.name,

@@ -1,21 +1,40 @@
 """Grades saved records again, with no cluster."""
 
+import shutil
 from pathlib import Path
 
 from kubedrill.errors import InputError
 from kubedrill.grading.grade import grade, grade_offline
+from kubedrill.model.fingerprints import grading_version
 from kubedrill.model.offline import ABOUT_FILE
 from kubedrill.model.record import RecordFolder
 from kubedrill.model.result import Result
+from kubedrill.model.results_folder import find_episodes
+from kubedrill.model.run import ERRORS_FILE, RUN_FILE
+from kubedrill.suite.folders import appearing, is_free
 
 
-def grade_again(out: Path) -> list[tuple[Path, Result]]:
-    """Every record in or below `out`. Nothing is written, and an error of the testbed stays what it was."""
-    marks = (*out.glob("**/result.json"), *(part.parent for part in out.glob("**/record/*.json")))
-    folders = sorted({mark.parent for mark in marks})
-    if not folders:
+def grade_again(out: Path, into: Path | None = None) -> list[tuple[Path, Result]]:
+    """Grades every record in or below `out`, which is never changed. An episode that ended in an error stays one.
+
+    With `into`, that new folder gets a copy of the runs with the new results, which `report` and `compare` can read.
+    """
+    found = find_episodes(out)
+    if not found.episodes:
         raise InputError(f"there is no record in {out}; give the --out folder of a run")
-    return [(folder, _grade(RecordFolder(folder))) for folder in folders]
+    if into and (not is_free(into) or into.resolve().is_relative_to(out.resolve())):
+        raise InputError(f"--out must be a new or empty folder outside {out}, and {into} is not")
+    graded = [(folder, _grade(RecordFolder(folder))) for folder in found.episodes]
+    if into is None:
+        return graded
+    with appearing(into) as whole:
+        for folder, result in graded:
+            copy = shutil.copytree(folder, whole / folder.relative_to(out), dirs_exist_ok=True)
+            RecordFolder(copy).save_result(result)
+        for path in (run / name for run in found.runs for name in (RUN_FILE, ERRORS_FILE) if (run / name).exists()):
+            (whole / path.parent.relative_to(out)).mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, whole / path.relative_to(out))
+    return [(into / folder.relative_to(out), result) for folder, result in graded]
 
 
 def _grade(record: RecordFolder) -> Result:
@@ -23,7 +42,11 @@ def _grade(record: RecordFolder) -> Result:
         saved = record.read_result()
         if saved and saved.status == "error":
             return saved
-        return grade_offline(record) if record.part(ABOUT_FILE).exists() else grade(record.read())
+        result = grade_offline(record) if record.part(ABOUT_FILE).exists() else grade(record.read())
     except InputError as unreadable:
         # One spoilt record must not keep the others from being graded.
-        return Result(scenario=record.root.parent.name, status="error", error=str(unreadable))
+        return Result(scenario=record.root.parent.name, status="error", error=str(unreadable), error_source="testbed")
+    if made := result.provenance:
+        versions = made.versions | {"grading": grading_version()}
+        result = result.model_copy(update={"provenance": made.model_copy(update={"versions": versions})})
+    return result
