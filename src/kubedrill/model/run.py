@@ -33,3 +33,7 @@ class FailedTry(Data):
     at: float
     source: ErrorSource
     error: str
+    writes: int | None = None
+    """The agent's writes to the cluster before the try ended in its error."""
+    kept: str | None = None
+    """The folder, from that of the run, that keeps the try's log, transcript and calls."""
