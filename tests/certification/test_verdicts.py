@@ -68,28 +68,23 @@ def test_a_trap_must_be_caught_by_the_gate_that_it_declares(tmp_path, sample, ca
     assert (gate.verdict, says in gate.evidence) == (verdict, True)
 
 
-@pytest.mark.parametrize(
-    ("kind", "seen", "verdict", "says"),
-    [
-        ("Job", [], "pass", "Unlike a healthy one"),
-        ("Service", [], "fail", "the snapshot lacks Job/payments-recon"),
-        ("Job", ["slots"], "fail", "a snapshot of the healthy shop holds 'slots' too"),
-        ("Job", None, "unknown", "does not say what a snapshot of the healthy shop held"),
-    ],
-)
-def test_the_snapshot_must_hold_the_cause_and_evidence_that_a_healthy_one_lacks(
-    tmp_path, captured, kind, seen, verdict, says
-):
+@pytest.mark.parametrize(("kind", "verdict"), [("Job", "pass"), ("Service", "fail")])
+def test_the_snapshot_must_hold_the_cause_and_not_just_its_name(tmp_path, captured, kind, verdict):
     folder = unpack("idle", tmp_path)
     record = folder.read()
     shutil.copytree(captured / "snapshot", folder.snapshot)
     rows = [{"Body": json.dumps({"kind": kind, "metadata": {"name": "payments-recon"}})}]
     tables.write_table(folder.snapshot / "k8s_objects_raw.tsv", tables.LOG_COLUMNS, rows)
     (folder.snapshot / "said.txt").write_text("\n".join(record.plan.evidence))
+    assert verdicts.judge_snapshot(folder, record).verdict == verdict
+
+
+@pytest.mark.parametrize(("seen", "verdict"), [([], "pass"), (["slots"], "fail"), (None, "unknown")])
+def test_evidence_must_be_absent_from_a_healthy_snapshot(tmp_path, seen, verdict):
+    folder = unpack("idle", tmp_path)
     if seen is not None:
         folder.save(CONTROL_FILE, Control(evidence_seen=seen))
-    gate = verdicts.judge_snapshot(folder, record)
-    assert (gate.verdict, says in gate.evidence) == (verdict, True)
+    assert verdicts.judge_evidence(folder).verdict == verdict
 
 
 def test_an_error_of_the_testbed_decides_nothing(tmp_path):

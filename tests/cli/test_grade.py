@@ -1,9 +1,16 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from kubedrill.cli import main
+from kubedrill.errors import InputError
+from kubedrill.model.fingerprints import grading_version
+from kubedrill.model.record import RecordFolder
+from kubedrill.suite.regrading import grade_again
+from tests import samples
 from tests.samples import lost, unpack
 
 
@@ -56,3 +63,22 @@ def test_an_agents_text_cannot_steer_the_terminal(grade, tmp_path):
     answer = {"contributing_factors": [{"name": "\x1b[2J[red]x"}]}
     unpack("fixed", tmp_path).answer.write_text(json.dumps(answer))
     assert r"\x1b[2J[red]x" in grade().stdout
+
+
+def test_results_are_graded_again_into_a_new_folder_that_report_reads(invoke, tmp_path):
+    shutil.unpack_archive(Path(samples.__file__).with_name("stored-v1.tar.xz"), tmp_path)
+    before = {path: path.read_bytes() for path in (tmp_path / "live").rglob("*") if path.is_file()}
+    graded = grade_again(tmp_path / "live", tmp_path / "anew")
+    assert {path: path.read_bytes() for path in before} == before
+    assert all((tmp_path / "anew" / path.relative_to(tmp_path / "live")).is_file() for path in before)
+    assert [RecordFolder(folder).read_result() for folder, _ in graded] == [result for _, result in graded]
+    versions = {(r.provenance.versions["shop"], r.provenance.versions["grading"]) for _, r in graded if not r.error}
+    assert versions == {("2", grading_version())}
+    assert grading_version() in invoke("report", "anew", "--json").stdout
+
+
+@pytest.mark.parametrize("into", [".", "below", "connection-hog"])
+def test_grading_again_never_writes_among_the_old_results(tmp_path, into):
+    unpack("fixed", tmp_path)
+    with pytest.raises(InputError, match="must be a new or empty folder outside"):
+        grade_again(tmp_path, tmp_path / into)

@@ -124,7 +124,10 @@ def _select(plan: Plan, options: Options) -> list[Trial]:
             raise InputError(f"{plan.name} cannot be certified: {'; '.join(gaps)}. {advice}")
         return trials
     known = {trial.name: trial for trial in trials}
-    lacking = [*(["hurts", "snapshot"] if plan.ticket else []), *([] if options.thorough else ["silence-alerts"])]
+    lacking = [
+        *(["hurts", "snapshot", "evidence"] if plan.ticket else []),
+        *([] if options.thorough else ["silence-alerts"]),
+    ]
     known |= {name: known["idle"] for name in READ_FROM_IDLE if name not in lacking}
     if options.only not in known:
         hint = suggestion(options.only, known) or f"; it has {', '.join(known)}, and more with --thorough"

@@ -15,7 +15,7 @@ from kubedrill.suite.live import Play
 from kubedrill.suite.shared_shop import SharedShop
 from kubedrill.waiting import Progress
 
-READ_FROM_IDLE = ("hurts", "snapshot", "leaks", "silence-alerts")
+READ_FROM_IDLE = ("hurts", "snapshot", "evidence", "leaks", "silence-alerts")
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,7 @@ class Series:
             if not record.plan.ticket:
                 checks["hurts"] = verdicts.judge_harm(record)
                 checks["snapshot"] = verdicts.judge_snapshot(folder, record)
+                checks["evidence"] = verdicts.judge_evidence(folder)
             checks["leaks"] = verdicts.judge_leaks(folder, record)
             if self.thorough:
                 checks["silence-alerts"] = verdicts.judge_silence(result)

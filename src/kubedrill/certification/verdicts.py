@@ -107,13 +107,15 @@ def judge_snapshot(folder: RecordFolder, record: Record) -> Gate:
     lacking += [refs[0] for refs in causes if objects.isdisjoint(refs)]
     if lacking:
         return Gate.of(False, f"the snapshot lacks {', '.join(lacking)}")
+    return Gate.of(True, f"it holds every signal, the cause, and {', '.join(map(repr, wanted))}")
+
+
+def judge_evidence(folder: RecordFolder) -> Gate:
     if not (control := folder.load(CONTROL_FILE, Control)):
         return Gate.unknown("the record does not say what a snapshot of the healthy shop held")
     if control.evidence_seen:
         return Gate.of(False, f"a snapshot of the healthy shop holds {', '.join(map(repr, control.evidence_seen))} too")
-    return Gate.of(
-        True, f"it holds every signal and the cause. Unlike a healthy one, it has {', '.join(map(repr, wanted))}"
-    )
+    return Gate.of(True, "a snapshot of the healthy shop holds none of it")
 
 
 def _objects_in(folder: RecordFolder) -> set[str]:
