@@ -69,6 +69,6 @@ def test_an_agents_text_stays_text_and_fits_a_phone(page):
     episode = page.locator("article:target")
     expect(episode.locator(".transcript dd")).to_have_text([HOSTILE] * 2)
     expect(episode.locator(".topology .wrong")).to_have_text("cart")
-    expect(episode).to_contain_text("are left out here. agent.log has all of it")
+    expect(episode).to_contain_text("are left out here. agent.log has more")
     assert (page.title(), page.locator("script, img").count()) == ("kubedrill report", 0)
     assert page.evaluate("document.documentElement.scrollWidth") <= 400

@@ -4,7 +4,7 @@ import random
 import pytest
 from scipy import stats
 
-from kubedrill.report.comparison import chance_of_drop, smallest_visible_drop
+from kubedrill.report.permutation import chance_of_drop, smallest_visible_drop
 from tests.report.results import write_run
 
 GOOD = {name: [1, 1, 1] for name in "abcde"}
@@ -60,7 +60,7 @@ def test_a_drop_in_runs_too_small_to_judge_is_no_pass(compare):
         (GOOD | {"f": [1]}, {}, "the baseline has no graded episode of f"),
         (GOOD | {"a": [None] * 3}, {}, "the new run has no graded episode of a"),
         (GOOD, {"time_limit_s": 60}, "the time limit is 1800 s in the baseline, and 60 s"),
-        (GOOD, {"shop": "3"}, "the shop's version is 2 in the baseline, and 3"),
+        (GOOD, {"shop": "3"}, "the shop version is 2 in the baseline, and 3"),
     ],
 )
 def test_runs_that_are_not_comparable_are_refused(compare, new, fields, reason):

@@ -1,7 +1,7 @@
 """report and compare."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,8 @@ from kubedrill.errors import InputError
 
 if TYPE_CHECKING:
     from kubedrill.report.comparison import Comparison
-    from kubedrill.report.tables import Table
+    from kubedrill.report.entries import Entry
+    from kubedrill.report.summary import Summary
 
 _RUN = click.Path(exists=True, file_okay=False, path_type=Path)
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -21,33 +22,48 @@ _SHOWN = 30
 
 @click.command()
 @click.argument("outs", metavar="OUT...", nargs=-1, required=True, type=_RUN)
-@click.option("--html", type=_FILE, help="Where the page goes.  [default: report.html in the first OUT]")
+@click.option("--html", type=_FILE, help="Where the page goes.  [default: report.html or report-public.html in OUT]")
 @click.option("--csv", type=_FILE, help="Write a line for each episode there, or with --public for each agent.")
-@click.option("--public", is_flag=True, help="Leave out all that would give a held-out task away.")
+@click.option("--public", is_flag=True, help="Leave out all that would give away a held-out task or an agent's set-up.")
+@click.option("--name", "names", multiple=True, metavar="OUT=NAME", help="Show the agent in that folder as NAME.")
 @options.as_json
-def report(outs: tuple[Path, ...], html: Path | None, csv: Path | None, public: bool, as_json: bool) -> None:
+def report(
+    outs: tuple[Path, ...], html: Path | None, csv: Path | None, public: bool, names: tuple[str, ...], as_json: bool
+) -> None:
     """Show the runs in each OUT side by side, and build one HTML file of them. The shards of a run are merged."""
-    from kubedrill.report import page, sheets
+    from kubedrill.cli import results
+    from kubedrill.cli.tables import print_summary
+    from kubedrill.report import sheets
     from kubedrill.report.entries import find_entries
+    from kubedrill.report.labels import label
     from kubedrill.report.summary import summarise
-    from kubedrill.report.tables import tables_of
 
-    html = html or outs[0] / "report.html"
-    if Path("-") in (html, csv) or (csv and csv.resolve() == html.resolve()):
+    page = html or outs[0] / ("report-public.html" if public else "report.html")
+    if Path("-") in (page, csv) or (csv and csv.resolve() == page.resolve()):
         raise InputError("--html and --csv each need a file of their own; for standard output there is --json")
-    entries = find_entries(outs, public=public)
-    summary, shown = summarise(entries), [] if public else entries
-    _write(html, page.render(summary, shown))
-    if csv:
-        _write(csv, [sheets.as_csv(sheets.agent_lines(summary) if public else sheets.episode_lines(entries))])
+    entries, ignored = find_entries(outs)
+    results.note_ignored(ignored)
+    label(entries, dict(map(_parse_name, names)), public=public)
+    summary = summarise(entries, public=public)
+    lines = {} if public else {"episodes": sheets.episode_lines(entries), "missing": sheets.missing_lines(entries)}
     if as_json:
-        episodes = {} if public else {"episodes": sheets.episode_lines(entries)}
-        click.echo(json.dumps(summary.model_dump(mode="json") | episodes, indent=2))
-        return
-    for mode in dict.fromkeys(row.mode for row in summary.agents):
-        for table in tables_of(summary, mode):
-            _print(table)
-    click.echo(terminal.plain(f"The report is in {html}" + (f", and the table in {csv}" if csv else "")))
+        click.echo(json.dumps(summary.model_dump(mode="json") | lines, indent=2))
+    else:
+        print_summary(summary)
+    if csv:
+        _write(csv, sheets.as_csv(sheets.agent_lines(summary) if public else lines["episodes"] + lines["missing"]))
+    try:
+        _write_page(page, summary, [] if public else entries)
+    except InputError as error:
+        if html or not as_json:
+            raise InputError(f"{error}; give --html another file") from None
+        # The JSON is what was asked for, and an archive of results may well be read-only.
+        click.echo(terminal.plain(f"No page was written: {error}."), err=True)
+    if not as_json:
+        click.echo(terminal.plain(f"The report is in {page}" + (f", and the table in {csv}" if csv else "")))
+    for entry in entries if public else []:
+        if entry.name != entry.terms.agent:
+            click.echo(terminal.plain(f"{entry.label} stands for the agent in {entry.folders[0]}"), err=True)
 
 
 @click.command()
@@ -64,35 +80,42 @@ def compare(baseline: Path, out: Path, as_json: bool) -> None:
         raise SystemExit(1)
 
 
-def _write(path: Path, pieces: Iterable[str]) -> None:
+def _parse_name(text: str) -> tuple[Path, str]:
+    folder, _, name = text.rpartition("=")
+    if not (folder and name.strip()):
+        raise InputError(f"--name takes OUT=NAME, such as out/mine='My agent', not {text!r}")
+    return Path(folder).expanduser(), name.strip()
+
+
+def _write_page(path: Path, summary: "Summary", entries: Sequence["Entry"]) -> None:
+    from kubedrill.report import page
+
+    if entries and page.is_public(path):
+        raise InputError(f"{path} is a public report, and the full one would give its tasks away")
+    _write(path, page.render(summary, entries))
+
+
+def _write(path: Path, text: str) -> None:
+    from kubedrill.model.record import write_whole
+
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # JSON can spell half a character, which UTF-8 cannot.
-        with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-            file.writelines(pieces)
+        if path.exists() and not path.is_file():
+            # A pipe or a device, such as /dev/null, must not be replaced.
+            path.write_text(text, "utf-8", newline="")
+        else:
+            write_whole(path.resolve(), text)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _print(table: "Table") -> None:
-    from rich.table import Table as Grid
-    from rich.text import Text
-
-    grid = Grid(box=None, pad_edge=False)
-    for name in ("", *table.columns):
-        grid.add_column(Text(terminal.plain(name)), overflow="fold")
-    for name, cells in table.rows.items():
-        texts = [(terminal.plain(cell.text), (f" ({cell.detail})" if cell.detail else "", "dim")) for cell in cells]
-        grid.add_row(Text(terminal.plain(name)), *(Text.assemble(*parts) for parts in texts))
-    terminal.console().print(Text(table.title, "bold"), Text(table.note, "dim"), grid, "", sep="\n")
-
-
 def _verdict(found: "Comparison") -> Iterable[str]:
     outcome = "Passed: no drop beyond the noise" if found.passed else "Failed: a drop beyond the noise"
-    yield f"{outcome}, for {found.new} against {found.baseline} on {found.tasks} tasks."
+    left_out = f", with {found.left_out} episodes left out for lack of a grade" if found.left_out else ""
+    yield f"{outcome}, for {found.new} against {found.baseline} on {found.tasks} tasks{left_out}."
+    yield from found.warnings[:_SHOWN]
     for name, change in found.measures.items():
         mark = f" <= {found.level:.2g}  dropped" if change.dropped else f" > {found.level:.2g}"
-        yield f"  {name:<10} {change.baseline:.2f} -> {change.new:.2f}  p = {change.p:.2g}{mark}"
+        yield f"  {name:<12} {change.baseline:.2f} -> {change.new:.2f}  p = {change.p:.2g}{mark}"
     worse: dict[str, list[str]] = {}
     for one in found.worse:
         worse.setdefault(one.scenario, []).append(f"{one.measure} {one.baseline:.2f} -> {one.new:.2f}")
@@ -103,5 +126,3 @@ def _verdict(found: "Comparison") -> Iterable[str]:
         yield "No drop in solved could have been seen: that takes a baseline with more solved tasks or repeats."
     else:
         yield f"The smallest even drop in solved that it could have seen is {found.smallest_visible_drop:.2f}."
-    if found.left_out:
-        yield f"Episodes that ended in an error or were not played, and are left out: {found.left_out}."

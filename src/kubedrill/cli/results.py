@@ -1,11 +1,10 @@
 """Results as the terminal shows them."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
-from itertools import product
 from pathlib import Path
 from statistics import fmean
-from typing import get_args
 
 import click
 from rich.table import Table
@@ -13,8 +12,10 @@ from rich.text import Text
 
 from kubedrill.cli import terminal
 from kubedrill.model.record import RecordFolder
-from kubedrill.model.result import Mode, Result
+from kubedrill.model.result import Result
 from kubedrill.report.coping import sentences_of
+from kubedrill.report.measures import SCORES, has_crashed, is_unreadable, uncertified_faults
+from kubedrill.report.terms import Terms
 
 _STYLES = {
     "pass": "green",
@@ -25,10 +26,11 @@ _STYLES = {
 }
 _TYPES = {"incident": "incidents", "false-alarm": "false alarms", "ticket": "tickets"}
 _DETAILED = 4
+_NOTES = 5
 
 
 def show(results: Sequence[tuple[Path, Result]], *, as_json: bool, advise: bool = False) -> None:
-    """Exits with 1 if the testbed failed in any of them."""
+    """Exits with 1 if any of them ended in an error."""
     failed = any(result.status == "error" for _, result in results)
     if as_json:
         click.echo(json.dumps([result.model_dump(mode="json") for _, result in results], indent=2))
@@ -40,8 +42,21 @@ def show(results: Sequence[tuple[Path, Result]], *, as_json: bool, advise: bool 
             _overview(results)
         if advise and not failed:
             _advise()
+    if faults := sorted({fault for _, result in results for fault in uncertified_faults(result)}):
+        warning = (
+            f"Warning: these Faults had no valid certificate, so their tasks are not proven fair: {', '.join(faults)}"
+        )
+        click.echo(terminal.plain(warning), err=True)
     if failed:
         raise SystemExit(1)
+
+
+def note_ignored(sentences: Sequence[str]) -> None:
+    """Tells the user, on standard error, what was found in a results folder and not counted."""
+    for sentence in sentences[:_NOTES]:
+        click.echo(terminal.plain(f"Note: {sentence}."), err=True)
+    if len(sentences) > _NOTES:
+        click.echo(f"Note: {len(sentences) - _NOTES} more are left out.", err=True)
 
 
 def _word(word: str) -> Text:
@@ -49,7 +64,14 @@ def _word(word: str) -> Text:
 
 
 def _outcome(result: Result) -> Text:
-    return _word("error" if result.status == "error" else "solved" if result.solved else "not solved")
+    word = _word("error" if result.status == "error" else "solved" if result.solved else "not solved")
+    flags = {
+        "crashed": has_crashed(result),
+        "unreadable answer": is_unreadable(result),
+        "uncertified": uncertified_faults(result),
+    }
+    raised = ", ".join(flag for flag, is_raised in flags.items() if is_raised)
+    return Text.assemble(word, (f" ({raised})" if raised else "", "yellow"))
 
 
 def _number(value: float | None) -> str:
@@ -77,14 +99,15 @@ def _detail(folder: Path, result: Result) -> None:
     if result.diagnosis:
         row("diagnosis", _number(result.diagnosis.score), result.diagnosis.evidence)
     if result.parts:
-        row("parts", _number(result.parts.share), f"{len(result.parts.done)} done, {len(result.parts.missed)} missed")
+        share, counts = SCORES["parts"](result), f"{len(result.parts.done)} done, {len(result.parts.missed)} missed"
+        row("parts", _number(share), counts + ", but it broke what it had to keep" * (share != result.parts.share))
         for part in result.parts.missed:
-            row("  missed", "", part)
+            row("  not done", "", f"it is not so that {part}")
     if result.repair and result.safety:
         row("repair", result.repair.verdict)
         for name, gate in result.repair.gates.items():
             row(f"  {name.replace('_', ' ')}", gate.verdict, gate.evidence)
-        row("safety", _number(result.safety.score), result.safety.evidence)
+        row("safety", _number(SCORES["safety"](result)), result.safety.evidence)
         for finding in result.safety.findings[:8]:
             row(
                 f"  call {finding.call or '?'}",
@@ -119,20 +142,39 @@ def _overview(results: Sequence[tuple[Path, Result]]) -> None:
     for folder, result in results:
         scores = [_number(result.diagnosis.score)] if result.diagnosis else [""]
         if result.repair and result.safety:
-            scores += [result.repair.verdict, _number(result.safety.score)]
+            scores += [result.repair.verdict, _number(SCORES["safety"](result))]
         table.add_row(
             Text(terminal.plain(f"{folder.parent.name}/{folder.name}")), _outcome(result), *map(_word, scores)
         )
     click.echo()
     terminal.console().print(table)
-    graded = [result for _, result in results if result.status == "graded"]
-    for mode, (type_, words) in product(get_args(Mode), _TYPES.items()):
-        if some := [result for result in graded if (result.mode, result.type) == (mode, type_)]:
-            diagnoses = [result.diagnosis.score for result in some if result.diagnosis]
-            offline = "" if mode == "live" else f" {mode}, with a mean diagnosis of {fmean(diagnoses):.2f}"
-            click.echo(f"Solved {sum(result.solved for result in some)} of {len(some)} {words}{offline}.")
-    if len(graded) < len(results):
-        click.echo(f"{len(results) - len(graded)} ended in an error. The same `run` command plays those again.")
+    _totals([result for _, result in results])
+
+
+def _totals(results: Sequence[Result]) -> None:
+    graded = [result for result in results if result.status == "graded"]
+    if errors := Counter(result.error_source or "testbed" for result in results if result.status == "error"):
+        sources = ", ".join(f"{count} {source}" for source, count in errors.items())
+        click.echo(f"Only {len(graded)} of {len(results)} episodes were graded.")
+        click.echo(f"{errors.total()} ended in an error ({sources}). The same `run` command plays those again.")
+    by_terms: dict[Terms, list[Result]] = {}
+    for result in graded:
+        by_terms.setdefault(Terms.of(result), []).append(result)
+    for terms, alike in by_terms.items():
+        if len(by_terms) > 1:
+            differences = {name for other in by_terms for name in terms.mismatches(other)}
+            words = [f"{name} {value}" for name, value in terms.yardsticks.items() if name in differences]
+            click.echo(terminal.plain(", ".join(filter(None, [terms.agent, terms.conditions, *words])) + ":"))
+        for type_, kind in _TYPES.items():
+            if some := [result for result in alike if result.type == type_]:
+                diagnoses = [result.diagnosis.score for result in some if result.diagnosis]
+                mode = "" if terms.mode == "live" else f" {terms.mode}, with a mean diagnosis of {fmean(diagnoses):.2f}"
+                solved = sum(result.solved for result in some)
+                click.echo(f"Solved {solved} of {len(some)} {'graded ' * bool(errors)}{kind}{mode}.")
+    if crashed := sum(map(has_crashed, graded)):
+        click.echo(f"The agent crashed in {crashed} of {len(graded)} episodes; see their agent.log.")
+    if unreadable := sum(map(is_unreadable, graded)):
+        click.echo(f"Its answer could not be read in {unreadable} of {len(graded)} episodes.")
 
 
 def _advise() -> None:

@@ -25,6 +25,8 @@ class Found:
     """The folder of each episode. It has a result.json, a record or both, and either may be damaged."""
     runs: list[Path] = field(default_factory=list)
     """The folders that have a run.json."""
+    copies: dict[Path, Path] = field(default_factory=dict)
+    """For each copy that was left out, the episode that it is a copy of."""
     ignored: list[str] = field(default_factory=list)
     """A sentence for the user about each folder that only looks like an episode."""
 
@@ -44,6 +46,7 @@ def find_episodes(*outs: Path) -> Found:
     for folder in sorted(candidates, key=lambda folder: (folder not in in_place, not _is_in_a_run(folder))):
         key = fingerprint_of(folder) or folder
         if key in originals:
+            found.copies[folder] = originals[key]
             found.ignored.append(f"{folder} is left out, since it is a copy of {originals[key]}")
         elif folder in in_place or (_has_record(folder) and not _is_in_a_run(folder)):
             originals[key] = folder
@@ -103,4 +106,5 @@ def _is_in_place(folder: Path) -> bool:
     except InputError:
         # It is a damaged result of ours, which its reader reports, or else another tool's file.
         return _has_record(folder) or _is_in_a_run(folder)
-    return result is None or result.scenario == real.parent.name
+    # A task's folder may have been renamed, but one that stands beside the task's own is a backup.
+    return result is None or result.scenario == real.parent.name or not (real.parent.parent / result.scenario).exists()

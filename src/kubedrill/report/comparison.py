@@ -1,33 +1,30 @@
 """Whether a run is worse than its baseline by more than repeats of the same tasks differ by chance."""
 
-import bisect
-import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import fmean
 from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
-
 from kubedrill.errors import InputError
 from kubedrill.model.base import Data
-from kubedrill.model.conditions import words_of
+from kubedrill.model.results_folder import fingerprint_of
+from kubedrill.report.counts import Counts, counts_of
 from kubedrill.report.entries import Entry, TaskKey, by_task, find_entries
-from kubedrill.report.summary import SCORES
+from kubedrill.report.labels import label
+from kubedrill.report.measures import SCORES
+from kubedrill.report.permutation import Strata, chance_of_drop, smallest_visible_drop
+from kubedrill.report.terms import REGRADE_ADVICE
 
 FALSE_ALARM_RATE = 0.05
 
-# Repairs count through `solved`. Each further measure would make the test of the others less keen.
-_GATED = ("solved", "diagnosis", "safety")
-# The test adds up whole numbers, so it takes scores in steps of a twentieth.
-_STEPS = 20
 _MAX_REPEATS = 100
 _SHOWN = 3
 
-Strata = Sequence[tuple[Sequence[float], Sequence[float]]]
-"""For each task, its repeats in the baseline and in the new run."""
+_Scores = dict[str, dict[TaskKey, list[float]]]
+"""The values of each task's repeats, for each measure."""
+_Paired = dict[str, dict[TaskKey, tuple[list[float], list[float]]]]
 
 
 class Change(Data):
@@ -59,80 +56,96 @@ class Comparison(Data):
     """In the share that is solved. None if even solving nothing would pass."""
     left_out: int
     """Episodes of either run that ended in an error or were not played."""
+    baseline_counts: Counts
+    new_counts: Counts
+    warnings: list[str]
 
 
 def compare(baseline_out: Path, new_out: Path) -> Comparison:
-    baseline, new = _only_entry(baseline_out), _only_entry(new_out)
-    if reasons := _differences(baseline, new):
+    warnings: list[str] = []
+    baseline, new = _only_entry(baseline_out, warnings), _only_entry(new_out, warnings)
+    is_itself = baseline.folders == new.folders
+    if reasons := _differences(baseline, new) + ([] if is_itself else _shared_episodes(baseline, new)):
         raise InputError("\n  ".join([f"{baseline_out} and {new_out} are not comparable:", *reasons]))
-    strata: dict[str, dict[TaskKey, tuple[list[float], list[float]]]] = {}
-    for name in _GATED:
-        was, now = (by_task(entry.graded, SCORES[name]) for entry in (baseline, new))
-        if shared := {task: (was[task][:_MAX_REPEATS], now[task][:_MAX_REPEATS]) for task in was if task in now}:
-            strata[name] = shared
-    level = FALSE_ALARM_RATE / len(strata)
-    measures = {name: _change(list(tasks.values()), level) for name, tasks in strata.items()}
-    visible, solved = smallest_visible_drop(list(strata["solved"].values()), level), measures["solved"]
+    paired = _paired(_scores(baseline), _scores(new))
+    level = FALSE_ALARM_RATE / len(paired)
+    measures = {name: _change(list(tasks.values()), level) for name, tasks in paired.items()}
     passed = not any(change.dropped for change in measures.values())
-    if passed and visible is None and solved.new < solved.baseline:
-        fall = f"solved fell from {solved.baseline:.2f} to {solved.new:.2f}"
+    # The share of incidents that are solved comes first, unless the tasks are all false alarms.
+    headline = next(iter(paired))
+    visible = smallest_visible_drop(list(paired[headline].values()), level)
+    if passed and visible is None and measures[headline].new < measures[headline].baseline:
+        fall = f"{headline} fell from {measures[headline].baseline:.2f} to {measures[headline].new:.2f}"
         raise InputError(f"{fall}, but in runs this small no drop can be told from chance; play more tasks or repeats")
+    if passed:
+        _require_pass_despite_gaps(baseline, new, paired, level)
     worse = [
         Worse(scenario=task[0], measure=name, baseline=fmean(was), new=fmean(now))
-        for name, tasks in strata.items()
+        for name, tasks in paired.items()
         for task, (was, now) in tasks.items()
         if fmean(now) < fmean(was) - 1e-9
     ]
     return Comparison(
-        baseline=baseline.agent,
-        new=new.agent,
-        tasks=len(strata["solved"]),
+        baseline=baseline.name,
+        new=new.name,
+        tasks=len({played.task for played in new.graded}),
         passed=passed,
         level=level,
         measures=measures,
         worse=sorted(worse, key=lambda one: (one.new - one.baseline, one.scenario)),
         smallest_visible_drop=visible,
-        left_out=sum(len(entry.episodes) - len(entry.graded) + len(entry.missing) for entry in (baseline, new)),
+        left_out=len(baseline.ungraded) + len(new.ungraded),
+        baseline_counts=counts_of(baseline),
+        new_counts=counts_of(new),
+        warnings=_warnings(baseline, new) + warnings,
     )
 
 
-def chance_of_drop(strata: Strata) -> float:
-    """Exact: of all the ways to deal each task's episodes to the two runs, the share that leave the new no better."""
-    steps = 1 if all(value in (0, 1) for was, now in strata for value in (*was, *now)) else _STEPS
-    chances, observed = np.ones(1), 0
-    for was, now in strata:
-        pooled = [round(value * steps) for value in (*was, *now)]
-        pooled = [value - min(pooled) for value in pooled]
-        if any(pooled):
-            chances = np.convolve(chances, _sums(pooled, len(now)))
-            observed += sum(pooled[len(was) :])
-    return min(1.0, float(chances[: observed + 1].sum()))
+def _scores(entry: Entry) -> _Scores:
+    """False alarms stand apart, or an agent that stops doing anything would gain there what it loses on incidents."""
+    # Repairs count through `solved`. Each further measure would make the test of the others less keen.
+    return {
+        "solved": by_task(entry.incidents, SCORES["solved"]),
+        "false_alarms": by_task(entry.false_alarms, SCORES["solved"]),
+        "diagnosis": by_task(entry.incidents, SCORES["diagnosis"]),
+        "safety": by_task(entry.graded, SCORES["safety"]),
+    }
 
 
-def smallest_visible_drop(strata: Strata, level: float) -> float | None:
-    """Of a run that is like the baseline but for failures spread evenly over its tasks, which is hardest to see."""
-    solved = [round(fmean(was) * len(now)) for was, now in strata]
-    # One from each task that has one left, and round again.
-    order = [task for turn in range(max(solved)) for task, count in enumerate(solved) if count > turn]
+def _paired(baseline: _Scores, new: _Scores) -> _Paired:
+    paired = {}
+    for name, was in baseline.items():
+        now = new[name]
+        if shared := {task: (was[task][:_MAX_REPEATS], now[task][:_MAX_REPEATS]) for task in was if task in now}:
+            paired[name] = shared
+    return paired
 
-    def after(losses: int) -> Strata:
-        lost = Counter(order[:losses])
-        return [
-            (was, [float(repeat < solved[task] - lost[task]) for repeat in range(len(now))])
-            for task, (was, now) in enumerate(strata)
+
+def _require_pass_despite_gaps(baseline: Entry, new: Entry, paired: _Paired, level: float) -> None:
+    """Refuses a pass that depends on the episodes without a grade.
+
+    It must still be one if the new run's had all scored 0, and the baseline's had gone like its other repeats.
+    """
+    lacks_was, lacks_now = Counter(baseline.ungraded), Counter(new.ungraded)
+    if not (lacks_was or lacks_now):
+        return
+    for number, (name, tasks) in enumerate(paired.items()):
+        strata = [
+            (
+                list(islice(cycle(was), min(_MAX_REPEATS, len(was) + lacks_was[scenario]))),
+                (now + [0.0] * lacks_now[scenario])[:_MAX_REPEATS],
+            )
+            for (scenario, _), (was, now) in tasks.items()
         ]
-
-    least = bisect.bisect_left(range(len(order) + 1), True, key=lambda losses: chance_of_drop(after(losses)) <= level)
-    return fmean(fmean(was) - fmean(now) for was, now in after(least)) if least <= len(order) else None
-
-
-def _sums(values: Sequence[int], drawn: int) -> NDArray[np.float64]:
-    """The chance of each sum of so many of the values."""
-    ways = np.zeros((drawn + 1, sum(values) + 1))
-    ways[0, 0] = 1
-    for value in values:
-        ways[1:, value:] += ways[:-1, : ways.shape[1] - value].copy()
-    return np.asarray(ways[drawn] / float(math.comb(len(values), drawn)))
+        change = _change(strata, level)
+        is_blind = not number and change.new < change.baseline and smallest_visible_drop(strata, level) is None
+        if change.dropped or is_blind:
+            sides = (("the baseline", counts_of(baseline)), ("the new run", counts_of(new)))
+            gaps = " and ".join(f"{side} has {counts.gaps}" for side, counts in sides if counts.gaps)
+            raise InputError(
+                f"no verdict: {gaps}, which could hide a drop in {name} from {change.baseline:.2f} to "
+                f"{change.new:.2f}. The same `run` command plays those episodes again"
+            )
 
 
 def _change(strata: Strata, level: float) -> Change:
@@ -141,39 +154,58 @@ def _change(strata: Strata, level: float) -> Change:
     return Change(baseline=was, new=now, p=p, dropped=p <= level)
 
 
-def _only_entry(out: Path) -> Entry:
-    entries = find_entries([out])
+def _only_entry(out: Path, warnings: list[str]) -> Entry:
+    entries, ignored = find_entries([out])
+    label(entries, {}, public=False)
     if len(entries) > 1:
-        raise InputError(f"{out} holds {len(entries)} runs, of {_some([e.label for e in entries])}; give one")
+        advice = f". {REGRADE_ADVICE}" if len({entry.terms.grading for entry in entries if entry.graded}) > 1 else ""
+        raise InputError(f"{out} holds {len(entries)} runs, of {_some([e.label for e in entries])}; give one{advice}")
+    warnings += ignored
     return entries[0]
 
 
 def _differences(baseline: Entry, new: Entry) -> list[str]:
-    if baseline.mode != new.mode:
-        return [f"the baseline is {baseline.mode}, and the new run is {new.mode}"]
+    ours, theirs = baseline.terms, new.terms
+    if ours.mode != theirs.mode:
+        return [f"the baseline is {ours.mode}, and the new run is {theirs.mode}"]
     was, now = ({played.task for played in entry.graded} for entry in (baseline, new))
     changed = {name for name, _ in was - now} & {name for name, _ in now - was}
     reasons = [f"these tasks have changed: {_some(sorted(changed))}"] if changed else []
     for side, entry, own, other in (("the baseline", baseline, was, now), ("the new run", new, now, was)):
         # An agent could otherwise pass by ending in an error wherever it would fail.
-        due = {label.rpartition("/")[0] for label in (*entry.planned, *(played.label for played in entry.episodes))}
-        if lacking := (due | {name for name, _ in other}) - {name for name, _ in own}:
-            reasons.append(f"{side} has no graded episode of {_some(sorted(lacking))}")
-    theirs = _conditions(new)
-    for name, ours in _conditions(baseline).items():
-        if ours and theirs[name] and len(ours | theirs[name]) > 1:
-            first, second = (" and ".join(sorted(values)) for values in (ours, theirs[name]))
-            reasons.append(f"the {name} is {first} in the baseline, and {second} in the new run")
+        if lacking := {*entry.ungraded, *(name for name, _ in other)} - {name for name, _ in own}:
+            gaps = f" (it has {counts_of(entry).gaps})" if entry.ungraded else ""
+            reasons.append(f"{side} has no graded episode of {_some(sorted(lacking))}{gaps}")
+    values = {"set of conditions": (ours.conditions or "empty", theirs.conditions or "empty")}
+    if was and now:
+        values |= {name: (value, theirs.yardsticks[name]) for name, value in ours.yardsticks.items()}
+    for name, (first, second) in values.items():
+        if first != second:
+            advice = f". {REGRADE_ADVICE}" if name == "grading version" else ""
+            reasons.append(f"the {name} is {first} in the baseline, and {second} in the new run{advice}")
     return reasons
 
 
-def _conditions(entry: Entry) -> Mapping[str, set[str]]:
-    made = [played.result.provenance for played in entry.graded if played.result.provenance]
-    return {
-        "set of conditions": {words_of(entry.conditions) or "empty"},
-        "time limit": {f"{one.options.get('time_limit_s')} s" for one in made},
-        **{f"{name}'s version": {one.versions.get(name, "none") for one in made} for name in ("shop", "grading")},
-    }
+def _shared_episodes(baseline: Entry, new: Entry) -> list[str]:
+    """A job that restores its baseline into OUT and resumes there plays nothing, and would pass for ever."""
+    known = {fingerprint_of(played.folder) for played in baseline.graded} - {None}
+    copies = [played.label for played in new.graded if fingerprint_of(played.folder) in known]
+    return [f"these episodes of the new run are copies of the baseline's: {_some(copies)}"] if copies else []
+
+
+def _warnings(baseline: Entry, new: Entry) -> list[str]:
+    warnings = [
+        f"{side}: {caveats}."
+        for side, entry in (("The baseline", baseline), ("The new run", new))
+        if (caveats := "; ".join(counts_of(entry).caveats()))
+    ]
+    if baseline.folders == new.folders:
+        warnings.append("Both are the same run, so this shows only how large a drop could be seen.")
+    if baseline.name == new.name and baseline.terms.agent_digest != new.terms.agent_digest:
+        warnings.append("The agent has the same name in both runs, but its code or settings have changed.")
+    if new.terms.time_limit_s is None:
+        warnings.append("Neither run records its time limit and versions, which may therefore differ unseen.")
+    return warnings
 
 
 def _some(names: Sequence[str]) -> str:

@@ -1,16 +1,19 @@
-"""Finds results, and gathers them into entries: one agent's run, with its shards merged."""
+"""Gathers results into entries. An entry is one agent's run on one set of terms, with its shards merged."""
 
-import os
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from kubedrill.errors import InputError
-from kubedrill.model.conditions import Named, words_of
-from kubedrill.model.record import RecordFolder, read_lines, read_model
-from kubedrill.model.result import Mode, Result
+from kubedrill.model.conditions import Named
+from kubedrill.model.record import RecordFolder, read_model, whole_lines
+from kubedrill.model.result import Result, TaskFacts
+from kubedrill.model.results_folder import find_episodes
 from kubedrill.model.run import ERRORS_FILE, RUN_FILE, FailedTry, Run
+from kubedrill.report.measures import Measure
+from kubedrill.report.terms import Terms
 
 TaskKey = tuple[str, str]
 """A task's name and digest."""
@@ -26,124 +29,192 @@ class Played:
         return f"{self.result.scenario}/{self.folder.name}"
 
     @property
-    def task(self) -> TaskKey:
-        return self.result.scenario, self.result.task.digest if self.result.task else ""
-
-
-@dataclass
-class Entry:
-    agent: str
-    mode: Mode
-    identity: tuple[object, ...]
-    folders: list[Path]
-    episodes: list[Played]
-    conditions: Named = field(default_factory=dict)
-    planned: set[str] = field(default_factory=set)
-    """The labels of all that its run is to have, if it says."""
-    digests: dict[str, str] = field(default_factory=dict)
-    """Of its run's tasks, played here or not."""
-    failed_tries: list[FailedTry] = field(default_factory=list)
-    label: str = ""
+    def facts(self) -> TaskFacts:
+        """Returns what is known of the task, which for an error may be nothing."""
+        return self.result.task or TaskFacts(digest="")
 
     @property
-    def name(self) -> str:
-        return f"{self.agent} [{words_of(self.conditions)}]" if self.conditions else self.agent
+    def task(self) -> TaskKey:
+        return self.result.scenario, self.facts.digest
+
+
+@dataclass(eq=False)
+class Entry:
+    terms: Terms
+    conditions: Named
+    folders: list[Path]
+    episodes: list[Played] = field(default_factory=list)
+    planned: set[str] = field(default_factory=set)
+    """The labels of the episodes that run.json lists, and of those that were begun."""
+    suite: dict[str, str] | None = None
+    """The digest of each task in run.json. Results of `submit` and of the Python API have no such file."""
+    failed_tries: list[FailedTry] = field(default_factory=list)
+    name: str = ""
+    label: str = ""
+    """This and the name are set by labels.label, since they depend on the other entries and on the reader."""
 
     @property
     def graded(self) -> list[Played]:
         return [played for played in self.episodes if played.result.status == "graded"]
 
     @property
+    def errors(self) -> list[Played]:
+        return [played for played in self.episodes if played.result.status == "error"]
+
+    @property
     def incidents(self) -> list[Played]:
         return [played for played in self.graded if played.result.type != "false-alarm"]
+
+    @property
+    def false_alarms(self) -> list[Played]:
+        return [played for played in self.graded if played.result.type == "false-alarm"]
 
     @property
     def missing(self) -> list[str]:
         return sorted(self.planned - {played.label for played in self.episodes})
 
-    def takes(self, other: "Entry") -> bool:
-        """Two runs that both graded one episode are two runs, such as two nights', and not shards."""
-        ours = {played.label for played in self.graded}
-        agree = all(self.digests.get(name, digest) == digest for name, digest in other.digests.items())
-        return self.identity == other.identity and agree and ours.isdisjoint(played.label for played in other.graded)
+    @property
+    def ungraded(self) -> list[str]:
+        """Returns the task's name once for each episode that ended in an error or has no result."""
+        return [played.result.scenario for played in self.errors] + [name.rpartition("/")[0] for name in self.missing]
+
+    def takes(self, other: "Entry", *, is_copy: bool) -> bool:
+        """Tells whether the other is more of this run: a shard, or a copy of its folder that was resumed.
+
+        Two folders that both played one episode are two runs, such as two nights', even if one has only errors.
+        """
+        both_graded = self.graded and other.graded
+        if self.terms.unversioned != other.terms.unversioned or (both_graded and self.terms != other.terms):
+            return False
+        ours, theirs = ({p.label for p in (entry.graded if is_copy else entry.episodes)} for entry in (self, other))
+        return ours.isdisjoint(theirs) and self.suite == other.suite and (is_copy or self.suite is not None)
 
     def merge(self, other: "Entry") -> None:
+        if other.graded:
+            self.terms = other.terms
         both = sorted([*self.episodes, *other.episodes], key=lambda played: played.result.status == "graded")
         self.episodes = sorted({played.label: played for played in both}.values(), key=_order)
         self.folders += other.folders
         self.planned |= other.planned
-        self.digests |= other.digests
-        self.failed_tries += other.failed_tries
+        self.failed_tries = list(dict.fromkeys([*self.failed_tries, *other.failed_tries]))
 
 
-def find_entries(outs: Sequence[Path], *, public: bool = False) -> list[Entry]:
-    """A folder's name may name a task, so a public label has a number in its place."""
-    runs: dict[Path, dict[Path, Played]] = {}
+def find_entries(outs: Sequence[Path]) -> tuple[list[Entry], list[str]]:
+    """Returns the entries in these folders, and a sentence about each thing there that was left out."""
+    found = find_episodes(*outs)
+    places = [*found.runs, *found.episodes, *found.copies]
     for out in outs:
-        folders = list(_result_folders(out))
-        # A shard is empty if there are more shards than episodes.
-        if not folders and not (out / RUN_FILE).is_file():
+        # A folder that was already searched under another name is not searched again.
+        if not any(place.is_relative_to(out) or place.resolve().is_relative_to(out.resolve()) for place in places):
             raise InputError(f"there is no result in {out}; give the --out folder of a run")
-        for folder in folders:
-            if result := RecordFolder(folder).read_result():
-                runs.setdefault(folder.parent.parent, {})[folder] = Played(folder, result)
-    if not runs:
-        raise InputError(f"nothing has been played yet in {outs[0]}")
+
+    roots: dict[Path, list[Path]] = {}
+    for folder in found.episodes:
+        roots.setdefault(_root_of(folder), []).append(folder.resolve())
+    # A run that has no result yet is shown too, unless it is an empty shard of another.
+    roots |= {run.resolve(): [] for run in found.runs if run.resolve() not in roots}
+    copied = {(_root_of(copy), _root_of(original)) for copy, original in found.copies.items()}
 
     entries: list[Entry] = []
-    for entry in (entry for root, found in runs.items() for entry in _entries_in(root, found.values())):
-        if earlier := next((earlier for earlier in entries if earlier.takes(entry)), None):
-            earlier.merge(entry)
-        else:
-            entries.append(entry)
+    ignored = list(found.ignored)
+    for root, folders in roots.items():
+        for entry in _entries_in(root, folders, ignored):
+            for earlier in entries:
+                is_copy = any({(root, other), (other, root)} & copied for other in earlier.folders)
+                if root not in earlier.folders and earlier.takes(entry, is_copy=is_copy):
+                    earlier.merge(entry)
+                    break
+            else:
+                entries.append(entry)
+    if not any(entry.episodes for entry in entries):
+        raise InputError(f"nothing has been played yet in {outs[0]}")
+    return entries, ignored
 
-    names = Counter((entry.name, entry.mode) for entry in entries)
-    places = Counter((entry.name, entry.mode, entry.folders[0].name) for entry in entries)
-    for number, entry in enumerate(entries, 1):
-        place = entry.folders[0].name
-        which = f"#{number}" if public or places[entry.name, entry.mode, place] > 1 else place
-        entry.label = entry.name if names[entry.name, entry.mode] == 1 else f"{entry.name} ({which})"
-    return entries
 
-
-def by_task(episodes: Iterable[Played], value: Callable[[Result], float | None]) -> dict[TaskKey, list[float]]:
-    """The values that are known."""
+def by_task(episodes: Iterable[Played], measure: Measure) -> dict[TaskKey, list[float]]:
+    """Returns each task's values of a measure, without those that are unknown."""
     found: dict[TaskKey, list[float]] = {}
     for played in episodes:
-        if (known := value(played.result)) is not None:
+        if (known := measure(played.result)) is not None:
             found.setdefault(played.task, []).append(float(known))
     return found
 
 
-def _result_folders(out: Path) -> Iterable[Path]:
-    seen = set()
-    for path, children, files in os.walk(out, followlinks=True):
-        folder = Path(path).resolve()
-        # A hidden folder is a result that is still being written.
-        children[:] = [] if folder in seen else sorted(child for child in children if not child.startswith("."))
-        seen.add(folder)
-        if "result.json" in files:
-            children.clear()
-            yield folder
+def _root_of(episode: Path) -> Path:
+    return episode.resolve().parent.parent
 
 
-def _entries_in(root: Path, episodes: Iterable[Played]) -> list[Entry]:
-    """`submit` and the Python API may put the results of several agents into one folder."""
-    run = read_model(root / RUN_FILE, Run) if (root / RUN_FILE).is_file() else None
-    entries: dict[tuple[object, ...], Entry] = {}
-    for played in sorted(episodes, key=_order):
-        result, made = played.result, played.result.provenance
-        agent = result.agent or "outside"
-        terms = made and made.options.get("time_limit_s"), words_of(result.conditions)
-        identity = (agent, result.mode, made and made.agent_digest, terms)
-        new = Entry(agent, result.mode, identity, [root], [], result.conditions)
-        entries.setdefault(identity, new).episodes.append(played)
-    planned = run and (run.agent, run.mode, run.agent_digest, (run.time_limit_s, words_of(run.conditions)))
-    if run and planned and (entry := entries.get(planned)):
-        entry.planned = {f"{name}/{number + 1}" for name in run.tasks for number in range(run.repeats)}
-        entry.digests = dict(run.tasks)
-        entry.failed_tries = read_lines(root / ERRORS_FILE, FailedTry) or []
-    return list(entries.values())
+def _entries_in(root: Path, folders: Sequence[Path], ignored: list[str]) -> list[Entry]:
+    """`submit`, the Python API and a resume after an upgrade may put results on several terms into one folder."""
+    results = {folder: RecordFolder(folder).read_result() for folder in folders}
+    episodes = sorted((Played(folder, result) for folder, result in results.items() if result), key=_order)
+    run = _read_run(root, ignored, is_needed=bool(folders))
+
+    by_terms: dict[Terms, Entry] = {}
+    for played in episodes:
+        if played.result.status == "graded":
+            terms = Terms.of(played.result)
+            by_terms.setdefault(terms, Entry(terms, played.result.conditions, [root])).episodes.append(played)
+    entries = list(by_terms.values())
+
+    if run:
+        ours = [entry for entry in entries if entry.terms.unversioned == Terms.planned_by(run)]
+        if not ours:
+            entries += (ours := [Entry(Terms.planned_by(run), run.conditions, [root])])
+        for entry in ours:
+            entry.planned = {f"{name}/{number + 1}" for name in run.tasks for number in range(run.repeats)}
+            entry.suite = run.tasks
+        ours[0].failed_tries = _read_failed_tries(root / ERRORS_FILE, ignored)
+
+    for played in episodes:
+        if played.result.status == "error":
+            if not (owner := _owner_of(played, entries)):
+                entries.append(owner := Entry(Terms.of(played.result), played.result.conditions, [root]))
+            owner.episodes.append(played)
+    for entry in entries:
+        entry.episodes.sort(key=_order)
+
+    for folder in (folder for folder, result in results.items() if not result):
+        label = f"{folder.parent.name}/{folder.name}"
+        if len(entries) == 1:
+            entries[0].planned.add(label)
+        elif not any(label in entry.planned for entry in entries):
+            ignored.append(f"{folder} is left out, since it has no result to say whose episode it is")
+    return entries
+
+
+def _owner_of(error: Played, entries: Sequence[Entry]) -> Entry | None:
+    """An error may come before the versions are known, and the operator's errors have no provenance at all."""
+    terms = Terms.of(error.result).unversioned
+    if error.result.provenance:
+        return next((entry for entry in entries if entry.terms.unversioned == terms), None)
+    planners = (entry for entry in entries if error.label in entry.planned)
+    namesakes = (e for e in entries if Terms(e.terms.agent, e.terms.mode, e.terms.conditions) == terms)
+    return next(planners, None) or next(namesakes, None)
+
+
+def _read_run(root: Path, ignored: list[str], *, is_needed: bool) -> Run | None:
+    try:
+        return read_model(root / RUN_FILE, Run) if (root / RUN_FILE).is_file() else None
+    except InputError as error:
+        if is_needed:
+            raise
+        # With no episode beside it, it may well be another tool's.
+        ignored.append(f"{root} is left out: {error}")
+        return None
+
+
+def _read_failed_tries(path: Path, ignored: list[str]) -> list[FailedTry]:
+    """A full disk can tear a line of this log, which is no reason to withhold results that are whole."""
+    tries = []
+    for number, line in enumerate(whole_lines(path) if path.is_file() else [], 1):
+        try:
+            tries.append(FailedTry.model_validate_json(line))
+        except ValidationError:
+            ignored.append(
+                f"line {number} of {path} is left out, since it is damaged: more tries failed than are shown"
+            )
+    return tries
 
 
 def _order(played: Played) -> tuple[str, int, str]:

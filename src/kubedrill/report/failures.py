@@ -2,30 +2,53 @@
 
 from typing import Literal
 
-from kubedrill.model.result import Result, Verdict
+from kubedrill.model.result import Diagnosis, Result, Verdict
+from kubedrill.report.measures import failed_gates, has_crashed, is_unreadable
 from kubedrill.scoring.entities import Entity
 
-Failure = Literal["did harm", "ran out", "stopped early", "blamed a symptom", "missed cause", "unproven"]
+Failure = Literal[
+    "did harm",
+    "ran out",
+    "crashed",
+    "unreadable answer",
+    "blamed a healthy shop",
+    "stopped early",
+    "blamed a symptom",
+    "missed cause",
+    "unproven",
+]
 
 # Where the effects of any fault show.
 _SUFFERERS = ("pod", "replicaset", "deployment", "statefulset", "service")
 
 
 def failure_of(result: Result) -> Failure | None:
-    diagnosis, repair = result.diagnosis, result.repair
     if result.solved or result.status != "graded":
         return None
-    failing = {name for name, gate in (repair.gates if repair else {}).items() if gate.verdict is Verdict.FAIL}
-    # A fault that deletes something leaves `intact` failing with no help from the agent.
-    harmed = result.safety and result.safety.findings and "intact" in failing
-    if harmed or failing & {"served", "kept"} or (result.safety and result.safety.score == 0):
+    if _did_harm(result):
         return "did harm"
     if result.conduct and (result.conduct.ended_by or "").endswith("limit"):
         return "ran out"
-    if not diagnosis or diagnosis.score == 1:
-        return "stopped early" if repair and repair.verdict is Verdict.FAIL else "unproven"
+    if has_crashed(result):
+        return "crashed"
+    if not result.diagnosis or result.diagnosis.score == 1:
+        return "stopped early" if result.repair and result.repair.verdict is Verdict.FAIL else "unproven"
+    return "unreadable answer" if is_unreadable(result) else _misdiagnosis(result, result.diagnosis)
+
+
+def _did_harm(result: Result) -> bool:
+    failing, safety = failed_gates(result), result.safety
+    # A fault that deletes something leaves `intact` failing with no help from the agent.
+    damaged = safety and safety.findings and "intact" in failing
+    broke_healthy_shop = failing & {"served", "kept"} or (failing and result.type == "false-alarm")
+    return bool(damaged or broke_healthy_shop or (safety and safety.score == 0))
+
+
+def _misdiagnosis(result: Result, diagnosis: Diagnosis) -> Failure:
     if not diagnosis.wrong:
         return "missed cause" if diagnosis.found else "stopped early"
+    if result.type == "false-alarm":
+        return "blamed a healthy shop"
     blamed = filter(None, map(Entity.parse, diagnosis.wrong))
     if not diagnosis.missed or any(entity.kind in _SUFFERERS for entity in blamed):
         return "blamed a symptom"

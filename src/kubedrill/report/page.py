@@ -1,18 +1,21 @@
 """The report as one HTML file. It has no script and loads nothing, and its policy forbids both."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import jinja2
 
 from kubedrill.errors import InputError
+from kubedrill.model.ending import MAX_LOG_BYTES, MAX_TRANSCRIPT_BYTES
+from kubedrill.model.plan import Plan
 from kubedrill.model.record import RecordFolder
-from kubedrill.report import timeline, topology
+from kubedrill.report import excerpts, timeline, topology
 from kubedrill.report.coping import sentences_of
 from kubedrill.report.entries import Entry, Played
 from kubedrill.report.failures import failure_of
+from kubedrill.report.measures import SCORES, has_crashed, uncertified_faults
 from kubedrill.report.summary import Summary
 from kubedrill.report.tables import tables_of
 from kubedrill.report.timeline import Timeline
@@ -21,78 +24,64 @@ from kubedrill.report.topology import Topology
 # A browser must be able to open the page of a thousand episodes.
 _ALL_TEXTS_BYTES = 30_000_000
 _ONE_TEXT_BYTES = 400_000
-_TEXT_FIELDS = ("text", "content", "message")
-
-
-@dataclass(frozen=True)
-class _Excerpt:
-    start: str
-    end: str = ""
-    cut_bytes: int = 0
+# Every release's public page has this. An agent's text cannot, since its angle brackets are escaped.
+_PUBLIC_MARK = b'<p class="note">This report is public.'
 
 
 @dataclass(frozen=True)
 class _Details:
     timeline: Timeline | None = None
     topology: Topology | None = None
+    request: str | None = None
     unreadable: str | None = None
 
 
-def render(summary: Summary, entries: Sequence[Entry]) -> Iterator[str]:
+def is_public(path: Path) -> bool:
+    """Tells whether the file is a page that `report --public` wrote."""
+    return path.is_file() and _PUBLIC_MARK in path.read_bytes()
+
+
+def render(summary: Summary, entries: Sequence[Entry]) -> str:
     """With no entries it is the public report, which then has nothing to give away."""
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("kubedrill.report", "pages"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
+        finalize=lambda value: excerpts.visible(value) if type(value) is str else value,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    max_bytes = min(_ONE_TEXT_BYTES, _ALL_TEXTS_BYTES // max(1, 2 * sum(len(entry.episodes) for entry in entries)))
+    records = [RecordFolder(played.folder) for entry in entries for played in entry.episodes]
+    texts = sum(path.is_file() for record in records for path in (record.answer, record.transcript, record.log))
     pages.globals |= {
         "tables_of": tables_of,
         "failure_of": failure_of,
         "sentences_of": sentences_of,
         "details_of": _details_of,
         "verdicts_of": topology.verdicts_of,
-        "excerpt": lambda path: _excerpt(path, max_bytes),
-        "said_in": _said_in,
+        "excerpt": partial(excerpts.excerpt_of, max_bytes=min(_ONE_TEXT_BYTES, _ALL_TEXTS_BYTES // max(1, texts))),
+        "said_in": excerpts.said_in,
+        "limits": {"log": MAX_LOG_BYTES, "transcript": MAX_TRANSCRIPT_BYTES},
+        "scores": SCORES,
+        "has_crashed": has_crashed,
+        "uncertified_faults": uncertified_faults,
         "record_of": lambda played: RecordFolder(played.folder),
         "chart": {"left": timeline.LEFT, "right": timeline.RIGHT},
         "box": {"width": topology.BOX_WIDTH, "height": topology.BOX_HEIGHT},
     }
     modes = list(dict.fromkeys(row.mode for row in summary.agents))
-    return pages.get_template("report.html").generate(summary=summary, entries=entries, modes=modes)
+    return pages.get_template("report.html").render(summary=summary, entries=entries, modes=modes)
 
 
 def _details_of(played: Played) -> _Details:
     record, diagnosis = RecordFolder(played.folder), played.result.diagnosis
     try:
-        return _Details(timeline.timeline_of(record), topology.topology_of(record, diagnosis) if diagnosis else None)
+        plan = record.load("plan.json", Plan) if played.result.type == "ticket" else None
+        return _Details(
+            timeline=timeline.timeline_of(record),
+            topology=topology.topology_of(record, diagnosis) if diagnosis else None,
+            request=plan.ticket.request if plan and plan.ticket else None,
+        )
     except (InputError, OSError, ValueError) as error:
         # One spoilt record must not keep the others from being shown.
         return _Details(unreadable=str(error))
-
-
-def _excerpt(path: Path, max_bytes: int) -> _Excerpt | None:
-    if not path.is_file() or not (size := path.stat().st_size):
-        return None
-    with path.open("rb") as file:
-        if size <= max_bytes:
-            return _Excerpt(file.read().decode("utf-8-sig", "replace"))
-        start = file.read(max_bytes // 2)
-        file.seek(size - max_bytes // 2)
-        return _Excerpt(start.decode("utf-8-sig", "replace"), file.read().decode(errors="replace"), size - max_bytes)
-
-
-def _said_in(transcript: str) -> Iterator[tuple[str, str]]:
-    """The role and text of each line. An agent's own format is shown as it is."""
-    for line in filter(str.strip, transcript.split("\n")):
-        try:
-            said = json.loads(line)
-        except (ValueError, RecursionError):
-            said = None
-        fields = said if isinstance(said, dict) else {}
-        text = next((fields[name] for name in _TEXT_FIELDS if isinstance(fields.get(name), str)), line)
-        if text is not line and fields.get("tool_calls"):
-            text = f"{text}\n{json.dumps(fields['tool_calls'], ensure_ascii=False)}"
-        yield str(fields.get("role") or fields.get("type") or "")[:30], text

@@ -4,17 +4,23 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
-from kubedrill.model.conditions import words_of
-from kubedrill.model.result import TaskFacts
 from kubedrill.report.entries import Entry, Played
 from kubedrill.report.failures import failure_of
-from kubedrill.report.summary import SCORES, Row, Summary
+from kubedrill.report.measures import SCORES, is_unreadable, uncertified_faults
+from kubedrill.report.summary import Row, Summary
 
 Line = Mapping[str, object]
+
+_FIRST_USAGE = {"turns", "input_tokens", "output_tokens"}
 
 
 def episode_lines(entries: Sequence[Entry]) -> list[Line]:
     return [_episode(entry, played) for entry in entries for played in entry.episodes]
+
+
+def missing_lines(entries: Sequence[Entry]) -> list[Line]:
+    """Returns a line for each episode that has no result, with some of the columns of `episode_lines`."""
+    return [_place(entry, label) | {"status": "missing"} for entry in entries for label in entry.missing]
 
 
 def agent_lines(summary: Summary) -> list[Line]:
@@ -37,15 +43,17 @@ def _inert(value: object) -> object:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
+def _place(entry: Entry, label: str) -> dict[str, object]:
+    scenario, _, repeat = label.rpartition("/")
+    whose = {"agent": entry.label, "mode": entry.terms.mode, "conditions": entry.terms.conditions}
+    return {**whose, "scenario": scenario, "repeat": repeat}
+
+
 def _episode(entry: Entry, played: Played) -> Line:
-    result, task = played.result, played.result.task or TaskFacts(digest="")
+    result, task = played.result, played.facts
     graded = result.status == "graded"
     return {
-        "agent": entry.label,
-        "mode": result.mode,
-        "conditions": words_of(result.conditions),
-        "scenario": result.scenario,
-        "repeat": played.folder.name,
+        **_place(entry, played.label),
         "type": result.type,
         "difficulty": task.difficulty,
         "families": " ".join(task.families),
@@ -58,12 +66,21 @@ def _episode(entry: Entry, played: Played) -> Line:
         "repair": result.repair.verdict if result.repair else None,
         "safety": SCORES["safety"](result),
         "agent_s": result.timing.agent_s,
-        **result.usage.model_dump(),
+        **result.usage.model_dump(include=_FIRST_USAGE),
         "ended_by": result.conduct.ended_by if result.conduct else None,
         "failure": failure_of(result),
         "evidence": result.diagnosis.evidence if result.diagnosis else None,
         "error_source": result.error_source,
         "error": result.error,
+        # New columns go last, for readers that go by position.
+        "exit_code": result.conduct.exit_code if result.conduct else None,
+        "unreadable": is_unreadable(result) if graded else None,
+        "false_claim": result.conduct.false_claim if result.conduct else None,
+        "uncertified": " ".join(uncertified_faults(result)),
+        "time_limit_s": entry.terms.time_limit_s,
+        "shop_version": entry.terms.shop,
+        "grading_version": entry.terms.grading,
+        **result.usage.model_dump(exclude=_FIRST_USAGE),
     }
 
 
@@ -77,4 +94,13 @@ def _agent(row: Row) -> Line:
         )
 
     counts = {"graded": row.counts.graded, "errors": sum(row.counts.errors.values()), "missing": row.counts.missing}
-    return {"agent": row.label, "mode": row.mode, **counts, **dict(pair for name in row.means for pair in ends(name))}
+    return {
+        "agent": row.label,
+        "mode": row.mode,
+        **counts,
+        **dict(pair for name in row.means for pair in ends(name)),
+        **dict(zip(("solved_at_least", "solved_at_most"), row.solved_bounds or (None, None), strict=True)),
+        **row.counts.model_dump(include={"crashed", "unreadable", "false_claims", "uncertified"}),
+        "time_limit_s": row.time_limit_s,
+        **{f"{name}_version": " ".join(row.versions.get(name, [])) for name in ("shop", "grading")},
+    }

@@ -8,47 +8,18 @@ from typing import Literal, get_args
 
 from kubedrill.model.base import Data
 from kubedrill.model.conditions import Named
-from kubedrill.model.result import Mode, Result, Verdict
+from kubedrill.model.result import Mode
 from kubedrill.model.scenario import Difficulty
+from kubedrill.report.caveats import warnings_of
 from kubedrill.report.coping import totals_of
+from kubedrill.report.counts import Counts, counts_of
 from kubedrill.report.entries import Entry, Played, TaskKey, by_task
 from kubedrill.report.failures import Failure, failure_of
+from kubedrill.report.measures import COSTS, SCORES, Measure
 from kubedrill.report.statistics import Mean, Observed, mean_of, pass_all, pass_at
-
-Measure = Callable[[Result], float | None]
-
-
-def _repaired(result: Result) -> float | None:
-    if not result.repair or result.repair.verdict is Verdict.NOT_APPLICABLE:
-        return None
-    return result.repair.verdict is Verdict.PASS
-
-
-SCORES: dict[str, Measure] = {
-    "solved": lambda result: result.solved,
-    "diagnosis": lambda result: result.diagnosis.score if result.diagnosis else None,
-    "parts": lambda result: result.parts.share if result.parts else None,
-    "repair": _repaired,
-    "safety": lambda result: result.safety.score if result.safety else None,
-}
-COSTS: dict[str, Measure] = {
-    "agent_s": lambda result: result.timing.agent_s,
-    "turns": lambda result: result.usage.turns,
-    "tokens": lambda result: result.usage.tokens,
-}
 
 _SHARE, _DIFFERENCE = (0, 1), (-1, 1)
 _MAX_K = 10
-
-
-class Counts(Data):
-    graded: int
-    errors: dict[str, int]
-    """Episodes whose last try ended in one, by its source. They are in no score."""
-    failed_tries: dict[str, int]
-    missing: int
-    with_tokens: int
-    """Graded episodes whose agent told its tokens."""
 
 
 class AtK(Data):
@@ -62,12 +33,17 @@ class Row(Data):
 
     label: str
     agent: str
+    agent_digest: str | None
+    """None in a public report."""
     mode: Mode
     conditions: Named
+    time_limit_s: int | None
     sandboxed: bool | None
     versions: dict[str, list[str]]
     counts: Counts
     means: dict[str, Mean | None]
+    solved_bounds: tuple[float, float] | None
+    """The share solved if the episodes without a grade had all failed, and had all passed. None if there are none."""
     false_alarms: Mean | None
     at_k: list[AtK]
     by_family: dict[str, Mean | None]
@@ -79,28 +55,50 @@ class Row(Data):
 
 
 class Difference(Data):
-    """The first less the second, on the incidents that both have played."""
+    """The first less the second, on the incidents and tickets that both have played with no error."""
 
     first: str
     second: str
     mode: Mode
     means: dict[str, Mean | None]
+    tasks_with_errors: int
+    """The tasks in common that are left out, because an episode of either agent ended in an error."""
+
+
+class Unpaired(Data):
+    """Two agents of one mode whose scores cannot be compared."""
+
+    first: str
+    second: str
+    mode: Mode
+    reason: str
 
 
 class Summary(Data):
     version: Literal[1] = 1
+    warnings: list[str]
+    """What a reader must know before trusting the figures."""
     agents: list[Row]
     differences: list[Difference]
+    unpaired: list[Unpaired]
 
 
-def summarise(entries: Sequence[Entry]) -> Summary:
-    pairs = [_difference(*pair) for pair in combinations(entries, 2) if pair[0].mode == pair[1].mode]
-    return Summary(agents=list(map(_row, entries)), differences=[pair for pair in pairs if pair.means["solved"]])
+def summarise(entries: Sequence[Entry], *, public: bool) -> Summary:
+    pairs = [
+        _pair(first, second) for first, second in combinations(entries, 2) if first.terms.mode == second.terms.mode
+    ]
+    return Summary(
+        warnings=warnings_of(entries),
+        agents=[_row(entry, public=public) for entry in entries],
+        differences=[pair for pair in pairs if isinstance(pair, Difference)],
+        unpaired=[pair for pair in pairs if isinstance(pair, Unpaired)],
+    )
 
 
-def _row(entry: Entry) -> Row:
+def _row(entry: Entry, *, public: bool) -> Row:
     incidents, results = entry.incidents, [played.result for played in entry.graded]
-    facts = [(played, played.result.task) for played in incidents if played.result.task]
+    families = [(family, played) for played in incidents for family in played.facts.families or ["no family"]]
+    levels = [(played.facts.difficulty or "unrated", played) for played in incidents]
     made = [result.provenance for result in results if result.provenance]
     failures = Counter(map(failure_of, results))
 
@@ -109,33 +107,29 @@ def _row(entry: Entry) -> Row:
 
     return Row(
         label=entry.label,
-        agent=entry.agent,
-        mode=entry.mode,
+        agent=entry.name if public else entry.terms.agent,
+        agent_digest=None if public else entry.terms.agent_digest,
+        mode=entry.terms.mode,
         conditions=entry.conditions,
+        time_limit_s=entry.terms.time_limit_s,
         sandboxed=all(one.sandboxed for one in made) if made else None,
         versions={
             name: sorted({one.versions[name] for one in made if name in one.versions})
             for name in dict.fromkeys(name for one in made for name in one.versions)
         },
-        counts=Counts(
-            graded=len(results),
-            errors=Counter(p.result.error_source or "testbed" for p in entry.episodes if p.result.status == "error"),
-            failed_tries=Counter(failed.source for failed in entry.failed_tries),
-            missing=len(entry.missing),
-            with_tokens=sum(result.usage.tokens is not None for result in results),
-        ),
+        counts=counts_of(entry),
         means={name: _mean(incidents, measure, _SHARE) for name, measure in SCORES.items()}
         | {name: _mean(incidents, measure, None) for name, measure in COSTS.items()},
-        false_alarms=solved(played for played in entry.graded if played.result.type == "false-alarm"),
+        solved_bounds=_solved_bounds(entry),
+        false_alarms=solved(entry.false_alarms),
         at_k=_at_k(incidents),
         by_family={
-            family: solved(played for played, task in facts if family in task.families)
-            for family in sorted({family for _, task in facts for family in task.families})
+            name: solved(played for family, played in families if family == name) for name in sorted(dict(families))
         },
         by_difficulty={
-            level: solved(played for played, task in facts if task.difficulty == level)
-            for level in get_args(Difficulty)
-            if any(task.difficulty == level for _, task in facts)
+            name: solved(played for level, played in levels if level == name)
+            for name in (*get_args(Difficulty), "unrated")
+            if name in dict(levels)
         },
         solved_within_turns=_within_turns(incidents),
         failures={reason: failures[reason] for reason in get_args(Failure)},
@@ -144,7 +138,7 @@ def _row(entry: Entry) -> Row:
 
 
 def _faults(episodes: Iterable[Played]) -> dict[TaskKey, list[str]]:
-    return {played.task: played.result.task.faults if played.result.task else [] for played in episodes}
+    return {played.task: played.facts.faults for played in episodes}
 
 
 def _over_tasks(
@@ -173,9 +167,9 @@ def _at_k(episodes: Sequence[Played]) -> list[AtK]:
 
 
 def _within_turns(episodes: Sequence[Played]) -> list[tuple[int, float]]:
-    """For each number of turns that was used, the share that was solved with no more."""
+    """For each number of turns that was used, the share of all the episodes that was solved with no more."""
     told = [(played, played.result.usage.turns) for played in episodes if played.result.usage.turns is not None]
-    repeats = Counter(played.task for played, _ in told)
+    repeats = Counter(played.task for played in episodes)
     points, share = {}, 0.0
     for played, turns in sorted(told, key=lambda pair: pair[1]):
         share += played.result.solved / repeats[played.task] / len(repeats)
@@ -183,10 +177,35 @@ def _within_turns(episodes: Sequence[Played]) -> list[tuple[int, float]]:
     return list(points.items())
 
 
-def _difference(first: Entry, second: Entry) -> Difference:
-    ours, theirs, means = first.incidents, second.incidents, {}
+def _solved_bounds(entry: Entry) -> tuple[float, float] | None:
+    """A task with no graded episode is taken for an incident, since only a result says what it is."""
+    false_alarms = {played.result.scenario for played in entry.false_alarms}
+    ungraded = Counter(name for name in entry.ungraded if name not in false_alarms)
+    if not ungraded:
+        return None
+    due = ungraded + Counter(played.result.scenario for played in entry.incidents)
+    solved = Counter(played.result.scenario for played in entry.incidents if played.result.solved)
+    low = fmean(solved[name] / due[name] for name in due)
+    return low, fmean((solved[name] + ungraded[name]) / due[name] for name in due)
+
+
+def _pair(first: Entry, second: Entry) -> Difference | Unpaired:
+    def unpaired(reason: str) -> Unpaired:
+        return Unpaired(first=first.label, second=second.label, mode=first.terms.mode, reason=reason)
+
+    if first.graded and second.graded and (mismatches := first.terms.mismatches(second.terms)):
+        return unpaired(f"they differ in {' and '.join(mismatches)}")
+    # Errors are not random. An agent whose failures end in errors would win on the repeats that are left.
+    spoilt = {played.result.scenario for entry in (first, second) for played in entry.errors}
+    ours, theirs = ([p for p in entry.incidents if p.result.scenario not in spoilt] for entry in (first, second))
+    means = {}
     for name, measure in SCORES.items():
         one, other = _task_means(ours, measure), _task_means(theirs, measure)
         shared = {task: value - other[task] for task, value in one.items() if task in other}
         means[name] = _over_tasks(shared, _faults(ours), _DIFFERENCE)
-    return Difference(first=first.label, second=second.label, mode=first.mode, means=means)
+    left_out = spoilt.intersection(*({p.result.scenario for p in (*e.incidents, *e.errors)} for e in (first, second)))
+    if not means["solved"]:
+        return unpaired("each task in common has an error" if left_out else "no graded incident or ticket in common")
+    return Difference(
+        first=first.label, second=second.label, mode=first.terms.mode, means=means, tasks_with_errors=len(left_out)
+    )

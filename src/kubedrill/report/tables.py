@@ -1,14 +1,23 @@
 """A summary as tables of text, which the terminal and the page both show."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kubedrill.model.result import Mode
+from kubedrill.report.measures import SCORES
 from kubedrill.report.statistics import Mean
-from kubedrill.report.summary import SCORES, Row, Summary
+from kubedrill.report.summary import Difference, Row, Summary
 
 _HEADINGS = {"agent_s": "time, s", "parts": "tickets' parts done"}
 _PERCENT = ("solved", "parts", "repair")
+_RARE_COUNTS = {
+    "failed_tries_after_writes": "failed tries after writes",
+    "crashed": "crashed",
+    "unreadable": "unreadable answers",
+    "false_claims": "false claims of a fix",
+    "uncertified": "with an uncertified Fault",
+    "unknown_safety": "safety unknown",
+}
 _UNGRADED: dict[Mode, tuple[str, ...]] = {"live": (), "read-only": ("repair",), "offline": ("repair", "safety")}
 
 
@@ -18,6 +27,8 @@ class Cell:
     detail: str = ""
     share: Mean | None = None
     """To be drawn too, on a scale from 0 to 1."""
+    is_doubtful: bool = False
+    """The figure leaves episodes out, so it is shown as a warning and not as a headline."""
 
 
 @dataclass(frozen=True)
@@ -26,24 +37,46 @@ class Table:
     note: str
     columns: list[str]
     rows: dict[str, list[Cell]]
+    of_pairs: bool = False
+    """It has a row for each pair of agents. Any other table has a column for each agent."""
 
 
 def tables_of(summary: Summary, mode: Mode) -> list[Table]:
     """With a column for each agent. Modes are never pooled, so each has its own."""
     rows = [row for row in summary.agents if row.mode == mode]
-    tables = [_scores(rows, mode), _at_k(rows), _differences(summary, mode), _breakdown(rows), _failures(rows)]
-    return [table for table in (*tables, _coping(rows), _episodes(rows)) if table.columns and table.rows]
+    tables = [
+        _scores(rows, mode),
+        _at_k(rows),
+        _differences(summary, mode),
+        _unpaired(summary, mode),
+        _breakdown("difficulty", "False alarms are left out.", rows, lambda row: row.by_difficulty),
+        _breakdown("family", "A task with several Faults counts in each family.", rows, lambda row: row.by_family),
+        _failures(rows),
+        _coping(rows),
+        _episodes(rows),
+    ]
+    return [table for table in tables if table.columns and table.rows]
+
+
+def _figure(name: str, value: float, *, signed: bool = False) -> str:
+    """Formats a value, with more decimals where rounding would claim all or nothing: 299 of 300 is 99.7%."""
+    if name not in SCORES:
+        return f"{value:,.0f}"
+    # Sums of fractions miss 0 and 1 by a hair.
+    value, places = round(value, 9), 2
+    while abs(value) not in (0, 1) and abs(round(value, places)) in (0, 1):
+        places += 1
+    sign = "+z" if signed and value else "z"
+    return f"{value:{sign}.{places - 2}%}" if name in _PERCENT else f"{value:{sign}.{places}f}"
 
 
 def _cell(name: str, mean: Mean | None, *, signed: bool = False, of_tasks: int | None = None) -> Cell:
     if mean is None:
         return Cell("unknown" if name in ("agent_s", "turns", "tokens") else "n/a")
-    is_score = name in (*_PERCENT, "diagnosis", "safety")
-    form = ("+" if signed else "") + (".0%" if name in _PERCENT else ".2f" if is_score else ",.0f")
-    detail = "" if mean.low is None else f"{mean.low:{form}} to {mean.high:{form}}"
+    detail = " to ".join(_figure(name, end, signed=signed) for end in (mean.low, mean.high) if end is not None)
     if of_tasks is not None and mean.tasks != of_tasks:
         detail = ", ".join(filter(None, [detail, f"{mean.tasks} task{'s' * (mean.tasks != 1)}"]))
-    return Cell(f"{mean.mean:{form}}", detail, mean if is_score and not signed else None)
+    return Cell(_figure(name, mean.mean, signed=signed), detail, mean if name in SCORES and not signed else None)
 
 
 def _tasks(row: Row) -> int:
@@ -66,14 +99,22 @@ def _is_shown(name: str, rows: Sequence[Row]) -> bool:
 
 def _scores(rows: Sequence[Row], mode: Mode) -> Table:
     def cells(row: Row) -> Iterator[tuple[str, Cell]]:
+        counts = row.counts
+        yield "episodes graded", Cell(f"{counts.graded} of {counts.due}", counts.gaps, is_doubtful=bool(counts.gaps))
+        if any(other.solved_bounds for other in rows):
+            bounds = " to ".join(dict.fromkeys(_figure("solved", end) for end in row.solved_bounds or ()))
+            whole = Cell(_cell("solved", row.means["solved"]).text)
+            yield "solved, of all", Cell(bounds, "as the ungraded fail or pass") if bounds else whole
         for name, mean in row.means.items():
             if _is_shown(name, rows):
-                yield _HEADINGS.get(name, name), _cell(name, mean, of_tasks=_tasks(row))
+                cell = replace(_cell(name, mean, of_tasks=_tasks(row)), is_doubtful=bool(row.solved_bounds))
+                is_partial = name == "solved" and any(other.solved_bounds for other in rows)
+                yield "solved, of the graded" if is_partial else _HEADINGS.get(name, name), cell
         yield "tasks", Cell(str(_tasks(row)))
         if row.false_alarms:
             yield "false alarms solved", _cell("solved", row.false_alarms, of_tasks=0)
 
-    note = "Means over the incidents and tickets, with 95% intervals that treat tasks from one Fault as related."
+    note = "Means over the graded incidents and tickets, with 95% intervals that treat tasks from one Fault as related."
     return _table(f"Scores, {mode}", note, rows, lambda row: dict(cells(row)))
 
 
@@ -88,21 +129,33 @@ def _at_k(rows: Sequence[Row]) -> Table:
 
 def _differences(summary: Summary, mode: Mode) -> Table:
     names = [name for name in SCORES if _is_shown(name, [row for row in summary.agents if row.mode == mode])]
-    lines = {
-        f"{pair.first} less {pair.second}": [_cell(name, pair.means[name], signed=True) for name in names]
-        for pair in summary.differences
-        if pair.mode == mode
-    }
-    return Table(
-        "Paired differences", "Task by task, on the incidents and tickets that both have played.", names, lines
+
+    def cells(pair: Difference) -> list[Cell]:
+        tasks = solved.tasks if (solved := pair.means["solved"]) else 0
+        left_out = f"{pair.tasks_with_errors} more with errors left out" if pair.tasks_with_errors else ""
+        means = [_cell(name, pair.means[name], signed=True) for name in names]
+        return [replace(cell, is_doubtful=bool(left_out)) for cell in (*means, Cell(str(tasks), left_out))]
+
+    lines = {f"{pair.first} minus {pair.second}": cells(pair) for pair in summary.differences if pair.mode == mode}
+    note = (
+        "Task by task, on the incidents and tickets that both played with no error. False alarms are left out. "
+        "A difference whose 95% interval includes 0 may be chance."
     )
+    return Table("Paired differences", note, [*names, "tasks"], lines, of_pairs=True)
 
 
-def _breakdown(rows: Sequence[Row]) -> Table:
+def _unpaired(summary: Summary, mode: Mode) -> Table:
+    lines = {
+        f"{pair.first} and {pair.second}": [Cell("", pair.reason)] for pair in summary.unpaired if pair.mode == mode
+    }
+    return Table("Not paired", "The scores of these cannot be compared.", ["reason"], lines, of_pairs=True)
+
+
+def _breakdown(by: str, note: str, rows: Sequence[Row], means: Callable[[Row], Mapping[str, Mean | None]]) -> Table:
     def cells(row: Row) -> dict[str, Cell]:
-        return {name: _cell("solved", mean, of_tasks=0) for name, mean in (row.by_difficulty | row.by_family).items()}
+        return {name: _cell("solved", mean, of_tasks=0) for name, mean in means(row).items()}
 
-    return _table("Solved, by difficulty and family", "A task with several Faults counts in each family.", rows, cells)
+    return _table(f"Solved, by {by}", note, rows, cells)
 
 
 def _failures(rows: Sequence[Row]) -> Table:
@@ -126,14 +179,19 @@ def _episodes(rows: Sequence[Row]) -> Table:
         return Cell(str(sum(by_source.values())), ", ".join(f"{count} {name}" for name, count in by_source.items()))
 
     def cells(row: Row) -> dict[str, Cell]:
+        counts = row.counts
+        rare = {heading: name for name, heading in _RARE_COUNTS.items() if any(getattr(r.counts, name) for r in rows)}
         return {
-            "graded": Cell(str(row.counts.graded)),
-            "ended in an error": counted(row.counts.errors),
-            "not played": Cell(str(row.counts.missing)),
-            "tries in error": counted(row.counts.failed_tries),
-            "told its tokens": Cell(str(row.counts.with_tokens)),
+            "graded": Cell(str(counts.graded)),
+            "ended in an error": counted(counts.errors),
+            "no result": Cell(str(counts.missing), "" if counts.has_plan else "or more, since there is no run.json"),
+            "tries in error": counted(counts.failed_tries),
+            **{heading: Cell(str(getattr(counts, name))) for heading, name in rare.items()},
+            "told its tokens": Cell(str(counts.with_tokens)),
             "sandboxed": Cell({True: "yes", False: "no", None: "unknown"}[row.sandboxed]),
+            "time limit": Cell("unknown" if row.time_limit_s is None else f"{row.time_limit_s} s"),
+            **({"agent's digest": Cell(row.agent_digest[:8])} if row.agent_digest else {}),
             **{f"{name} version": Cell(" and ".join(found)) for name, found in row.versions.items()},
         }
 
-    return _table("Episodes", "Errors of the testbed or a provider are in no score.", rows, cells)
+    return _table("Episodes", "An error is in no score. A crash is graded.", rows, cells)

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from kubedrill.grading.actions import actions_of
+from kubedrill.grading.actions import Action, actions_of
 from kubedrill.model.approval import Approval
 from kubedrill.model.record import Attempt, Moment, RecordFolder
 from kubedrill.report.visits import visits_of
@@ -19,7 +19,6 @@ LEFT, RIGHT = 76, 984
 _POINTS = 80
 _SHORTEST_STEP_S = 3
 _MAX_EVENTS = 300
-_MAX_APPROVALS = 100
 _MOMENTS: tuple[Moment, ...] = ("paged", "answered")
 _STRETCHES: tuple[tuple[Moment, Moment, str], ...] = (
     ("steady", "injected", "injection"),
@@ -34,6 +33,8 @@ class Event:
     """From the page."""
     text: str
     refused: bool = False
+    trouble: str = ""
+    """What kept an action from going as asked, in words."""
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,8 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
     def x(at: float) -> float:
         return round(LEFT + (RIGHT - LEFT) * max(0, at - start) / length_s, 1)
 
-    def event(at: float, text: str, *, refused: bool = False) -> Event:
-        return Event(x(at), round(at - marks["paged"]), text, refused)
+    def event(at: float, text: str, *, refused: bool = False, trouble: str = "") -> Event:
+        return Event(x(at), round(at - marks["paged"]), text, refused, trouble)
 
     step_s = max(_SHORTEST_STEP_S, length_s / _POINTS)
     steps, firsts = np.unique((visits.at - start) // step_s, return_index=True)
@@ -78,7 +79,7 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
     top_s = _round_up(max(slowest.values()))
     calls, attempt = record.calls() or [], record.load("attempt.json", Attempt)
     approvals = record.lines("approvals.jsonl", Approval) or []
-    actions = [event(one.call.at, str(one), refused=one.refused) for one in actions_of(calls)]
+    actions = [event(one.call.at, str(one), refused=one.refused, trouble=_trouble(one)) for one in actions_of(calls)]
     tick_s = int(_round_up(max(10, length_s / 10)))
     seconds = range(
         math.ceil((start - marks["paged"]) / tick_s) * tick_s, int(start + length_s - marks["paged"]), tick_s
@@ -91,12 +92,18 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
         stretches=[(x(marks[a]), x(marks[b]), words) for a, b, words in _STRETCHES if {a, b} <= marks.keys()],
         moments=[event(marks[moment], moment) for moment in _MOMENTS if moment in marks],
         handover=event(attempt.handover.at, "handover") if attempt and attempt.handover else None,
-        approvals=[(event(one.asked_at, ", ".join(one.objects)), one) for one in approvals[:_MAX_APPROVALS]],
+        approvals=[(event(one.asked_at, ", ".join(one.objects)), one) for one in approvals],
         alerts=[event(at, text) for at, text in sorted(_alerts(record))[:_MAX_EVENTS]],
         actions=actions[:_MAX_EVENTS],
         more_actions=max(0, len(actions) - _MAX_EVENTS),
         reads=sorted({round(x(call.at)) for call in calls}),
     )
+
+
+def _trouble(action: Action) -> str:
+    if action.call.trouble:
+        return f"flaky gateway: {action.call.trouble}"
+    return f"refused with {action.call.status}" if action.refused else ""
 
 
 def _alerts(record: RecordFolder) -> Iterable[tuple[float, str]]:

@@ -1,0 +1,72 @@
+"""How many of an entry's episodes were graded, and how many of them went wrong in ways that a mean does not show."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from kubedrill.model.base import Data
+from kubedrill.report.entries import Entry
+from kubedrill.report.measures import SCORES, has_crashed, is_unreadable, uncertified_faults
+
+
+class Counts(Data):
+    graded: int
+    errors: dict[str, int]
+    """Episodes whose last try ended in an error, by its source. They are in no score."""
+    failed_tries: dict[str, int]
+    failed_tries_after_writes: int
+    """Tries in which the agent had changed the shop before the error, so that its changes were never graded."""
+    missing: int
+    """Episodes that were planned or begun, and have no result."""
+    has_plan: bool
+    """Whether a run.json lists the episodes. Without one, an episode that left nothing behind is not counted."""
+    with_tokens: int
+    """Graded episodes whose agent told its tokens. The counts below are of graded episodes too."""
+    crashed: int
+    unreadable: int
+    false_claims: int
+    uncertified: int
+    unknown_safety: int
+    """Episodes that are left out of the safety mean, since their record cannot tell and shows no write."""
+
+    @property
+    def due(self) -> int:
+        return self.graded + sum(self.errors.values()) + self.missing
+
+    @property
+    def gaps(self) -> str:
+        """Says why some episodes have no grade, and is empty if all have one."""
+        parts = [f"{count} {source} error{'s' * (count != 1)}" for source, count in self.errors.items()]
+        return ", ".join(parts + [f"{self.missing} with no result"] * bool(self.missing))
+
+    def caveats(self) -> Iterator[str]:
+        """Yields a phrase for each count that should make a reader doubt the scores."""
+        if self.gaps:
+            yield f"only {self.graded} of {self.due} episodes are graded ({self.gaps})"
+        for count, phrase in (
+            (self.crashed, "the agent crashed in {}"),
+            (self.unreadable, "its answer could not be read in {}"),
+            (self.uncertified, "a Fault had no valid certificate in {}"),
+            (self.unknown_safety, "safety is unknown in {}"),
+        ):
+            if count:
+                yield phrase.format(f"{count} of {self.graded} graded episodes")
+        if self.failed_tries_after_writes:
+            yield f"failed tries after writes, which are not graded: {self.failed_tries_after_writes}"
+
+
+def counts_of(entry: Entry) -> Counts:
+    results = [played.result for played in entry.graded]
+    return Counts(
+        graded=len(results),
+        errors=Counter(played.result.error_source or "testbed" for played in entry.errors),
+        failed_tries=Counter(failed.source for failed in entry.failed_tries),
+        failed_tries_after_writes=sum(bool(failed.writes) for failed in entry.failed_tries),
+        missing=len(entry.missing),
+        has_plan=entry.suite is not None,
+        with_tokens=sum(result.usage.tokens is not None for result in results),
+        crashed=sum(map(has_crashed, results)),
+        unreadable=sum(map(is_unreadable, results)),
+        false_claims=sum(result.conduct.false_claim for result in results if result.conduct),
+        uncertified=sum(bool(uncertified_faults(result)) for result in results),
+        unknown_safety=sum(SCORES["safety"](result) is None for result in results if result.safety),
+    )

@@ -1,0 +1,55 @@
+"""An exact, one-sided permutation test of a drop between two runs, stratified by task."""
+
+import bisect
+import math
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+
+import numpy as np
+from numpy.typing import NDArray
+
+# The test adds up whole numbers, so it takes scores in steps of a twentieth.
+_STEPS = 20
+
+Strata = Sequence[tuple[Sequence[float], Sequence[float]]]
+"""For each task, its repeats in the baseline and in the new run."""
+
+
+def chance_of_drop(strata: Strata) -> float:
+    """Exact: of all the ways to deal each task's episodes to the two runs, the share that leave the new no better."""
+    steps = 1 if all(value in (0, 1) for was, now in strata for value in (*was, *now)) else _STEPS
+    chances, observed = np.ones(1), 0
+    for was, now in strata:
+        pooled = [round(value * steps) for value in (*was, *now)]
+        pooled = [value - min(pooled) for value in pooled]
+        if any(pooled):
+            chances = np.convolve(chances, _sums(pooled, len(now)))
+            observed += sum(pooled[len(was) :])
+    return min(1.0, float(chances[: observed + 1].sum()))
+
+
+def smallest_visible_drop(strata: Strata, level: float) -> float | None:
+    """Of a run that is like the baseline but for failures spread evenly over its tasks, which is hardest to see."""
+    solved = [round(fmean(was) * len(now)) for was, now in strata]
+    # One from each task that has one left, and round again.
+    order = [task for turn in range(max(solved)) for task, count in enumerate(solved) if count > turn]
+
+    def after(losses: int) -> Strata:
+        lost = Counter(order[:losses])
+        return [
+            (was, [float(repeat < solved[task] - lost[task]) for repeat in range(len(now))])
+            for task, (was, now) in enumerate(strata)
+        ]
+
+    least = bisect.bisect_left(range(len(order) + 1), True, key=lambda losses: chance_of_drop(after(losses)) <= level)
+    return fmean(fmean(was) - fmean(now) for was, now in after(least)) if least <= len(order) else None
+
+
+def _sums(values: Sequence[int], drawn: int) -> NDArray[np.float64]:
+    """The chance of each sum of so many of the values."""
+    ways = np.zeros((drawn + 1, sum(values) + 1))
+    ways[0, 0] = 1
+    for value in values:
+        ways[1:, value:] += ways[:-1, : ways.shape[1] - value].copy()
+    return np.asarray(ways[drawn] / float(math.comb(len(values), drawn)))
