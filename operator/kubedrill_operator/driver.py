@@ -9,7 +9,17 @@ from functools import partial
 from pydantic import ValidationError
 
 from kubedrill.agents.builtin import with_script
-from kubedrill.episode import fairness, incident, paging, platform, provisioning, requesting, succession, verifying
+from kubedrill.episode import (
+    control,
+    fairness,
+    incident,
+    paging,
+    platform,
+    provisioning,
+    requesting,
+    succession,
+    verifying,
+)
 from kubedrill.episode.stage import Stage
 from kubedrill.errors import InputError, KubedrillError, MishapError
 from kubedrill.grading.grade import grade
@@ -104,7 +114,7 @@ class Driver:
         inject = partial(requesting.prove_work, ticket=plan.ticket) if plan.ticket else incident.inject
         work: dict[Phase, list[Callable[[Stage], None]]] = {
             Phase.PROVISIONING: [provision, self._hold],
-            Phase.STEADY: [incident.prove_health],
+            Phase.STEADY: [incident.prove_health, control.look_for_evidence_while_healthy],
             Phase.INJECTING: [inject, paging.page],
             Phase.OPEN: [lambda stage: paging.await_answer(stage, agent)],
             Phase.VERIFYING: [verifying.verify, fairness.prove],

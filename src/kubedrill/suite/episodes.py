@@ -101,7 +101,8 @@ class Testbed:
         is_leased = spec.hold or spec.keep
         lease = {"expiresAfterS": _LEASE_S} if is_leased else {}
         with self._alone(sleep):
-            resources = [resource.as_json() for resource in (*task.faults, task.scenario)]
+            faults = [fault.as_json() | {"spec": fault.spec.as_applied()} for fault in task.faults]
+            resources = [*faults, task.scenario.as_json()]
             self.cluster.kubectl.apply(resources, "--server-side", "--force-conflicts")
             episode = {
                 "apiVersion": EPISODE.api_version,
