@@ -28,8 +28,8 @@ spec:
   # What the answer must name. Objects under one anyOf are equally right.
   causes:
     - anyOf: ["ConfigMap/${target.config}"]
-  # Texts from logs, traces, events or objects that lead to the cause.
-  evidence: [": timed out", '"REQUEST_TIMEOUT_S": "${seconds}"']
+  # Texts from logs, traces, events or objects that lead to the cause. A healthy shop must show none of them.
+  evidence: ['"REQUEST_TIMEOUT_S": "${seconds}"']
 
   # Shows that the cause is gone, by behaviour, so that any sound fix passes. docs/faults.md lists the checks.
   resolved:
@@ -51,5 +51,11 @@ spec:
   # Each must fail. Think of what a hurried person would try.
   traps:
     forget-the-restart: [*restore]
+    # A Fault with resolved checks needs a trap like this one, which restores service and leaves the cause.
+    barely-enough:
+      - patch: {object: "ConfigMap/${target.config}", set: {/data/REQUEST_TIMEOUT_S: "0.9"}}
+      - restart: ${target.workload}
+  # The gate that must catch each trap: recovered, cause_gone, lasts or intact.
+  caughtBy: {forget-the-restart: recovered, barely-enough: cause_gone}
 
   # For a shop that lacks something, see setup, releases and journeys in the guide.
