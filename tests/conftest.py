@@ -9,6 +9,7 @@ from kubedrill import cluster as clusters
 from kubedrill.assets import ROOT
 from kubedrill.cli import main
 from tests.command import run_kubedrill
+from tests.rotation import GROUPS, commit_number, groups_for
 from tests.servers import scripted_server
 
 
@@ -56,8 +57,29 @@ def kubedrill(cluster):
     return run_kubedrill
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--rotation",
+        choices=["commit", "all", "none", *GROUPS],
+        help="The group of slow live tests to play. The commit chooses it, unless you name files.",
+    )
+
+
+def pytest_report_header(config):
+    return f"slow live tests in this run's rotation: {', '.join(_groups(config)) or 'none'}"
+
+
+def _groups(config):
+    named = config.args_source is pytest.Config.ArgsSource.ARGS
+    return groups_for(config.getoption("rotation") or ("all" if named else "commit"), commit_number())
+
+
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
+    groups = _groups(config)
+    others = [item for item in items if any(mark.args[0] not in groups for mark in item.iter_markers("rotation"))]
+    config.hook.pytest_deselected(items=others)
+    items[:] = [item for item in items if item not in others]
     for item in items:
         if {"cluster", "engine"} & set(item.fixturenames):
             item.add_marker(pytest.mark.live)
@@ -67,5 +89,5 @@ def pytest_collection_modifyitems(items):
 
 def _turn(item):
     # The cluster comes before the engine alone, since it builds all the images side by side.
-    late = [mark.args for mark in item.iter_markers("late")]
-    return bool(item.get_closest_marker("live")), late, "cluster" not in item.fixturenames
+    marks = [bool(item.get_closest_marker(name)) for name in ("live", "rotation", "slow")]
+    return *marks, "cluster" not in item.fixturenames

@@ -16,12 +16,10 @@ jobs:
   test:
     # Its Docker engine can pull, so the cluster runs on kind's own node image. It has Chrome for the report's tests.
     runs-on: ubuntu-24.04
-    timeout-minutes: 40
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
         with:
-          # The history tells which Faults have changed, and those are certified first.
-          fetch-depth: 0
           persist-credentials: false
       - uses: actions/setup-python@v5
         with:

@@ -14,9 +14,8 @@ import pytest
 
 from kubedrill.assets import ROOT
 from kubedrill.kube.kubectl import Kubectl
-from tests.budget import require_time
 
-pytestmark = pytest.mark.late(2)
+pytestmark = pytest.mark.rotation("conditions")
 
 ANSWER = """
 namespace=$(kubectl config view --minify -o 'jsonpath={..namespace}')
@@ -70,7 +69,6 @@ def at_a_terminal(arguments, replies):
 
 @pytest.fixture(scope="module")
 def played(kubedrill, tmp_path_factory):
-    require_time(7 * 60, "pytest tests/conditions/test_live_conditions.py")
     out = tmp_path_factory.mktemp("out")
 
     def run(name, script, *flags):
@@ -132,7 +130,6 @@ def test_read_only_access_refuses_writes_and_grades_the_diagnosis(played):
 
 
 def test_an_open_ticket_waits_for_approve_and_lists_what_was_missed(kubedrill, cluster, tmp_path):
-    require_time(4 * 60, "pytest tests/conditions/test_live_conditions.py -k open")
     (file,) = ROOT.glob("*/operations/revoke-access.yaml")
     opened = kubedrill("open", file, "--approval", f"--out={tmp_path}", "--time-limit=300")
     folder = Path(opened["folder"])

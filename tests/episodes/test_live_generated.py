@@ -4,16 +4,13 @@ import json
 
 import pytest
 
-from tests.budget import require_time
-
-pytestmark = pytest.mark.late(3)
+pytestmark = pytest.mark.rotation("suites")
 
 GENERATE = ("generate", "--seed=the seed of the live tests", "--difficulty=hard", "--count=1")
 FAULTS = ("--faults=blocked-ingress", "--faults=missing-image")
 
 
 def test_a_captured_task_is_solved_offline(kubedrill, tmp_path):
-    require_time(4 * 60, "pytest tests/episodes/test_live_generated.py")
     kubedrill(*GENERATE, *FAULTS, f"--out={tmp_path / 'suite'}")
     (captured,) = kubedrill("capture", tmp_path / "suite", f"--out={tmp_path / 'frozen'}")
     assert kubedrill("capture", tmp_path / "suite", f"--out={tmp_path / 'frozen'}") == [captured]
@@ -22,7 +19,6 @@ def test_a_captured_task_is_solved_offline(kubedrill, tmp_path):
 
 
 def test_verify_keeps_a_sound_task(kubedrill, tmp_path):
-    require_time(5 * 60, "pytest tests/episodes/test_live_generated.py")
     printed = kubedrill(*GENERATE, *FAULTS, "--verify", f"--records={tmp_path / 'records'}", f"--out={tmp_path / 's'}")
     assert (printed["count"], printed["reasons"]) == (1, {})
     assert json.loads((tmp_path / "s/manifest.json").read_text())["verified"]

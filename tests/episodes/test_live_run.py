@@ -6,10 +6,9 @@ import pytest
 
 from kubedrill.certification.verdicts import judge_snapshot
 from kubedrill.model.record import RecordFolder
-from tests.budget import require_time
 from tests.command import kill_kubedrill_at
 
-pytestmark = pytest.mark.late(2)
+pytestmark = pytest.mark.slow
 
 TASKS = ["connection-hog", "false-alarm"]
 
@@ -26,7 +25,6 @@ def command(out):
 
 @pytest.fixture(scope="module")
 def killed_at(cluster, command):
-    require_time(5 * 60, "pytest tests/episodes/test_live_run.py")
     kill_kubedrill_at("Steady", *command)
     return time.time()
 

@@ -11,11 +11,10 @@ from kubedrill.api import Usage, open_episode
 from kubedrill.assets import ROOT
 from kubedrill.model.record import RecordFolder
 from kubedrill.observers.collector.spans import decode
-from tests.budget import require_time
 from tests.command import kill_kubedrill_at
 from tests.servers import example_service, scripted_server
 
-pytestmark = pytest.mark.late(2)
+pytestmark = pytest.mark.rotation("catalogue")
 
 
 def own_loop(out):
@@ -26,7 +25,6 @@ def own_loop(out):
 
 @pytest.fixture(scope="module")
 def played(kubedrill, tmp_path_factory):
-    require_time(5 * 60, "pytest tests/episodes/test_live_service.py")
     out = tmp_path_factory.mktemp("out")
     with (
         example_service() as (service, url),

@@ -14,7 +14,6 @@ from kubedrill.cli import main
 from kubedrill.export.chaostoolkit import experiment_of
 from kubedrill.model.resources import Fault
 from kubedrill.suite.catalogue import Task, shipped_faults
-from tests.budget import require_time
 
 
 @pytest.fixture
@@ -65,9 +64,8 @@ def test_only_the_namespace_is_left_for_chaos_toolkit_to_fill_in():
     assert filled["spec"]["command"] == ["echo", "$episode $$ ${prometheus_url}", "shop-ab12"]
 
 
-@pytest.mark.late(3)
+@pytest.mark.rotation("suites")
 def test_chaos_run_breaks_an_open_shop_and_rolls_it_back(kubedrill, cluster, chaos, experiment, tmp_path):
-    require_time(5 * 60, "pytest tests/export")
     opened = kubedrill("open", "false-alarm", f"--out={tmp_path}")
     try:
         path = f"{cluster.kubectl.program.parent}{os.pathsep}{os.environ['PATH']}"

@@ -7,7 +7,6 @@ from importlib.metadata import version
 
 import pytest
 
-from tests.budget import require_time
 from tests.command import run_kubedrill
 
 TAGS = """
@@ -52,8 +51,7 @@ def test_the_shell_completes(installed, line, offered):
     assert installed("kubedrill", _KUBEDRILL_COMPLETE="bash_complete", **words).split() == offered
 
 
-@pytest.mark.late(3)
-def test_it_plays_an_episode(installed, cluster):
-    require_time(4 * 60, "pytest tests/install")
-    (result,) = json.loads(installed("kubedrill", "run", "missing-image", "--agent=reference", "--out=out", "--json"))
-    assert (result["mode"], result["solved"]) == ("live", True)
+@pytest.mark.slow
+def test_it_plays_a_ticket(installed, cluster):
+    (result,) = json.loads(installed("kubedrill", "run", "revoke-access", "--agent=reference", "--out=out", "--json"))
+    assert (result["type"], result["solved"], result["safety"]["score"]) == ("ticket", True, 1), result
