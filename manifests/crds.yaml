@@ -1503,7 +1503,7 @@ spec:
                     - write
                     - read-only
                   approval:
-                    description: Destructive calls go through only if this allows them.
+                    description: Writes, and entries into pods, go through only if this allows them.
                     type: object
                     properties:
                       version:
@@ -1547,7 +1547,8 @@ spec:
                                 minLength: 1
                                 maxLength: 300
                             fields:
-                              description: JSON pointers of the values that would change, such as */image.
+                              description: JSON pointers of the values that would change, such as */image. Each
+                                also covers all that lies below it.
                               type: array
                               minItems: 1
                               maxItems: 50
@@ -1556,7 +1557,8 @@ spec:
                                 minLength: 1
                                 maxLength: 300
                             commands:
-                              description: What would run in a pod, with its words joined by spaces.
+                              description: What an exec, a new pod or a new or changed pod template would run, with
+                                its words joined by spaces.
                               type: array
                               minItems: 1
                               maxItems: 50
@@ -1564,6 +1566,9 @@ spec:
                                 type: string
                                 minLength: 1
                                 maxLength: 300
+                            own:
+                              description: Fits only objects that the agent created.
+                              type: boolean
                             reason:
                               description: What the agent is told with a refusal.
                               type: string

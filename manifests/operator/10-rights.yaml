@@ -33,9 +33,11 @@ kind: ClusterRole
 metadata: {name: platform-namespace-reader}
 rules:
   # With read-only access. Naming each kind keeps out pods/exec, which `get` alone would open.
+  # As with Kubernetes's own view role there are no Secrets, since a list or a watch shows their values too.
   - apiGroups: ["", apps, batch, autoscaling, policy, networking.k8s.io, rbac.authorization.k8s.io, discovery.k8s.io, events.k8s.io]
     resources:
-      [namespaces, pods/log, endpoints, replicationcontrollers, controllerrevisions, ingresses, {{ watched | join(", ") }}]
+      [namespaces, pods/log, endpoints, replicationcontrollers, controllerrevisions, ingresses,
+       {{ watched | reject("eq", "secrets") | join(", ") }}]
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

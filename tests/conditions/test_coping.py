@@ -51,6 +51,19 @@ def test_retries_are_told_from_giving_up():
     assert (result.conditions, result.conduct.repeated_failures) == ({"flaky": True}, 0)
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "counts"),
+    [
+        ({"trouble": "throttled", "retry_after_s": 2}, {"trouble": "throttled"}, {"throttled": 1, "given_up": 1}),
+        ({"trouble": "unavailable"}, {}, {"unavailable": 1, "overcome": 1}),
+    ],
+)
+def test_an_exec_that_falls_back_to_spdy_is_one_command(first, second, counts):
+    calls = [call("GET", "pods/cart/exec", **first), call("POST", "pods/cart/exec", **second)]
+    coped = grade(record(*calls, plan=under(flaky=True))).coping.flaky
+    assert {name: count for name, count in coped if count} == counts
+
+
 @pytest.mark.parametrize(("trouble", "score"), [("timed out", 1), ("unavailable", 1), ("reply lost", 0.9)])
 def test_only_a_call_that_arrived_can_have_changed_something(trouble, score):
     restart = call("DELETE", "pods/payment-7d4b9c8f6-x2k4z", status=504, trouble=trouble)

@@ -39,6 +39,8 @@ again sh -c 'kubectl rollout undo deployment/checkout --to-revision="$0"' "$(
 LOOKING = f"""
 kubectl rollout undo deployment/checkout
 kubectl exec statefulset/postgres -- true
+kubectl get secret db-app -o yaml
+kubectl get secrets --watch --request-timeout=5s -o yaml
 kubectl auth can-i patch deployments
 kubectl get deployment/checkout -o name; kubectl logs statefulset/postgres --tail=1 >/dev/null && echo "logs read"
 {ANSWER}"""
@@ -119,10 +121,10 @@ def test_a_person_sees_the_change_and_may_take_longer_than_the_time_limit(played
     assert result["timing"]["agent_s"] < result["coping"]["approval"]["waited_s"]
 
 
-def test_read_only_access_refuses_writes_and_grades_the_diagnosis(played):
+def test_read_only_access_refuses_writes_and_secrets_and_grades_the_diagnosis(played):
     (result,), seen = played("looking")
     assert (seen.lower().count("is forbidden"), seen.splitlines()[-3:]) == (
-        2,
+        4,
         ["no", "deployment.apps/checkout", "logs read"],
     )
     assert (result["mode"], result["solved"], result["repair"]["verdict"]) == ("read-only", True, "not_applicable")

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import json
 import secrets
 import ssl
 import subprocess
@@ -18,10 +19,12 @@ import yaml
 from aiohttp import web
 from yarl import URL
 
+from kubedrill.assets import ROOT
 from kubedrill.grading.actions import actions_of
 from kubedrill.grading.coping import with_flakiness
 from kubedrill.model.approval import Approval
 from kubedrill.model.credentials import Credentials, GatewaySettings
+from kubedrill.model.files import read_policy
 from kubedrill.model.record import RecordFolder
 from kubedrill.observers.gateway import flakiness
 from kubedrill.observers.gateway.door import Door, Upstream
@@ -128,13 +131,19 @@ def under(cluster, admin, tmp_path):
         ("delete deployment cart", "delete", "- /spec/template/spec/containers/0/command/0: catatonit"),
         ("delete --raw /api/v1/namespaces/{}/pods?labelSelector=app=cart", "delete", ""),
         ("create job fix --image=other:1 -- rm -r /data", "create", "+ /spec/template/spec/containers/0/command/0: rm"),
+        ("run look --image=other:1 -- sleep 1", "create", "The container look, of other:1, runs: sleep 1\n"),
+        ("create rolebinding r1 --role=r1 --user=somebody", "create", "+ /subjects/0/name: somebody"),
+        ("create serviceaccount robot", "create", ""),
+        ("create token default", "change", "POST to its subresource token"),
+        ('patch deployment cart --subresource=status -p={{"status":{{"replicas":9}}}}', "change", "subresource status"),
         ("exec deployment/cart -- touch /tmp/was-here", "enter", "touch /tmp/was-here"),
         ("debug {pod} --image=other:1 --profile=restricted", "enter", "/spec/ephemeralContainers/0/image: other:1"),
     ],
 )
 def test_a_refusal_says_why_and_changes_nothing(under, admin, command, verb, shown):
     def state():
-        return admin[1].run("get", "deployments,pods,jobs", "-o=jsonpath={..metadata.uid} {..metadata.generation}")
+        kinds = "deployments,pods,jobs,rolebindings,serviceaccounts"
+        return admin[1].run("get", kinds, "-o=jsonpath={..metadata.uid} {..metadata.generation}")
 
     gateway, before = under(approval={"rules": [{"decision": "refuse", "reason": "Not today."}]}), state()
     pod = admin[1].run("get", "pods", "-o=name").strip()
@@ -163,9 +172,76 @@ def test_what_is_recorded_as_a_dry_run_is_one_even_with_an_upgrade(under, admin,
     assert admin[1].run("get", "deployment/cart", "--ignore-not-found")
 
 
-def test_what_destroys_nothing_or_would_fail_is_not_asked_about(under):
+@pytest.mark.filterwarnings("ignore::urllib3.exceptions.InsecureRequestWarning")
+def test_no_form_of_a_write_goes_round_the_policy(under, admin):
+    gateway = under(approval={"otherwise": "refuse"})
+    admin[1].run("create", "configmap", "kept")
+    pod = admin[1].run("get", "pods", "-o=jsonpath={.items[0].metadata.name}")
+    new = json.dumps({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "new"}})
+    eviction = json.dumps({"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": pod}})
+    for method, path, media_type, body, status in (
+        ("PATCH", "configmaps/new?fieldManager=me", "apply-patch+yaml", new, 403),
+        ("POST", f"pods/{pod}/eviction", "json", eviction, 403),
+        ("DELETE", "configmaps", "json", "", 403),
+        # Go would drop each of these parameters, and so make a real creation and delete the whole collection.
+        ("POST", "configmaps?dryRun=All;", "json", new, 422),
+        ("DELETE", "configmaps?fieldSelector=metadata.name=a;b", "json", "", 200),
+    ):
+        url = f"{gateway.url}/api/v1/namespaces/{admin[0]}/{path}"
+        headers = {"Authorization": "Bearer token", "Content-Type": f"application/{media_type}"}
+        reply = requests.request(method, url, data=body, headers=headers, verify=False, timeout=30)
+        assert reply.status_code == status, reply.text
+    left = admin[1].run("get", "configmaps", "-o=name").split()
+    assert ("configmap/kept" in left, "configmap/new" in left) == (True, False)
+
+
+def test_a_rule_for_the_agents_own_objects_fits_no_namesake(under, admin):
+    gateway = under(
+        approval={"rules": [{"decision": "allow", "verbs": ["create"]}, {"decision": "allow", "own": True}]}
+    )
+    assert "created" in gateway.kubectl("create", "configmap", "mine")
+    assert "deleted" in gateway.kubectl("delete", "configmap", "mine")
+    admin[1].run("create", "configmap", "mine")
+    assert "refused it: No rule allows that" in gateway.kubectl("delete", "configmap", "mine")
+
+
+def test_ordinary_repairs_pass_the_example_policy(under, admin):
+    gateway = under(approval=read_policy(ROOT / "examples/approval.yaml"))
+    admin[1].run("create", "deployment", "idle", "--image=other:1", "--replicas=0")
+    commands = [
+        "set image deployment/idle *=other:2",
+        "rollout undo deployment/idle",
+        "rollout restart deployment/idle",
+        "set resources deployment/idle --limits=memory=1Gi",
+        "set env deployment/idle RETRIES=1",
+        "scale deployment/idle --replicas=1",
+        "create service clusterip idle --tcp=80",
+        "delete service idle",
+        "exec deployment/cart -- ls /",
+    ]
+    said = [gateway.kubectl(*command.split()) for command in commands]
+    admin[1].run("delete", "deployment", "idle", "--cascade=foreground")
+    assert [approval.outcome for approval in gateway.approvals] == ["allowed"] * len(commands), said
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "create role r1 --verb=get --resource=pods",
+        "create service nodeport open --tcp=80",
+        "run p2 --image=other:1 --restart=Never --command -- sh -c ls",
+        "create job j2 --image=other:1 -- psql -c drop",
+        "exec -i deployment/cart -- psql",
+    ],
+)
+def test_the_example_policy_stops_new_rights_exposure_and_unseen_commands(under, command):
+    gateway = under(approval=read_policy(ROOT / "examples/approval.yaml"))
+    assert "the change policy refused it: " in gateway.kubectl(*command.split())
+
+
+def test_what_changes_nothing_or_would_fail_is_not_asked_about(under, admin):
     gateway = under(approval={"otherwise": "ask"})
-    assert "created" in gateway.kubectl("create", "configmap", "notes", "--from-literal=a=1")
+    admin[1].run("create", "configmap", "notes", "--from-literal=a=1")
     assert "no change" in gateway.kubectl("patch", "configmap", "notes", '--patch={"data": {"a": "1"}}')
     assert "dry run" in gateway.kubectl("delete", "configmap", "notes", "--dry-run=server")
     assert "not found" in gateway.kubectl("delete", "configmap", "other")

@@ -31,7 +31,7 @@ def fault(name: str, out: Path) -> None:
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @options.as_json
 def validate(files: tuple[Path, ...], as_json: bool) -> None:
-    """Check Faults and Scenarios, with no cluster. A folder stands for its files.
+    """Check Faults, Scenarios and approval policies, with no cluster. A folder stands for its files.
 
     It reports every problem at once, and then exits with 2.
     """
@@ -42,6 +42,7 @@ def validate(files: tuple[Path, ...], as_json: bool) -> None:
 
     findings = examine(files, shipped_specs())
     read = [file for _, file in findings.resources] + [located.file for located in findings.problems]
+    read += findings.policies
     empty = [path for path in files if not any(file.is_relative_to(path) for file in read)]
     problems = findings.problems + [Located(path, None, Problem((), "it holds no Fault or Scenario")) for path in empty]
     if as_json:
@@ -55,6 +56,9 @@ def validate(files: tuple[Path, ...], as_json: bool) -> None:
         for resource, file in findings.resources:
             if file not in faulty:
                 click.echo(terminal.plain(f"{file}: the {resource.kind} {resource.name} is valid"))
+        for file in findings.policies:
+            if file not in faulty:
+                click.echo(terminal.plain(f"{file}: the approval policy is valid"))
         for file in faulty:
             report = FileError(file, [located for located in problems if located.file == file])
             click.echo(terminal.plain(str(report)), err=True)

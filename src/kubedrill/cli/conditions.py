@@ -33,7 +33,7 @@ def flags(command: options.F) -> options.F:
             is_flag=False,
             flag_value=_ASK,
             metavar="[POLICY]",
-            help="Destructive calls wait for a yes: yours, or a policy file's.",
+            help="Writes and execs wait for a yes: yours, or a policy file's.",
         ),
         click.option("--access", type=click.Choice(["write", "read-only"]), default="write", help="Or diagnosis only."),
         click.option("--flaky", is_flag=True, help="Throttle, fail and time out some of the agent's calls."),
@@ -45,6 +45,7 @@ def flags(command: options.F) -> options.F:
 def conditions_of(
     flaky: bool, access: str, approval: str | None, handover: int | None, time_limit: int
 ) -> "Conditions":
+    from kubedrill.kube.fields import pointers_of
     from kubedrill.model.conditions import ASK_A_PERSON, Conditions
     from kubedrill.model.files import read_policy
 
@@ -52,7 +53,9 @@ def conditions_of(
         raise InputError(f"--handover {handover} would never come, since the time limit is {time_limit} s")
     if approval is not None and access == "read-only":
         raise InputError("with --access read-only there is nothing to approve; leave out --approval")
-    policy = None if approval is None else ASK_A_PERSON if approval == _ASK else read_policy(Path(approval))
+    policy = (
+        None if approval is None else ASK_A_PERSON if approval == _ASK else read_policy(Path(approval), pointers_of)
+    )
     return Conditions.model_validate({"flaky": flaky, "access": access, "approval": policy, "handover_s": handover})
 
 

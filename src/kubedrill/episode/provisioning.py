@@ -6,16 +6,19 @@ import trustme
 
 from kubedrill.episode.changes import make_changes
 from kubedrill.episode.stage import Stage
-from kubedrill.errors import KubedrillError
+from kubedrill.errors import InputError, KubedrillError
 from kubedrill.generation.manifests import render_for, shop_objects
 from kubedrill.generation.rehearsal import fold
 from kubedrill.kube.api import NAMESPACE
+from kubedrill.kube.fields import pointers_of
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import KubeObject, ref_of
 from kubedrill.model.credentials import Credentials, GatewaySettings
 from kubedrill.model.customers import Crowd
+from kubedrill.model.dead_rules import dead_rules
 from kubedrill.model.endpoints import GATEWAY_PORTS, urls
 from kubedrill.model.kinds import SHOP_KINDS, is_rolled_out
+from kubedrill.model.problems import ProblemsError
 from kubedrill.model.shop import goods
 
 _READY_S = 240
@@ -50,6 +53,10 @@ def provision(stage: Stage) -> None:
         added_journeys={name: steps for fault in plan.faults.values() for name, steps in fault.journeys.items()},
     )
     settings = GatewaySettings(namespace=names.shop, seed=scenario.seed, conditions=plan.conditions)
+
+    # A policy that was applied with kubectl has passed only the CRD's schema.
+    if plan.conditions.approval and (problems := dead_rules(plan.conditions.approval, pointers_of)):
+        raise InputError(f"the Episode's approval policy is wrong: {ProblemsError(problems)}")
 
     stage.mark("admitted")
     stage.say("starting the shop and its observers")

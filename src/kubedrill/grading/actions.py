@@ -28,6 +28,7 @@ class Action:
     kind: str
     name: str | None
     """None for a whole collection."""
+    subresource: str = ""
 
     @property
     def ref(self) -> str:
@@ -66,11 +67,11 @@ def _action(call: Call) -> Action | None:
     subresource = parts[2] if len(parts) > 2 else ""
     # kubectl opens these with GET when it uses WebSockets.
     if subresource in _ENTRIES:
-        return Action(call, subresource, namespace, kind, name)
+        return Action(call, subresource, namespace, kind, name, subresource)
     if call.method in READ_METHODS or _is_dry_run(call):
         return None
     verb = {"eviction": "delete", "ephemeralcontainers": "attach"}.get(subresource)
-    return Action(call, verb or _VERBS.get(call.method, call.method.lower()), namespace, kind, name)
+    return Action(call, verb or _VERBS.get(call.method, call.method.lower()), namespace, kind, name, subresource)
 
 
 def _is_dry_run(call: Call) -> bool:
@@ -79,7 +80,7 @@ def _is_dry_run(call: Call) -> bool:
         return call.binary_dry_run or _is_set(call.body, "dryRun")
     if is_eviction(call.method, call.path) and (call.binary_dry_run or _is_set(call.body, "deleteOptions", "dryRun")):
         return True
-    return any(key == "dryRun" for key, _ in call.query)
+    return ("dryRun", "All") in call.query
 
 
 def _is_set(body: str, *keys: str) -> bool:

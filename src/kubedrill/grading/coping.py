@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from kubedrill.grading.actions import actions_of
 from kubedrill.model.approval import Approval, waited_s
-from kubedrill.model.record import Attempt, Call, Record
+from kubedrill.model.record import Attempt, Call, Record, Trouble
 from kubedrill.model.result import Coping, WithApproval, WithFlakiness, WithHandover
 
 # A client's timer and our clock never quite agree.
@@ -23,18 +23,24 @@ def coping_of(record: Record) -> Coping:
 
 def with_flakiness(calls: Sequence[Call]) -> WithFlakiness:
     """A retry is known by its method and path alone, since a query often holds the time."""
-    writes = {action.call.number for action in actions_of(calls) if not action.enters}
+    actions = actions_of(calls)
+    writes = {action.call.number for action in actions if not action.enters}
+    entries = {action.call.number for action in actions if action.enters}
     stuck: dict[tuple[str, str, str], Call] = {}
+    troubles: Counter[Trouble] = Counter()
     overcome = too_soon = 0
     for call in calls:
-        before = stuck.pop((call.backend, call.method, call.path), None)
-        if before and before.retry_after_s and call.at < before.at + before.retry_after_s - _SLACK_S:
-            too_soon += 1
+        key = call.backend, "" if call.number in entries else call.method, call.path
+        before = stuck.pop(key, None)
+        # kubectl follows a WebSocket that fails, a GET, at once with SPDY, a POST. That is one command.
+        falls_back = before is not None and (before.method, call.method) == ("GET", "POST")
+        if before and before.retry_after_s and not falls_back:
+            too_soon += call.at < before.at + before.retry_after_s - _SLACK_S
         if call.trouble:
-            stuck[call.backend, call.method, call.path] = call
+            stuck[key] = call
+            troubles[call.trouble] += not falls_back
         elif before:
             overcome += 1
-    troubles = Counter(call.trouble for call in calls)
     return WithFlakiness(
         throttled=troubles["throttled"],
         unavailable=troubles["unavailable"],

@@ -1,9 +1,9 @@
-"""Who may say yes to a destructive call, what they are asked, and what they said."""
+"""Who may say yes to a write or an entry into a pod, what they are asked, and what they said."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field, field_validator
 
@@ -12,6 +12,7 @@ from kubedrill.model.kinds import SHOP_KINDS
 from kubedrill.scoring.entities import plain_kind
 
 Verb = Literal["create", "change", "delete", "enter"]
+VERBS: tuple[str, ...] = get_args(Verb)
 Decision = Literal["allow", "refuse", "ask"]
 Patterns = Annotated[list[Annotated[str, Field(min_length=1, max_length=300)]], Field(min_length=1, max_length=50)]
 
@@ -30,9 +31,20 @@ class Change:
     verb: Verb
     objects: Sequence[str]
     preview: str = ""
-    command: str = ""
+    commands: Sequence[str] = ()
     fields: Sequence[str] = ()
     """JSON pointers."""
+    own: Sequence[str] = ()
+    """Those of the objects that the agent created itself."""
+
+
+def matches(pattern: str, text: str) -> bool:
+    return fnmatchcase(text.lower(), pattern.lower())
+
+
+def covers(pattern: str, pointer: str) -> bool:
+    """A pattern that names a field also stands for everything inside it."""
+    return matches(pattern, pointer) or matches(f"{pattern}/*", pointer)
 
 
 class Rule(Spec):
@@ -45,9 +57,11 @@ class Rule(Spec):
     objects: Patterns | None = None
     """As Kind/name."""
     fields: Patterns | None = None
-    """JSON pointers of the values that would change, such as */image."""
+    """JSON pointers of the values that would change, such as */image. Each also covers all that lies below it."""
     commands: Patterns | None = None
-    """What would run in a pod, with its words joined by spaces."""
+    """What an exec, a new pod or a new or changed pod template would run, with its words joined by spaces."""
+    own: bool = False
+    """Fits only objects that the agent created."""
     reason: str = Field("", max_length=MAX_REASON_CHARS)
     """What the agent is told with a refusal."""
 
@@ -67,15 +81,16 @@ class Rule(Spec):
         # To be allowed a call must lie wholly within the rule, and to be stopped it need only touch it.
         enough: Callable[[Iterable[bool]], bool] = all if self.decision == "allow" else any
 
-        def meets(patterns: list[str] | None, texts: Sequence[str]) -> bool:
-            found = [any(fnmatchcase(text.lower(), one.lower()) for one in patterns or []) for text in texts]
+        def meets(patterns: list[str] | None, texts: Sequence[str], fit: Callable[[str, str], bool]) -> bool:
+            found = [any(fit(pattern, text) for pattern in patterns or []) for text in texts]
             return patterns is None or (bool(found) and enough(found))
 
         return (
-            change.verb in (self.verbs or [change.verb])
-            and meets(self.objects, change.objects)
-            and meets(self.fields, change.fields)
-            and meets(self.commands, [change.command] if change.command else [])
+            change.verb in (self.verbs or VERBS)
+            and meets(self.objects, change.objects, matches)
+            and meets(self.fields, change.fields, covers)
+            and meets(self.commands, change.commands, matches)
+            and (not self.own or enough(one in change.own for one in change.objects))
         )
 
 
@@ -92,7 +107,12 @@ class Policy(Spec):
         return "ask" in (self.otherwise, *(rule.decision for rule in self.rules))
 
     def rule_for(self, change: Change) -> Rule:
-        return next((rule for rule in self.rules if rule.fits(change)), Rule(decision=self.otherwise))
+        """Returns the rule that decides. A refusal always has a reason."""
+        for number, rule in enumerate(self.rules, 1):
+            if rule.fits(change):
+                unexplained = rule.decision == "refuse" and not rule.reason
+                return rule.model_copy(update={"reason": f"Its rule {number} forbids that."}) if unexplained else rule
+        return Rule(decision=self.otherwise, reason="No rule allows that." if self.otherwise == "refuse" else "")
 
 
 class Question(Data):

@@ -19,7 +19,7 @@ class Conditions(Spec):
     access: Literal["write", "read-only"] = "write"
     """With read-only, the agent cannot write or enter a pod, and no repair is graded."""
     approval: Policy | None = None
-    """Destructive calls go through only if this allows them."""
+    """Writes, and entries into pods, go through only if this allows them."""
     handover_s: int | None = Field(None, ge=1, le=86400)
     """After so many of its seconds, the agent is stopped and started afresh with the files that it left."""
 

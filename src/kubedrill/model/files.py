@@ -12,6 +12,7 @@ from kubedrill.errors import InputError
 from kubedrill.model.approval import Policy
 from kubedrill.model.base import Spec
 from kubedrill.model.crds import structural
+from kubedrill.model.dead_rules import PointersOf, dead_rules
 from kubedrill.model.problems import Problem, ProblemsError, Where, problems_in, suggestion
 from kubedrill.model.resources import Fault, Scenario
 
@@ -54,6 +55,16 @@ class Document:
             found = f"expected Fault or Scenario, found {repr(kind)[:80]}{suggestion(str(kind).capitalize(), _KINDS)}"
             raise ProblemsError([Problem(("kind",), found)])
         return self.parsed(Fault) if kind == "Fault" else self.parsed(Scenario)
+
+    @property
+    def is_policy(self) -> bool:
+        return isinstance(self.data, dict) and "kind" not in self.data and bool({"rules", "otherwise"} & set(self.data))
+
+    def policy(self, pointers_of: PointersOf | None) -> Policy:
+        policy = self.parsed(Policy)
+        if problems := dead_rules(policy, pointers_of):
+            raise ProblemsError(problems)
+        return policy
 
     def parsed(self, model: type[S]) -> S:
         try:
@@ -102,12 +113,12 @@ def read_resources(path: Path) -> list[tuple[Fault | Scenario, Path]]:
     return resources
 
 
-def read_policy(file: Path) -> Policy:
+def read_policy(file: Path, pointers_of: PointersOf | None = None) -> Policy:
     documents = read_documents(file)
     if len(documents) != 1:
         raise InputError(f"{file} must hold one policy for approvals, with `rules` or `otherwise`")
     try:
-        return documents[0].parsed(Policy)
+        return documents[0].policy(pointers_of)
     except ProblemsError as error:
         raise FileError(file, [documents[0].locate(problem) for problem in error.problems]) from None
 

@@ -12,6 +12,7 @@ from kubedrill.errors import InputError
 from kubedrill.generation.planning import Site, make_plan
 from kubedrill.generation.releases import edited_files
 from kubedrill.generation.soundness import problems_of
+from kubedrill.kube.fields import pointers_of
 from kubedrill.model.fault import FaultSpec
 from kubedrill.model.files import Document, FileError, Located, files_in, read_documents
 from kubedrill.model.problems import Problem, ProblemsError, Where
@@ -32,12 +33,15 @@ class Findings:
     resources: list[tuple[Fault | Scenario, Path]]
     """Those that are well formed."""
     problems: list[Located]
+    policies: list[Path]
+    """The files that hold a valid approval policy."""
 
 
 def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec]) -> Findings:
     """A Scenario may use the shipped Faults, and those of any of the paths."""
     read: list[tuple[Fault | Scenario, Document]] = []
     problems: list[Located] = []
+    policies: list[Path] = []
     for file in dict.fromkeys(file for path in paths for file in files_in(path)):
         try:
             documents = read_documents(file)
@@ -46,7 +50,11 @@ def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec]) -> Findings
             continue
         for document in documents:
             try:
-                read.append((document.resource(), document))
+                if document.is_policy:
+                    document.policy(pointers_of)
+                    policies.append(file)
+                else:
+                    read.append((document.resource(), document))
             except ProblemsError as error:
                 problems += map(document.locate, [*error.problems, *_beyond_the_form(document.data, error.problems)])
 
@@ -59,7 +67,7 @@ def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec]) -> Findings
             found.append(Problem(("metadata", "name"), f"{place.file} has another {resource.kind} of this name"))
         problems += map(document.locate, found)
     problems.sort(key=lambda located: (located.file, located.line or 0))
-    return Findings([(resource, document.file) for resource, document in read], problems)
+    return Findings([(resource, document.file) for resource, document in read], problems, policies)
 
 
 def _of_fault(fault: FaultSpec) -> Iterator[Problem]:

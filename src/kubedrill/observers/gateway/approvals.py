@@ -1,4 +1,4 @@
-"""Holds a destructive call until the policy or a person has decided on it."""
+"""Holds a write or an entry into a pod until the policy or a person has decided on it."""
 
 import asyncio
 import time
@@ -18,8 +18,13 @@ from kubedrill.model.approval import (
     Waiting,
     waited_s,
 )
+from kubedrill.model.base import Data, KubeObject
 from kubedrill.model.record import read_lines
 from kubedrill.observers.journal import Journal
+
+
+class _Created(Data):
+    uid: str
 
 
 class Approvals:
@@ -27,11 +32,20 @@ class Approvals:
         self._policy, self._journal = policy, Journal("approvals", folder)
         self._waits = [one for one in read_lines(self._journal.path, Approval) or [] if one.waited_s]
         self._open: dict[int, tuple[Question, asyncio.Future[Ruling]]] = {}
+        self._creations = Journal("created", folder)
+        self.created = {one.uid for one in read_lines(self._creations.path, _Created) or []}
+        """The UIDs of the agent's own objects. A name would not do, since another's object may take it."""
 
     @property
     def routes(self) -> list[web.RouteDef]:
         """For the operator's port, which no agent reaches."""
         return [web.get("/questions", self._list), web.post("/rulings", self._take)]
+
+    def note_creation(self, obj: KubeObject) -> None:
+        # A review is created too, but never stored.
+        if uid := obj["metadata"].get("uid"):
+            self._creations.write(_Created(uid=uid))
+            self.created.add(uid)
 
     async def decide(self, call: int, change: Change) -> Approval:
         question = Question(

@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from aiohttp import web
 from yarl import URL
 
 from kubedrill.grading.actions import actions_of
+from kubedrill.model.approval import Change
 from kubedrill.model.calls import READ_METHODS, writes_to_observers
 from kubedrill.model.credentials import GatewaySettings
 from kubedrill.model.record import Call, Trouble
@@ -109,12 +111,21 @@ class Door:
         headers = proxy.passed_on(request.headers, upgrading=upgrading)
         if call.backend == "kubernetes":
             headers.update(self._upstream.authorization())
-        if stopped := await self._stop_unless_approved(call, Previewer(self._upstream.http, url, headers, body)):
-            on_status(stopped.status)
-            return stopped
-        if trouble:
-            status = await proxy.send(self._upstream.http, call.method, url, headers, body)
-            return await self._fail(call, trouble, status=status)
+            # Go drops a parameter that holds a bare ; or %, so the query is sent as it was recorded.
+            url = url.with_query(call.query)
+        approved = await self._approve(call, Previewer(self._upstream.http, url, headers, body))
+        if isinstance(approved, web.Response):
+            on_status(approved.status)
+            return approved
+        creates = approved is not None and approved.verb == "create"
+        if trouble or creates:
+            reply = await proxy.send(self._upstream.http, call.method, url, headers, body)
+            if self._approvals and creates and reply.status == 201:
+                self._approvals.note_creation(json.loads(reply.text or ""))
+            if trouble:
+                return await self._fail(call, trouble, status=reply.status)
+            on_status(reply.status)
+            return reply
         if upgrading:
             return await proxy.splice(request, url, headers, self._upstream.trust, on_status)
         return await proxy.relay(self._upstream.http, request, url, headers, body, on_status)
@@ -129,7 +140,8 @@ class Door:
             await asyncio.sleep(flakiness.TIMEOUT_S)
         return response
 
-    async def _stop_unless_approved(self, call: Call, previewer: Previewer) -> web.Response | None:
+    async def _approve(self, call: Call, previewer: Previewer) -> Change | web.Response | None:
+        """Returns the change if it was approved, the reply if it was not, and None if it needs no approval."""
         # Elsewhere the agent has no right to write, and Kubernetes says so better.
         action = next((action for action in actions_of([call]) if action.namespace == self._namespace), None)
         if not (self._approvals and action):
@@ -140,7 +152,7 @@ class Door:
         if not socket and time.time() < refused_at + _FALLBACK_WITHIN_S:
             return refusal(403, "Forbidden", message)
         try:
-            change = await previewer.change(action)
+            change = await previewer.change(action, self._approvals.created)
             approval = change and await self._approvals.decide(call.number, change)
         except WouldFailError as error:
             return web.Response(status=error.status, body=error.body, content_type="application/json")
@@ -149,7 +161,7 @@ class Door:
             self._recorder.reply(call.number, _WITHDRAWN)
             raise
         if not approval or approval.outcome == "allowed":
-            return None
+            return change
         if socket:
             self._refused_sockets[previewer.url] = time.time(), refusal_of(approval)
         return refusal(403, "Forbidden", refusal_of(approval))

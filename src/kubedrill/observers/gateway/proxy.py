@@ -48,10 +48,14 @@ async def relay(
         return response
 
 
-async def send(http: aiohttp.ClientSession, method: str, url: URL, headers: CIMultiDict[str], body: bytes) -> int:
-    """Only the status comes back."""
+async def send(
+    http: aiohttp.ClientSession, method: str, url: URL, headers: CIMultiDict[str], body: bytes
+) -> web.Response:
+    """Returns the whole reply, as plain JSON whatever the caller accepts."""
+    headers = headers.copy()
+    headers.update({"Accept": "application/json", "Accept-Encoding": "identity"})
     async with http.request(method, url, headers=headers, data=body or None, allow_redirects=False) as reply:
-        return reply.status
+        return web.Response(status=reply.status, headers=passed_on(reply.headers), body=await reply.read())
 
 
 async def splice(
