@@ -11,6 +11,13 @@ groups:
 aliases:
 """
 WRAPPED = "kind: GroundTruth\nspec:\n" + "".join(f"  {line}\n" for line in FLAT.splitlines())
+ANNOTATED = FLAT.replace("id: web", "id: web, notes: mine") + "annotations: {}\napiVersion: itbench.io/v1\n"
+V2 = """\
+apiVersion: itbench.io/v2
+spec:
+  entities:
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: demo}}
+"""
 ANSWER = '{"contributing_factors": [{"name": "demo/deploy/web"}, {"name": "demo/Secret/a"}]}'
 
 
@@ -27,7 +34,7 @@ def score(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("key", [FLAT, WRAPPED, "\ufeff" + FLAT.replace("\n", "\r\n")], ids=["flat", "wrapped", "dos"])
+@pytest.mark.parametrize("key", [FLAT, WRAPPED, "\ufeff" + FLAT.replace("\n", "\r\n"), ANNOTATED, V2])
 def test_it_prints_the_score(score, key):
     printed = json.loads(score(key).stdout)
     assert (printed["score"], printed["wrong"]) == (0.5, ["demo/Secret/a"])
@@ -42,6 +49,16 @@ def test_it_prints_the_score(score, key):
         ({"key": ""}, "must hold one key"),
         ({"key": ANSWER}, "groups: is missing"),
         ({"key": WRAPPED.replace("web\\b", "web(")}, "key.yaml:4: spec.groups[0].filter: 'web(' is neither"),
+        ({"key": FLAT.replace("web\\b", "a{99999999999999999999}")}, "is neither a glob nor a usable regex"),
+        ({"key": FLAT.replace("web\\b", "(" * 3000 + ")" * 3000)}, "more than 50 brackets"),
+        ({"key": FLAT.replace("root_cause", "rootCause")}, "key.yaml:2: groups[0].rootCause: there is no such field"),
+        ({"key": FLAT.replace("root_cause", "culprit")}, "groups[0].culprit: there is no such field"),
+        ({"key": FLAT.replace("filter", "filters")}, "did you mean 'filter'?"),
+        ({"key": FLAT.replace("Deployment", "Deploymnet")}, "did you mean 'Deployment'?"),
+        ({"key": FLAT.replace("aliases:", "alias: []")}, "did you mean 'aliases'?"),
+        ({"key": FLAT.replace("aliases:", "aliases: [[web, wep]]")}, "there is no group 'wep'"),
+        ({"key": FLAT.replace("true", "false") + "fault: [{}]"}, "no group has `root_cause: true`"),
+        ({"key": V2.partition("\n  - ")[0] + " []"}, "use the scenario's groundtruth_v1.yaml"),
     ],
 )
 def test_what_cannot_be_read_is_named(score, files, message):
@@ -50,6 +67,18 @@ def test_what_cannot_be_read_is_named(score, files, message):
     assert message in done.stderr
 
 
-def test_a_name_with_no_namespace_is_told_the_form(score):
-    printed = json.loads(score(answer='{"contributing_factors": [{"name": "Deployment/web"}]}').stdout)
-    assert (printed["score"], printed["evidence"].endswith("must read namespace/Kind/name")) == (0, True)
+@pytest.mark.parametrize(
+    ("name", "hint"), [("web", "must read namespace/Kind/name"), ("demo/Pod/web-abc123", "or name its workload")]
+)
+def test_a_name_in_the_wrong_form_gets_a_hint(score, name, hint):
+    printed = json.loads(score(answer=json.dumps({"contributing_factors": [name]})).stdout)
+    assert (printed["score"], printed["evidence"].endswith(hint)) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"), [("netpol/web-ingress", 1), ("netpol/web-ingress deploy/web", 1), ("deploy/web", 0)]
+)
+def test_in_a_v2_key_the_target_of_an_added_policy_is_no_cause(score, names, expected):
+    key = V2 + "  - {kind: NetworkPolicy, metadata: {name: web-ingress, namespace: demo}}"
+    answer = json.dumps({"contributing_factors": [f"demo/{name}" for name in names.split()]})
+    assert json.loads(score(key, answer).stdout)["score"] == expected

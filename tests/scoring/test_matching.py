@@ -11,8 +11,8 @@ def group(id_, kind, pattern, *, cause=False, namespace="demo", **more):
     return {"id": id_, "kind": kind, "filter": [pattern], "namespace": namespace, "root_cause": cause, **more}
 
 
-def score(groups, *names, aliases=()):
-    key = Grouping.model_validate({"groups": groups, "aliases": aliases})
+def score(groups, *names, aliases=(), **more):
+    key = Grouping.model_validate({"groups": groups, "aliases": aliases, **more})
     return judge(key.model_dump(), Answer(names)).score
 
 
@@ -23,7 +23,11 @@ def score(groups, *names, aliases=()):
         ("Service", r"web\b", "demo/svc/WEB", 1),
         ("Service", r"web\b", "demo/Service/web-proxy", 0),
         ("Service", r"web\b", "other/Service/web", 0),
-        ("Service", r"web\b", "Service/web", 0),
+        ("Service", r"web\b", "Service/web", 1),
+        ("Service", r"web\b", "`demo/Service/web`", 1),
+        ("Deployment", r"web\b", "deployment.apps/web", 1),
+        ("Pod", "([a-z0-9]+-?)+-web", f"demo/Pod/{'a' * 200}-5d4b9c-x2k4z", 0),
+        ("Pod", "([a-z0-9]+-?)+-web", "demo/Pod/the-new-web", 1),
         ("Service", r"web\b", "demo/Pod/web-5d4b9c-x2k4z", 0),
         ("Service", "web-v*", "demo/Service/web-v2", 1),
         ("Pod", "web-.*", "demo/Deployment/web", 1),
@@ -73,6 +77,35 @@ def test_two_causes_with_one_wildcard_take_two_entities():
     groups = [group(f"{name}-scaler", "HorizontalPodAutoscaler", "*.*", cause=True) for name in ("ad", "mail")]
     assert score(groups, "demo/hpa/mail") == score(groups, "demo/hpa/ad", "demo/hpa/AD") == 0
     assert score(groups, "demo/hpa/mail", "demo/hpa/ad") == score(groups, "demo/hpa/web", "demo/hpa/ad") == 1
+
+
+def test_where_a_filter_fits_any_name_an_id_that_holds_the_name_decides():
+    ids = [f"{name}-horizontal-pod-autoscaler-1" for name in ("ad", "mail")]
+    groups = [group(id_, "HorizontalPodAutoscaler", "*.*", cause=True) for id_ in ids]
+    assert score(groups, "demo/hpa/mail", "demo/hpa/ad-hpa") == 1
+    assert score(groups, "demo/hpa/one", "demo/hpa/two") == score(groups, "demo/hpa/ad", "demo/hpa/web") == 0
+
+
+@pytest.mark.parametrize("name", ["Deployment/web-proxy", "Pod/web-proxy-5d4b9c-x2k4z", "Service/web-proxy"])
+def test_a_victim_that_is_listed_by_its_service_alone_never_scores(name):
+    groups = [group("web", "Pod", "web-.*", cause=True), group("proxy", "Service", r"web-proxy\b")]
+    assert (score(groups, f"demo/{name}"), score(groups, "demo/Deployment/web")) == (0, 1)
+
+
+def test_an_alias_does_not_make_a_cause_of_an_application_that_the_fault_spread_to():
+    groups = [group("load", "Pod", "load-.*", cause=True), group("load-service", "Service", r"load\b")]
+    groups += [group("web", "Pod", "web-.*"), group("web-service", "Service", r"web\b")]
+    key = {
+        "aliases": [[one["id"] for one in groups]],
+        "propagations": [{"target": "load-service"}, {"target": "web-service"}],
+    }
+    scores = [score(groups, f"demo/{name}", **key) for name in ("svc/load", "svc/web", "deploy/web")]
+    assert scores == [1, 0, 0]
+
+
+def test_a_name_with_no_namespace_fits_nothing_where_the_key_has_it_in_two():
+    groups = [group("a", "Job", "export", cause=True), group("b", "Job", "export", namespace="other")]
+    assert (score(groups, "Job/export"), score(groups, "demo/Job/export")) == (0, 1)
 
 
 def test_a_literal_name_is_no_pattern():

@@ -13,7 +13,7 @@ from tests.itbench import itbench_files
 
 # For each of ITBench's scenarios, a right answer and a symptom. They are model-labelled.
 ANSWERS = {
-    1: ("otel-demo/Deployment/load-generator", "otel-demo/Service/accounting"),
+    1: ("otel-demo/Deployment/load-generator", "otel-demo/Service/frontend-proxy"),
     2: ("otel-demo/ConfigMap/flagd-config", "otel-demo/Service/cart"),
     3: ("otel-demo/cm/flagd-config", "otel-demo/Deployment/flagd"),
     16: ("otel-demo/Pod/shipping-5d4b9c-x2k4z", "otel-demo/Service/checkout"),

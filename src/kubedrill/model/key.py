@@ -1,27 +1,38 @@
 """An answer key, in the shape of ITBench's ground_truth.yaml."""
 
-import re
+import difflib
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import yaml
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import Field, StringConstraints, ValidationError, field_validator, model_validator
 
 from kubedrill.errors import InputError
 from kubedrill.model.base import Data
 from kubedrill.model.files import FileError, read_documents
-from kubedrill.model.problems import problems_in
-from kubedrill.scoring.diagnosis import GLOB
+from kubedrill.model.itbench_v2 import API_VERSION, GroundTruth
+from kubedrill.model.problems import Problem, problems_in, suggestion
+from kubedrill.scoring import filters
+from kubedrill.scoring.entities import plain_kind
 
 KEY_FILE = "ground_truth.yaml"
 
+_Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+_ALIKE = 0.75
+"""How like one of our fields an unknown field must be to count as a misspelling of it."""
+_COMMON_KINDS = (
+    "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "CronJob", "Service", "ConfigMap", "Secret", "Namespace",
+    "NetworkPolicy", "ResourceQuota", "LimitRange", "PersistentVolume", "PersistentVolumeClaim",
+)  # fmt: skip
+
 
 class Group(Data):
-    id: str
-    kind: str
+    id: _Text
+    kind: _Text
     namespace: str | None = None
     name: str | None = None
-    filter: list[str] = []
+    filter: list[_Text] = []
     """Regular expressions for the names of its members, if it has no one name."""
     root_cause: bool = False
     masked: bool | None = None
@@ -30,12 +41,17 @@ class Group(Data):
     @field_validator("filter")
     @classmethod
     def _can_match(cls, patterns: list[str]) -> list[str]:
-        for pattern in (pattern for pattern in patterns if not GLOB.fullmatch(pattern)):
+        for pattern in patterns:
             try:
-                re.compile(pattern)
-            except re.error as error:
-                raise ValueError(f"{pattern!r} is neither a regular expression nor a glob: {error}") from None
+                filters.check(pattern)
+            except ValueError as error:
+                raise ValueError(f"{pattern[:80]!r} is neither a glob nor a usable regex: {error}") from None
         return patterns
+
+
+class Propagation(Data):
+    target: str | None = None
+    """The group to which the fault spread."""
 
 
 class Grouping(Data):
@@ -44,6 +60,7 @@ class Grouping(Data):
     groups: list[Group] = Field(min_length=1)
     aliases: list[list[str]] = []
     """Groups that are one entity."""
+    propagations: list[Propagation] | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -52,16 +69,23 @@ class Grouping(Data):
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        """Reads a key of ours or of ITBench's, in either version, and refuses a slip that would change a score."""
         documents = read_documents(path)
         if len(documents) != 1:
             raise InputError(f"{path} must hold one key, and holds {len(documents)} documents")
         (document,) = documents
-        wrapped = document.data.get("spec") if isinstance(document.data, dict) else None
+        top = document.data if isinstance(document.data, dict) else {}
+        data: Any = top.get("spec") or document.data
         try:
-            return cls.model_validate(wrapped or document.data)
+            if top.get("apiVersion") == API_VERSION and not (isinstance(data, dict) and "groups" in data):
+                return cls.model_validate(GroundTruth.model_validate(data).as_groups())
+            key = cls.model_validate(data)
+            problems = list(_slips(data, key))
         except ValidationError as error:
-            problems = [problem.under("spec") if wrapped else problem for problem in problems_in(error)]
-            raise FileError(path, [document.locate(problem) for problem in problems]) from None
+            problems = problems_in(error)
+        if problems:
+            raise FileError(path, [document.locate(one.under("spec") if top.get("spec") else one) for one in problems])
+        return key
 
 
 class Key(Grouping):
@@ -72,3 +96,32 @@ class Key(Grouping):
 
     def as_yaml(self) -> str:
         return yaml.safe_dump(self.model_dump(exclude_none=True), sort_keys=False)
+
+
+def _slips(data: dict[Any, Any], key: Grouping) -> Iterator[Problem]:
+    """ITBench's schema allows any further field, so one is refused only if it seems to be meant for the score."""
+    for field in (str(field) for field in data if field not in Key.model_fields):
+        if hint := suggestion(field.lower(), [*Grouping.model_fields, "root_cause"], cutoff=_ALIKE):
+            yield Problem((field,), f"there is no such field{hint}")
+    for index, (given, group) in enumerate(zip(data["groups"], key.groups, strict=True)):
+        yield from (problem.under("groups", index) for problem in _slips_in_group(given, group))
+    ids = [group.id for group in key.groups]
+    for index, alias in enumerate(key.aliases):
+        for id_ in (id_ for id_ in alias if id_ not in ids):
+            yield Problem(("aliases", index), f"there is no group {id_!r}{suggestion(id_, ids)}")
+    if data.get("fault") and not any(group.root_cause for group in key.groups):
+        yield Problem(("fault",), "the key describes a fault, but no group has `root_cause: true`")
+
+
+def _slips_in_group(given: dict[Any, Any], group: Group) -> Iterator[Problem]:
+    for field, value in ((str(field), value) for field, value in given.items() if field not in Group.model_fields):
+        hint = suggestion(field.lower(), Group.model_fields, cutoff=_ALIKE)
+        if hint or isinstance(value, bool) or field.lower() in ("ns", "regex", "pattern", "patterns", "match"):
+            listed = f"; the fields are {', '.join(Group.model_fields)}"
+            yield Problem((field,), f"there is no such field{hint or listed}")
+    kinds = {plain_kind(kind): kind for kind in _COMMON_KINDS}
+    close = difflib.get_close_matches(plain_kind(group.kind), kinds, n=1, cutoff=0.85)
+    if close and close[0] != plain_kind(group.kind):
+        yield Problem(("kind",), f"{group.kind!r} seems misspelt; did you mean {kinds[close[0]]!r}?")
+    if "/" in (group.name or ""):
+        yield Problem(("name",), "must be the object's name alone, without its namespace or kind")

@@ -1,7 +1,8 @@
-"""agent_output.json, in ITBench-AA's format or IBM's."""
+"""Finds the answer in agent_output.json, in ITBench-AA's format or IBM's, whatever a model wrote around it."""
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,13 +13,30 @@ MAX_ANSWER_BYTES = 64 * 1024
 MAX_ENCODED_BYTES = 4 * (MAX_ANSWER_BYTES + 2)
 """How much of a file shows that it is over the limit, even in UTF-32 with a byte-order mark."""
 
+_FACTORS, _ENTITIES = "contributing_factors", "entities"
+# IBM's older agent writes root_cause.
+_MARKS = ("contributing_factor", "root_cause")
+_VERDICTS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+# An object is kept as a tuple of its pairs, since a dict would hide the first of two fields with one name.
+_Object = tuple[tuple[str, object], ...]
+_DECODER = json.JSONDecoder(strict=False, object_pairs_hook=tuple)
+_LANDMARK = re.compile(
+    rf"""\{{(?=\s*")
+      | "(?=\{{\\)  # An object that was encoded twice.
+      | (?P<stray>\b(?:{_FACTORS}|{_ENTITIES})["']?\s*:\s*(?:\[\s*[{{"']|\{{\s*["']|-\s+name:))""",
+    re.VERBOSE,
+)
+# A trailing comma, or a backslash that escapes nothing, as in a quoted regex. Neither is part of any name.
+_SLIP = re.compile(r"""(?P<escape>\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))|\\|,(?=\s*[\]}])""")
+
 
 @dataclass(frozen=True)
 class Answer:
     names: tuple[str, ...] = ()
-    """Of the entities that it blames, each meant as namespace/Kind/name."""
+    """The entities that it blames, each meant as namespace/Kind/name."""
     claims_fixed: bool = False
-    """Our one addition to the formats."""
+    """Whether the agent says that it repaired the shop, which is our one addition to the formats."""
 
 
 def decode(data: bytes) -> str:
@@ -33,33 +51,89 @@ def read_answer(path: Path) -> str:
 
 
 def parse_answer(text: str) -> Answer:
-    if len(text.encode()) > MAX_ANSWER_BYTES:
+    """Returns the one answer that the text gives, or raises InputError with the reason why it gives none."""
+    if len(text.encode(errors="replace")) > MAX_ANSWER_BYTES:
         raise InputError(f"the answer is longer than the limit of {MAX_ANSWER_BYTES // 1024} KiB")
     try:
-        data = json.loads(_unfenced(text.removeprefix("\ufeff").strip()))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"the answer is not JSON: {error}") from None
-    fields = [field for field in ("contributing_factors", "entities") if isinstance(data, dict) and field in data]
-    if not fields:
-        raise _malformed("it must be an object with contributing_factors, or with entities")
-    if not isinstance(entries := data[fields[0]], list):
-        raise _malformed(f"{fields[0]} must be a list")
+        objects = list(_answers_in_text(text))
+    except RecursionError:
+        raise InputError("the answer is not JSON: it is nested too deeply") from None
+    if not objects:
+        raise _absent(text)
 
-    names = []
-    for index, entry in enumerate(entries):
-        if not (isinstance(entry, dict) and isinstance(entry.get("name"), str)):
-            raise _malformed(f"{fields[0]}[{index}].name must be a text")
+    blamed = [_blamed(_FACTORS, value) for one in objects for value in _values(one, _FACTORS)]
+    # A model may repeat the task's example before it answers.
+    blamed = [names for names in blamed if not (len(names) == 1 and names[0].endswith("/Kind/name"))] or blamed
+    names_a_factor = any(blamed)
+    for value in (value for one in objects for value in _values(one, _ENTITIES)):
+        # Beside contributing factors, `entities` may be any list of what was looked at. Only a marked one competes.
+        if not names_a_factor or _has_marks(value):
+            blamed.append(_blamed(_ENTITIES, value))
+    for names in blamed:
+        if {name.lower() for name in names} != {name.lower() for name in blamed[0]}:
+            first, second = (", ".join(some)[:200] or "nothing" for some in (blamed[0], names))
+            raise InputError(f"there are two different answers: one blames {first}, and another {second}")
+    return Answer(blamed[0], any(value is True for value in _values(objects[-1], "fixed")))
+
+
+def _answers_in_text(text: str) -> Iterator[_Object]:
+    """Yields each JSON object that has an answer's field. A broken answer is an error, even beside a whole one."""
+    text = _SLIP.sub(lambda slip: slip["escape"] or " ", text)
+    position, failure = 0, None
+    while landmark := _LANDMARK.search(text, position):
+        if landmark["stray"]:
+            raise InputError(f"the answer is not JSON: {failure or 'its fields must be in braces and double quotes'}")
+        try:
+            value, position = _DECODER.raw_decode(text, landmark.start())
+        except ValueError as error:
+            position, failure = landmark.end(), error
+        else:
+            yield from _answers_in_value(value)
+
+
+def _answers_in_value(value: object) -> Iterator[_Object]:
+    """Looks inside other JSON, such as the envelope that a coding agent prints around its last message."""
+    if isinstance(value, tuple) and _values(value, _FACTORS, _ENTITIES):
+        yield value
+    elif isinstance(value, tuple | list):
+        for item in value:
+            yield from _answers_in_value(item[1] if isinstance(value, tuple) else item)
+    elif isinstance(value, str):
+        yield from _answers_in_text(value)
+
+
+def _values(entry: object, *fields: str) -> list[object]:
+    return [value for field, value in entry if field in fields] if isinstance(entry, tuple) else []
+
+
+def _has_marks(entries: object) -> bool:
+    return any(_values(entry, *_MARKS) for entry in (entries if isinstance(entries, list) else [entries]))
+
+
+def _blamed(field: str, entries: object) -> tuple[str, ...]:
+    if not isinstance(entries, list | tuple):
+        raise _malformed(f"{field} must be a list")
+    blamed = []
+    for index, entry in enumerate(entries if isinstance(entries, list) else [entries]):
+        names = [entry] if isinstance(entry, str) else _values(entry, "name")
+        if not (names and all(isinstance(name, str) for name in names)):
+            raise _malformed(f"{field}[{index}].name must be a text")
         # IBM's format also lists the entities that were looked at and cleared.
-        if fields[0] == "contributing_factors" or str(entry.get("contributing_factor")).lower() == "true":
+        verdicts = [_VERDICTS.get(str(mark).strip().lower()) for mark in _values(entry, *_MARKS)]
+        if field == _FACTORS or any(verdicts):
             # JSON can spell half a character, which no result could be saved with.
-            names.append(entry["name"].encode(errors="replace").decode())
-    return Answer(tuple(names), data.get("fixed") is True)
+            blamed += [str(name).encode(errors="replace").decode() for name in names]
+        elif not verdicts or None in verdicts:
+            raise _malformed(f"{field}[{index}] does not say whether it is blamed; set {_MARKS[0]} to true or false")
+    return tuple(blamed)
 
 
-def _unfenced(text: str) -> str:
-    """A model may put a sentence before or after its code fence, and a fence inside its reasoning."""
-    start, end = text.find("```"), text.rfind("```")
-    return text if text.startswith("{") or start == end else re.sub(r"^`*[A-Za-z]*", "", text[start:end]).rstrip("`")
+def _absent(text: str) -> InputError:
+    try:
+        _DECODER.decode(text)
+    except (ValueError, RecursionError) as error:
+        return InputError(f"the answer is not JSON, and holds no JSON object with {_FACTORS}: {error}")
+    return _malformed(f"it must be an object with {_FACTORS}, or with {_ENTITIES}")
 
 
 def _malformed(problem: str) -> InputError:

@@ -3,17 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 from typing import Any
 
 from kubedrill.errors import InputError
+from kubedrill.scoring import filters
 from kubedrill.scoring.answer import Answer, parse_answer
-from kubedrill.scoring.entities import Entity, is_chaos, plain_kind
+from kubedrill.scoring.entities import APPLICATION_KINDS, Entity, is_chaos, plain_kind
 
 Json = Mapping[str, Any]
-
-GLOB = re.compile(r"[\w.*-]+")
-"""Some of ITBench's filters are globs, and a filter like this is tried as both."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +20,8 @@ class Judgement:
     found: list[str]
     missed: list[str]
     wrong: list[str]
+    unreadable: bool = False
+    """Whether the agent left an answer that was refused."""
 
 
 def judge_text(key: Json, text: str | None) -> tuple[Judgement, Answer]:
@@ -31,9 +30,9 @@ def judge_text(key: Json, text: str | None) -> tuple[Judgement, Answer]:
         if text is None:
             raise InputError("the agent left no agent_output.json")
         answer = parse_answer(text)
-    except InputError as unreadable:
+    except InputError as error:
         # Even on a false alarm: only an answer that says "nothing" is right, and silence does not say it.
-        return replace(judge(key, Answer()), score=0.0, evidence=str(unreadable)), Answer()
+        return replace(judge(key, Answer()), score=0.0, evidence=str(error), unreadable=text is not None), Answer()
     return judge(key, answer), answer
 
 
@@ -46,7 +45,8 @@ def judge(key: Json, answer: Answer) -> Judgement:
     entities = {Entity.parse(name) or name.strip().lower(): name for name in reversed(answer.names)}
     named: dict[str, str] = {}
     strangers = []
-    options = [(_best_groups(key["groups"], entity), given) for entity, given in reversed(entities.items())]
+    victims = [group for group in key["groups"] if leader[group["id"]] not in (*causes, *excused)]
+    options = [(_owners(key["groups"], victims, entity), given) for entity, given in reversed(entities.items())]
     for ids, given in sorted(options, key=lambda option: len(option[0])):
         # A key may give two causes the same wildcard. Each entity then answers for one that is still open.
         fits = sorted((leader[id_] for id_ in ids), key=lambda id_: (id_ not in causes, id_ in named))
@@ -68,48 +68,83 @@ def judge(key: Json, answer: Answer) -> Judgement:
     else:
         score = len(found) / (len(found) + len(wrong))
         evidence = f"found {_some(found)}" + (f", but also blamed {_some(wrong)}" if wrong else "")
-    if any(Entity.parse(name) is None for name in wrong):
-        evidence += ". A name must read namespace/Kind/name"
-    return Judgement(score, evidence, found, missed, wrong)
+    return Judgement(score, evidence + _hint(strangers), found, missed, wrong)
+
+
+def _hint(strangers: list[str]) -> str:
+    """Says why a name may have fitted no group, if its form is the likely reason."""
+    entities = [Entity.parse(name) for name in strangers]
+    if None in entities or any(name.count("/") != 2 for name in strangers):
+        return ". A name must read namespace/Kind/name"
+    if any(entity and entity.is_unowned_pod for entity in entities):
+        return ". Name a pod exactly as Kubernetes does, or name its workload"
+    return ""
 
 
 def _leaders(key: Json) -> dict[str, str]:
     """For each group, the first of the groups that aliases merge it with."""
     order = [group["id"] for group in key["groups"]]
     leaders = {id_: id_ for id_ in order}
-    for alias in key["aliases"]:
+    for alias in (part for whole in key["aliases"] for part in _without_victims(key, whole)):
         joined = {leaders[id_] for id_ in alias if id_ in leaders}
         first = min(joined, key=order.index, default="")
         leaders = {id_: first if leader in joined else leader for id_, leader in leaders.items()}
     return leaders
 
 
-def _best_groups(groups: Sequence[Json], entity: Entity | str) -> list[str]:
-    """Of those that fit, the most specific: frontend-proxy-.* owns its pods, though frontend-.* fits them too."""
+def _without_victims(key: Json, alias: Sequence[str]) -> list[list[str]]:
+    """Splits an alias that joins a faulty application with another one, to which the key says that the fault spread."""
+    members = [one for one in key["groups"] if one["id"] in alias and plain_kind(one["kind"]) in APPLICATION_KINDS]
+    reached = [propagation["target"] for propagation in key.get("propagations") or []]
+    faulty = {_words(group) for group in members if group["root_cause"]}
+    hurt = {_words(group) for group in members if faulty and group["id"] in reached} - faulty
+    apart = [[group["id"] for group in members if _words(group) == words] for words in hurt]
+    return [[id_ for id_ in alias if not any(id_ in ids for ids in apart)], *apart]
+
+
+def _words(group: Json) -> frozenset[str]:
+    return frozenset().union(*map(filters.words_of, _patterns(group)))
+
+
+def _patterns(group: Json) -> list[str]:
+    patterns: list[str] = group["filter"] or [re.escape(group.get("name") or group["id"])]
+    # Some of ITBench's filters fit any name, and only an id such as ad-horizontal-pod-autoscaler-1 says which is meant.
+    kind = "-?".join(map(re.escape, plain_kind(group["kind"])))
+    if not any(map(filters.words_of, patterns)) and (named := re.fullmatch(rf"(.+)-{kind}-\d+", group["id"])):
+        return [f"{re.escape(named[1])}(-.*)?"]
+    return patterns
+
+
+def _owners(groups: Sequence[Json], victims: Sequence[Json], entity: Entity | str) -> list[str]:
+    """Returns the most specific groups that fit: frontend-proxy-.* owns its pods, though frontend-.* fits them too."""
     if isinstance(entity, str):
         return []
+    fits = _fits(groups, entity)
+    best = max((rank for rank, _ in fits), default=0)
+    # A key may list a victim by its Service alone. Its pods are still no part of a cause with a shorter name.
+    rivals = [fit for relative in entity.relatives() for fit in _fits(victims, relative) if fit[0] > best]
+    if fits and rivals:
+        fits, best = rivals, max(rank for rank, _ in rivals)
+    owners = [group for rank, group in fits if rank == best]
+    # A name with no namespace says too little where the key has that name in two.
+    if not entity.namespace and len({group.get("namespace") for group in owners} - {None}) > 1:
+        return []
+    return [group["id"] for group in owners]
+
+
+def _fits(groups: Sequence[Json], entity: Entity) -> list[tuple[int, Json]]:
+    """Returns each group that the entity fits, ranked by how much of the name its filter spells out."""
     fits = []
     for group in groups:
         kind, namespace = plain_kind(group["kind"]), group.get("namespace")
         if entity.namespace and namespace and entity.namespace != namespace.lower():
             continue
         names = entity.names_as(kind)
-        for pattern in group["filter"] or [re.escape(group.get("name") or group["id"])]:
-            if any(_matches(pattern, name, spawns=is_chaos(kind)) for name in names):
-                spelt = len(re.sub(r"\\b|-?\.?\*|[\\^$]", "", pattern))
-                fits.append(((spelt, not spelt and group["id"].lower().startswith(f"{entity.name}-")), group["id"]))
-    return [id_ for rank, id_ in fits if rank == max(fits)[0]]
-
-
-def _matches(pattern: str, name: str, *, spawns: bool) -> bool:
-    """As a whole, or `frontend\\b` would claim frontend-proxy. Only Chaos Mesh's names are given by their start."""
-    if GLOB.fullmatch(pattern) and fnmatchcase(name, pattern.lower().replace(".*", "*")):
-        return True
-    try:
-        return bool((re.match if spawns else re.fullmatch)(pattern, name, re.IGNORECASE))
-    except re.error:
-        # It was a glob, and has been tried as one.
-        return False
+        for pattern in _patterns(group):
+            # As a whole, or `frontend\b` would claim frontend-proxy. Only Chaos Mesh's names are given by their start.
+            if any(filters.matches(pattern, name, whole=not is_chaos(kind)) for name in names):
+                fits.append((sum(len(word) for word in filters.words_of(pattern) if word in entity.name), group))
+    return fits
 
 
 def _some(names: list[str]) -> str:

@@ -26,6 +26,10 @@ _UNNAMESPACED = (
     "validatingwebhookconfiguration", "mutatingwebhookconfiguration",
 )  # fmt: skip
 _LONGEST_NAME = 253
+_WRAPPING = " \t\r\n`'\""
+
+APPLICATION_KINDS = ("service", "pod", "replicaset", "deployment", "statefulset", "daemonset")
+"""The kinds of object that are named after the application that they run or serve."""
 
 
 def plain_kind(spelling: str) -> str:
@@ -44,19 +48,28 @@ def is_chaos(kind: str) -> bool:
 @dataclass(frozen=True)
 class Entity:
     namespace: str | None
-    """None for a kind that has none. A Node is the same Node whichever namespace is put before it."""
+    """None if the answer gives none, or the kind has none: a Node is the same whichever namespace is put before it."""
     kind: str
     name: str
 
     @classmethod
     def parse(cls, text: str) -> "Entity | None":
-        parts = [part.strip().lower() for part in text.split("/")]
+        parts = [part.strip(_WRAPPING).lower() for part in text.split("/")]
         if len(parts) not in (2, 3) or len(parts[-1]) > _LONGEST_NAME:
             return None
         kind = plain_kind(parts[-2])
-        if kind in _UNNAMESPACED:
-            return cls(None, kind, parts[-1])
-        return cls(parts[0], kind, parts[-1]) if len(parts) == 3 else None
+        return cls(parts[0] if len(parts) == 3 and kind not in _UNNAMESPACED else None, kind, parts[-1])
+
+    @property
+    def is_unowned_pod(self) -> bool:
+        """Whether it is a pod with a name that no workload would give it."""
+        return self.kind == "pod" and all(name == self.name for _, name in self._workloads())
+
+    def relatives(self) -> list["Entity"]:
+        """Returns the Services that a workload's name suggests, or the workload that a Service's does."""
+        if self.kind == "service":
+            return [Entity(self.namespace, kind, self.name) for kind in _SOME_POD]
+        return [Entity(self.namespace, "service", name) for _, name in self._workloads()]
 
     def names_as(self, kind: str) -> list[str]:
         """The names by which a group of that kind may know it."""
