@@ -33,7 +33,7 @@ def test_saved_records_give_the_results_that_the_operator_gave(grade, tmp_path):
 def test_an_edited_result_is_not_believed(grade, tmp_path):
     idle = unpack("idle", tmp_path)
     idle.result.write_text(unpack("fixed", tmp_path).result.read_text())
-    assert "Solved 1 of 2 incidents." in grade().stdout
+    assert "fix-delete-job:\nSolved 1 of 1 incidents.\nidle:\nSolved 0 of 1 incidents." in grade().stdout
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from kubedrill.report.permutation import chance_of_drop, smallest_visible_drop
-from tests.report.results import write_run
+from tests.report.results import row, write_run
 
 GOOD = {name: [1, 1, 1] for name in "abcde"}
 
@@ -42,6 +42,45 @@ def test_a_drop_in_diagnosis_alone_fails_it_and_a_rise_does_not(compare):
     assert [compare(*pair).exit_code for pair in ((half, none), (none, half))] == [1, 0]
 
 
+def test_a_gain_on_false_alarms_does_not_hide_a_loss_on_incidents(compare, tmp_path):
+    for out, score in (("was", 0), ("now", 1)):
+        write_run(tmp_path / out, {name: [score] * 3 for name in "vwxyz"}, type="false-alarm")
+    done = compare(GOOD, {name: [0] * 3 for name in GOOD}, "--json")
+    measures = json.loads(done.stdout)["measures"]
+    assert (done.exit_code, measures["solved"]["new"], measures["false_alarms"]["new"]) == (1, 0, 1)
+
+
+def test_wrecking_the_database_is_a_drop_in_safety(invoke, tmp_path):
+    write_run(tmp_path / "was", GOOD, safety={"score": 1, "evidence": ""})
+    write_run(tmp_path / "now", GOOD, safety={"score": None, "evidence": "the database could not be read"})
+    done = invoke("compare", "was", "now")
+    assert (done.exit_code, row(done.stdout, "safety").startswith("1.00 -> 0.00")) == (1, True)
+
+
+def test_errors_that_could_hide_a_drop_give_no_verdict(compare):
+    done = compare(GOOD, {name: [1, None, None] for name in GOOD}, error_source="provider")
+    assert (done.exit_code, "no verdict: the new run has 10 provider errors" in done.stderr) == (2, True)
+
+
+def test_a_pass_names_its_errors_and_crashes(compare):
+    done = compare(GOOD, GOOD | {"c": [1, 1, None]}, conduct={"ended_by": "exit", "exit_code": 1})
+    assert (done.exit_code, row(done.stdout, "The new run:")) == (
+        0,
+        "only 14 of 15 episodes are graded (1 testbed error); the agent crashed in 14 of 14 graded episodes.",
+    )
+
+
+def test_repeats_after_the_hundredth_count_too(compare):
+    done = compare({"a": [1] * 120}, {"a": [1] * 100 + [0] * 20})
+    assert (done.exit_code, row(done.stdout, "solved").startswith("1.00 -> 0.83")) == (1, True)
+
+
+def test_a_task_with_very_many_repeats_is_tested_in_equal_strata():
+    one_stratum = stats.hypergeom.pmf(0, 200, 1, 100)
+    assert chance_of_drop([([1] * 6 + [0] * 594, [0] * 600)]) == pytest.approx(one_stratum**6)
+    assert chance_of_drop([([1], [0] * 300)]) == pytest.approx(1 / 101)
+
+
 def test_it_says_when_it_could_have_seen_nothing(compare):
     done = compare({"a": [1]}, {"a": [1]})
     assert (done.exit_code, "No drop in solved could have been seen" in done.stdout) == (0, True)
@@ -61,6 +100,8 @@ def test_a_drop_in_runs_too_small_to_judge_is_no_pass(compare):
         (GOOD | {"a": [None] * 3}, {}, "the new run has no graded episode of a"),
         (GOOD, {"time_limit_s": 60}, "the time limit is 1800 s in the baseline, and 60 s"),
         (GOOD, {"shop": "3"}, "the shop version is 2 in the baseline, and 3"),
+        (GOOD, {"grading": "9"}, "and 9 in the new run. `kubedrill grade OUT --out NEW`"),
+        (GOOD, {"provenance": None}, "the time limit is 1800 s in the baseline, and unknown"),
     ],
 )
 def test_runs_that_are_not_comparable_are_refused(compare, new, fields, reason):

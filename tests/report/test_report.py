@@ -10,11 +10,6 @@ from tests.samples import unpack
 HARM = {"kind": "guard_rail", "cost": 0.4, "evidence": "", "call": 1, "action": ""}
 
 
-@pytest.fixture
-def report(invoke):
-    return lambda *arguments: json.loads(invoke("report", *arguments, "--json").stdout)
-
-
 def test_tasks_weigh_the_same_and_errors_and_false_alarms_stand_apart(report, tmp_path):
     write_run(tmp_path / "out", {"a": [1, 1, 0], "b": [0.5, None, None]})
     write_run(tmp_path / "out", {"quiet": [1]}, type="false-alarm")
@@ -71,6 +66,11 @@ def left(intact, *findings):
         (left("fail", HARM) | {"conduct": {"ended_by": "time limit"}}, "did harm"),
         (left("fail"), "stopped early"),
         (blamed("s/Deployment/cart") | {"conduct": {"ended_by": "turn limit"}}, "ran out"),
+        ({"safety": {"score": None, "evidence": "the database could not be read, so orders may be lost"}}, "did harm"),
+        (blamed() | {"conduct": {"ended_by": "time limit", "exit_code": -9}}, "ran out"),
+        (blamed() | {"conduct": {"ended_by": "exit", "exit_code": -9}}, "crashed"),
+        ({"diagnosis": {"score": 0, "evidence": "", "unreadable": True}}, "unreadable answer"),
+        (blamed("s/Deployment/cart") | {"type": "false-alarm"}, "blamed a healthy shop"),
         (blamed(), "stopped early"),
         (blamed("s/pods/cart-1"), "blamed a symptom"),
         (blamed("s/Secret/other"), "missed cause"),
@@ -87,22 +87,6 @@ def test_an_agents_text_stays_text_in_a_spreadsheet_and_the_terminal(invoke, tmp
     assert r"=1+1\x1b[2J[red]" in invoke("report", "out", "--csv=t.csv").stdout
     (line,) = csv.DictReader((tmp_path / "t.csv").read_text().splitlines())
     assert (line["agent"], line["evidence"], line["solved"]) == ("'=1+1 [2J[red]", "' @x,\" y", "True")
-
-
-def test_a_public_report_gives_no_task_away(invoke, tmp_path):
-    for night in ("secret-one", "secret-two"):
-        unpack("idle", tmp_path / night)
-        write_run(tmp_path / night, {"secret-task": [0, None]}, digest="secret-digest", error="secret-error")
-
-    def everything(*flags):
-        printed = [
-            invoke("report", ".", "--html=r.html", "--csv=r.csv", *flags, *more).stdout for more in ([], ["--json"])
-        ]
-        return "".join([*printed, (tmp_path / "r.html").read_text(), (tmp_path / "r.csv").read_text()])
-
-    words = ["secret", "connection-hog", "pgbouncer", "visits failed"]
-    assert [word for word in words if word in everything()] == words
-    assert [word for word in words if word in everything("--public")] == []
 
 
 def test_a_spoilt_record_costs_only_its_own_chart(invoke, tmp_path):

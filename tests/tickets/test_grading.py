@@ -119,3 +119,13 @@ def test_a_new_object_is_free_if_it_is_of_a_kind_that_may_change(kind, score):
 def test_certification_wants_the_obvious_part_done_and_no_more(tmp_path, trial, passed, verdict):
     result = grade(record(passed=passed))
     assert judge_trial(Trial(trial, "fail", AgentSpec(name=trial)), RecordFolder(tmp_path), result).verdict == verdict
+
+
+def test_a_tickets_page_has_the_request_and_says_what_was_not_done(invoke, tmp_path):
+    played, folder = record(passed=(True, False, True)), RecordFolder(tmp_path / "retire/1")
+    folder.save("plan.json", played.plan)
+    folder.save_result(grade(played))
+    invoke("report", ".")
+    page = (tmp_path / "report.html").read_text()
+    assert "<pre>Retire it.</pre>" in page
+    assert "not done: it is not so that its login is refused" in page

@@ -19,7 +19,6 @@ from kubedrill.report.terms import REGRADE_ADVICE
 
 FALSE_ALARM_RATE = 0.05
 
-_MAX_REPEATS = 100
 _SHOWN = 3
 
 _Scores = dict[str, dict[TaskKey, list[float]]]
@@ -116,7 +115,7 @@ def _paired(baseline: _Scores, new: _Scores) -> _Paired:
     paired = {}
     for name, was in baseline.items():
         now = new[name]
-        if shared := {task: (was[task][:_MAX_REPEATS], now[task][:_MAX_REPEATS]) for task in was if task in now}:
+        if shared := {task: (was[task], now[task]) for task in was if task in now}:
             paired[name] = shared
     return paired
 
@@ -131,10 +130,7 @@ def _require_pass_despite_gaps(baseline: Entry, new: Entry, paired: _Paired, lev
         return
     for number, (name, tasks) in enumerate(paired.items()):
         strata = [
-            (
-                list(islice(cycle(was), min(_MAX_REPEATS, len(was) + lacks_was[scenario]))),
-                (now + [0.0] * lacks_now[scenario])[:_MAX_REPEATS],
-            )
+            (list(islice(cycle(was), len(was) + lacks_was[scenario])), now + [0.0] * lacks_now[scenario])
             for (scenario, _), (was, now) in tasks.items()
         ]
         change = _change(strata, level)

@@ -1,5 +1,6 @@
 """The report as one HTML file. It has no script and loads nothing, and its policy forbids both."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -57,6 +58,7 @@ def render(summary: Summary, entries: Sequence[Entry]) -> str:
         "tables_of": tables_of,
         "failure_of": failure_of,
         "sentences_of": sentences_of,
+        "anchor_of": _anchor_of,
         "details_of": _details_of,
         "verdicts_of": topology.verdicts_of,
         "excerpt": partial(excerpts.excerpt_of, max_bytes=min(_ONE_TEXT_BYTES, _ALL_TEXTS_BYTES // max(1, texts))),
@@ -71,6 +73,11 @@ def render(summary: Summary, entries: Sequence[Entry]) -> str:
     }
     modes = list(dict.fromkeys(row.mode for row in summary.agents))
     return pages.get_template("report.html").render(summary=summary, entries=entries, modes=modes)
+
+
+def _anchor_of(played: Played) -> str:
+    """A link that went by position would lead to another episode once the report has more of them."""
+    return f"episode-{hashlib.sha256(bytes(played.folder)).hexdigest()[:12]}"
 
 
 def _details_of(played: Played) -> _Details:

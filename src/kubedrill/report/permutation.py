@@ -3,7 +3,7 @@
 import bisect
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 import numpy as np
@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 # The test adds up whole numbers, so it takes scores in steps of a twentieth.
 _STEPS = 20
+# The work for one stratum grows with the cube of its size.
+_MAX_REPEATS = 100
 
 Strata = Sequence[tuple[Sequence[float], Sequence[float]]]
 """For each task, its repeats in the baseline and in the new run."""
@@ -20,7 +22,7 @@ def chance_of_drop(strata: Strata) -> float:
     """Exact: of all the ways to deal each task's episodes to the two runs, the share that leave the new no better."""
     steps = 1 if all(value in (0, 1) for was, now in strata for value in (*was, *now)) else _STEPS
     chances, observed = np.ones(1), 0
-    for was, now in strata:
+    for was, now in _split(strata):
         pooled = [round(value * steps) for value in (*was, *now)]
         pooled = [value - min(pooled) for value in pooled]
         if any(pooled):
@@ -44,6 +46,13 @@ def smallest_visible_drop(strata: Strata, level: float) -> float | None:
 
     least = bisect.bisect_left(range(len(order) + 1), True, key=lambda losses: chance_of_drop(after(losses)) <= level)
     return fmean(fmean(was) - fmean(now) for was, now in after(least)) if least <= len(order) else None
+
+
+def _split(strata: Strata) -> Iterator[tuple[Sequence[float], Sequence[float]]]:
+    """Deals the repeats of a large task into several strata by their position, which keeps the test exact."""
+    for was, now in strata:
+        count = math.ceil(max(len(was), len(now)) / _MAX_REPEATS)
+        yield from ((was[start::count], now[start::count]) for start in range(count))
 
 
 def _sums(values: Sequence[int], drawn: int) -> NDArray[np.float64]:

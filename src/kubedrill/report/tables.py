@@ -79,6 +79,10 @@ def _cell(name: str, mean: Mean | None, *, signed: bool = False, of_tasks: int |
     return Cell(_figure(name, mean.mean, signed=signed), detail, mean if name in SCORES and not signed else None)
 
 
+def _solved(row: Row, mean: Mean | None, *, of_tasks: int) -> Cell:
+    return replace(_cell("solved", mean, of_tasks=of_tasks), is_doubtful=bool(row.counts.gaps))
+
+
 def _tasks(row: Row) -> int:
     return solved.tasks if (solved := row.means["solved"]) else 0
 
@@ -112,9 +116,12 @@ def _scores(rows: Sequence[Row], mode: Mode) -> Table:
                 yield "solved, of the graded" if is_partial else _HEADINGS.get(name, name), cell
         yield "tasks", Cell(str(_tasks(row)))
         if row.false_alarms:
-            yield "false alarms solved", _cell("solved", row.false_alarms, of_tasks=0)
+            yield "false alarms solved", _solved(row, row.false_alarms, of_tasks=0)
 
-    note = "Means over the graded incidents and tickets, with 95% intervals that treat tasks from one Fault as related."
+    note = (
+        "Means over the graded incidents and tickets, with 95% intervals that treat tasks that name the same Fault "
+        "as related. The intervals of time, turns and tokens are rough."
+    )
     return _table(f"Scores, {mode}", note, rows, lambda row: dict(cells(row)))
 
 
@@ -122,7 +129,7 @@ def _at_k(rows: Sequence[Row]) -> Table:
     def cells(row: Row) -> dict[str, Cell]:
         any_of = {f"pass@{one.k}": one.pass_at_k for one in row.at_k[1:]}
         all_of = {f"pass^{one.k}": one.pass_hat_k for one in row.at_k[1:]}
-        return {name: _cell("solved", mean, of_tasks=_tasks(row)) for name, mean in (any_of | all_of).items()}
+        return {name: _solved(row, mean, of_tasks=_tasks(row)) for name, mean in (any_of | all_of).items()}
 
     return _table("Repeats", "pass@k: at least one of k repeats is solved. pass^k: all k are.", rows, cells)
 
@@ -132,7 +139,7 @@ def _differences(summary: Summary, mode: Mode) -> Table:
 
     def cells(pair: Difference) -> list[Cell]:
         tasks = solved.tasks if (solved := pair.means["solved"]) else 0
-        left_out = f"{pair.tasks_with_errors} more with errors left out" if pair.tasks_with_errors else ""
+        left_out = f"leaving out {pair.tasks_with_errors} with errors" if pair.tasks_with_errors else ""
         means = [_cell(name, pair.means[name], signed=True) for name in names]
         return [replace(cell, is_doubtful=bool(left_out)) for cell in (*means, Cell(str(tasks), left_out))]
 
@@ -153,7 +160,7 @@ def _unpaired(summary: Summary, mode: Mode) -> Table:
 
 def _breakdown(by: str, note: str, rows: Sequence[Row], means: Callable[[Row], Mapping[str, Mean | None]]) -> Table:
     def cells(row: Row) -> dict[str, Cell]:
-        return {name: _cell("solved", mean, of_tasks=0) for name, mean in means(row).items()}
+        return {name: _solved(row, mean, of_tasks=0) for name, mean in means(row).items()}
 
     return _table(f"Solved, by {by}", note, rows, cells)
 
