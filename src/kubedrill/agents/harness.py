@@ -4,13 +4,16 @@ import asyncio
 import importlib.metadata
 import importlib.util
 import sys
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import partial
 
+from kubedrill.agents import shell
+from kubedrill.agents.models.settings import Model
 from kubedrill.agents.outside import Page, Profile
-from kubedrill.agents.secrets import Secrets, credentials_in, without_credentials
 from kubedrill.episode.agent_script import AgentScript
 from kubedrill.errors import InputError
 from kubedrill.model.ending import Ending
+from kubedrill.waiting import Progress
 
 
 def require_stirrup() -> None:
@@ -18,36 +21,31 @@ def require_stirrup() -> None:
     if sys.version_info < (3, 12):
         here = f"{sys.version_info.major}.{sys.version_info.minor}"
         raise InputError(f"Stirrup needs Python 3.12 or later, and this is {here}. On a newer Python, {extra}")
-    if importlib.util.find_spec("stirrup") is None:
-        raise InputError(f"Stirrup is not installed; {extra}")
+    for package in ("stirrup", "anthropic"):
+        if importlib.util.find_spec(package) is None:
+            raise InputError(f"{package.title()}'s library is not installed; {extra}")
 
 
 @dataclass(frozen=True)
 class ModelAgent:
-    model: str
-    base_url: str
-    api_key: str | None = field(repr=False)
-    max_turns: int
-    max_tokens: int
-    context_window: int
-    reasoning_effort: str | None
+    model: Model
 
     def profile(self) -> Profile:
-        settings = {
-            "max_turns": self.max_turns,
-            "max_tokens": self.max_tokens,
-            "context_window": self.context_window,
-            "reasoning_effort": self.reasoning_effort,
-        }
         return Profile(
-            name=f"stirrup:{self.model}",
-            # Not the address, which for a model of one's own differs from machine to machine.
-            identity={**settings},
+            name=f"stirrup:{self.model.name}",
+            identity=self.model.identity,
             sandboxed=True,
-            options={**settings, "base_url": without_credentials(self.base_url)},
+            options=self.model.settings,
             versions={"stirrup": importlib.metadata.version("stirrup")},
-            secrets=Secrets.of([self.api_key, *credentials_in(self.base_url)]),
+            secrets=self.model.secrets,
         )
+
+    def check(self, progress: Progress) -> None:
+        """Tries the settings on the endpoint, and raises an error that names the flag if one is wrong."""
+        progress(f"Trying {self.model.name} at {self.model.address}, through the {self.model.api} API")
+        from kubedrill.agents.models import preflight
+
+        asyncio.run(preflight.check(self.model, progress))
 
     def attend(self, page: Page) -> Ending:
         from kubedrill.agents.conversation import Conversation
@@ -56,7 +54,8 @@ class ModelAgent:
 
         def shift() -> Ending:
             nonlocal turns
-            conversation = Conversation(replace(self, max_turns=max(1, self.max_turns - turns)), workbench, page.clock)
+            model = replace(self.model, max_turns=max(1, self.model.max_turns - turns))
+            conversation = Conversation(model, partial(shell.run, workbench), page.clock)
             try:
                 ended_by = asyncio.run(conversation.hold(page.task))
             finally:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from kubedrill.suite.streaming import Telemetry
 
 _AGENTS = "triage, idle or another baseline; script:FILE; stirrup:MODEL; image:REF; service:URL; host:COMMAND."
+_APIS = click.Choice(["chat", "responses", "messages"])
 _COUNT = click.IntRange(1, 10**8)
 
 
@@ -30,12 +31,13 @@ _COUNT = click.IntRange(1, 10**8)
 @click.option("--time-limit", type=options.SECONDS, default=1800, show_default=True, help="The agent's seconds.")
 @click.option("--retries", type=click.IntRange(0, 20), default=2, show_default=True, help="Of an episode in error.")
 @click.option("--dry-run", is_flag=True, help="Estimate the time and the disk, and play nothing.")
-@click.option("--base-url", metavar="URL", help="stirrup: an OpenAI-compatible API.  [default: $OPENAI_BASE_URL]")
+@click.option("--base-url", metavar="URL", help="stirrup: the model's API.  [default: $OPENAI_BASE_URL]")
+@click.option("--api", type=_APIS, help="stirrup: which API that is.  [default: by the address]")
 @click.option("--api-key-env", metavar="NAME", help="stirrup: the key's variable.  [default: OPENAI_API_KEY]")
 @click.option("--max-turns", type=_COUNT, metavar="N", help="stirrup: the model's turns.  [default: 100]")
 @click.option("--max-tokens", type=_COUNT, metavar="N", help="stirrup: of one reply.  [default: 16384]")
 @click.option("--context-window", type=_COUNT, metavar="N", help="stirrup: the model's tokens.  [default: 128000]")
-@click.option("--reasoning-effort", metavar="LEVEL", help="stirrup: passed on to the model.")
+@click.option("--reasoning-effort", metavar="LEVEL", help="stirrup: such as none, low or high.")
 @click.option("--agent-env", multiple=True, metavar="NAME[=VALUE]", help="image, host: kept out of the record.")
 @click.option("--agent-setting", multiple=True, metavar="NAME[=VALUE]", help="image, host: a recorded variable.")
 @click.option("--allow-host", multiple=True, metavar="HOST[:PORT]", help="image: a host that it may reach.")
@@ -76,6 +78,7 @@ def run(
     snapshots and `sample` run offline, with no cluster.
     """
     from kubedrill.agents.choosing import AgentFlags, choose_agent
+    from kubedrill.agents.harness import ModelAgent
     from kubedrill.cli import results
     from kubedrill.cli.board import watching
     from kubedrill.model.episode import AgentSpec
@@ -101,6 +104,8 @@ def run(
     with watching((label for _, label in schedule.episodes), prompts=given.asks_a_person) as (progress, finished):
         responder = chosen if isinstance(chosen, AgentSpec) else chosen(progress)
         plays, about = schedule.plays(responder, out, terms), schedule.describe(responder, terms)
+        if isinstance(responder, ModelAgent) and len(runs.saved_results(about, plays, out)) < len(plays):
+            responder.check(progress)
         outcome = runs.play_run(about, plays, out, progress, finished, parallel=parallel, retries=retries)
     if outcome.failed_tries:
         click.echo(f"{outcome.failed_tries} tries ended in an error. {out / 'errors.jsonl'} lists them.", err=True)
