@@ -65,7 +65,7 @@ def test_right_settings_pass(harness, provider, flags):
         (Vllm(trial=[Turn('<tool_call>{"name": "run_shell"}')]), {}, "only said '<tool_call>"),
         (Vllm(thought=None), {"reasoning_effort": "high"}, "the model did not reason"),
         (Vllm(), {"reasoning_effort": "none"}, "the model reasoned"),
-        (Chat(trial=[Turn("Well,", is_cut_off=True)]), {}, "--max-tokens"),
+        (Chat(trial=[Turn("Well,", is_cut_off=True)]), {}, "Raise --max-tokens"),
         (Chat(trial=[(200, b"<html>Our models and tools</html>")]), {}, "Check --base-url"),
     ],
 )

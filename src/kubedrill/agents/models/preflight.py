@@ -25,7 +25,7 @@ _HIDES_NOTHING = ("vllm", "llamacpp")
 _SYSTEM = "You are an AI agent. Complete the task with the tools provided."
 _TASK = "Call run_shell once, with a command that prints the smallest prime above 90."
 _NO_TOOLS = (
-    "--agent needs a model that is served with tool calls. vLLM needs --enable-auto-tool-choice and the model's "
+    "The model must be served with tool calls: vLLM needs --enable-auto-tool-choice and the model's "
     "--tool-call-parser, and llama.cpp needs --jinja and a chat template with tools"
 )
 _LIMITS = "Set --context-window and --max-tokens to what the model takes"
@@ -65,7 +65,10 @@ async def _check(client: Client, model: Model, progress: Progress) -> None:
         said = model.secrets.hidden(reply.text or reply.stopped_for or "")[:200]
         raise InputError(f"{model.name} was asked {_TRIES} times to call a tool, and only said {said!r}. {_NO_TOOLS}")
     if reply.cut_off_by:
-        raise InputError(f"{model.name} did not finish one small tool call in {model.max_tokens} tokens. {_LIMITS}")
+        raise InputError(
+            f"{model.name} did not finish one small tool call in {model.max_tokens} tokens. "
+            f"Raise --max-tokens if it reasons at length. {_NO_TOOLS}"
+        )
     if sign := _sign_of_ignored_effort(model, listing, reply):
         raise InputError(
             f"{model.address} ignores --reasoning-effort {model.reasoning_effort} for {model.name}: {sign}. "
