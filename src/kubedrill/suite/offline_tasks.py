@@ -2,10 +2,13 @@
 
 import hashlib
 import shutil
+import tarfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from filelock import FileLock
 
 from kubedrill import assets
 from kubedrill.cluster.home import Home
@@ -13,15 +16,17 @@ from kubedrill.errors import InputError
 from kubedrill.generation.briefing import offline_task
 from kubedrill.model.key import KEY_FILE, Grouping
 from kubedrill.model.offline import ABOUT_FILE, About
-from kubedrill.model.record import read_model
-from kubedrill.suite.folders import appearing
+from kubedrill.model.record import RecordFolder, read_model
+from kubedrill.scoring.answer import decode
+from kubedrill.suite.evidence import evidence_in
+from kubedrill.suite.folders import appearing, make_folder
 
 SAMPLE = "sample"
 
 _SAMPLE_ARCHIVE = assets.ROOT / "scenarios/sample.tar.xz"
-_SIGNALS = ("k8s_*_raw.tsv", "otel_*_raw.tsv", "alerts", "metrics")
-# ITBench keeps the key beside the evidence, and its agent leaves earlier answers there.
-_SECRETS = ("ground_truth", "agent_output", "judge_output")
+_UNPACKING_S = 120
+_TABLES = ("k8s_*_raw.tsv", "otel_*_raw.tsv")
+_SIGNALS = (*_TABLES, "alerts", "alerts_*.json", "metrics")
 
 
 @dataclass(frozen=True)
@@ -31,22 +36,12 @@ class OfflineTask:
     """Of task.md."""
     snapshot: Path
     key_file: Path
+    files: dict[str, Path]
+    """All that the agent may see, by its path in snapshot/."""
 
     @property
     def name(self) -> str:
         return self.about.name
-
-    @cached_property
-    def files(self) -> dict[str, Path]:
-        """All that the agent may see, by its path in snapshot/."""
-        named = {path.relative_to(self.snapshot).as_posix(): path for path in sorted(self.snapshot.rglob("*"))}
-        return {
-            name: path
-            for name, path in named.items()
-            if path.is_file()
-            and not any(part.lower().startswith((".", *_SECRETS)) for part in name.split("/"))
-            and not path.samefile(self.key_file)
-        }
 
     @cached_property
     def digest(self) -> str:
@@ -73,12 +68,12 @@ def find_offline_tasks(arguments: Sequence[str]) -> list[OfflineTask]:
 
 
 def _tasks_below(path: Path) -> Iterator[OfflineTask]:
-    # A live result has a key and a snapshot too, but its key asks for masked causes.
-    if not path.is_dir() or (path / "result.json").exists():
+    # An episode's folder has a key and a snapshot too, but its key asks for masked causes.
+    if not path.is_dir() or (RecordFolder(path).result.exists() and (path / "record").is_dir()):
         return
-    if (path / ABOUT_FILE).exists() and (path / "snapshot").is_dir():
+    if (path / ABOUT_FILE).exists():
         yield _captured(path)
-    elif (path / KEY_FILE).exists() or any(path.glob(_SIGNALS[0])):
+    elif (path / KEY_FILE).exists() or any(any(path.glob(pattern)) for pattern in _TABLES):
         yield _of_itbench(path)
     else:
         for child in sorted(child for child in path.iterdir() if not child.name.startswith(".")):
@@ -86,12 +81,17 @@ def _tasks_below(path: Path) -> Iterator[OfflineTask]:
 
 
 def _captured(folder: Path) -> OfflineTask:
+    if not (folder / "snapshot").is_dir():
+        raise InputError(f"{folder} has {ABOUT_FILE} but no snapshot/; copy or capture the task again")
     Grouping.read(folder / KEY_FILE)
     try:
-        text = (folder / "task.md").read_text("utf-8-sig", "replace")
+        text = decode((folder / "task.md").read_bytes()).replace("\r\n", "\n")
     except OSError as error:
         raise InputError(f"cannot read {folder / 'task.md'}: {error.strerror}") from None
-    return OfflineTask(read_model(folder / ABOUT_FILE, About), text, folder / "snapshot", folder / KEY_FILE)
+    if not text.strip():
+        raise InputError(f"{folder / 'task.md'} is empty; copy or capture the task again")
+    about, snapshot = read_model(folder / ABOUT_FILE, About), folder / "snapshot"
+    return OfflineTask(about, text, snapshot, folder / KEY_FILE, evidence_in(snapshot, folder / KEY_FILE))
 
 
 def _of_itbench(folder: Path) -> OfflineTask:
@@ -100,12 +100,17 @@ def _of_itbench(folder: Path) -> OfflineTask:
         raise InputError(f"{folder} holds a key, but neither a snapshot of ITBench's nor {ABOUT_FILE} and snapshot/")
     type_ = "incident" if any(group.root_cause for group in key.groups) else "false-alarm"
     about = About.model_validate({"name": folder.resolve().name.lstrip("."), "type": type_, "task_digest": ""})
-    return OfflineTask(about, offline_task(), folder, folder / KEY_FILE)
+    return OfflineTask(about, offline_task(), folder, folder / KEY_FILE, evidence_in(folder, folder / KEY_FILE))
 
 
 def _unpacked_sample() -> Path:
     folder = Home.current().path / f"{SAMPLE}-{hashlib.sha256(_SAMPLE_ARCHIVE.read_bytes()).hexdigest()[:7]}"
-    if not folder.exists():
-        with appearing(folder) as whole:
-            shutil.unpack_archive(_SAMPLE_ARCHIVE, whole)
+    make_folder(folder.parent)
+    # Commands that start together would replace the folder under each other.
+    with FileLock(folder.with_suffix(".lock"), timeout=_UNPACKING_S), tarfile.open(_SAMPLE_ARCHIVE) as archive:
+        sizes = {folder / member.name: member.size for member in archive if member.isfile()}
+        # A cache cleaner may have taken some of the files.
+        if not all(path.is_file() and path.stat().st_size == size for path, size in sizes.items()):
+            with appearing(folder) as whole:
+                shutil.unpack_archive(_SAMPLE_ARCHIVE, whole)
     return folder
