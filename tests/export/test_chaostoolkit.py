@@ -53,6 +53,25 @@ def test_chaos_discover_lists_the_activities(chaos, tmp_path):
     assert "customers_are_served" in {activity["name"] for activity in found if activity["type"] == "probe"}
 
 
+@pytest.mark.parametrize(
+    ("injecting", "first_step"),
+    [("echo NotFound >&2; exit 1", "failed"), ("kill -INT $PPID; sleep 5", None)],
+    ids=["failed", "ctrl-c"],
+)
+def test_a_run_whose_fault_was_not_made_fails_and_is_rolled_back(
+    chaos, experiment, serve, tmp_path, injecting, first_step
+):
+    kubectl = tmp_path / "kubectl"
+    kubectl.write_text(f'#!/bin/sh\n[ "$1" = config ] || [ -e tried ] || {{ touch tried; {injecting}; }}\n')
+    kubectl.chmod(0o755)
+    prometheus = serve(lambda request: (200, {"data": {"result": [{}]}}))
+    done = chaos("run", experiment, PROMETHEUS_URL=prometheus.url, PATH=f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    journal = json.loads((tmp_path / "journal.json").read_text())
+    assert (done.returncode, journal["status"]) == (1, "interrupted"), done.stderr
+    assert [activity.get("status") for activity in journal["run"]] == [first_step]
+    assert [activity["status"] for activity in journal["rollbacks"]] == ["succeeded"] * 2
+
+
 def test_only_the_namespace_is_left_for_chaos_toolkit_to_fill_in():
     document = shipped_faults()["memory-quota"][0].as_json()
     command = ["echo", "$episode $$ $${prometheus_url}", "${shop.namespace}"]

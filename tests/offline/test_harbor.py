@@ -1,7 +1,10 @@
+import errno
 import json
+import os
 import subprocess
 import sys
 import tomllib
+from unittest.mock import Mock
 
 import pytest
 
@@ -45,3 +48,24 @@ def test_an_export_replaces_only_an_earlier_export(invoke, exported, captured, i
     (exported / "tests/kubedrill").rename(exported / "tests/mine")
     assert "something other than an exported task" in invoke("export", "harbor", captured, "--out=harbor").stderr
     assert "no reference solution" in invoke("export", "harbor", itbench, "--out=other").stderr
+
+
+def test_the_agent_has_no_network(exported):
+    assert tomllib.loads((exported / "task.toml").read_text())["agent"]["network_mode"] == "no-network"
+
+
+def test_under_a_strict_umask_only_the_tasks_own_folder_is_private(invoke, captured, tmp_path):
+    usual = os.umask(0o077)
+    try:
+        invoke("export", "harbor", captured, "--out=harbor")
+    finally:
+        os.umask(usual)
+    (folder,) = (tmp_path / "harbor").iterdir()
+    modes = {(path.is_dir() or path.suffix == ".sh", path.stat().st_mode & 0o777) for path in folder.rglob("*")}
+    assert (folder.stat().st_mode & 0o777, modes) == (0o700, {(True, 0o755), (False, 0o644)})
+
+
+def test_a_full_disk_is_named_and_leaves_no_half_task(invoke, captured, tmp_path, monkeypatch):
+    monkeypatch.setattr("shutil.copyfile", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+    assert "Make room" in invoke("export", "harbor", captured, "--out=harbor").stderr
+    assert not any((tmp_path / "harbor").iterdir())

@@ -15,6 +15,7 @@ import sys
 from harbor.models.task.task import Task
 task = Task(sys.argv[1])
 print(Task.is_valid_dir(sys.argv[1]), task.config.agent.user, task.paths.solve_path.exists(), task.instruction[:17])
+print(task.config.agent.explicit_phase_policy().network_mode.value)
 """
 
 
@@ -67,4 +68,4 @@ def test_their_reader_finds_it(replies, names, tool, expected):
 
 def test_harbors_loader_accepts_an_export(sample, tmp_path):
     (folder,) = export_tasks([sample], tmp_path)
-    assert peers_python("-c", LOAD, folder) == "True app True # You are on call\n"
+    assert peers_python("-c", LOAD, folder) == "True app True # You are on call\nno-network\n"

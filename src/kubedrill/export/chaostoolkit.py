@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from kubedrill.chaos import activities, probes
+from kubedrill.chaos import activities, controls, probes
 from kubedrill.errors import InputError
 from kubedrill.model.base import ref_of
 from kubedrill.model.kinds import is_outside
@@ -49,9 +49,17 @@ def experiment_of(plan: Plan) -> dict[str, Any]:
             "episode": activities.probe("the suffix of the shop's namespace", probes.episode_suffix),
         },
         "steady-state-hypothesis": {"title": "The shop serves its customers", "probes": [served]},
-        "method": [*map(activity_of, method), awaiting("wait until customers are hurt", hurt=True)],
-        "rollbacks": [*map(activity_of, fixes), awaiting("wait until customers are served", hurt=False)],
+        "method": [*map(_required, [*map(activity_of, method), awaiting("wait until customers are hurt", hurt=True)])],
+        # One fix that fails must not keep the others from being made.
+        "rollbacks": [*map(activity_of, fixes), _required(awaiting("wait until customers are served", hurt=False))],
+        # By default, an interrupted run leaves the shop broken.
+        "runtime": {"rollbacks": {"strategy": "always"}},
     }
+
+
+def _required(activity: activities.Activity) -> activities.Activity:
+    control = {"name": "stop on failure", "provider": {"type": "python", "module": controls.__name__}}
+    return activity | {"controls": [control]}
 
 
 def names_an_image(plan: Plan) -> bool:

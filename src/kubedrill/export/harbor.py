@@ -1,7 +1,7 @@
 """Writes an offline task in Harbor's task format."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import jinja2
@@ -16,7 +16,6 @@ from kubedrill.suite.folders import appearing, is_free
 from kubedrill.suite.offline_tasks import OfflineTask
 
 _SKELETON = Path(__file__).with_name("harbor_task")
-_LITTER = shutil.ignore_patterns("__pycache__")
 
 
 def export_tasks(tasks: Sequence[OfflineTask], out: Path) -> list[Path]:
@@ -34,20 +33,31 @@ def export_tasks(tasks: Sequence[OfflineTask], out: Path) -> list[Path]:
 
 
 def _write(task: OfflineTask, folder: Path) -> None:
-    shutil.copytree(_SKELETON, folder, ignore=_LITTER, dirs_exist_ok=True)
+    _copy(_files_below(_SKELETON), folder)
     write_whole(folder / "instruction.md", f"{task.text}\nYour working directory is `{WORK_DIR}`.\n")
     settings: jinja2.Template = jinja2.Template((folder / "task.toml").read_text(), keep_trailing_newline=True)
     write_whole(folder / "task.toml", settings.render(about=task.about))
-    for name, path in task.files.items():
-        copy = folder / "environment/snapshot" / name
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, copy)
+    _copy(task.files, folder / "environment/snapshot")
 
     write_whole(folder / "tests/key.json", Grouping.read(task.key_file).model_dump_json(indent=2) + "\n")
-    shutil.copytree(assets.PACKAGE / "scoring", folder / "tests/kubedrill/scoring", ignore=_LITTER)
-    shutil.copy(assets.PACKAGE / "errors.py", folder / "tests/kubedrill")
+    _copy(_files_below(assets.PACKAGE / "scoring"), folder / "tests/kubedrill/scoring")
+    shutil.copyfile(assets.PACKAGE / "errors.py", folder / "tests/kubedrill/errors.py")
     write_whole(folder / "tests/kubedrill/__init__.py", "")
 
     solution = folder / "solution/solve.sh"
     write_whole(solution, f"#!/bin/bash\nset -eu\ncd {WORK_DIR}\n{answer_line(task.about.causes or [])}\n")
-    solution.chmod(0o755)
+    # Other users read these in the container. The task's own folder keeps the umask, and so guards the key here.
+    for path in folder.rglob("*"):
+        path.chmod(0o755 if path.is_dir() or path.suffix == ".sh" else 0o644)
+
+
+def _files_below(folder: Path) -> dict[str, Path]:
+    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+    return {name: path for name, path in files.items() if "__pycache__" not in name}
+
+
+def _copy(files: Mapping[str, Path], folder: Path) -> None:
+    """Unlike shutil.copytree, it lets the error of a full disk through as it is."""
+    for name, path in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / name)

@@ -6,4 +6,6 @@ RUN apt-get update \
  && install --directory --mode=1777 /incident
 # The agent is not root, so it can change neither the snapshot nor the Python that verifies its answer.
 COPY snapshot /incident/snapshot
+# COPY keeps the files' modes, which a checkout under a strict umask has narrowed.
+RUN chmod -R a+rX,go-w /incident/snapshot
 WORKDIR /incident
