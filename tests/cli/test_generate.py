@@ -141,3 +141,21 @@ def test_a_suite_that_has_lost_a_task_is_not_played(generate, invoke):
     next(Path("suite").glob("task-*.yaml")).unlink()
     done = invoke("run", "suite", "--agent=idle", "--out=out", "--dry-run")
     assert (done.exit_code, "suite lacks 1 of the tasks in its manifest.json" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("argument", ["all/suite", "all"])
+@pytest.mark.parametrize(("name", "message"), [(None, "one was edited"), ("more.yaml", "more.yaml was added")])
+def test_a_suite_that_no_longer_matches_its_hash_is_not_played(generate, invoke, argument, name, message):
+    generate("--count 2 --out all/suite")
+    task = next(Path("all/suite").glob("task-*.yaml"))
+    task.with_name(name or task.name).write_text(task.read_text().replace("seed: ", "seed: 1"))
+    done = invoke("run", argument, "--agent=idle", "--out=out", "--dry-run")
+    assert (done.exit_code, "no longer match the hash" in done.stderr, message in done.stderr) == (2, True, True)
+
+
+def test_a_suite_survives_windows_line_ends_and_the_hidden_files_of_macos(generate):
+    generate("--count 2 --out suite")
+    task = next(Path("suite").glob("task-*.yaml"))
+    task.write_bytes(task.read_bytes().replace(b"\n", b"\r\n"))
+    task.with_name(f"._{task.name}").write_bytes(b"\0\5\x16\7")
+    assert len(read_scenarios(["suite"])) == 2

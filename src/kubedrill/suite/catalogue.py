@@ -11,12 +11,12 @@ from kubedrill.generation.planning import Site, make_plan
 from kubedrill.model.base import digest
 from kubedrill.model.certificate import current_certificate
 from kubedrill.model.fault import FaultSpec
-from kubedrill.model.files import FileError, read_resources
+from kubedrill.model.files import FileError, files_in, read_resources
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion
 from kubedrill.model.resources import Fault, Scenario
 from kubedrill.model.scenario import FaultUse, ScenarioSpec
-from kubedrill.model.suite import MANIFEST_FILE, manifest_in
+from kubedrill.model.suite import MANIFEST_FILE, manifest_in, suite_hash
 from kubedrill.suite.validation import examine
 
 Found = list[tuple[Fault | Scenario, Path]]
@@ -101,7 +101,8 @@ def _split(arguments: Sequence[str]) -> tuple[dict[str, Found], list[Path]]:
     for result in (result for path in paths for result in path.glob("**/result.json")):
         raise InputError(f"{result.parent} holds a result and not a task; `kubedrill capture` makes offline tasks")
     for path in paths:
-        _require_whole(path)
+        for manifest in (file for file in files_in(path) if file.name == MANIFEST_FILE):
+            _require_whole(manifest.parent)
     return {name: read_resources(known[name]) for name in ours}, paths
 
 
@@ -112,6 +113,16 @@ def _require_whole(folder: Path) -> None:
         raise InputError(
             f"{folder} lacks {len(lost)} of the tasks in its {MANIFEST_FILE}, such as {lost[0]}. "
             f"Put them back, or remove {MANIFEST_FILE} to play the rest"
+        )
+    files = {file.relative_to(folder).as_posix(): file for file in files_in(folder) if file != folder / MANIFEST_FILE}
+    # Git may check a file out with Windows line ends.
+    found = suite_hash({name: file.read_bytes().replace(b"\r\n", b"\n") for name, file in files.items()})
+    if manifest and found != manifest.hash:
+        added = [name for name in files if name.removesuffix(".yaml") not in manifest.tasks and "/" not in name]
+        raise InputError(
+            f"the files in {folder} no longer match the hash in its {MANIFEST_FILE}: "
+            f"{f'{added[0]} was added' if added else 'one was edited, added or removed'}. "
+            f"Generate the suite again, or remove {MANIFEST_FILE} to play them as they are"
         )
 
 
