@@ -160,8 +160,8 @@ spec:
                                 something works, and never that it fails.'
                               type: boolean
                         promql:
-                          description: A query that returns a series. Name the job, since the shop's pods can expose
-                            any metric.
+                          description: A query that returns a series. It must select a job, since the shop's pods
+                            can expose any metric.
                           type: string
                           minLength: 1
                         access:
@@ -300,8 +300,8 @@ spec:
                                 something works, and never that it fails.'
                               type: boolean
                         promql:
-                          description: A query that returns a series. Name the job, since the shop's pods can expose
-                            any metric.
+                          description: A query that returns a series. It must select a job, since the shop's pods
+                            can expose any metric.
                           type: string
                           minLength: 1
                         access:
@@ -864,8 +864,8 @@ spec:
                             something works, and never that it fails.'
                           type: boolean
                     promql:
-                      description: A query that returns a series. Name the job, since the shop's pods can expose
-                        any metric.
+                      description: A query that returns a series. It must select a job, since the shop's pods can
+                        expose any metric.
                       type: string
                       minLength: 1
                     access:

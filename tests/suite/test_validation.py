@@ -1,7 +1,9 @@
 """`new fault` and `validate`, as a contributor uses them."""
 
+import errno
 import json
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import yaml
@@ -9,6 +11,7 @@ from click.testing import CliRunner
 
 from kubedrill.assets import ROOT
 from kubedrill.cli import main
+from kubedrill.model.files import read_resources
 
 FAULT = """\
 apiVersion: kubedrill.dev/v1alpha1
@@ -29,6 +32,7 @@ spec:
       - patch: {object: "Service/${target.service}", set: {/spec/ports/0/targetPort: http}}
 """
 STEP = FAULT.splitlines()[9]
+APP = "/spec/template/spec/containers/0"
 
 
 @pytest.fixture(autouse=True)
@@ -72,6 +76,27 @@ def test_what_kubectl_get_prints_is_valid():
     assert problems(yaml.safe_dump({"apiVersion": "v1", "kind": "List", "items": [document]})) == []
 
 
+def test_what_json_dumps_writes_is_read_as_it_was_meant():
+    document = yaml.safe_load(FAULT)
+    document["spec"]["summary"] = summary = "A fire 🔥, which JSON spells \\ud83d\\udd25."
+    assert problems(json.dumps(document)) == []
+    assert read_resources(Path("mine.yaml"))[0][0].spec.summary == summary
+
+
+def test_an_octal_mode_a_bare_quantity_and_the_shops_registry_are_valid():
+    container = "{name: a, image: registry.internal/shop/app:1, resources: {limits: {cpu: 0.5}}}"
+    spec = f"{{containers: [{container}], volumes: [{{name: a, secret: {{defaultMode: 0400}}}}]}}"
+    step = f"    - apply: {{apiVersion: v1, kind: Pod, metadata: {{name: a}}, spec: {spec}}}"
+    assert problems(FAULT.replace(STEP, f"{STEP}\n{step}")) == []
+
+
+def test_a_starting_point_that_could_not_be_written_does_not_block_the_next_try(monkeypatch):
+    with monkeypatch.context() as full:
+        full.setattr(Path, "write_text", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+        assert "cannot write mine.yaml: No space left" in kubedrill("new", "fault", "mine").stderr
+    assert kubedrill("new", "fault", "mine").exit_code == 0
+
+
 def test_problems_of_form_and_of_sense_come_together_with_their_lines():
     text = FAULT.replace("network", "netwrok").replace(STEP, "    - delete: {object: Service/carts}\n    - pacth: {}")
     found = problems(text[: text.index("  fixes:")])
@@ -90,7 +115,8 @@ def test_problems_of_form_and_of_sense_come_together_with_their_lines():
 
 
 @pytest.mark.parametrize(
-    ("check", "field"), [('sql: ""', "sql"), ('promql: ""', "promql"), ("rolledOut: Pod/a", "rolledOut")]
+    ("check", "field"),
+    [('sql: ""', "sql"), ('promql: ""', "promql"), ("promql: up == 1", "promql"), ("rolledOut: Pod/a", "rolledOut")],
 )
 def test_a_check_whose_outcome_is_foregone_is_refused(check, field):
     found = problems(f"{FAULT}  resolved: [{{says: it works, {check}}}]\n")
@@ -120,6 +146,22 @@ def test_a_target_that_does_not_fit_is_named():
         ("patch: {object: Service/cart, set: {/spec/ports/3/port: 1}}", "patch", "cannot patch Service/cart"),
         ("exec: {object: Deployment/cart, command: ['${HOME}']}", "exec.command[0]", "write $${HOME}"),
         ("delete: {object: cart}", "delete.object", "must be Kind/name"),
+        ("patch: {object: Deployment/cart, set: {/spec/replicas: two}}", "patch", "replicas: must be a whole number"),
+        ("patch: {object: Deployment/cart, set: {/spec/stratgy: {}}}", "patch", "did you mean 'strategy'?"),
+        ("patch: {object: Deployment/cart, set: {/spec/template: []}}", "patch", "must be a mapping"),
+        (
+            f"patch: {{object: Deployment/cart, set: {{{APP}/resources/limits/memory: 64MB}}}}",
+            "patch",
+            "not a quantity",
+        ),
+        (f"patch: {{object: Deployment/cart, set: {{{APP}/image: busybox}}}}", "patch", "will not admit 'busybox'"),
+        ("patch: {object: Service/cart, set: {/spec/type: NodePort}}", "patch", "only Services of type ClusterIP"),
+        ("apply: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: 1}}", "apply.data.a", "in quotes"),
+        (
+            "apply: {apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{image: 'redis:7'}]}}",
+            "apply.spec.containers[0].image",
+            "will not admit 'redis:7'",
+        ),
         ("wait: {}", "wait", "give exactly one of seconds, rolledOut"),
     ],
 )

@@ -9,7 +9,8 @@ from typing import Any
 from kubedrill.chaos import commands
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import KubeObject
-from kubedrill.model.steps import Step
+from kubedrill.model.steps import Exec, Step
+from kubedrill.waiting import wait_while
 
 __all__ = ["apply", "delete", "exec", "patch", "restart", "wait"]
 
@@ -35,7 +36,19 @@ def restart(spec: str, namespace: str = "", user: str = "") -> None:
 
 
 def exec(spec: dict[str, Any], namespace: str = "", user: str = "") -> None:
-    """Runs a `command` in a pod of the workload `object`."""
+    """Runs a `command` in a pod of the workload `object`, once it has one that runs."""
+    kubectl, ref = _kubectl(namespace, user), Exec.model_validate(spec).object
+
+    def obstacle() -> str | None:
+        done = kubectl.attempt("exec", "--pod-running-timeout=5s", ref, "--", "true")
+        if not done.returncode:
+            return None
+        # No wait helps if the workload itself is missing.
+        kubectl.run("get", ref)
+        return done.stderr.decode(errors="replace").strip()
+
+    # A rollout is not awaited, since a fix may have to enter a pod that is not ready.
+    wait_while(obstacle, f"a pod of {ref} runs", timeout_s=commands.ROLLOUT_TIMEOUT_S)
     _run({"exec": spec}, namespace, user)
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import platformdirs
 
+from kubedrill.errors import InputError
+
 
 @dataclass(frozen=True)
 class Home:
@@ -14,8 +16,11 @@ class Home:
 
     @classmethod
     def current(cls) -> "Home":
-        chosen = os.environ.get("KUBEDRILL_HOME") or platformdirs.user_cache_dir("kubedrill")
-        return cls(Path(chosen).expanduser().resolve())
+        try:
+            chosen = Path(os.environ.get("KUBEDRILL_HOME") or platformdirs.user_cache_dir("kubedrill")).expanduser()
+        except RuntimeError:
+            raise InputError("this user has no home directory; set KUBEDRILL_HOME to a folder for the cache") from None
+        return cls(chosen.resolve())
 
     @property
     def key(self) -> str:

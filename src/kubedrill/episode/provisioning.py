@@ -8,7 +8,7 @@ from kubedrill.episode.changes import make_changes
 from kubedrill.episode.stage import Stage
 from kubedrill.errors import InputError, KubedrillError
 from kubedrill.generation.manifests import render_for, shop_objects
-from kubedrill.generation.rehearsal import fold
+from kubedrill.generation.rehearsal import fold, with_waits
 from kubedrill.kube.api import NAMESPACE
 from kubedrill.kube.fields import pointers_of
 from kubedrill.kube.kubectl import Kubectl
@@ -80,7 +80,7 @@ def provision(stage: Stage) -> None:
         stage.shop.with_flags(f"--as={stage.team}").apply(objects)
     gateway = _existing(stage.api.get(SHOP_KINDS["Service"], "gateway", names.observers))
     kubectl.apply(render_for(plan, "workbench", gateway_ip=gateway["spec"]["clusterIP"], urls=urls("gateway")))
-    make_changes(stage, "setup", setup)
+    make_changes(stage, "setup", with_waits(setup, [part.workload for part in scenario.shop.all()]))
     stage.wait("every pod is ready", lambda: unready(stage) or _unready_observer(stage), timeout_s=_READY_S)
 
 

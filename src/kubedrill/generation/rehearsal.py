@@ -1,6 +1,6 @@
 """Plays steps on the shop's manifests, which finds a wrong name before a shop is built for it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from jsonpatch import JsonPatchException, JsonPointerException
@@ -8,7 +8,7 @@ from jsonpatch import JsonPatchException, JsonPointerException
 from kubedrill.model.base import KubeObject, ref_of, split_ref
 from kubedrill.model.kinds import CLUSTER_DNS, CLUSTER_KINDS, SHOP_KINDS, by_ref, is_outside
 from kubedrill.model.problems import Problem, Where, suggestion
-from kubedrill.model.steps import Step
+from kubedrill.model.steps import Step, Wait
 from kubedrill.scoring.entities import OFFSPRING
 
 
@@ -102,3 +102,13 @@ def fold(objects: list[KubeObject], steps: Sequence[Step]) -> tuple[list[KubeObj
         folded[ref_of(obj)] = obj
     # A pod that starts before its ConfigMap exists backs off for ten seconds.
     return sorted(folded.values(), key=lambda obj: obj["kind"] in OFFSPRING), steps[count:]
+
+
+def with_waits(setup: Sequence[Step], workloads: Collection[str]) -> list[Step]:
+    """Waits before the first command in each of the workloads: a database's pod runs before it takes connections."""
+    steps: list[Step] = []
+    for step in setup:
+        if step.exec and step.target in workloads and (wait := Step(wait=Wait(rolled_out=step.target))) not in steps:
+            steps.append(wait)
+        steps.append(step)
+    return steps

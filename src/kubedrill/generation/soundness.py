@@ -1,10 +1,13 @@
 """Why a well-formed Fault could not work. It is rehearsed with every target and case that it lists."""
 
 import random
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from kubedrill.generation.admission import refusals_of
 from kubedrill.generation.parameters import draw, options_of, release_values
 from kubedrill.generation.placeholders import Values, fill, substitute
 from kubedrill.generation.planning import usual_shop
@@ -19,9 +22,17 @@ _STEP_FIELDS = ("setup", "inject", "fixes", "traps")
 _SUBJECTS = {"exec": "object", "probe": "like", "token": "secret"}
 
 
-def problems_of(fault: FaultSpec) -> list[Problem]:
-    """Placed under the spec. A problem that only some values have names the first of them."""
+ObjectCheck = Callable[[KubeObject], Iterable[Problem]]
+"""Gives the problems of one Kubernetes object, each placed within it."""
+
+
+def problems_of(fault: FaultSpec, *checks: ObjectCheck) -> list[Problem]:
+    """Placed under the spec. A problem that only some values have names the first of them.
+
+    The checks are made, beside that of admission, on each object that a step applies or patches.
+    """
     plan, objects, shop = usual_shop()
+    checks = (*checks, partial(refusals_of, images=plan.images))
     known = shop | release_values(plan, fault)
     trials: list[dict[str, str]] = [{}]
     trials += [{name: option} for name, parameter in fault.parameters.items() for option in options_of(parameter)]
@@ -29,7 +40,7 @@ def problems_of(fault: FaultSpec) -> list[Problem]:
     for given in trials:
         try:
             values = draw(fault.parameters, given, known, random.Random(0))
-            problems = list(_rehearse(fault, values, Rehearsal(dict(objects), plan.namespaces.shop, False)))
+            problems = list(_rehearse(fault, values, Rehearsal(dict(objects), plan.namespaces.shop, False), checks))
         except ProblemsError as error:
             problems = [problem.under("parameters") for problem in error.problems]
         note = "".join(f" (with {name} = {option})" for name, option in given.items())
@@ -39,14 +50,15 @@ def problems_of(fault: FaultSpec) -> list[Problem]:
     return [problem for problems in found.values() for problem in problems]
 
 
-def _rehearse(fault: FaultSpec, values: Values, shop: Rehearsal) -> Iterator[Problem]:
+def _rehearse(fault: FaultSpec, values: Values, shop: Rehearsal, checks: Sequence[ObjectCheck]) -> Iterator[Problem]:
     shop.may_leave = fault.scope == "cluster"
-    yield from _play(fault.setup, ("setup",), values, shop)
+    yield from _play(fault.setup, ("setup",), values, shop, checks)
     healthy = dict(shop.objects)
-    yield from _play(fault.inject, ("inject",), values, shop)
+    yield from _play(fault.inject, ("inject",), values, shop, checks)
     for field, repairs in (("fixes", fault.fixes), ("traps", fault.traps)):
         for name, steps in repairs.items():
-            yield from _play(steps, (field, name), values, replace(shop, objects=dict(shop.objects), may_leave=False))
+            broken = replace(shop, objects=dict(shop.objects), may_leave=False)
+            yield from _play(steps, (field, name), values, broken, checks)
 
     either = replace(shop, objects=healthy | shop.objects)
     for field, part in fault.as_json().items():
@@ -57,13 +69,26 @@ def _rehearse(fault: FaultSpec, values: Values, shop: Rehearsal) -> Iterator[Pro
                 yield from error.problems
 
 
-def _play(steps: Sequence[Step], where: Where, values: Values, shop: Rehearsal) -> Iterator[Problem]:
+def _play(
+    steps: Sequence[Step], where: Where, values: Values, shop: Rehearsal, checks: Sequence[ObjectCheck]
+) -> Iterator[Problem]:
     for index, step in enumerate(steps):
         try:
-            if problem := shop.play(fill(step, values)):
-                yield problem.under(*where, index)
+            yield from (problem.under(*where, index) for problem in _play_one(fill(step, values), shop, checks))
         except ProblemsError as error:
             yield from (problem.under(*where, index) for problem in error.problems)
+
+
+def _play_one(step: Step, shop: Rehearsal, checks: Sequence[ObjectCheck]) -> Iterator[Problem]:
+    def flaws() -> list[Problem]:
+        obj = shop.objects.get(step.target or "") if step.apply or step.patch else None
+        return [flaw for check in checks for flaw in check(obj)] if obj else []
+
+    earlier = flaws()
+    if problem := shop.play(step):
+        yield problem
+    for flaw in (flaw for flaw in flaws() if flaw not in earlier):
+        yield flaw.under("apply") if step.apply else Problem(("patch",), f"in {step.target}, {flaw}")
 
 
 def _check_refs(field: str, part: Any, fault: FaultSpec, shop: Rehearsal) -> Iterator[Problem]:
@@ -94,3 +119,6 @@ def _check_checks(checks: list[KubeObject], where: Where, shop: Rehearsal) -> It
             yield problem.under(*where, index, verb)
         elif verb == "rolledOut" and not str(ref).startswith(("Deployment/", "StatefulSet/")):
             yield Problem((*where, index, verb), "takes a Deployment or a StatefulSet")
+        elif verb == "promql" and not re.search(r"\bjob\s*[=!]", spec):
+            reason = "since an agent can make the shop's pods expose any metric"
+            yield Problem((*where, index, verb), f'must select a job, as in {{job="kube-state-metrics"}}, {reason}')

@@ -66,7 +66,7 @@ class Check(OneOf):
     probe: Probe | None = None
     """A command that exits with 0 in a pod of its own."""
     promql: str | None = Field(None, min_length=1)
-    """A query that returns a series. Name the job, since the shop's pods can expose any metric."""
+    """A query that returns a series. It must select a job, since the shop's pods can expose any metric."""
     access: Access | None = None
     """Whether someone may do something."""
     token: Token | None = None

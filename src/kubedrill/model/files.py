@@ -1,5 +1,7 @@
 """Reads Faults, Scenarios and policies, and reports every problem in a file at once, each with its line."""
 
+import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +17,7 @@ from kubedrill.model.crds import structural
 from kubedrill.model.dead_rules import PointersOf, dead_rules
 from kubedrill.model.problems import Problem, ProblemsError, Where, problems_in, suggestion
 from kubedrill.model.resources import Fault, Scenario
+from kubedrill.scoring.answer import decode
 
 MAX_FILE_BYTES = 256 * 1024
 MAX_NODES = 50_000
@@ -24,6 +27,7 @@ SUFFIXES = (".yaml", ".yml", ".json")
 S = TypeVar("S", bound=Spec)
 
 _KINDS = ("Fault", "Scenario")
+_ESCAPE = re.compile(r"(\\ud[89ab]..\\ud[c-f]..)|\\.", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -68,10 +72,13 @@ class Document:
 
     def parsed(self, model: type[S]) -> S:
         try:
-            return model.model_validate(self.data)
+            parsed = model.model_validate(self.data)
         except ValidationError as error:
             schema = model.model_json_schema()
             raise ProblemsError(problems_in(error, structural(schema, schema["$defs"]))) from None
+        if problems := list(_misread_numbers(self.node)):
+            raise ProblemsError(problems)
+        return parsed
 
     def locate(self, problem: Problem) -> Located:
         """At the field, or at the nearest parent of one that is missing."""
@@ -94,10 +101,11 @@ def _descend(node: yaml.Node, where: Where) -> tuple[yaml.Node, yaml.Node]:
 
 
 def files_in(path: Path) -> list[Path]:
-    """A folder stands for every YAML and JSON file below it."""
+    """A folder stands for every YAML and JSON file below it that is not hidden."""
     if not path.is_dir():
         return [path]
-    return sorted(file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and file.is_file())
+    files = (file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and file.is_file())
+    return sorted(file for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts))
 
 
 def read_resources(path: Path) -> list[tuple[Fault | Scenario, Path]]:
@@ -132,9 +140,12 @@ def read_documents(file: Path) -> list[Document]:
             data = stream.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise refusal(f"it is larger than the limit of {MAX_FILE_BYTES // 1024} KiB")
-        if _is_vast(data):
+        text = _with_whole_characters(decode(data))
+        if (line := _undecoded_line(text, data)) is not None:
+            raise refusal("it is not in UTF-8; save it as UTF-8", line)
+        if _is_vast(text):
             raise refusal(f"it is past the limit of {MAX_NODES} values or {MAX_DEPTH} levels")
-        nodes = list(yaml.compose_all(data, yaml.CSafeLoader))
+        nodes = list(yaml.compose_all(text, yaml.CSafeLoader))
         # PyYAML would keep the last of two values, and silently lose a fix or a trap.
         repeats = {key.start_mark.line + 1: key.value for node in nodes for key in _repeated_keys(node)}
         if repeats:
@@ -146,12 +157,41 @@ def read_documents(file: Path) -> list[Document]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         # Quoted with escapes, since the usual causes cannot be seen: a tab, or a space that is not one.
-        quoted = f", in {b''.join(data.splitlines()[line - 1 : line])[:80].decode(errors='replace')!a}" if line else ""
+        quoted = f", in {''.join(text.splitlines()[line - 1 : line])[:80]!a}" if line else ""
         raise refusal(f"it is not valid YAML: {error.problem}{quoted}", line) from None
     except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
         # The last two come from a value that does not fit its explicit tag, such as `!!bool maybe`.
         raise refusal(f"it is not valid YAML: {' '.join(str(error).split())}") from None
     return [item for document in whole for item in _items(document)]
+
+
+def _undecoded_line(text: str, data: bytes) -> int | None:
+    """Returns the line of the first character that stands for bytes which could not be decoded."""
+    before, mark, _ = text.partition("\ufffd")
+    return before.count("\n") + 1 if mark and mark.encode() not in data else None
+
+
+def _with_whole_characters(text: str) -> str:
+    """JSON spells an emoji as two halves, which is the one part of it that YAML cannot read."""
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+    return _ESCAPE.sub(lambda escape: json.loads(f'"{escape[1]}"') if escape[1] else escape[0], text)
+
+
+def _misread_numbers(node: yaml.Node, where: Where = ()) -> Iterator[Problem]:
+    """YAML reads 0123 as 83 and 1:30 as 90, where an author means a tag or a time. Only a file's mode is octal."""
+    if isinstance(node, yaml.SequenceNode):
+        for index, item in enumerate(node.value):
+            yield from _misread_numbers(item, (*where, index))
+    elif isinstance(node, yaml.MappingNode):
+        for key, value in node.value:
+            if not str(key.value).lower().endswith("mode"):
+                yield from _misread_numbers(value, (*where, str(key.value)))
+    elif node.tag.endswith(":int") and re.match(r"[-+]?0\d|.*:", node.value):
+        number = yaml.SafeLoader("").construct_document(node)
+        yield Problem(where, f"YAML reads {node.value} as {number}; put it in quotes, or write the plain number")
 
 
 def _items(document: Document) -> Iterator[Document]:
@@ -181,13 +221,13 @@ def _repeated_keys(node: yaml.Node) -> Iterator[yaml.Node]:
             yield from _repeated_keys(value)
 
 
-def _is_vast(data: bytes) -> bool:
+def _is_vast(text: str) -> bool:
     """Measures with aliases expanded, without expanding them: a few lines can stand for billions of values."""
     total = 0
     sizes: dict[str | None, tuple[int, int]] = {}
     # For each open collection: its anchor, the count at its start, and the deepest level reached inside it.
     opened: list[tuple[str | None, int, int]] = []
-    for event in yaml.parse(data, Loader=yaml.CSafeLoader):
+    for event in yaml.parse(text, Loader=yaml.CSafeLoader):
         values, levels = sizes.get(event.anchor, (1, 0)) if isinstance(event, yaml.AliasEvent) else (1, 0)
         if isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, total, 0))

@@ -172,6 +172,8 @@ class ShopSpec(Spec):
         for role in ("postgres", "valkey"):
             if self[role].replicas != 1:
                 raise ValueError(f"{role} does not replicate, so it must have 1 replica")
+        if self.database in ("postgres", "template0", "template1", "pgbouncer"):
+            raise ValueError(f"PostgreSQL or PgBouncer already has a database named {self.database!r}; choose another")
         return self
 
     def __getitem__(self, role: Role) -> Component:

@@ -24,8 +24,13 @@ def write_fault(name: str, out: Path) -> Path:
     text = text.replace("{name: NAME}", f"{{name: {json.dumps(name)}}}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(f"# yaml-language-server: $schema={SCHEMA.as_uri()}\n{text}")
+        path.touch(exist_ok=False)
     except OSError as error:
         raise InputError(f"cannot write {error.filename}: {error.strerror}") from None
+    try:
+        path.write_text(f"# yaml-language-server: $schema={SCHEMA.as_uri()}\n{text}", "utf-8")
+    except OSError as error:
+        # Or the next try would refuse to overwrite it.
+        path.unlink()
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
     return path

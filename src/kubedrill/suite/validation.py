@@ -13,6 +13,7 @@ from kubedrill.generation.planning import Site, make_plan
 from kubedrill.generation.releases import edited_files
 from kubedrill.generation.soundness import problems_of
 from kubedrill.kube.fields import pointers_of
+from kubedrill.kube.schemas import schema_problems
 from kubedrill.model.fault import FaultSpec
 from kubedrill.model.files import Document, FileError, Located, files_in, read_documents
 from kubedrill.model.problems import Problem, ProblemsError, Where
@@ -71,7 +72,7 @@ def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec]) -> Findings
 
 
 def _of_fault(fault: FaultSpec) -> Iterator[Problem]:
-    yield from (problem.under("spec") for problem in problems_of(fault))
+    yield from (problem.under("spec") for problem in problems_of(fault, schema_problems))
     for name, edits in fault.releases.items():
         try:
             edited_files(edits)
