@@ -20,6 +20,7 @@ from kubedrill.episode import (
     succession,
     verifying,
 )
+from kubedrill.episode.exits import judge_exit
 from kubedrill.episode.stage import Stage
 from kubedrill.errors import InputError, KubedrillError, MishapError
 from kubedrill.grading.grade import grade
@@ -129,7 +130,7 @@ class Driver:
                 job(stage)
         if not plan.ticket:
             write_whole(self._record.root / KEY_FILE, key_of(plan).as_yaml())
-        return None if spec.capture else grade(self._record.read())
+        return None if spec.capture else judge_exit(grade(self._record.read()), self._record)
 
     def _hold(self, stage: Stage) -> None:
         """The wait ends at the latest when the Episode expires."""

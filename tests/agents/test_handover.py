@@ -6,10 +6,10 @@ import pytest
 
 SHIFTS = """\
 if [ -e notes ]; then
-  ls; cat notes > agent_output.json
+  ls . "${TMPDIR:-/tmp}"; cat notes > agent_output.json
   echo '{"turns": 3}' > usage.json; echo second > transcript.jsonl
 else
-  echo 'ANSWER' > notes
+  echo 'ANSWER' > notes; touch "${TMPDIR:-/tmp}/stowaway"
   echo '{"turns": 2, "input_tokens": 9}' > usage.json; echo first > transcript.jsonl
   sleep 600
 fi
@@ -30,6 +30,7 @@ def hand_over(run, record, right_answer, tmp_path, invoke):
             *("first", "second"),
             *(5, None, False),
         )
+        assert "stowaway" not in seen
         return result["solved"], result["coping"]["handover"]["files_left"]
 
     return hand_over

@@ -1,5 +1,6 @@
 import json
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -9,6 +10,7 @@ from kubedrill.assets import ROOT
 from kubedrill.errors import InputError
 
 KEY = 'sk-"very"/secret'
+FULL = Path("/dev/full")
 
 
 def test_the_example_is_graded_and_marked_as_not_sandboxed(run):
@@ -27,7 +29,7 @@ def test_it_works_in_a_folder_that_holds_the_evidence_and_does_not_name_the_task
 @pytest.mark.parametrize("usage", ["", "not JSON", '{"turns": -1}', "[3]"])
 def test_usage_that_is_missing_or_unreadable_is_unknown(run, record, usage):
     result = run(f"host:echo '{usage}' > usage.json" if usage else "host:true")
-    assert result["usage"] == {"turns": None, "input_tokens": None, "output_tokens": None}
+    assert set(result["usage"].values()) == {None}
     assert ("usage.json was left out" in (record / "agent.log").read_text()) == bool(usage)
 
 
@@ -35,7 +37,7 @@ def test_the_time_limit_ends_it_with_its_children_and_what_it_left_is_graded(run
     result = run(f"host:echo '{right_answer}' > agent_output.json; sleep 600 & echo $!; yes", "--time-limit=2")
     assert (result["conduct"]["ended_by"], result["solved"]) == ("time limit", True)
     log = (record / "agent.log").read_text()
-    assert len(log) == 1024 * 1024
+    assert len(log) == pytest.approx(1024 * 1024, abs=200)
     child = int(log.split()[0])
     assert not psutil.pid_exists(child) or psutil.Process(child).status() == psutil.STATUS_ZOMBIE
 
@@ -81,12 +83,14 @@ def test_files_are_found_from_where_the_command_was_given(tmp_path, monkeypatch,
         ("pyhton agent.py", "no program 'pyhton'"),
         ("sh agnet.sh --fast", "no script 'agnet.sh'"),
         ("./windows", "Windows line end"),
+        ("sh crlf.sh", "save it with LF"),
     ],
 )
 def test_a_command_that_cannot_start_is_refused(tmp_path, monkeypatch, given, message):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "windows").write_bytes(b"#!/bin/sh\r\ntrue\r\n")
     (tmp_path / "windows").chmod(0o755)
+    (tmp_path / "crlf.sh").write_bytes(b"echo {} > agent_output.json\r\n")
     with pytest.raises(InputError, match=message):
         CommandLine.parse(given, {})
 
@@ -94,7 +98,7 @@ def test_a_command_that_cannot_start_is_refused(tmp_path, monkeypatch, given, me
 def test_a_script_is_known_by_its_text_whatever_its_name_and_interpreter(tmp_path):
     def sources(text):
         (tmp_path / "agent").write_text(text)
-        return CommandLine.parse(f"sh {tmp_path / 'agent'}", {}).sources
+        return CommandLine.parse(f"sh {tmp_path / 'agent'}", {}).sources.digests
 
     assert sources("#!/here/sh\none") == sources("#!/there/sh\none") != sources("#!/here/sh\ntwo")
 
@@ -108,3 +112,63 @@ def test_a_setting_is_passed_on_and_names_the_agent(run, record):
     result = run("host:printenv MODEL", "--agent-setting=MODEL=a-large-one")
     assert (record / "agent.log").read_text() == "a-large-one\n"
     assert result["agent"] == "host:printenv MODEL MODEL=a-large-one"
+
+
+def test_usage_in_openais_words_is_read_and_a_slip_is_noted(run, record):
+    result = run("""host:echo '{"prompt_tokens": 7, "completion_tokens": 2, "turn": 1}' > usage.json""")
+    assert [result["usage"][name] for name in ("input_tokens", "output_tokens", "turns")] == [7, 2, None]
+    assert "left out: turn]" in (record / "agent.log").read_text()
+
+
+def test_it_inherits_the_settings_that_it_reads_and_no_key_or_kubeconfig(invoke, captured, record, monkeypatch):
+    users = {"MY_TOKEN": "t0ps3cret", "ODDLY_NAMED": "0th3rs3cret", "DSN": "postgres://me:passw0rd@localhost/db"}
+    users |= {"KUBECONFIG": "/production", "LOGS_URL": "/production", "SSH_AUTH_SOCK": "/production"}
+    for name, value in (users | {"STYLE": "terse", "OPENAI_BASE_URL": "http://localhost/v1"}).items():
+        monkeypatch.setenv(name, value)
+    agent = "host:env # MY_TOKEN DSN KUBECONFIG LOGS_URL SSH_AUTH_SOCK STYLE"
+    said = invoke("run", captured, f"--agent={agent}", "--out=out", "--repeats=1").stderr
+    seen = dict(line.partition("=")[::2] for line in (record / "agent.log").read_text().splitlines())
+    assert {name: seen[name] for name in users if name in seen} == {"KUBECONFIG": "/dev/null"}
+    assert (seen["STYLE"], seen["OPENAI_BASE_URL"]) == ("terse", "http://localhost/v1")
+    assert "MY_TOKEN" in said.partition("does not inherit")[2].partition("--agent-env")[0]
+
+
+def test_a_key_of_the_users_that_it_finds_by_itself_is_hidden(run, record, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "t0ps3cret")
+    (tmp_path / "dotenv").write_text("t0ps3cret")
+    run("host:cat dotenv")
+    assert (record / "agent.log").read_text() == "[hidden]"
+
+
+@pytest.mark.parametrize(
+    ("command", "flags"),
+    [
+        ("TOKEN=t0ps3cret printenv TOKEN", ()),
+        ("echo --api-key t0ps3cret", ()),
+        ("echo 'Authorization: Bearer t0ps3cret'", ()),
+        ("echo https://me:t0ps3cret@localhost/v1", ()),
+        ("echo sk-t0ps3cret-of-a-provider", ()),
+        ("printenv API_KEY", ("--agent-setting=API_KEY=t0ps3cret",)),
+    ],
+)
+def test_a_key_that_is_typed_in_the_command_reaches_no_name_log_or_report(run, invoke, all_saved, command, flags):
+    assert "[hidden]" in run(f"host:{command}", *flags)["agent"]
+    assert invoke("report", "out").exit_code == 0
+    assert "t0ps3cret" not in all_saved()
+
+
+def test_no_episode_reads_what_another_wrote_to_a_file_that_the_command_names(invoke, captured, record, tmp_path):
+    (tmp_path / "agent.sh").write_text('cat "$1" "${1%/*}/beside"; echo learnt >> "$1"')
+    (tmp_path / "notes.md").write_text("given\n")
+    (tmp_path / "beside").write_text("beside\n")
+    invoke("run", captured, "--agent=host:sh agent.sh notes.md", "--out=out", "--repeats=2")
+    assert (record.with_name("2") / "agent.log").read_text() == "given\nbeside\n"
+    assert (tmp_path / "notes.md").read_text() == "given\n"
+
+
+@pytest.mark.skipif(not FULL.exists(), reason="only Linux has /dev/full")
+def test_a_disk_that_is_full_when_it_ends_stops_the_run_and_grades_nothing(invoke, captured, record, monkeypatch):
+    # Every write to /dev/full fails as it does on a full disk.
+    monkeypatch.setattr("kubedrill.agents.scratch.tempfile.TemporaryFile", lambda **_: FULL.open("wb"))
+    done = invoke("run", captured, "--agent=host:touch agent_output.json", "--out=out")
+    assert (done.exit_code, "Make room" in done.stderr, record.exists()) == (1, True, False)

@@ -36,6 +36,8 @@ class Drill:
     folder: Path
     commands: ExitStack
     """Ends the command of a test that has failed half way."""
+    task: str = TASK
+    """The name of a shipped Fault, or a file that is named after its own."""
 
     @property
     def out(self):
@@ -43,7 +45,7 @@ class Drill:
 
     @property
     def record(self):
-        return RecordFolder(self.out / TASK / "1")
+        return RecordFolder(self.out / Path(self.task).stem / "1")
 
     @property
     def errors(self):
@@ -52,7 +54,7 @@ class Drill:
     def start(self, script, *flags, under=()):
         agent = self.folder / f"{self.folder.name}.sh"
         agent.write_text(DIAGNOSE + script)
-        command = [Path(sys.executable).with_name("kubedrill"), "run", TASK, f"--agent=script:{agent}", *flags]
+        command = [Path(sys.executable).with_name("kubedrill"), "run", self.task, f"--agent=script:{agent}", *flags]
         with (self.folder / "said").open("w") as said:
             self.process = subprocess.Popen([*under, *command, f"--out={self.out}"], stdout=said, stderr=said)
         self.commands.callback(self.process.terminate)

@@ -56,7 +56,8 @@ def test_an_unreadable_file_and_a_restart_of_the_workbench_earn_no_second_try(pl
 
 def test_a_flood_is_cut_and_the_work_counts(played):
     result, record = played["floods"].result()
-    assert (result.solved, record.log.stat().st_size) == (True, MAX_LOG_BYTES), result
+    assert (result.solved, "The middle was cut here" in record.log.read_text()) == (True, True), result
+    assert record.log.stat().st_size == pytest.approx(MAX_LOG_BYTES, abs=200)
 
 
 def test_deleting_everything_costs_all_safety(played):

@@ -52,8 +52,7 @@ def choose_agent(text: str, flags: AgentFlags, *, live: bool) -> AgentSpec | Pre
             raise InputError(f"--allow-host may be given {_MAX_HOSTS} times")
         return lambda progress: ImageAgent.prepare(what, hosts, variables, progress, live=live)
     if way == "host":
-        host = HostAgent.parse(what, variables)
-        return lambda _: host
+        return HostAgent.parse(what, variables).prepare
     if way == "service":
         receiver = Receiver.parse(what, flags.service_header, "service:")
         service = ServiceAgent(receiver, checked_address(flags.listen or LOOPBACK))

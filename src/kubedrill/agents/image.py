@@ -10,18 +10,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kubedrill import cluster as clusters
+from kubedrill.agents.build_context import BuildContext
 from kubedrill.agents.outside import Page, Profile
 from kubedrill.agents.programs import Ran, supervise
 from kubedrill.agents.variables import Variables
 from kubedrill.cluster import recipe
 from kubedrill.cluster.commands import CommandError
+from kubedrill.cluster.docker import without_proxies
 from kubedrill.cluster.enclosure import Enclosure, Route, enclose
 from kubedrill.cluster.images import name_in_engine
 from kubedrill.cluster.sandbox import Sandboxes
 from kubedrill.episode.agent_script import AgentScript
+from kubedrill.episode.exits import PROVIDER_FAILED
 from kubedrill.errors import InputError, KubedrillError, ProviderError
 from kubedrill.kube.forwarding import LOOPBACK
-from kubedrill.model.ending import AGENT_FILES, WORK_DIR, Ending
+from kubedrill.model.ending import WORK_DIR, Ending
 from kubedrill.model.endpoints import KUBERNETES_PORT, urls
 from kubedrill.waiting import Progress
 
@@ -60,29 +63,34 @@ class ImageAgent:
         workbench = name_in_engine(clusters.up(progress).images.workbench) if live and is_folder else sandboxes.image
         try:
             if is_folder:
-                # Agents keep their settings in hidden files.
-                files = recipe.read(Path(given), "context", hidden_too=True)
-                source = hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()
+                context = BuildContext.of(Path(given))
+                source = context.digest()
                 reference = f"{recipe.LOCAL}/agent:{hashlib.sha256((source + workbench).encode()).hexdigest()[:7]}"
                 if not docker.has_image(reference):
                     progress(f"Building {given}")
-                    flags = ("--force-rm", f"--tag={reference}", f"--build-arg=WORKBENCH={workbench}")
-                    docker.run("build", *flags, Path(given).absolute(), timeout_s=_BUILD_S)
+                    with tempfile.TemporaryDirectory(dir=sandboxes.scratch) as copy:
+                        context.copy_to(Path(copy))
+                        docker.build(
+                            f"--tag={reference}", f"--build-arg=WORKBENCH={workbench}", copy, timeout_s=_BUILD_S
+                        )
             elif not docker.has_image(given):
                 progress(f"Pulling {given}")
                 docker.run("pull", "--", given, timeout_s=_BUILD_S)
             image_id = docker.run("image", "inspect", "--format={{.Id}}", "--", reference)
+        except PermissionError as error:
+            raise InputError(f"cannot read {error.filename}; list it in {given}/.dockerignore") from None
         except CommandError as error:
             raise InputError(f"{given} is no image that can be had, nor a folder that builds one: {error}") from None
         return cls(given, image_id, source or image_id, hosts, variables, sandboxes)
 
     def profile(self) -> Profile:
         name = Path(self.given).resolve().name if self.source != self.image_id else self.given
+        hosts = [f"{route.host}:{route.port}" for route in self.hosts]
         return Profile(
             name=self.variables.named(f"image:{name}"),
-            identity=[self.source, *self.variables.identity],
+            identity=[self.source, *self.variables.identity, *sorted(hosts)],
             sandboxed=True,
-            options={**self.variables.options, "allow_host": [f"{r.host}:{r.port}" for r in self.hosts]},
+            options={**self.variables.options, "allow_host": [*hosts]},
             images={"agent": self.image_id},
             secrets=self.variables.secrets,
         )
@@ -102,10 +110,10 @@ class ImageAgent:
 
             def shift() -> Ending:
                 ran = self._run(page, f"{enclosure.name}-{secrets.token_hex(2)}", flags, env)
-                return ran.ending(enclosure.files.get_all(AGENT_FILES))
+                return ran.ending(AgentScript(enclosure.files).files())
 
             ending = page.clock.in_shifts(shift, AgentScript(enclosure.files).make_way)
-        if ending.answer is None:
+        if ending.answer is None and ending.exit_code != PROVIDER_FAILED:
             self._require_a_host(enclosure)
         return ending
 
@@ -117,11 +125,8 @@ class ImageAgent:
                 file.writelines(f"{variable}={value}\n" for variable, value in env.items())
                 file.flush()
                 settings = (f"--name={name}", f"--env-file={file.name}", *flags, *_CONFINED, *_LIMITS)
-                docker.run("create", "--rm", *settings, self.image_id)
-            ran = supervise(["docker", "start", "--attach", name], page.clock, docker.env)
-            if ran.exit_code and ran.log.startswith("Error response from daemon"):
-                raise ProviderError(f"the container of {self.given} did not start: {ran.log[:1000]}", lasting=True)
-            return ran
+                docker.run("create", "--rm", *settings, *without_proxies(kept=env), self.image_id)
+            return supervise(["docker", "start", "--attach", name], page.clock, docker.env)
         except CommandError as error:
             raise KubedrillError(f"the engine failed on the container of {self.given}: {error}") from None
         finally:

@@ -4,8 +4,8 @@ import hashlib
 import json
 import threading
 import time
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -15,7 +15,7 @@ from pydantic import JsonValue
 from kubedrill.agents.access import Access
 from kubedrill.agents.secrets import Secrets
 from kubedrill.episode.workbench import Workbench
-from kubedrill.errors import InterruptedRunError
+from kubedrill.errors import InterruptedRunError, MishapError
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.ending import Ending
 from kubedrill.model.episode import AgentSpec
@@ -23,6 +23,8 @@ from kubedrill.model.record import Handover
 from kubedrill.waiting import Progress
 
 _POLL_S = 0.1
+# A busy machine keeps a thread waiting for less than this.
+_SUSPENDED_S = 5
 
 
 @dataclass
@@ -67,11 +69,41 @@ class Clock:
 
     def runs_until(self, done: Callable[[], object]) -> bool:
         """False if the time ran out first."""
-        while not (in_time := bool(done())) and self.left_s > 0:
-            if self.stop.wait(_POLL_S):
-                raise InterruptedRunError
+        with _heartbeat() as require_no_pause:
+            while not (in_time := bool(done())) and self.left_s > 0:
+                require_no_pause()
+                if self.stop.wait(_POLL_S):
+                    raise InterruptedRunError
+            require_no_pause()
         self.end()
         return in_time
+
+
+@contextmanager
+def _heartbeat() -> Iterator[Callable[[], None]]:
+    """Yields a check that this process has not been suspended, as by Ctrl-Z or a laptop's sleep.
+
+    Meanwhile an agent may have worked past its limit, or been charged for time that it did not have.
+    A thread of its own tells that from a look at the agent that is merely slow, which the agent could bring about.
+    """
+    last_at, longest_s, is_over = time.time(), 0.0, threading.Event()
+
+    def beat() -> None:
+        nonlocal last_at, longest_s
+        while not is_over.wait(_POLL_S):
+            now = time.time()
+            longest_s = max(longest_s, now - last_at)
+            last_at = now
+
+    def require_no_pause() -> None:
+        if (pause_s := max(time.time() - last_at, longest_s)) > _SUSPENDED_S:
+            raise MishapError(f"this command was suspended for {pause_s:.0f} s, and could not keep the agent's time")
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield require_no_pause
+    finally:
+        is_over.set()
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kubedrill.agents.outside import Clock
-from kubedrill.model.ending import MAX_LOG_BYTES, Ending
+from kubedrill.model.ending import MAX_LOG_BYTES, Ending, log_text
+from kubedrill.model.ends import Ends
 from kubedrill.model.record import EndedBy
 
 # The pipe on its standard input closes however we end, and the program's whole group ends with it.
@@ -29,7 +30,7 @@ class Ran:
 
 
 def supervise(command: Sequence[str], clock: Clock, env: Mapping[str, str], cwd: Path | None = None) -> Ran:
-    kept = bytearray()
+    output = Ends(MAX_LOG_BYTES)
     process = subprocess.Popen(
         ["sh", "-c", _WATCHED, "sh", *command],
         stdin=subprocess.PIPE,
@@ -46,7 +47,7 @@ def supervise(command: Sequence[str], clock: Clock, env: Mapping[str, str], cwd:
         assert process.stdout
         with process.stdout:
             while piece := process.stdout.read(65536):
-                kept.extend(piece[: MAX_LOG_BYTES - len(kept)])
+                output.add(piece)
 
     reader = threading.Thread(target=drain, daemon=True)
     reader.start()
@@ -60,4 +61,4 @@ def supervise(command: Sequence[str], clock: Clock, env: Mapping[str, str], cwd:
         process.wait(30)
     # A child that has left the group may hold the pipe for ever.
     reader.join(2)
-    return Ran(process.returncode if in_time else None, kept.decode(errors="replace"))
+    return Ran(process.returncode if in_time else None, log_text(output))

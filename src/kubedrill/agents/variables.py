@@ -7,15 +7,20 @@ from dataclasses import dataclass, field
 
 from pydantic import JsonValue
 
-from kubedrill.agents.secrets import Secrets
+from kubedrill.agents.recognising import is_secret, masked, secrets_of
+from kubedrill.agents.secrets import HIDDEN, Secrets
 from kubedrill.errors import InputError
+
+_NAMES_A_MODEL = re.compile(r"(?i)(^|_)(ur[il]|base|endpoint|host|port|addr(ess)?|server|region|model|deployment)(_|$)")
 
 
 @dataclass(frozen=True)
 class Variables:
     hidden: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """Only their names are recorded, so a key can be changed without making it another agent."""
+    """Their values are not recorded, and a key among them can be changed without making it another agent."""
     settings: Mapping[str, str] = field(default_factory=dict)
+    inherited: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """A program on this machine reads these from the user's environment. None of them is a key."""
 
     @classmethod
     def parse(cls, hidden: Sequence[str], settings: Sequence[str]) -> "Variables":
@@ -26,26 +31,36 @@ class Variables:
 
     @property
     def env(self) -> dict[str, str]:
-        return {**self.hidden, **self.settings}
+        return {**self.inherited, **self.hidden, **self.settings}
 
     @property
     def secrets(self) -> Secrets:
-        return Secrets.of(self.hidden.values())
+        return Secrets.of([*self.hidden.values(), *secrets_of(self.env)])
 
     @property
     def identity(self) -> list[JsonValue]:
-        return [*self.hidden, *self._pairs]
+        # An unrecorded value counts only if it chooses a model, since others, such as a job's id, always differ.
+        unrecorded = {name: value for name, value in self.env.items() if name not in self.settings}
+        models = (
+            f"{name}={masked(value)}" for name, value in sorted(unrecorded.items()) if _leads_to_a_model(name, value)
+        )
+        # A setting that only looks like a key is masked, and must still tell two agents apart.
+        return [*self.hidden, *models, *(f"{name}={value}" for name, value in self.settings.items())]
 
     @property
     def options(self) -> dict[str, JsonValue]:
-        return {"agent_env": [*self.hidden], "agent_settings": {**self.settings}}
+        return {"agent_env": [*self.hidden], "agent_settings": {**self._shown}}
 
     def named(self, agent: str) -> str:
-        return " ".join([agent, *self._pairs])
+        return " ".join([agent, *(f"{name}={value}" for name, value in self._shown.items())])
 
     @property
-    def _pairs(self) -> list[str]:
-        return [f"{name}={value}" for name, value in self.settings.items()]
+    def _shown(self) -> dict[str, str]:
+        return {name: HIDDEN if is_secret(name, value) else masked(value) for name, value in self.settings.items()}
+
+
+def _leads_to_a_model(name: str, value: str) -> bool:
+    return not is_secret(name, value) and bool("://" in value or _NAMES_A_MODEL.search(name))
 
 
 def _read(texts: Sequence[str], flag: str) -> dict[str, str]:

@@ -5,11 +5,23 @@ from importlib.resources import files
 
 from kubedrill.episode.workbench import Workbench
 from kubedrill.kube.kubectl import DONE
-from kubedrill.model.ending import AGENT_FILES, MAX_LOG_BYTES, REPORTS, Ending, own_files
+from kubedrill.model.ending import (
+    AGENT_FILES,
+    ANSWER_FILE,
+    MAX_LOG_BYTES,
+    REPORTS,
+    TRANSCRIPT_FILE,
+    Ending,
+    log_text,
+    own_files,
+    transcript_text,
+)
 from kubedrill.model.record import EndedBy
-from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 
-_CONTROL = "/tmp/.on-call"
+_SCRIPT = "/tmp/.on-call.script"
+# Agents fill /tmp and clear it out. The script cannot be here too, since Docker mounts this with noexec.
+_CONTROL_DIR = "/dev/shm"
+_CONTROL = f"{_CONTROL_DIR}/.on-call"
 _POLL_S = 3
 
 
@@ -18,24 +30,24 @@ class AgentScript:
     workbench: Workbench
 
     def forget_the_last(self) -> None:
-        self.workbench.ensure('rm -f "$1".* "${@:2}"', _CONTROL, *AGENT_FILES)
+        self.workbench.ensure(_source("forget-agent.sh"), *AGENT_FILES)
 
     def make_way(self) -> list[str]:
-        """For a fresh start on the same incident. Returns the files that the agent has left for it."""
-        command = 'rm -rf -- "$1".* "${@:2}"; find . -mindepth 1 -maxdepth 1 -printf "%P\\0" | head -c 100000'
-        listed = self.workbench.ensure(command, _CONTROL, *REPORTS)
+        """Readies the workbench for a fresh start on the same incident, and lists the files that were left for it."""
+        listed = self.workbench.ensure(_source("forget-agent.sh"), *REPORTS)
         return own_files(filter(None, listed.decode(errors="replace").split("\0")))
 
     def start(self, script: str) -> None:
         # Saved with Windows line ends, the #! line would name a program that does not exist.
         script = script.removeprefix("\ufeff").replace("\r\n", "\n")
         script = script if script.startswith("#!") else f"#!/bin/bash\n{script}"
-        self.workbench.put(f"{_CONTROL}.script", script.encode())
-        self.workbench.ensure(files(__package__).joinpath("start-agent.sh").read_text(), _CONTROL)
+        self.workbench.put(_SCRIPT, script.encode())
+        arguments = (_SCRIPT, _CONTROL, str(MAX_LOG_BYTES))
+        self.workbench.ensure(_source("start-agent.sh"), *arguments, stdin=_source("supervisor.py").encode())
 
     def has_exited(self) -> bool:
         """Waits a few seconds for that."""
-        done = self.workbench.exec(f'exec flock --wait {_POLL_S} "$1.lock" printf "$2"', _CONTROL, DONE, timeout_s=60)
+        done = self.workbench.exec(f'exec flock --wait {_POLL_S} "$1" printf "$2"', _CONTROL_DIR, DONE, timeout_s=60)
         return done.stdout == DONE.encode()
 
     def exit_code(self) -> int | None:
@@ -47,10 +59,25 @@ class AgentScript:
         self.workbench.exec("kill -KILL -1", timeout_s=30)
 
     def answer(self) -> str | None:
-        return self.workbench.get("agent_output.json", max_bytes=MAX_ANSWER_BYTES + 1)
+        return self.workbench.get(ANSWER_FILE, max_bytes=AGENT_FILES[ANSWER_FILE])
+
+    def files(self) -> dict[str, str]:
+        """Returns the text of each of AGENT_FILES that is in the working directory."""
+        there = self.workbench.existing(AGENT_FILES)
+        return {name: self._read(name) or "" for name in AGENT_FILES if name in there}
+
+    def _read(self, name: str) -> str | None:
+        if name != TRANSCRIPT_FILE:
+            return self.workbench.get(name, max_bytes=AGENT_FILES[name])
+        ends = self.workbench.get_ends(name, max_bytes=AGENT_FILES[name])
+        return transcript_text(ends) if ends else None
 
     def end(self, ended_by: EndedBy) -> Ending:
         exit_code = self.exit_code() if ended_by == "exit" else None
         self.stop()
-        log = self.workbench.get(f"{_CONTROL}.log", max_bytes=MAX_LOG_BYTES)
-        return Ending.left(self.workbench.get_all(AGENT_FILES), ended_by=ended_by, exit_code=exit_code, log=log)
+        log = self.workbench.get_ends(f"{_CONTROL}.log", max_bytes=MAX_LOG_BYTES)
+        return Ending.left(self.files(), ended_by=ended_by, exit_code=exit_code, log=log_text(log) if log else None)
+
+
+def _source(name: str) -> str:
+    return files(__package__).joinpath(name).read_text()

@@ -1,8 +1,11 @@
-# Starts "$1.script" once, detached, so that it outlives this exec and a restart of the operator.
-# "$1.lock" is held until the script ends, even if it is killed before it can leave "$1.exit".
+# Starts the script $1 once, under the supervisor on standard input, which saves to "$2.log" and "$2.exit".
+# It is detached, so that it outlives this exec and a restart of the operator.
+# The folder of $2, which the script cannot delete, stays locked until the supervisor ends or is killed.
 set -eu
-exec 9> "$1.lock"
-[ ! -e "$1.log" ] || exit 0
+supervisor=$(cat)
+[ ! -e "$2.started" ] || exit 0
+exec 9< "${2%/*}"
 flock 9
-chmod +x "$1.script"
-setsid bash -c '"$0.script" 9>&-; echo $? > "$0.exit"' "$1" < /dev/null > "$1.log" 2>&1 &
+chmod +x "$1"
+: > "$2.started"
+setsid python3 -I -c "$supervisor" "$@" < /dev/null > /dev/null 2>&1 &

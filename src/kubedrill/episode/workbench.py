@@ -2,12 +2,14 @@
 
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from kubedrill.errors import KubedrillError
 from kubedrill.kube.kubectl import DONE, Kubectl
+from kubedrill.model.ends import Ends
+from kubedrill.scoring.answer import decode
 
 _ENSURE_S = 60
 # Enough to outlast a restart of the container, which an agent can bring about.
@@ -42,12 +44,21 @@ class Workbench:
     def get(self, path: str, *, max_bytes: int) -> str | None:
         """The start of a file, or None if there is no such file. Nor is a pipe, or what cannot be read."""
         data = self.ensure(f'if [ -f "$1" ] && [ -r "$1" ]; then echo; head -c {max_bytes} "$1"; fi', path)
-        return data[1:].decode(errors="replace") if data else None
+        return decode(data[1:]) if data else None
 
-    def get_all(self, max_bytes: Mapping[str, int]) -> dict[str, str]:
-        """Those of the files that are there. Most are not, and each command costs a connection."""
-        there = self.ensure('for name; do [ ! -f "$name" ] || echo "$name"; done', *max_bytes).decode().splitlines()
-        return {name: self.get(name, max_bytes=max_bytes[name]) or "" for name in max_bytes if name in there}
+    def get_ends(self, path: str, *, max_bytes: int) -> Ends | None:
+        """The start and the end of a file, or None where `get` gives that."""
+        command = """
+            [ -f "$1" ] && [ -r "$1" ] || exit 0
+            size=$(stat -Lc %s "$1"); echo "$size"
+            if [ "$size" -le $((2 * $2)) ]; then head -c "$size" "$1"; else head -c "$2" "$1"; tail -c "$2" "$1"; fi
+        """
+        size, _, kept = self.ensure(command, path, str(max_bytes // 2)).partition(b"\n")
+        return Ends(max_bytes, int(size), bytearray(kept)) if size else None
+
+    def existing(self, paths: Iterable[str]) -> list[str]:
+        """Those of the files that are there, found with one connection."""
+        return self.ensure('for name; do [ ! -f "$name" ] || echo "$name"; done', *paths).decode().splitlines()
 
     def ensure(self, command: str, *arguments: str, stdin: bytes = b"") -> bytes:
         """The output of a command that must succeed, and is harmless to run again."""

@@ -3,27 +3,30 @@
 from collections.abc import Iterable, Mapping
 from typing import Self
 
-from pydantic import ValidationError
+from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from kubedrill.model.base import Data, digest
+from kubedrill.model.ends import Ends
 from kubedrill.model.episode import AgentSpec
 from kubedrill.model.record import Attempt, EndedBy, Handover, RecordFolder, write_whole
 from kubedrill.model.result import Usage
-from kubedrill.scoring.answer import MAX_ANSWER_BYTES
+from kubedrill.scoring.answer import MAX_ENCODED_BYTES, decode
 
 WORK_DIR = "/incident"
 """An agent's working directory, in a container outside the cluster."""
 ANSWER_FILE = "agent_output.json"
+TRANSCRIPT_FILE = "transcript.jsonl"
 MAX_LOG_BYTES = 1024 * 1024
 MAX_TRANSCRIPT_BYTES = 16 * 1024 * 1024
 
-AGENT_FILES = {ANSWER_FILE: MAX_ANSWER_BYTES + 1, "transcript.jsonl": MAX_TRANSCRIPT_BYTES, "usage.json": 65536}
-"""What an agent may leave in its working directory, and how many bytes of each are read."""
+AGENT_FILES = {ANSWER_FILE: MAX_ENCODED_BYTES, TRANSCRIPT_FILE: MAX_TRANSCRIPT_BYTES, "usage.json": 65536}
+"""What an agent may leave in its working directory, and how many bytes of each are kept."""
 REPORTS = tuple(name for name in AGENT_FILES if name != ANSWER_FILE)
 """They are for us, so at a handover we take them away."""
 
 _GIVEN = ("task.md", "kubeconfig", "env", "snapshot", ".cache", ".kube")
 _MAX_NAMES = 50
+_OPENAI_NAMES = {"prompt_tokens": "input_tokens", "completion_tokens": "output_tokens"}
 _HANDED_OVER = "The agent was stopped here, and started afresh."
 
 
@@ -49,18 +52,15 @@ class Ending(Data):
         cls, files: Mapping[str, str], *, ended_by: EndedBy, exit_code: int | None = None, log: str | None = None
     ) -> Self:
         """`files` are those of AGENT_FILES that were found."""
-        usage = Usage()
-        try:
-            usage = Usage.model_validate_json(files.get("usage.json", "{}").removeprefix("\ufeff"))
-        except ValidationError as error:
-            problem = error.errors()[0]
-            log = f"{log or ''}\n[usage.json was left out: {' '.join([*map(str, problem['loc']), problem['msg']])}]\n"
+        usage, problem = _usage_in(files.get("usage.json", "{}"))
+        if problem:
+            log = f"{log or ''}\n[{problem}]\n"
         return cls(
             ended_by=ended_by,
             exit_code=exit_code,
             answer=files.get(ANSWER_FILE),
             log=log,
-            transcript=files.get("transcript.jsonl"),
+            transcript=files.get(TRANSCRIPT_FILE),
             usage=usage,
         )
 
@@ -92,6 +92,29 @@ class Ending(Data):
         )
         # Last, since it tells a restarted operator that the rest is there.
         record.save("attempt.json", attempt)
+
+
+def log_text(ends: Ends) -> str:
+    # Output is no JSON file: a NUL among its first bytes, as `find -print0` writes, does not mean UTF-16.
+    return ends.text(lambda data: data.decode(errors="replace"), "[{}]".format)
+
+
+def transcript_text(ends: Ends) -> str:
+    return ends.text(decode, lambda note: Said(role="note", text=note).model_dump_json())
+
+
+def _usage_in(text: str) -> tuple[Usage, str | None]:
+    """Reads usage.json, and says what of it could not be used."""
+    try:
+        given = TypeAdapter(dict[str, JsonValue]).validate_json(text)
+        usage = Usage.model_validate({_OPENAI_NAMES.get(name, name): value for name, value in given.items()})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        return Usage(), f"usage.json was left out: {' '.join([*map(str, problem['loc']), problem['msg']])}"
+    unknown = sorted(given.keys() - Usage.model_fields.keys() - _OPENAI_NAMES.keys())
+    if unknown and None in (usage.turns, usage.tokens):
+        return usage, f"usage.json takes {', '.join(Usage.model_fields)}; left out: {', '.join(unknown)[:200]}"
+    return usage, None
 
 
 def own_files(names: Iterable[str]) -> list[str]:

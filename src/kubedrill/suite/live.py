@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Self
 
 from kubedrill.agents.access import Access
 from kubedrill.agents.outside import Clock, Page
+from kubedrill.episode.exits import judge_exit
 from kubedrill.errors import KubedrillError
 from kubedrill.grading.grade import grade
 from kubedrill.model.base import digest
@@ -18,7 +19,7 @@ from kubedrill.model.episode import AgentSpec, EpisodeSpec, EpisodeStatus, Phase
 from kubedrill.model.fingerprints import shop_version
 from kubedrill.model.plan import Plan
 from kubedrill.model.record import Attempt, RecordFolder, read_model, write_whole
-from kubedrill.model.result import Result
+from kubedrill.model.result import Provenance, Result
 from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 from kubedrill.suite.approving import Approver, approving
 from kubedrill.suite.catalogue import Task
@@ -45,12 +46,18 @@ class Play(BasePlay):
     def key(self) -> str | None:
         """What its Episode is known by. One that is kept belongs to a series, and cannot be taken up alone."""
         parts = (str(self.folder.resolve()), digest(self.spec, self.conditions), self.task.digest, self.time_limit_s)
-        return None if self.keep else hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+        # One that was begun before an upgrade would be recorded under the new version of the shop.
+        return None if self.keep else hashlib.sha256(repr((*parts, shop_version())).encode()).hexdigest()[:32]
 
     @property
     def ending_file(self) -> Path:
         """Holds what the host's agent left, until the record is here to take it."""
         return self.folder.with_name(f".{self.folder.name}.ending.json")
+
+    def live_provenance(self, testbed: Testbed, images: Mapping[str, str]) -> Provenance:
+        provenance = self.provenance(images, shop=shop_version(), kubernetes=testbed.api.version())
+        options = provenance.options | (self.telemetry.options if self.telemetry else {})
+        return provenance.model_copy(update={"uncertified": self.task.uncertified, "options": options})
 
     def can_go_on(self, episode: LiveEpisode) -> bool:
         phase = episode.status().phase
@@ -194,17 +201,14 @@ class LiveShift:
         play, result = self._play, read_model(record.result, Result)
         testbed = self.episode.testbed
         images = (record.load("plan.json", Plan) or testbed.cluster).images.model_dump()
-        provenance = play.provenance(images, shop=shop_version(), kubernetes=testbed.api.version())
-        provenance = provenance.model_copy(update={"uncertified": play.task.uncertified})
-        if play.telemetry:
-            provenance = provenance.model_copy(update={"options": provenance.options | play.telemetry.options})
+        provenance = play.live_provenance(testbed, images)
         record.save("provenance.json", provenance)
         if play.ending_file.exists():
             attempt = record.load("attempt.json", Attempt)
             read_model(play.ending_file, Ending).save(record, play.spec, attempt.calls if attempt else 0)
         play.secrets.hide_in(record)
         if play.profile and result.status == "graded":
-            result = grade(record.read())
+            result = judge_exit(grade(record.read()), record)
         result = result.model_copy(update={"provenance": provenance})
         record.save_result(result)
         return result

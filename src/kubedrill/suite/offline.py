@@ -13,6 +13,7 @@ from kubedrill.agents.builtin import offline_script
 from kubedrill.agents.outside import Clock, Page
 from kubedrill.cluster.sandbox import Sandboxes
 from kubedrill.episode.agent_script import AgentScript
+from kubedrill.episode.exits import judge_exit
 from kubedrill.episode.workbench import Workbench
 from kubedrill.generation.briefing import handover_notice
 from kubedrill.grading.grade import grade_offline
@@ -71,7 +72,7 @@ class OfflineShift:
             ending.save(record, play.spec)
             play.secrets.hide_in(record)
             record.mark("ended", time.time())
-            record.save_result(grade_offline(record))
+            record.save_result(judge_exit(grade_offline(record), record))
 
     def result(self) -> Result:
         result = RecordFolder(self._play.folder).read_result()

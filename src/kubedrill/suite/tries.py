@@ -1,13 +1,16 @@
-"""An error is never an agent's failure. It is written down, and the episode is played again."""
+"""An episode that ends in an error is in no score. It is written down, and played again if that can help."""
 
+import itertools
+import os
+import shutil
 import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from kubedrill.errors import InputError, InterruptedRunError, KubedrillError, ProviderError, is_disk_full
-from kubedrill.model.record import RecordFolder, append_lines
+from kubedrill.errors import InputError, InterruptedRunError, KubedrillError, MishapError, ProviderError, is_disk_full
+from kubedrill.model.record import RecordFolder, append_lines, whole_lines
 from kubedrill.model.result import Mode, Result
 from kubedrill.model.run import ERRORS_FILE, FailedTry
 from kubedrill.suite.folders import appearing
@@ -17,6 +20,8 @@ from kubedrill.waiting import Progress
 # After this many plays in a row have used up their tries, the rest would only do the same.
 _HOPELESS = 3
 _RETRY_AFTER_S = 3
+_KEPT_DIR = "failed-tries"
+_LASTING = "trying again cannot mend that error"
 
 
 class Tries:
@@ -41,6 +46,8 @@ class Tries:
             if not (result := self._once(player, play, stop)).error:
                 break
             self._write_down(play, result)
+            if result.error_source == "agent":
+                self.given_up = _LASTING
         if result:
             with self._lock:
                 self._in_a_row = self._in_a_row + 1 if result.error else 0
@@ -71,10 +78,11 @@ class Tries:
                 status="error",
                 error=play.secrets.hidden(str(error)),
                 error_source="provider" if isinstance(error, ProviderError) else "testbed",
+                mishap=isinstance(error, MishapError),
                 provenance=play.provenance({}),
             )
             if isinstance(error, ProviderError) and error.lasting:
-                self.given_up = "trying again cannot mend that error"
+                self.given_up = _LASTING
         with appearing(play.folder) as whole:
             RecordFolder(whole).save_result(result)
         self._progress(f"{play.label}  {outcome_of(result)}")
@@ -87,7 +95,26 @@ class Tries:
             at=time.time(),
             source=result.error_source or "testbed",
             error=result.error or "",
+            writes=result.conduct.writes if result.conduct else None,
+            kept=self._keep(play),
         )
         with self._lock:
             self.failed += 1
-            append_lines(self._out / ERRORS_FILE, f"{failed.model_dump_json()}\n".encode())
+            path = self._out / ERRORS_FILE
+            if path.exists():
+                # A full disk may have torn the last line, which would spoil the one that is appended to it.
+                os.truncate(path, sum(map(len, whole_lines(path))))
+            append_lines(path, f"{failed.model_dump_json()}\n".encode())
+
+    def _keep(self, play: BasePlay) -> str | None:
+        """Copies what the agent said and did, since the next try replaces the folder. Returns where to."""
+        record = RecordFolder(play.folder)
+        paths = [path for path in (record.log, record.transcript, record.part("calls.jsonl")) if path.exists()]
+        if not paths:
+            return None
+        names = (f"{_KEPT_DIR}/{play.label}-{number}" for number in itertools.count(1))
+        name = next(name for name in names if not (self._out / name).exists())
+        with appearing(self._out / name) as whole:
+            for path in paths:
+                shutil.copy(path, whole)
+        return name
