@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -12,6 +13,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kubedrill.errors import InputError
+from kubedrill.model.fingerprints import grading_version, shop_version
+from kubedrill.model.record import RecordFolder
+from kubedrill.model.result import Provenance, Result
+from kubedrill.model.run import Run
+from kubedrill.suite.regrading import grade_again
+from kubedrill.suite.resuming import continued
 from kubedrill.suite.runs import Schedule, Shard
 from kubedrill.waiting import wait_until
 
@@ -44,10 +52,15 @@ def is_gone(pid):
         return True
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM, signal.SIGHUP])
 def test_a_run_that_is_killed_goes_on_where_it_stopped(invoke, played, tmp_path, monkeypatch, how):
     monkeypatch.setenv("HANG_AT", "4")
-    with subprocess.Popen([Path(sys.executable).with_name("kubedrill"), *RUN]) as first:
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setattr("tempfile.tempdir", str(temporary))
+    # The tests themselves may run under nohup.
+    heed_hangup = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)
+    with subprocess.Popen([Path(sys.executable).with_name("kubedrill"), *RUN], preexec_fn=heed_hangup) as first:
         try:
             wait_until("the fourth episode hangs", lambda: len(played()) == 4, timeout_s=120, interval_s=0.1)
             assert "another command is running into out" in invoke(*RUN).stderr
@@ -55,7 +68,10 @@ def test_a_run_that_is_killed_goes_on_where_it_stopped(invoke, played, tmp_path,
             first.send_signal(how)
     wait_until("its agent has ended too", lambda: is_gone(played()[-1]), timeout_s=30, interval_s=0.1)
     kept = {path: path.stat().st_mtime_ns for path in tmp_path.glob("out/*/*/result.json")}
+    assert any(temporary.iterdir()) == (how == signal.SIGKILL)
+    (tmp_path / "out/one/.half/whole").mkdir(parents=True)
     assert len(json.loads(invoke(*RUN).stdout)) == 6
+    assert [*temporary.iterdir(), *tmp_path.glob("out/*/.*")] == []
     assert (len(kept), len(played())) == (3, 7)
     assert {path: path.stat().st_mtime_ns for path in kept} == kept
     assert not (tmp_path / "out/errors.jsonl").exists()
@@ -72,6 +88,9 @@ def test_a_run_that_is_killed_goes_on_where_it_stopped(invoke, played, tmp_path,
         (lambda here: shutil.rmtree(here / "suite/two"), (), "two is in only one of them"),
         (lambda here: (here / "suite/two/task.md").write_text("new"), (), "two is another version"),
         (lambda here: None, ("--time-limit=5",), "another time limit"),
+        (lambda here: (here / "out/run.json").unlink(), ("--time-limit=5",), "another time limit"),
+        (lambda here: (here / "out/run.json").unlink(), ("--handover=5",), "other conditions"),
+        (lambda here: (here / "out/run.json").unlink(), ("--agent=host:true",), "another agent"),
     ],
 )
 def test_a_changed_run_is_refused_even_in_a_shard_that_has_not_played(invoke, played, tmp_path, change, flags, message):
@@ -79,6 +98,31 @@ def test_a_changed_run_is_refused_even_in_a_shard_that_has_not_played(invoke, pl
     change(tmp_path)
     done = invoke(*RUN, "--shard=2/6", *flags)
     assert (done.exit_code, message in done.stderr, len(played())) == (2, True, 1)
+
+
+def test_results_of_another_grading_are_refused_until_they_are_graded_again(invoke, played, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("kubedrill.suite.plays.grading_version", lambda: "earlier")
+        invoke(*RUN, "--repeats=1")
+    refused = invoke(*RUN)
+    assert (refused.exit_code, "kubedrill grade out --out NEW" in refused.stderr) == (2, True)
+    grade_again(Path("out"), Path("new"))
+    assert (invoke(*RUN, "--out=new").exit_code, len(played())) == (0, 6)
+
+
+def test_live_results_of_another_shop_are_refused(tmp_path):
+    run = Run(agent="idle", agent_digest="a", mode="live", time_limit_s=9, repeats=1, tasks={"one": "t"})
+
+    def save(shop):
+        versions = {"shop": shop, "grading": grading_version()}
+        made = Provenance(agent_digest="a", sandboxed=True, versions=versions, images={}, options={"time_limit_s": 9})
+        RecordFolder(tmp_path / "one/1").save_result(Result(scenario="one", status="graded", provenance=made))
+
+    save(shop_version())
+    assert continued(tmp_path, run) == run
+    save("earlier")
+    with pytest.raises(InputError, match="another shop version"):
+        continued(tmp_path, run)
 
 
 def test_more_repeats_play_only_the_new_ones(invoke, played):

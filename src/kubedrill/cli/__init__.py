@@ -29,6 +29,9 @@ def main() -> None:
     """Break a real shop on Kubernetes, page an agent, and grade what it did."""
     # As Ctrl-C does, which deletes the Episodes.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Under nohup it is ignored, and must stay so.
+    if signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
 
 
 main.add_command(cluster.up)

@@ -31,3 +31,9 @@ def appearing(folder: Path) -> Iterator[Path]:
         if folder.exists():
             shutil.rmtree(folder)
         whole.rename(folder)
+
+
+def remove_unfinished(parent: Path) -> None:
+    """Removes what `appearing` has left in a folder when its command was killed. No other command may be at work."""
+    for whole in list(parent.glob(".*/whole")):
+        shutil.rmtree(whole.parent, ignore_errors=True)

@@ -14,18 +14,19 @@ from kubedrill.agents.builtin import offline_script
 from kubedrill.agents.service import ServiceAgent
 from kubedrill.errors import InputError
 from kubedrill.model.base import digest
-from kubedrill.model.conditions import Conditions, words_of
+from kubedrill.model.conditions import Conditions
 from kubedrill.model.episode import AgentSpec
-from kubedrill.model.record import RecordFolder, read_model, write_whole
+from kubedrill.model.record import RecordFolder, write_whole
 from kubedrill.model.result import Mode, Result
 from kubedrill.model.run import RUN_FILE, Run
 from kubedrill.suite.approving import Approver
 from kubedrill.suite.catalogue import Task, find_tasks, names_a_suite
-from kubedrill.suite.folders import make_folder
+from kubedrill.suite.folders import make_folder, remove_unfinished
 from kubedrill.suite.live import Play, live_player
 from kubedrill.suite.offline import OfflinePlay, offline_player
 from kubedrill.suite.offline_tasks import OfflineTask, find_offline_tasks
 from kubedrill.suite.plays import BasePlay, Responder, spec_of
+from kubedrill.suite.resuming import continued
 from kubedrill.suite.running import finish_all
 from kubedrill.suite.streaming import Telemetry
 from kubedrill.suite.tries import Tries
@@ -124,28 +125,6 @@ class Schedule:
         )
 
 
-def continued(out: Path, run: Run) -> Run:
-    """Refuses a folder of another run. Only the repeats may grow."""
-    # If nothing has been graded, perhaps because of a wrong flag, there is nothing to mix up.
-    results = (_result_in(path.parent) for path in out.glob("*/*/result.json"))
-    if not ((out / RUN_FILE).is_file() and any(result and not result.error for result in results)):
-        return run
-    was = read_model(out / RUN_FILE, Run)
-    changed = sorted(name for name in was.tasks | run.tasks if was.tasks.get(name) != run.tasks.get(name))
-    if was.agent_digest != run.agent_digest:
-        other = f"another agent, {was.agent}" if was.agent != run.agent else f"another agent: {was.agent} has changed"
-    elif changed:
-        how = "another version of the task" if changed[0] in was.tasks.keys() & run.tasks else "in only one of them"
-        other = f"another suite: {changed[0]} is {how}"
-    elif was.time_limit_s != run.time_limit_s:
-        other = f"another time limit, {was.time_limit_s} s"
-    elif was.conditions != run.conditions:
-        other = f"other conditions: {words_of(was.conditions) or 'none'}"
-    else:
-        return run.model_copy(update={"repeats": max(was.repeats, run.repeats)})
-    raise InputError(f"{out} holds a run with {other}. Choose another --out")
-
-
 def saved_results(run: Run, plays: Sequence[BasePlay], out: Path) -> dict[str, Result]:
     """By label. Refuses a folder that the run could not go on in."""
     if blocker := next((path for path in out.absolute().parents if path.is_file()), None):
@@ -184,16 +163,14 @@ def play_run(
     saved = saved_results(run, plays, out)
     with _alone_in(out):
         write_whole(out / RUN_FILE, continued(out, run).model_dump_json(indent=2) + "\n")
+        for name in run.tasks:
+            remove_unfinished(out / name)
         for label, result in saved.items():
             finished(label, result)
         # Live, each agent's next shop is built while it works.
         finish_all(plays, prepare, progress, parallel=parallel if run.mode == "offline" else 2 * parallel)
-    found = [(play.folder, _result_in(play.folder)) for play in plays]
+    found = [(play.folder, RecordFolder(play.folder).read_result()) for play in plays]
     return Outcome([(folder, result) for folder, result in found if result], tries.failed, tries.given_up)
-
-
-def _result_in(folder: Path) -> Result | None:
-    return RecordFolder(folder).read_result()
 
 
 @contextmanager
