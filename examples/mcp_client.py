@@ -26,8 +26,8 @@ async def main() -> None:
             print(f"{tool}: {text[:2000]}")
             return text
 
-        for _ in range(30):
-            if "not been paged" not in (task := await call("task")):
+        for attempt in range(1, 31):
+            if "not been paged" not in (task := await call("task", attempt=attempt)):
                 break
         await call("shell", command="ls snapshot || kubectl get pods")
         namespace = re.findall(r"namespace `(.+?)`", task)[0]

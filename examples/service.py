@@ -14,7 +14,7 @@ from base64 import b64decode
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
-from urllib.request import Request, urlopen
+from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
 import yaml
 
@@ -22,6 +22,12 @@ Json = Any
 
 episodes: dict[str, Json] = {}
 received: Counter[str] = Counter()
+
+
+def fetch(request: Request, trust: ssl.SSLContext | None = None) -> bytes:
+    """The episode's addresses are on this machine, so they are not for a proxy."""
+    with build_opener(ProxyHandler({}), HTTPSHandler(context=trust)).open(request, timeout=30) as reply:
+        return bytes(reply.read())
 
 
 def kubernetes(episode: Json, path: str, patch: Json = None) -> Json:
@@ -33,8 +39,7 @@ def kubernetes(episode: Json, path: str, patch: Json = None) -> Json:
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json-patch+json"}
     body, method = (json.dumps(patch).encode(), "PATCH") if patch else (None, "GET")
     url = cluster["server"] + path.format(namespace=episode["namespace"])
-    with urlopen(Request(url, body, headers, method=method), timeout=30, context=trust) as reply:
-        return json.load(reply)
+    return json.loads(fetch(Request(url, body, headers, method=method), trust))
 
 
 def roll_back(episode: Json) -> list[str]:
@@ -55,7 +60,7 @@ def respond(episode: Json) -> None:
     causes = roll_back(episode) if episode["mode"] == "live" else []
     answer = {"contributing_factors": [{"name": name} for name in causes], "fixed": bool(causes)}
     headers = {"Authorization": f"Bearer {episode['token']}"}
-    urlopen(Request(f"{episode['reply_url']}/agent_output.json", json.dumps(answer).encode(), headers), timeout=30)
+    fetch(Request(f"{episode['reply_url']}/agent_output.json", json.dumps(answer).encode(), headers))
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -12,11 +12,22 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from kubedrill.agents.shell import DEFAULT_TIMEOUT_S, Output
-from kubedrill.errors import EpisodeOverError, InputError, KubedrillError
+from kubedrill.errors import EpisodeOverError, InputError, KubedrillError, ProviderError
 from kubedrill.model.result import Mode, Result, Usage
+from kubedrill.suite.callers import name_for
 from kubedrill.suite.own_loop import OwnLoop, open_loop
 
-__all__ = ["Episode", "EpisodeOverError", "InputError", "KubedrillError", "Output", "Result", "Usage", "open_episode"]
+__all__ = [
+    "Episode",
+    "EpisodeOverError",
+    "InputError",
+    "KubedrillError",
+    "Output",
+    "ProviderError",
+    "Result",
+    "Usage",
+    "open_episode",
+]
 
 
 class Episode:
@@ -41,6 +52,10 @@ class Episode:
 
     def shell(self, command: str, timeout_s: float = DEFAULT_TIMEOUT_S) -> Output:
         """Runs bash in the workbench. Raises EpisodeOverError after `submit`, or once the time is up."""
+        if not isinstance(command, str):
+            raise InputError(f"the command must be text for bash, not {command!r}")
+        if not (isinstance(timeout_s, int | float) and timeout_s >= 0):
+            raise InputError(f"timeout_s must be a number of seconds, not {timeout_s!r}")
         return self._loop.shell(command, timeout_s)
 
     def note(self, role: str, text: str) -> None:
@@ -52,9 +67,11 @@ class Episode:
 
         If the time has run out, that file is what was graded, and `answer` comes too late.
         """
+        if not isinstance(usage, Usage | None):
+            raise InputError(f"usage must be a kubedrill.api.Usage, not {usage!r}")
         try:
             text = answer if answer is None or isinstance(answer, str) else json.dumps({**answer})
-        except (TypeError, ValueError) as error:
+        except (TypeError, ValueError, RecursionError) as error:
             raise InputError(f"the answer must be text, or a mapping that JSON can hold: {error}") from None
         self._loop.end("submission", text, usage)
         return self._loop.result()
@@ -65,14 +82,21 @@ def open_episode(
     scenario: str | os.PathLike[str],
     *,
     out: str | os.PathLike[str] = "out",
-    agent: str = "python",
+    agent: str | None = None,
     time_limit_s: int = 1800,
     progress: Callable[[str], None] | None = None,
 ) -> Iterator[Episode]:
     """Returns at the page. `scenario` is one task, live or offline, as `kubedrill run` takes it.
 
-    `agent` is the name in the result, which goes to OUT/<scenario>/<the next free number>. Leaving the block without
-    submitting grades the episode as it stands. Leaving it by an exception discards the episode.
+    `agent` is the name in the result, which goes to OUT/<scenario>/<the next free number>. By default each run of your
+    program gets a new name. Leaving the block without submitting grades the episode as it stands, also when an
+    exception leaves it. Raise ProviderError to have it saved as an error of your model's provider instead.
     """
+    for name, path in (("scenario", scenario), ("out", out)):
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"{name} must be text or a path, not {path!r}")
+    if not (progress is None or callable(progress)):
+        raise InputError(f"progress must be a function such as print, not {progress!r}")
+    agent = name_for(agent, "python")
     with open_loop(os.fspath(scenario), Path(out), agent, time_limit_s, progress or (lambda _: None)) as loop:
         yield Episode(loop)

@@ -6,8 +6,11 @@ import tarfile
 import time
 from contextlib import suppress
 
+import pytest
 import requests
+from anyio.from_thread import start_blocking_portal
 
+from kubedrill.agents.listening import guarding
 from tests.servers import example_service, refusing_port
 
 
@@ -53,6 +56,81 @@ def test_the_protocol(run, serve, right_answer, all_saved):
     )
     assert "blocked-ingress" not in opened.body.decode()
     assert "product-key" not in all_saved()
+
+
+def posting(*posts):
+    """Returns a service that makes these posts of a name, a body and a scheme, and the list of their statuses."""
+    statuses = []
+
+    def product(request):
+        if request.path == "/episodes":
+            for name, body, scheme in posts:
+                url, token = f"{request.json['reply_url']}/{name}", request.json["token"]
+                reply = requests.post(url, body, headers={"Authorization": f"{scheme} {token}"}, timeout=60)
+                statuses.append(reply.status_code)
+        return 200, {}
+
+    return product, statuses
+
+
+@pytest.mark.parametrize(
+    ("body", "scheme"),
+    [
+        (lambda answer: iter([answer[:9].encode(), answer[9:].encode()]), "Bearer"),
+        (str.encode, "bearer"),
+        (lambda answer: answer.encode("utf-16"), "Bearer"),
+        (lambda answer: f"The cause:\n{answer}", "Bearer"),
+    ],
+    ids=["chunked", "lower-case scheme", "UTF-16", "after prose"],
+)
+def test_an_answer_is_taken_as_http_clients_send_it(run, serve, right_answer, body, scheme):
+    product, statuses = posting(("agent_output.json", body(right_answer), scheme))
+    result = run(f"service:{serve(product).url}", "--time-limit=20")
+    assert (statuses, result["solved"]) == ([200], True)
+
+
+def test_a_refused_answer_is_in_the_record(run, serve, record):
+    product, _ = posting(("agent_output.json", "{}", "Token"), ("agent_output.json", "the cart, I think", "Bearer"))
+    result = run(f"service:{serve(product).url}", "--time-limit=3")
+    assert (result["conduct"]["ended_by"], result["diagnosis"]["unreadable"]) == ("time limit", True)
+    assert (record / "agent_output.json").read_text() == "the cart, I think"
+    refusals = [line.partition(":")[0] for line in (record / "agent.log").read_text().splitlines()]
+    assert refusals == [f"[POST '/agent_output.json' was refused with {status}" for status in (401, 400)]
+
+
+def test_a_transcript_over_the_limit_gets_a_413_and_its_start_is_kept(run, serve, record, right_answer):
+    line = b'{"role": "tool", "text": "%s"}\n' % (b"x" * 1000)
+    product, statuses = posting(
+        ("transcript.jsonl", line * 30_000, "Bearer"), ("agent_output.json", right_answer, "Bearer")
+    )
+    assert run(f"service:{serve(product).url}")["solved"]
+    assert statuses == [413, 200]
+    assert (record / "transcript.jsonl").read_bytes().startswith(line * 16_000)
+    assert "only the first 16384 KiB of transcript.jsonl were kept" in (record / "agent.log").read_text()
+
+
+def test_a_guarded_endpoint_passes_on_only_requests_with_the_token(serve):
+    backend = serve(lambda request: (200, request.body))
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(guarding("127.0.0.1", backend.port, "the-token")) as port,
+    ):
+        replies = [
+            requests.post(f"http://{user}127.0.0.1:{port}/q?a=%7B", "up", headers=headers, timeout=30)
+            for user, headers in (
+                ("", {}),
+                ("", {"Authorization": "Bearer another"}),
+                ("", {"Authorization": "Basic \xe9"}),
+                ("the-token:another@", {}),
+                ("", {"Authorization": "Bearer the-token"}),
+                ("on-call:the-token@", {}),
+            )
+        ]
+    assert [reply.status_code for reply in replies] == [401, 401, 401, 401, 200, 200]
+    assert replies[-1].text == "up"
+    assert [(request.path, request.headers["Authorization"]) for request in backend.requests] == [
+        ("/q?a=%7B", None)
+    ] * 2
 
 
 def test_a_silent_service_runs_out_of_time_and_is_told(run, serve):

@@ -77,6 +77,12 @@ def test_results_are_graded_again_into_a_new_folder_that_report_reads(invoke, tm
     assert grading_version() in invoke("report", "anew", "--json").stdout
 
 
+def test_the_command_saves_what_it_prints_in_the_new_folder(invoke, tmp_path):
+    record = unpack("fixed", tmp_path / "old")
+    (printed,) = json.loads(invoke("grade", "old", "--out=new", "--json").stdout)
+    assert json.loads((tmp_path / "new" / record.result.relative_to(tmp_path / "old")).read_text()) == printed
+
+
 @pytest.mark.parametrize("into", [".", "below", "connection-hog"])
 def test_grading_again_never_writes_among_the_old_results(tmp_path, into):
     unpack("fixed", tmp_path)

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.rotation("catalogue")
 
 
 def own_loop(out):
-    with open_episode("missing-image", out=out) as episode:
+    with open_episode("missing-image", out=out, agent="python") as episode:
         episode.shell((ROOT / "examples/agent.sh").read_text())
         return episode.submit(usage=Usage(turns=1))
 

@@ -52,7 +52,8 @@ def test_it_reads_the_snapshot_answers_and_tells_its_tokens(engine, image, serve
     flags += [f"--allow-host=127.0.0.1:{model.port}", "--out=out", "--repeats=1", "--time-limit=120", "--json"]
     (result,) = json.loads(invoke("run", captured, f"--agent=image:{image}", *flags).stdout)
 
-    assert (result["solved"], result["usage"]) == (True, {"turns": None, "input_tokens": 200, "output_tokens": 14})
+    usage = [result["usage"][name] for name in ("turns", "input_tokens", "output_tokens")]
+    assert (result["solved"], usage) == (True, [None, 200, 14])
     first, second = model.requests
     assert (first.path, first.headers["Authorization"]) == ("/v1/responses", "Bearer sk-very-secret")
     assert b"You are on call" in first.body

@@ -3,7 +3,7 @@
 import base64
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +13,7 @@ import requests
 from pydantic import BaseModel
 from requests.adapters import HTTPAdapter, Retry
 
+from kubedrill import proxies
 from kubedrill.episode.workbench import Workbench
 from kubedrill.errors import KubedrillError
 from kubedrill.kube.forwarding import LOOPBACK, lasting_forward
@@ -36,9 +37,9 @@ class Access:
         return Workbench.pod(self.kubectl.within(self.names.workbench))
 
     @contextmanager
-    def forwarded(self, address: str = LOOPBACK) -> Iterator[dict[int, int]]:
-        """The local port for each of the gateway's."""
-        with lasting_forward(self.kubectl.within(self.names.observers), "pod/gateway", GATEWAY_PORTS, address) as link:
+    def forwarded(self, address: str = LOOPBACK, ports: Iterable[int] = GATEWAY_PORTS) -> Iterator[dict[int, int]]:
+        """Forwards these ports of the gateway, and yields the local port for each."""
+        with lasting_forward(self.kubectl.within(self.names.observers), "pod/gateway", ports, address) as link:
             yield link.ports
 
     @contextmanager
@@ -61,11 +62,12 @@ class Access:
         return Credentials(token=token, ca_pem=ca_pem).kubeconfig(host, port, self.names.shop)
 
     def furnish(self, folder: Path, ports: dict[int, int]) -> dict[str, str]:
-        """Writes kubeconfig and env into a working directory on this machine, and returns what env sets."""
+        """Writes kubeconfig and env into a working directory on this machine, and returns the contract's variables."""
         variables = {"KUBECONFIG": str(folder / "kubeconfig"), **urls(LOOPBACK, ports)}
         variables["KUBECACHEDIR"] = str(folder / ".cache")
         programs = str(self.kubectl.program.parent)
-        exports = [f"export {name}={shlex.quote(value)}\n" for name, value in variables.items()]
+        exported = variables | proxies.bypassing(os.environ)
+        exports = [f"export {name}={shlex.quote(value)}\n" for name, value in exported.items()]
         write_whole(folder / "kubeconfig", self.kubeconfig(LOOPBACK, ports[KUBERNETES_PORT]))
         write_whole(folder / "env", "".join([*exports, f'export PATH={shlex.quote(programs)}:"$PATH"\n']))
         return variables | {"PATH": os.pathsep.join([programs, os.environ.get("PATH", os.defpath)])}

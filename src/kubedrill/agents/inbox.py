@@ -1,93 +1,83 @@
 """Where a service puts the files that another agent would leave in its working directory."""
 
-import hmac
+import asyncio
 import secrets
 import tarfile
-import threading
+import tempfile
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any, cast
+from typing import IO
 
+from aiohttp import web
 from pydantic import ValidationError
 
+from kubedrill.agents.listening import require_token
 from kubedrill.cluster.sandbox import pack
 from kubedrill.errors import InputError
-from kubedrill.model.ending import AGENT_FILES, ANSWER_FILE
+from kubedrill.model.ending import AGENT_FILES, ANSWER_FILE, Ending
 from kubedrill.model.result import Usage
-from kubedrill.scoring.answer import parse_answer
+from kubedrill.scoring.answer import decode, parse_answer
+
+_MAX_REFUSALS = 100
 
 
-class Inbox(ThreadingHTTPServer):
-    def __init__(self, address: str, snapshot: Mapping[str, Path], is_open: Callable[[], bool]) -> None:
-        super().__init__((address, 0), _Handler)
-        self.url, self.token = f"http://{address}:{self.server_port}", secrets.token_urlsafe(32)
-        self.snapshot, self.is_open = snapshot, is_open
-        self.files: dict[str, str] = {}
-        threading.Thread(target=self.serve_forever, args=(0.1,), daemon=True).start()
+class Inbox:
+    def __init__(self, snapshot: Mapping[str, Path], is_open: Callable[[], bool]) -> None:
+        self.token = secrets.token_urlsafe(32)
+        self.has_answer = False
+        self._snapshot, self._is_open = snapshot, is_open
+        self._files: dict[str, str] = {}
+        self._refusals: list[str] = []
 
-    def __exit__(self, *_: object) -> None:
-        self.shutdown()
-        self.server_close()
+    def ending(self) -> Ending:
+        """Returns what the service has left. Its log lists the requests that were refused."""
+        log = "".join(self._refusals) or None
+        return Ending.left(self._files, ended_by="submission" if self.has_answer else "time limit", log=log)
 
+    async def handle(self, request: web.Request) -> web.StreamResponse:
+        try:
+            require_token(request, self.token)
+            if request.method in ("POST", "PUT"):
+                await self._take(request)
+                return web.Response(text="taken\n")
+            if request.method != "GET" or request.path != "/snapshot.tar" or not self._snapshot:
+                raise web.HTTPNotFound(text="only an offline episode has something to get, at /snapshot.tar\n")
+            return web.Response(body=await asyncio.to_thread(self._archive), content_type="application/x-tar")
+        except web.HTTPClientError as refusal:
+            if len(self._refusals) < _MAX_REFUSALS:
+                asked = f"{request.method} {request.path[:100]!a}"
+                self._refusals.append(f"[{asked} was refused with {refusal.status}: {(refusal.text or '').strip()}]\n")
+            raise
 
-class _Handler(BaseHTTPRequestHandler):
-    timeout = 60
-
-    def do_GET(self) -> None:
-        if inbox := self._inbox():
-            if self.path != "/snapshot.tar" or not inbox.snapshot:
-                return self._reply(404, "only an offline episode has something to get, at /snapshot.tar")
-            self.send_response(200)
-            self.send_header("Content-Type", "application/x-tar")
-            self.end_headers()
-            with suppress(ConnectionError), tarfile.open(fileobj=self.wfile, mode="w|") as tar:
-                pack({f"snapshot/{name}": path for name, path in inbox.snapshot.items()}, tar)
-        return None
-
-    def do_POST(self) -> None:
-        if inbox := self._inbox():
-            self._reply(*self._take(inbox, self.path.removeprefix("/")))
-
-    do_PUT = do_POST
-
-    def log_message(self, format: str, *args: Any) -> None:
-        """Not on the terminal, which shows the run."""
-
-    def _take(self, inbox: Inbox, name: str) -> tuple[int, str]:
-        length = self.headers.get("Content-Length", "")
+    async def _take(self, request: web.Request) -> None:
+        name = request.path.removeprefix("/")
         if name not in AGENT_FILES:
-            return 404, f"post to one of /{', /'.join(AGENT_FILES)}"
-        if not length.isdecimal():
-            return 411, "give a Content-Length"
-        if len(length) > 12 or int(length) > AGENT_FILES[name]:
-            return 413, f"{name} may have {AGENT_FILES[name] // 1024} KiB"
-        text = self.rfile.read(int(length)).decode("utf-8-sig", "replace")
-        if ANSWER_FILE in inbox.files or not inbox.is_open():
-            return 409, "the episode has ended"
+            raise web.HTTPNotFound(text=f"post to one of /{', /'.join(AGENT_FILES)}\n")
+        data, size, limit = bytearray(), 0, AGENT_FILES[name]
+        # All of it is read, since most clients do not look at the reply until they have sent their request.
+        async for piece in request.content.iter_any():
+            data += piece[: limit - len(data)]
+            size += len(piece)
+        if self.has_answer or not self._is_open():
+            raise web.HTTPConflict(text="the episode has ended\n")
+        # Even if it is refused: should nothing better come, it counts as the same file from any other agent would.
+        text = self._files[name] = decode(bytes(data))
+        if size > limit:
+            reason = f"only the first {limit // 1024} KiB of {name} were kept. The episode is still open\n"
+            raise web.HTTPRequestEntityTooLarge(limit, size, text=reason)
         try:
             if name == ANSWER_FILE:
                 parse_answer(text)
+                self.has_answer = True
             elif name == "usage.json":
                 Usage.model_validate_json(text)
         except (InputError, ValidationError) as error:
-            return 400, f"{error}. The episode is still open"
-        inbox.files[name] = text
-        return 200, "taken"
+            raise web.HTTPBadRequest(text=f"{error}. The episode is still open\n") from None
 
-    def _inbox(self) -> Inbox | None:
-        inbox = cast(Inbox, self.server)
-        offered = self.headers.get("Authorization", "").encode(errors="replace")
-        if hmac.compare_digest(offered, f"Bearer {inbox.token}".encode()):
-            return inbox
-        self._reply(401, "send the episode's token as Authorization: Bearer TOKEN")
-        return None
-
-    def _reply(self, status: int, text: str) -> None:
-        body = f"{text}\n".encode()
-        self.send_response(status)
-        self.send_header("Content-Type", "text/plain; charset=utf-8")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
+    def _archive(self) -> IO[bytes]:
+        """Packs the snapshot into a temporary file, which aiohttp closes once it has sent it."""
+        archive = tempfile.TemporaryFile()  # noqa: SIM115
+        with tarfile.open(fileobj=archive, mode="w") as tar:
+            pack({f"snapshot/{name}": path for name, path in self._snapshot.items()}, tar)
+        archive.seek(0)
+        return archive

@@ -1,24 +1,33 @@
 """Addresses of the user's that we post to: a service, or a store for telemetry."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter, Retry
 
+from kubedrill import proxies
 from kubedrill.agents.secrets import Secrets, credentials_in, without_credentials
 from kubedrill.errors import InputError, ProviderError
 
 _RETRY = Retry(
     total=4,
     backoff_factor=0.5,
-    status_forcelist=(429, 502, 503, 504),
     allowed_methods=None,
     raise_on_status=False,
     retry_after_max=30,
 )
+_PASSING = (429, 502, 503, 504)
+
+
+class RefusedError(ProviderError):
+    """A receiver answered a request with this status, and not with a 2xx."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message, lasting=status in (401, 403, 404, 405))
+        self.status = status
 
 
 def checked_url(text: str, flag: str) -> str:
@@ -52,15 +61,18 @@ class Receiver:
         # The last word is the token of "Bearer TOKEN".
         return Secrets.of([*credentials_in(self.url), *(value.split()[-1] for value in self.headers.values())])
 
-    def post(self, path: str, body: bytes, headers: Mapping[str, str]) -> None:
+    def post(self, path: str, body: bytes, headers: Mapping[str, str], retry_on: Collection[int] = _PASSING) -> bytes:
+        """Posts below the receiver's URL, again after a broken connection or these statuses, and returns the reply."""
         parts = urlsplit(self.url)
         url = parts._replace(path=parts.path.rstrip("/") + path).geturl() if path else self.url
         try:
             with requests.Session() as http:
-                http.mount(f"{parts.scheme}://", HTTPAdapter(max_retries=_RETRY))
+                http.trust_env = not proxies.is_loopback(url)
+                http.mount(f"{parts.scheme}://", HTTPAdapter(max_retries=_RETRY.new(status_forcelist=retry_on)))
                 reply = http.post(url, body, headers={**headers, **self.headers}, timeout=30, allow_redirects=False)
         except requests.RequestException as error:
             raise ProviderError(self.secrets.hidden(f"{without_credentials(url)} did not answer: {error}")) from None
         if reply.status_code >= 300:
             message = f"{without_credentials(url)} answered {reply.status_code}: {reply.text[:300]}"
-            raise ProviderError(self.secrets.hidden(message), lasting=reply.status_code in (401, 403, 404, 405))
+            raise RefusedError(self.secrets.hidden(message), reply.status_code)
+        return reply.content

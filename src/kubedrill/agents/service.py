@@ -10,13 +10,17 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from queue import SimpleQueue
 
-from kubedrill.agents.access import Journals
+from anyio.from_thread import BlockingPortal, start_blocking_portal
+
+from kubedrill.agents.access import Access, Journals
 from kubedrill.agents.inbox import Inbox
+from kubedrill.agents.listening import guarding, listening
 from kubedrill.agents.outside import Page, Profile
 from kubedrill.agents.receivers import Receiver
 from kubedrill.errors import InputError, KubedrillError, ProviderError
-from kubedrill.model.ending import ANSWER_FILE, Ending
-from kubedrill.model.endpoints import KUBERNETES_PORT, urls
+from kubedrill.kube.forwarding import LOOPBACK
+from kubedrill.model.ending import Ending
+from kubedrill.model.endpoints import KUBERNETES_PORT, PORTS, urls
 from kubedrill.model.telemetry import Posted
 from kubedrill.waiting import wait_until
 
@@ -49,37 +53,52 @@ class ServiceAgent:
         # Live, it is the namespace that the alerts and the telemetry name.
         name = page.access.names.shop if page.access else f"snapshot-{secrets.token_hex(4)}"
         with ExitStack() as ours, ExitStack() as stack:
-            inbox = stack.enter_context(Inbox(self.address, page.snapshot, lambda: page.clock.left_s > 0))
-            episode = {"version": 1, "id": name, "task": page.task, "reply_url": inbox.url, "token": inbox.token}
+            inbox = Inbox(page.snapshot, lambda: page.clock.left_s > 0)
+            portal = ours.enter_context(start_blocking_portal())
+            port = stack.enter_context(portal.wrap_async_context_manager(listening(self.address, inbox.handle)))
+            reply_url = f"http://{self.address}:{port}"
+            episode = {"version": 1, "id": name, "task": page.task, "reply_url": reply_url, "token": inbox.token}
             pager = None
             if page.access:
-                ports = stack.enter_context(page.access.forwarded(self.address))
-                endpoints = urls(self.address, ports)
-                kubeconfig = page.access.kubeconfig(self.address, ports[KUBERNETES_PORT])
+                endpoints, kubeconfig = self._expose(page.access, inbox.token, portal, stack)
                 episode |= {"mode": page.clock.conditions.mode, "namespace": name}
                 episode |= {"endpoints": endpoints, "kubeconfig": kubeconfig}
                 pager = _Pager(self.service, ours.enter_context(page.access.journals()), name, is_ticket=page.is_ticket)
             else:
-                episode |= {"mode": "offline", "snapshot_url": f"{inbox.url}/snapshot.tar"}
+                episode |= {"mode": "offline", "snapshot_url": f"{reply_url}/snapshot.tar"}
 
             page.clock.start()
             episode["expires_at"] = datetime.fromtimestamp(time.time() + page.clock.left_s, UTC).isoformat()
             courier = _Courier(self.service, name, json.dumps(episode).encode(), pager)
             reason = "cancelled"
             try:
-                page.clock.runs_until(lambda: ANSWER_FILE in inbox.files or courier.error)
-                files = dict(inbox.files)
+                page.clock.runs_until(lambda: inbox.has_answer or courier.error)
                 if not courier.error:
-                    reason = "submission" if ANSWER_FILE in files else "time limit"
+                    reason = "submission" if inbox.has_answer else "time limit"
             finally:
                 courier.stop()
                 # Its access ends before it hears so.
                 stack.close()
                 courier.say_goodbye(reason, page.clock.stop)
         # Once it has answered, what it did stands, whether or not it still listens.
-        if ANSWER_FILE not in files and courier.error:
+        if not inbox.has_answer and courier.error:
             raise courier.error
-        return Ending.left(files, ended_by="submission" if ANSWER_FILE in files else "time limit")
+        return inbox.ending()
+
+    def _expose(
+        self, access: Access, token: str, portal: BlockingPortal, stack: ExitStack
+    ) -> tuple[dict[str, str], str]:
+        """Makes the gateway reachable until the stack closes, and returns the service's endpoints and kubeconfig."""
+        if self.address == LOOPBACK:
+            ports = stack.enter_context(access.forwarded())
+            return urls(LOOPBACK, ports), access.kubeconfig(LOOPBACK, ports[KUBERNETES_PORT])
+        # The gateway asks for a credential only on the port for Kubernetes, so the others stay on loopback.
+        kubernetes = stack.enter_context(access.forwarded(self.address, [KUBERNETES_PORT]))[KUBERNETES_PORT]
+        guarded = {
+            port: stack.enter_context(portal.wrap_async_context_manager(guarding(self.address, local, token)))
+            for port, local in stack.enter_context(access.forwarded(LOOPBACK, PORTS.values())).items()
+        }
+        return urls(f"on-call:{token}@{self.address}", guarded), access.kubeconfig(self.address, kubernetes)
 
 
 class _Courier:

@@ -1,6 +1,7 @@
 """open, approve, submit and grade."""
 
 import json
+import os
 import shlex
 from pathlib import Path
 from typing import Any
@@ -12,30 +13,34 @@ from kubedrill.cli import completion, conditions, options, terminal
 
 @click.command("open")
 @click.argument("scenario", shell_complete=completion.tasks)
-@click.option(
-    "--out", type=options.FOLDER, default="out", show_default=True, help="Where its folder and its result go."
-)
+@click.option("--out", type=options.FOLDER, default="out", show_default=True, help="Where its result goes.")
+@click.option("--name", help="The agent's name, by which reports pool its episodes. By default it is a new one.")
 @click.option("--time-limit", type=options.SECONDS, default=3600, show_default=True, help="Seconds until it closes.")
 @conditions.flags
 @options.allow_cluster_scope
 @options.as_json
-def open_(scenario: str, out: Path, time_limit: int, allow_cluster_scope: bool, as_json: bool, **flags: Any) -> None:
+def open_(
+    scenario: str, out: Path, name: str | None, time_limit: int, allow_cluster_scope: bool, as_json: bool, **flags: Any
+) -> None:
     """Leave an incident open for a person or an outside agent."""
     from kubedrill.model.endpoints import pages
+    from kubedrill.proxies import bypassing
+    from kubedrill.suite.callers import name_for
     from kubedrill.suite.catalogue import find_task
     from kubedrill.suite.incidents import open_incident
 
+    name = name_for(name, "outside")
     given = conditions.conditions_of(time_limit=time_limit, **flags)
     task = find_task(scenario, allow_cluster_scope=allow_cluster_scope)
     with terminal.progress() as progress:
-        incident = open_incident(task, out, time_limit, given, progress)
+        incident = open_incident(task, out, name, time_limit, given, progress)
     if as_json:
-        environment = {"KUBECONFIG": str(incident.folder / "kubeconfig"), **incident.urls}
+        environment = {"KUBECONFIG": str(incident.folder / "kubeconfig"), **incident.urls, **bypassing(os.environ)}
         click.echo(json.dumps({"folder": str(incident.folder), "environment": environment}, indent=2))
         return
-    click.echo(f"You have been paged. The incident stays open for {time_limit} s.\n")
-    for name, url in pages(incident.urls).items():
-        click.echo(f"  {name:<13} {url}")
+    click.echo(f"You have been paged, as the agent {name!r}. The incident stays open for {time_limit} s.\n")
+    for page, url in pages(incident.urls).items():
+        click.echo(f"  {page:<13} {url}")
     click.echo(f"\nWork here:\n  cd {shlex.quote(str(incident.folder))} && . ./env && cat task.md")
     click.echo(f"or in the sandbox:\n  {shlex.join(incident.workbench)}")
     click.echo(f"Write agent_output.json, then:\n  {terminal.program()} submit")
@@ -76,10 +81,11 @@ def submit(incident: Path | None, answer: Path | None, out: Path | None, as_json
 
 @click.command()
 @click.argument("out", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--out", "into", type=options.FOLDER, help="Write the results, graded again, into this new folder.")
 @options.as_json
-def grade(out: Path, as_json: bool) -> None:
+def grade(out: Path, into: Path | None, as_json: bool) -> None:
     """Grade the saved records in OUT again, with no cluster."""
     from kubedrill.cli import results
     from kubedrill.suite.regrading import grade_again
 
-    results.show(grade_again(out), as_json=as_json)
+    results.show(grade_again(out, into), as_json=as_json)

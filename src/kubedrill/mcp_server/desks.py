@@ -1,6 +1,7 @@
 """What the tools work on: an episode that the server opens, or a working directory that is already there."""
 
 import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -26,7 +27,12 @@ from kubedrill.waiting import Progress
 
 # Under the minute that clients allow a tool by default.
 _PATIENCE_S = 45
-_GRADING_S = 900
+_GRADING_S = 1800
+
+
+class NotPagedError(KubedrillError):
+    def __init__(self) -> None:
+        super().__init__("you have not been paged yet, which takes a few minutes. Call `task` again")
 
 
 class Desk(Protocol):
@@ -43,7 +49,7 @@ class OwnDesk:
     def __init__(self, scenario: str, out: Path, name: str, time_limit_s: int, progress: Progress) -> None:
         self._stop, self._leave = threading.Event(), threading.Event()
         self._opening = open_loop(scenario, out, name, time_limit_s, progress, self._stop)
-        self._progress = progress
+        self._progress, self._time_limit_s = progress, time_limit_s
         self._loop: Future[OwnLoop] = Future()
         self._graded: Future[tuple[Path, Result]] = Future()
         self._thread = threading.Thread(target=self._hold, daemon=True)
@@ -56,12 +62,13 @@ class OwnDesk:
         return self._opened().shell(command, timeout_s, max_bytes)
 
     def submit(self, answer: str) -> None:
+        deadline = time.monotonic() + _PATIENCE_S
         loop = self._opened()
         loop.require_open()
         loop.end("submission", answer)
         self._leave.set()
-        # A client may kill its server as soon as its agent has finished.
-        self._thread.join(_GRADING_S)
+        # A grade that is quick, as it is offline, is then there when the client looks.
+        self._thread.join(deadline - time.monotonic())
 
     def close(self) -> tuple[Path, Result] | None:
         """An episode that was paged is graded as it stands, and one that was not is discarded."""
@@ -79,13 +86,13 @@ class OwnDesk:
         try:
             return self._loop.result(_PATIENCE_S)
         except TimeoutError:
-            raise InputError("you have not been paged yet, which takes a few minutes. Call `task` again") from None
+            raise NotPagedError from None
 
     def _hold(self) -> None:
         try:
             with self._opening as loop:
                 self._loop.set_result(loop)
-                self._leave.wait(MOST_TIME_S)
+                self._leave.wait(self._time_limit_s)
             self._graded.set_result((loop.folder, loop.result()))
         except (KubedrillError, OSError) as error:
             self._graded.set_exception(error)

@@ -1,12 +1,14 @@
 """The telemetry's replies as short text. Their JSON would spend most of a model's context on punctuation."""
 
+import json
+import re
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
 Json = Any
 
-_DULL_TAGS = ("k8s.", "otel.status_code", "internal.", "span.kind", "error")
+_DULL_TAGS = ("k8s.", "otel.status_code", "internal.", "span.kind")
 
 
 def alerts(reply: Json) -> str:
@@ -38,6 +40,17 @@ def traces(reply: Json) -> str:
     return "\n".join(line for trace in reply["data"] or [] for line in _trace(trace))
 
 
+def refusal(output: str) -> str:
+    """Returns the server's reason from what curl printed for a request that was refused."""
+    body = re.sub(r"curl: \(22\) .*\n?", "", output).strip()
+    try:
+        reply = json.loads(body)
+        # Prometheus has the first field, and the gateway the second.
+        return str(reply.get("error") or reply["message"])
+    except (ValueError, AttributeError, KeyError):
+        return body or output
+
+
 def _trace(trace: Json) -> Iterator[str]:
     spans = sorted(trace["spans"], key=lambda span: span["startTime"])
     known = {span["spanID"] for span in spans}
@@ -50,8 +63,8 @@ def _trace(trace: Json) -> Iterator[str]:
     while stack:
         depth, span = stack.pop()
         tags = {tag["key"]: tag["value"] for tag in span["tags"]}
+        service, mark = trace["processes"][span["processID"]]["serviceName"], " ERROR" if tags.pop("error", 0) else ""
         shown = " ".join(f"{key}={value}" for key, value in tags.items() if not key.startswith(_DULL_TAGS))
-        service, mark = trace["processes"][span["processID"]]["serviceName"], " ERROR" if tags.get("error") else ""
         yield f"{'  ' * depth}{service}: {span['operationName']} {span['duration'] / 1000:.0f} ms{mark} {shown}"
         stack += [(depth + 1, child) for child in reversed(children.pop(span["spanID"], []))]
 

@@ -1,23 +1,30 @@
 """The tools. Each is a command in the workbench, so a client has the access of any agent, and is recorded alike."""
 
+import asyncio
+import hmac
 import json
+import re
 import shlex
 import time
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib.metadata import version
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 from urllib.parse import urlencode
 
 from mcp.server import MCPServer
+from mcp.server.auth.provider import AccessToken
+from mcp.server.auth.settings import AuthSettings
+from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import BaseModel, Field
+from pydantic import AnyHttpUrl, Field, WithJsonSchema
 
 from kubedrill.agents import shell
-from kubedrill.errors import KubedrillError
+from kubedrill.errors import InputError, KubedrillError
 from kubedrill.mcp_server import digests
-from kubedrill.mcp_server.desks import Desk
+from kubedrill.mcp_server.desks import Desk, NotPagedError
 from kubedrill.scoring.answer import parse_answer
 
 _INSTRUCTIONS = "You are on call. Call `task` first: it has the page and the rules. End with `submit`."
@@ -26,15 +33,63 @@ _QUERY_S = 40
 _MAX_REPLY_BYTES = 8_000_000
 _OFFLINE = 3
 _POINTS = 30
+_PROGRESS_EVERY_S = 10
+# What curl exits with when the server answers with an error, whose body says more than curl does.
+_REFUSED = 22
+# Not the event loop's own, for which it waits as it closes. A client may leave in the middle of a long command.
+_THREADS = ThreadPoolExecutor(32)
+
+T = TypeVar("T")
 
 Query = Annotated[str, Field(min_length=1, max_length=10_000)]
 Minutes = Annotated[float, Field(gt=0, le=1440, description="How far to look back.")]
 
 
-class Factor(BaseModel):
-    name: str = Field(pattern=r"^[^/\s]+/[^/\s]+/[^/\s]+$", description="namespace/Kind/name, or cluster/Kind/name")
-    reasoning: str = ""
-    evidence: str = ""
+# Written out, since some clients cannot follow a $ref. `_answer` checks the value, in plain sentences.
+_FACTOR = {
+    "type": "object",
+    "properties": {
+        "name": {"type": "string", "description": "namespace/Kind/name, or cluster/Kind/name"},
+        "reasoning": {"type": "string"},
+        "evidence": {"type": "string"},
+    },
+    "required": ["name"],
+}
+Factors = Annotated[list[Any], WithJsonSchema({"type": "array", "items": _FACTOR})]
+
+
+class _OneToken:
+    """Admits the HTTP requests that carry this bearer token."""
+
+    def __init__(self, token: str) -> None:
+        self._token = token.encode()
+
+    async def verify_token(self, token: str) -> AccessToken | None:
+        is_right = hmac.compare_digest(token.encode(), self._token)
+        return AccessToken(token=token, client_id="on-call", scopes=[]) if is_right else None
+
+
+def _answer(factors: list[Any], fixed: bool) -> str:
+    for factor in factors:
+        if not (isinstance(factor, dict) and isinstance(name := factor.get("name"), str)):
+            raise InputError(
+                "each contributing factor must be an object with a name, and perhaps reasoning and evidence"
+            )
+        if not re.fullmatch(r"[^/\s]+/[^/\s]+/[^/\s]+", name):
+            raise InputError(f"the name {name!r} must read namespace/Kind/name, or cluster/Kind/name")
+    answer = json.dumps({"contributing_factors": factors, "fixed": fixed})
+    parse_answer(answer)
+    return answer
+
+
+async def _with_progress(context: Context, work: Callable[[], T]) -> T:
+    """Does blocking work in a thread, and reports progress so that the client keeps waiting for it."""
+    done = asyncio.get_running_loop().run_in_executor(_THREADS, work)
+    waited_s = 0
+    while not (await asyncio.wait([done], timeout=_PROGRESS_EVERY_S))[0]:
+        waited_s += _PROGRESS_EVERY_S
+        await context.report_progress(waited_s, message="still working")
+    return done.result()
 
 
 @contextmanager
@@ -53,6 +108,8 @@ def _get(desk: Desk, variable: str, path: str, query: Mapping[str, object], dige
         output = desk.shell(command, _QUERY_S + 5, _MAX_REPLY_BYTES)
     if output.exit_code == _OFFLINE:
         raise ToolError("this task is a snapshot, with nothing to query. Read the files in snapshot/ with `shell`")
+    if output.exit_code == _REFUSED:
+        raise ToolError(shell.cut(f"the query was refused: {digests.refusal(output.text)}"))
     if output.exit_code != 0:
         raise ToolError(shell.cut(f"the query failed: {output.text}"))
     try:
@@ -61,23 +118,37 @@ def _get(desk: Desk, variable: str, path: str, query: Mapping[str, object], dige
         raise ToolError("the reply is too large; narrow the query, or lower the limit") from None
 
 
-def server_for(desk: Desk) -> MCPServer:
-    server = MCPServer("on-call", instructions=_INSTRUCTIONS, version=version("kubedrill"), log_level="WARNING")
+def server_for(desk: Desk, token: str | None = None) -> MCPServer:
+    """Builds the server. Over HTTP, each request must carry `token` as its bearer token."""
+    server = MCPServer(
+        "on-call",
+        instructions=_INSTRUCTIONS,
+        version=version("kubedrill"),
+        log_level="WARNING",
+        token_verifier=_OneToken(token) if token else None,
+        # The library asks for an issuer, and tells no client of it while there is no resource_server_url.
+        auth=AuthSettings(issuer_url=AnyHttpUrl("http://127.0.0.1"), resource_server_url=None) if token else None,
+    )
 
     @server.tool(annotations=_READS, structured_output=False)
-    def task() -> str:
+    async def task(context: Context, attempt: int = 1) -> str:
         """The page, the rules and the answer's format. Where it says to write a file and exit, call `submit`."""
         with _told():
-            return desk.task()
+            try:
+                return await _with_progress(context, desk.task)
+            except NotPagedError as error:
+                # Some clients stop an agent that makes the same call five times.
+                return f"Nothing is wrong: {error}, with attempt={attempt + 1}."
 
     @server.tool(name="shell", structured_output=False)
-    def run_shell(
+    async def run_shell(
+        context: Context,
         command: Annotated[str, Field(min_length=1)],
         timeout_s: Annotated[int, Field(ge=1, le=shell.MAX_TIMEOUT_S)] = 50,
     ) -> str:
         """Run bash in your sandbox, which has kubectl, curl, jq, psql and Python. Files are kept between commands."""
         with _told():
-            return str(desk.shell(command, timeout_s, shell.MAX_OUTPUT_BYTES))
+            return str(await _with_progress(context, lambda: desk.shell(command, timeout_s, shell.MAX_OUTPUT_BYTES)))
 
     @server.tool(annotations=_READS, structured_output=False)
     def alerts() -> str:
@@ -117,12 +188,11 @@ def server_for(desk: Desk) -> MCPServer:
         return _get(desk, "LOGS_URL", "/loki/api/v1/query_range", asked, digests.logs)
 
     @server.tool(structured_output=False)
-    def submit(contributing_factors: list[Factor], fixed: bool = False) -> str:
-        """Name the root causes, or none for a false alarm, and end your access. Repair first. It can take minutes."""
-        answer = json.dumps({"contributing_factors": [f.model_dump() for f in contributing_factors], "fixed": fixed})
+    async def submit(context: Context, contributing_factors: Factors, fixed: bool = False) -> str:
+        """Name the root causes, or none for a false alarm, and end your access. Repair first."""
         with _told():
-            parse_answer(answer)
-            desk.submit(answer)
+            answer = _answer(contributing_factors, fixed)
+            await _with_progress(context, lambda: desk.submit(answer))
         # The grade would give the task away to whoever keeps the conversation.
         return "Submitted. The incident is closed, and there is nothing more to do."
 

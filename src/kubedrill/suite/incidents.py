@@ -1,10 +1,14 @@
 """An incident left open for a person or an outside agent, from `open` to `submit`."""
 
-import itertools
+import shutil
 import subprocess
 import sys
+import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
+
+from filelock import Timeout
 
 from kubedrill import cluster as clusters
 from kubedrill.agents.access import Access
@@ -16,60 +20,83 @@ from kubedrill.kube.api import EPISODE
 from kubedrill.kube.forwarding import LOOPBACK
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.endpoints import urls
-from kubedrill.model.episode import EpisodeSpec, Namespaces, Phase
-from kubedrill.model.record import write_whole
+from kubedrill.model.episode import WEEK_S, EpisodeSpec, Namespaces, Phase
+from kubedrill.model.fingerprints import shop_version
+from kubedrill.model.record import RecordFolder, read_model, write_whole
 from kubedrill.model.result import Result
 from kubedrill.scoring.answer import parse_answer, read_answer
 from kubedrill.suite.approving import Approver, approving
+from kubedrill.suite.callers import Caller, lock_of, next_folder, save_error
 from kubedrill.suite.catalogue import Task
 from kubedrill.suite.episodes import LiveEpisode, Testbed
-from kubedrill.suite.folders import make_folder
-from kubedrill.suite.tunnel import Opening, openings
+from kubedrill.suite.folders import appearing, make_folder
+from kubedrill.suite.live import Play
+from kubedrill.suite.openings import Opening, collect, openings
 from kubedrill.waiting import Progress, wait_until
+
+_LOCK_S = 1800
+_UNFINISHED = "the incident has no grade: it is still open, waits for `kubedrill submit`, or lost its cluster"
 
 
 @dataclass(frozen=True)
 class Incident:
     folder: Path
-    """The agent's working directory. Neither its name nor its files give the task away."""
+    """The agent's working directory. Neither its name nor its files give the task away, and nothing is beside it."""
     urls: dict[str, str]
     workbench: list[str]
     """The command for a shell in the sandbox."""
 
 
-def open_incident(task: Task, out: Path, time_limit_s: int, conditions: Conditions, progress: Progress) -> Incident:
+def open_incident(
+    task: Task, out: Path, name: str, time_limit_s: int, conditions: Conditions, progress: Progress
+) -> Incident:
     if conditions.read_only:
         task.require_a_diagnosis("played with read-only access")
-    make_folder(out)
-    testbed = Testbed.up(progress, task.faults)
-    episode = testbed.start(task, EpisodeSpec(scenario=task.name, time_limit_s=time_limit_s, conditions=conditions))
-    try:
-        status = episode.follow(progress, until=Phase.OPEN)
-        if status.phase is not Phase.OPEN or not status.namespaces:
-            raise KubedrillError(f"the incident could not be opened: {status.message or status.phase}")
-        return _furnish(episode, task, status.namespaces, out.resolve())
-    except BaseException:
-        episode.delete()
-        raise
+    agent = Caller(name)
+    with next_folder(out.resolve() / task.name) as record:
+        play = Play(task.name, task, agent, record, time_limit_s=time_limit_s, conditions=conditions)
+        testbed = Testbed.up(progress, task.faults)
+        # With no agent in its spec, the operator keeps the time and makes the handover.
+        episode = testbed.start(task, EpisodeSpec(scenario=task.name, time_limit_s=time_limit_s, conditions=conditions))
+        try:
+            status = episode.follow(progress, until=Phase.OPEN)
+            if status.phase is not Phase.OPEN or not status.namespaces:
+                raise KubedrillError(f"the incident could not be opened: {status.message or status.phase}")
+            incident = _furnish(episode, play, status.namespaces)
+            save_error(play, conditions.mode, "agent", _UNFINISHED)
+        except BaseException:
+            episode.delete()
+            raise
+    return incident
 
 
-def _furnish(episode: LiveEpisode, task: Task, names: Namespaces, out: Path) -> Incident:
+def _furnish(episode: LiveEpisode, play: Play, names: Namespaces) -> Incident:
     cluster = episode.testbed.cluster
-    folder = out / names.shop.replace("shop", "incident")
-    opening = Opening(episode=episode.name, scenario=task.name, namespaces=names, folder=folder)
-    path = opening.save(cluster.home)
+    access = Access(cluster.kubectl, names)
+    # Not in --out, where a search one level up would find the keys and fixes of earlier episodes.
+    folder = Path(tempfile.mkdtemp(prefix="on-call-")).resolve() / names.shop.replace("shop", "incident")
+    folder.mkdir(mode=0o700)
+    write_whole(folder / "task.md", access.workbench.get("task.md", max_bytes=2**20) or "")
+    opening = Opening(
+        episode=episode.name,
+        namespaces=names,
+        folder=folder,
+        record=play.folder,
+        agent=play.spec.name,
+        provenance=play.provenance(
+            cluster.images.model_dump(), shop=shop_version(), kubernetes=episode.testbed.api.version()
+        ).model_copy(update={"uncertified": play.task.uncertified}),
+    )
+    opening.save(cluster.home)
+    path = opening.path(cluster.home)
     subprocess.Popen(
-        [sys.executable, "-m", "kubedrill.suite.tunnel", str(path), *cluster.kubectl.command()],
+        [sys.executable, "-P", "-m", "kubedrill.suite.tunnel", str(path)],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
-    ports = wait_until("the gateway is forwarded", lambda: Opening.load(path).ports, timeout_s=60, interval_s=0.2)
-
-    access = Access(cluster.kubectl, names)
-    folder.mkdir(mode=0o700)
-    write_whole(folder / "task.md", access.workbench.get("task.md", max_bytes=2**20) or "")
+    ports = wait_until("the gateway is forwarded", lambda: (Opening.load(path) or opening).ports, timeout_s=90)
     access.furnish(folder, ports)
     shell = cluster.kubectl.within(names.workbench).command("exec", "-it", "workbench", "--", "bash")
     return Incident(folder, urls(LOOPBACK, ports), shell)
@@ -78,25 +105,39 @@ def _furnish(episode: LiveEpisode, task: Task, names: Namespaces, out: Path) -> 
 def submit(folder: Path | None, answer: Path | None, out: Path | None, progress: Progress) -> tuple[Result, Path]:
     """Ends an open incident, and returns its result and where its record is."""
     testbed = _testbed()
-    path, opening = _choose(testbed, folder)
+    opening = _choose(folder, _remembered(testbed))
+    path, record = opening.path(testbed.cluster.home), opening.record
     episode = LiveEpisode(testbed, opening.episode)
-    if episode.status().phase is Phase.OPEN:
-        episode.submit(_read_answer(testbed, opening, answer))
-    else:
-        progress("The incident had already ended, so the answer that it had then stands")
-    episode.follow(progress)
-    results = (out or opening.folder.parent) / opening.scenario
-    record = next(results / str(repeat) for repeat in itertools.count(1) if not (results / str(repeat)).exists())
-    result = episode.collect(record)
-    episode.delete()
-    path.unlink()
+    if out:
+        make_folder(out / record.parent.name)
+    make_folder(record.parent)
+    try:
+        held = lock_of(record).acquire(timeout=_LOCK_S)
+    except Timeout:
+        raise KubedrillError(f"another command is still fetching the result into {record}") from None
+    with held:
+        if not (latest := Opening.load(path)):
+            raise InputError("another command has just submitted that incident")
+        if not latest.is_collected and episode.status().phase is Phase.OPEN:
+            episode.submit(_read_answer(testbed, opening, answer))
+        else:
+            progress("The incident had already ended, so the answer that it had then stands")
+        if not latest.is_collected:
+            episode.follow(progress)
+            collect(episode, latest)
+        path.unlink()
+        result = read_model(RecordFolder(record).result, Result)
+        if out and out.resolve() != record.parent.parent:
+            with next_folder(out / record.parent.name) as record, appearing(record) as whole:
+                shutil.copytree(opening.record, whole, dirs_exist_ok=True)
+            shutil.rmtree(opening.record)
     return result, record
 
 
 def approve(folder: Path | None, approver: Approver, progress: Progress) -> None:
     """Puts an open incident's questions to the approver, until it ends."""
     testbed = _testbed()
-    _, opening = _choose(testbed, folder)
+    opening = _choose(folder, _still_open(testbed))
     episode = LiveEpisode(testbed, opening.episode)
     spec = EpisodeSpec.model_validate((testbed.api.get(EPISODE, opening.episode) or {}).get("spec"))
     if not spec.conditions.asks_a_person:
@@ -110,14 +151,14 @@ def approve(folder: Path | None, approver: Approver, progress: Progress) -> None
 
 
 def only_folder() -> Path:
-    """Of the one incident that is open."""
-    return _choose(_testbed(), None)[1].folder
+    """Returns the working directory of the one incident that is open."""
+    return _choose(None, _still_open(_testbed())).folder
 
 
 def end_if_open(folder: Path, answer: str) -> None:
     """Ends the incident that `open` left in this folder, if it did. `submit` then only waits for the result."""
-    for _, opening in openings(Home.current().path):
-        if opening.folder == folder:
+    for opening in openings(Home.current().path):
+        if opening.folder == folder and not opening.is_collected:
             LiveEpisode(_testbed(), opening.episode).submit(answer)
 
 
@@ -128,19 +169,32 @@ def _testbed() -> Testbed:
     return Testbed.on(cluster)
 
 
-def _choose(testbed: Testbed, folder: Path | None) -> tuple[Path, Opening]:
+def _remembered(testbed: Testbed) -> list[Opening]:
+    """Returns the incidents that nobody has submitted, and forgets those that are gone or ended over a week ago."""
+    episodes = {episode["metadata"]["name"] for episode in testbed.api.list(EPISODE)}
     found = []
-    for path, opening in openings(testbed.cluster.home):
-        if testbed.api.get(EPISODE, opening.episode):
-            found.append((path, opening))
-        else:
-            path.unlink()
-    here = [pair for pair in found if pair[1].folder == (folder or Path()).resolve()]
+    # Read after the Episodes, since each is marked as collected before it is deleted.
+    for opening in openings(testbed.cluster.home):
+        path = opening.path(testbed.cluster.home)
+        if opening.episode in episodes or (opening.is_collected and time.time() < path.stat().st_mtime + WEEK_S):
+            found.append(opening)
+        elif not testbed.api.get(EPISODE, opening.episode):
+            path.unlink(missing_ok=True)
+    return found
+
+
+def _still_open(testbed: Testbed) -> list[Opening]:
+    return [opening for opening in _remembered(testbed) if not opening.is_collected]
+
+
+def _choose(folder: Path | None, found: list[Opening]) -> Opening:
+    here = [opening for opening in found if opening.folder == (folder or Path()).resolve()]
     if here or (folder is None and len(found) == 1):
         return (here or found)[0]
     if not found:
         raise InputError("no incident is open; start one with `kubedrill open SCENARIO`")
-    raise InputError("\n  ".join(["give the folder of one of the open incidents:", *(str(t.folder) for _, t in found)]))
+    listed = (f"{opening.folder}{' (it has ended)' if opening.is_collected else ''}" for opening in found)
+    raise InputError("\n  ".join(["give the folder of one of these incidents:", *listed]))
 
 
 def _read_answer(testbed: Testbed, opening: Opening, given: Path | None) -> str:

@@ -1,45 +1,39 @@
 """An episode whose agent is the caller: a Python program, or the client of our MCP server."""
 
-import itertools
+import os
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from kubedrill import cluster as clusters
 from kubedrill.agents import shell
-from kubedrill.agents.outside import Page, Profile
+from kubedrill.agents.outside import Page
 from kubedrill.agents.transcript import Transcript
 from kubedrill.episode.agent_script import AgentScript
 from kubedrill.episode.workbench import Workbench
-from kubedrill.errors import EpisodeOverError, InputError, KubedrillError
+from kubedrill.errors import EpisodeOverError, InputError, InterruptedRunError, KubedrillError, ProviderError
 from kubedrill.model.ending import Ending
 from kubedrill.model.episode import MOST_TIME_S
 from kubedrill.model.record import EndedBy
-from kubedrill.model.result import Mode, Result, Usage
+from kubedrill.model.result import ErrorSource, Mode, Result, Usage
+from kubedrill.suite.callers import Caller, locked_if_idle, next_folder, save_error
 from kubedrill.suite.catalogue import Task, find_task
 from kubedrill.suite.episodes import Testbed
-from kubedrill.suite.folders import is_free, make_folder
 from kubedrill.suite.live import LiveShift, Play, clear_away, play_live
 from kubedrill.suite.offline import OfflinePlay, OfflineShift
 from kubedrill.suite.offline_tasks import OfflineTask, find_offline_tasks
 from kubedrill.suite.plays import Shift
-from kubedrill.waiting import Progress
+from kubedrill.waiting import Progress, sleep_unless
 
+# As often as `run` tries by default.
+_TRIES = 3
+_RETRY_AFTER_S = 3
+_UNFINISHED = "the episode has no grade: its program is still running, or was interrupted or killed"
 
-@dataclass(frozen=True)
-class _Caller:
-    name: str
-
-    def profile(self) -> Profile:
-        # We give it only the workbench, but cannot know what else it has.
-        return Profile(name=self.name, identity=None, sandboxed=False)
-
-    def attend(self, page: Page) -> Ending:
-        raise KubedrillError(f"the episode that {self.name} had answered is no longer in the cluster")
+_Starter = Callable[[], AbstractContextManager[Shift]]
 
 
 class OwnLoop:
@@ -51,7 +45,7 @@ class OwnLoop:
         self._shift, self._clock, self._workbench = shift, page.clock, workbench
         self._lock = threading.Lock()
         self._ended_by: EndedBy | None = None
-        self._is_sent = False
+        self.has_ended = False
         self._result: Result | None = None
         self._clock.start()
 
@@ -67,10 +61,16 @@ class OwnLoop:
         self.transcript.add("tool", shell.cut(str(output)))
         return output
 
-    def end(self, ended_by: EndedBy, answer: str | None = None, usage: Usage | None = None) -> None:
-        """Only the first end counts."""
+    def end(
+        self,
+        ended_by: EndedBy,
+        answer: str | None = None,
+        usage: Usage | None = None,
+        crash: BaseException | None = None,
+    ) -> None:
+        """Ends the agent's access and hands in its answer, or the workbench's. Only the first call counts."""
         with self._lock:
-            if self._is_sent:
+            if self.has_ended:
                 return
             self._clock.end()
             self._ended_by = self._ended_by or ("time limit" if self._clock.left_s <= 0 else ended_by)
@@ -80,12 +80,14 @@ class OwnLoop:
                 answer = script.answer()
             ending = Ending(
                 ended_by=self._ended_by,
-                answer=answer and answer.encode(errors="replace").decode(),
+                answer=answer and _text(answer),
                 transcript=str(self.transcript),
                 usage=usage or Usage(),
+                exit_code=_exit_code(crash) if crash and self._ended_by == "exit" else None,
+                log=_text("".join(traceback.format_exception(crash))) if crash and self._ended_by == "exit" else None,
             )
             self._shift.end(ending)
-            self._is_sent = True
+            self.has_ended = True
 
     def result(self) -> Result:
         with self._lock:
@@ -108,48 +110,122 @@ def find_one(scenario: str) -> Task | OfflineTask:
 def open_loop(
     scenario: str, out: Path, name: str, time_limit_s: int, progress: Progress, stop: threading.Event | None = None
 ) -> Iterator[OwnLoop]:
-    if not 1 <= time_limit_s <= MOST_TIME_S:
-        raise InputError(f"the time limit must be from 1 to {MOST_TIME_S} s, not {time_limit_s}")
-    task, agent, stop = find_one(scenario), _Caller(name), stop or threading.Event()
-    make_folder(out / task.name)
-    with ExitStack() as stack:
-        shift: Shift
+    """Yields at the page. From then on the episode has a result, however the block is left."""
+    if type(time_limit_s) is not int or not 1 <= time_limit_s <= MOST_TIME_S:
+        raise InputError(f"the time limit must be a whole number from 1 to {MOST_TIME_S} s, not {time_limit_s!r}")
+    task, agent, stop = find_one(scenario), Caller(name), stop or threading.Event()
+    # The caller may change its directory while it works.
+    with next_folder(out.absolute() / task.name) as folder, ExitStack() as stack:
+        play: Play | OfflinePlay
         if isinstance(task, OfflineTask):
-            folder = next(_claims(out / task.name, stack))
-            offline = OfflinePlay(task.name, task, agent, folder, time_limit_s=time_limit_s)
-            shift = OfflineShift(lambda: clusters.sandboxes(progress), offline, stop)
+            play = OfflinePlay(task.name, task, agent, folder, time_limit_s=time_limit_s)
+            start = _offline_starter(play, progress, stop)
         else:
-            testbed = Testbed.up(progress, task.faults)
-            for folder in _claims(out / task.name, stack):
-                play = Play(task.name, task, agent, folder, time_limit_s=time_limit_s)
-                clear_away(testbed, [play])
-                if play.key not in dict(testbed.left_behind()):
-                    break
-                # An earlier caller was killed while it waited for its grade.
-                play_live(testbed, play, progress, stop)
-            shift = stack.enter_context(LiveShift(testbed, play, progress, stop))
-        page = shift.page()
-        loop = OwnLoop(shift, page, stack.enter_context(page.workbench()), folder)
-        timer = threading.Timer(time_limit_s, _end_quietly, [loop])
-        timer.daemon = True
-        timer.start()
-        stack.callback(timer.cancel)
-        yield loop
-        loop.end("exit")
-        loop.result()
+            play = Play(task.name, task, agent, folder, time_limit_s=time_limit_s)
+            start = _live_starter(play, progress, stop)
+        with _errors_saved(play):
+            loop = _paged(start, folder, progress, stop, stack)
+            save_error(play, loop.mode, "agent", _UNFINISHED)
+            timer = threading.Timer(time_limit_s, _end_quietly, [loop])
+            timer.daemon = True
+            timer.start()
+            stack.callback(timer.cancel)
+            try:
+                yield loop
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:
+                if loop.has_ended or not _source_of(error):
+                    loop.end("exit", crash=error)
+                    loop.result()
+                raise
+            loop.end("exit")
+            loop.result()
+
+
+def _offline_starter(play: OfflinePlay, progress: Progress, stop: threading.Event) -> _Starter:
+    sandboxes = clusters.sandboxes(progress)
+    return lambda: nullcontext(OfflineShift(lambda: sandboxes, play, stop))
+
+
+def _live_starter(play: Play, progress: Progress, stop: threading.Event) -> _Starter:
+    testbed = Testbed.up(progress, play.task.faults)
+    _finish_earlier(testbed, play, progress, stop)
+
+    def start() -> LiveShift:
+        testbed.await_api(sleep_unless(stop))
+        # A try that lost the cluster could not delete its Episode.
+        clear_away(testbed, [play])
+        return LiveShift(testbed, play, progress, stop)
+
+    return start
+
+
+def _finish_earlier(testbed: Testbed, play: Play, progress: Progress, stop: threading.Event) -> None:
+    """Fetches the grades that killed callers were waiting for, and frees the slots of those that had not answered."""
+    left_behind = dict(testbed.left_behind())
+    for earlier in (replace(play, folder=folder) for folder in play.folder.parent.glob("[0-9]*")):
+        if earlier.key in left_behind:
+            with locked_if_idle(earlier.folder) as is_ours:
+                if is_ours:
+                    clear_away(testbed, [earlier])
+                    if earlier.key in dict(testbed.left_behind()):
+                        play_live(testbed, earlier, progress, stop)
+
+
+def _paged(start: _Starter, folder: Path, progress: Progress, stop: threading.Event, stack: ExitStack) -> OwnLoop:
+    """Builds the episode up to its page, afresh after an error of the testbed. `stack` takes it down again."""
+    tries_left = _TRIES
+    while True:
+        try:
+            with ExitStack() as attempt:
+                shift = attempt.enter_context(start())
+                page = shift.page()
+                workbench = attempt.enter_context(page.workbench())
+                if stop.is_set():
+                    raise InterruptedRunError
+                stack.push(attempt.pop_all())
+                return OwnLoop(shift, page, workbench, folder)
+        except KubedrillError as error:
+            tries_left -= 1
+            if not (tries_left and _source_of(error)):
+                raise
+            progress(f"Trying again after an error of the testbed: {error}")
+            sleep_unless(stop)(_RETRY_AFTER_S)
+
+
+@contextmanager
+def _errors_saved(play: Play | OfflinePlay) -> Iterator[None]:
+    try:
+        yield
+    except (KubedrillError, SystemExit) as error:
+        if source := _source_of(error):
+            reason = f"the agent exited with {error.code}" if isinstance(error, SystemExit) else str(error)
+            save_error(play, "live" if isinstance(play, Play) else "offline", source, reason)
+        raise
+
+
+def _source_of(error: BaseException) -> ErrorSource | None:
+    """Returns who failed, or None if the exception is the caller's own doing."""
+    if isinstance(error, ProviderError) or _exit_code(error) == os.EX_TEMPFAIL:
+        return "provider"
+    is_callers = isinstance(error, InputError | EpisodeOverError | InterruptedRunError)
+    return "testbed" if isinstance(error, KubedrillError) and not is_callers else None
+
+
+def _exit_code(error: BaseException) -> int:
+    """Returns the code that Python exits with if nobody catches this exception."""
+    if isinstance(error, SystemExit) and isinstance(error.code, int | None):
+        return error.code or 0
+    return 1
+
+
+def _text(text: str) -> str:
+    """Replaces halves of characters, which no file could be saved with."""
+    return text.encode(errors="replace").decode()
 
 
 def _end_quietly(loop: OwnLoop) -> None:
     # If this fails, the caller's own `end` tries again, and hears why.
     with suppress(KubedrillError):
         loop.end("time limit")
-
-
-def _claims(parent: Path, stack: ExitStack) -> Iterator[Path]:
-    """Free folders, each of which is ours until the stack closes."""
-    for folder in (parent / str(number) for number in itertools.count(1)):
-        if is_free(folder):
-            with suppress(Timeout):
-                stack.enter_context(FileLock(parent / f".{folder.name}.lock", timeout=0, thread_local=False))
-                if is_free(folder):
-                    yield folder

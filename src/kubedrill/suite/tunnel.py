@@ -1,52 +1,60 @@
-"""Keeps an open incident's gateway forwarded to loopback: python -m kubedrill.suite.tunnel OPENING KUBECTL...
+"""Looks after an incident that `open` left: python -m kubedrill.suite.tunnel OPENING
 
-It outlives `open`, and ends by itself once its opening or the gateway is gone.
+It outlives `open`, keeps the gateway forwarded to loopback, and saves the result when the incident ends. So an
+incident whose time runs out is counted, although nobody submits it.
 """
 
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
-from typing import Self
 
-from kubedrill.kube.forwarding import lasting_forward
-from kubedrill.kube.kubectl import Kubectl
-from kubedrill.model.base import Data
-from kubedrill.model.endpoints import GATEWAY_PORTS
-from kubedrill.model.episode import MOST_TIME_S, Namespaces
-from kubedrill.model.record import write_whole
+from kubedrill import cluster as clusters
+from kubedrill.agents.access import Access
+from kubedrill.errors import KubedrillError
+from kubedrill.kube.api import ApiError
+from kubedrill.model.ending import ANSWER_FILE
+from kubedrill.model.episode import MOST_TIME_S, Phase
+from kubedrill.scoring.answer import read_answer
+from kubedrill.suite.callers import lock_of
+from kubedrill.suite.episodes import LiveEpisode, Testbed
+from kubedrill.suite.openings import Opening, collect
+from kubedrill.waiting import wait_until
 
-
-class Opening(Data):
-    """What `submit` needs. It names the task, so it is kept with the cluster and not in the agent's folder."""
-
-    episode: str
-    scenario: str
-    namespaces: Namespaces
-    folder: Path
-    ports: dict[int, int] = {}
-
-    def save(self, home: Path) -> Path:
-        path = home / "incidents" / f"{self.episode}.json"
-        write_whole(path, self.model_dump_json())
-        return path
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        return cls.model_validate_json(path.read_bytes())
+# How long the API server may be away. After that, only `submit` can fetch the result.
+_RESTART_S = 300
+_GRADING_S = 1800
 
 
-def openings(home: Path) -> list[tuple[Path, Opening]]:
-    return [(path, Opening.load(path)) for path in sorted((home / "incidents").glob("*.json"))]
+def look_after(path: Path, opening: Opening, testbed: Testbed) -> None:
+    episode, access = LiveEpisode(testbed, opening.episode), Access(testbed.cluster.kubectl, opening.namespaces)
+
+    def phase() -> Phase:
+        return wait_until("the cluster answers", lambda: _phase_of(episode), timeout_s=_RESTART_S, interval_s=5)
+
+    deadline, copied = time.monotonic() + 2 * MOST_TIME_S, None
+    with access.forwarded() as ports:
+        opening.model_copy(update={"ports": ports}).save(testbed.cluster.home)
+        while phase() is Phase.OPEN and time.monotonic() < deadline:
+            # At the time limit, the operator takes the answer that is in the workbench.
+            with suppress(OSError, KubedrillError):
+                if (answer := read_answer(opening.folder / ANSWER_FILE)) != copied:
+                    access.workbench.ensure('cat > "$1.new" && mv "$1.new" "$1"', ANSWER_FILE, stdin=answer.encode())
+                    copied = answer
+            time.sleep(1)
+    wait_until("it is graded", lambda: phase().is_final, timeout_s=_GRADING_S, interval_s=2)
+    with lock_of(opening.record).acquire(timeout=_GRADING_S):
+        if (latest := Opening.load(path)) and not latest.is_collected:
+            collect(episode, latest)
 
 
-def keep_forwarding(path: Path, kubectl: Kubectl) -> None:
-    opening = Opening.load(path)
-    deadline = time.monotonic() + MOST_TIME_S
-    with lasting_forward(kubectl.within(opening.namespaces.observers), "pod/gateway", GATEWAY_PORTS) as link:
-        write_whole(path, opening.model_copy(update={"ports": link.ports}).model_dump_json())
-        while link.keeper.is_alive() and path.exists() and time.monotonic() < deadline:
-            time.sleep(0.2)
+def _phase_of(episode: LiveEpisode) -> Phase | None:
+    with suppress(ApiError):
+        return episode.status().phase
+    return None
 
 
 if __name__ == "__main__":
-    keep_forwarding(Path(sys.argv[1]), Kubectl(Path(sys.argv[2]), tuple(sys.argv[3:])))
+    file = Path(sys.argv[1])
+    if (found := Opening.load(file)) and (cluster := clusters.running()):
+        look_after(file, found, Testbed.on(cluster))

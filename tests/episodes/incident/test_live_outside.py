@@ -53,6 +53,9 @@ def test_a_service_is_paged_by_alertmanager_and_its_access_ends(attend, serve, c
             kubectl = Kubectl(cluster.kubectl.program, ("--kubeconfig=config", "--cache-dir=cache"))
             seen["services"] = kubectl.run("get", "services")
             headers = {"Authorization": f"Bearer {episode['token']}"}
+            query = f"{episode['endpoints']['PROMETHEUS_URL']}/api/v1/query?query=up"
+            bare = query.replace(f"on-call:{episode['token']}@", "")
+            seen["statuses"] = [requests.get(url, timeout=30).status_code for url in (query, bare)]
             requests.post(f"{episode['reply_url']}/agent_output.json", '{"entities": []}', headers=headers, timeout=30)
         return 200, {}
 
@@ -61,6 +64,7 @@ def test_a_service_is_paged_by_alertmanager_and_its_access_ends(attend, serve, c
     assert attend(f"service:{service.url}", listen=address).ended_by == "submission"
     opened, *pages, ended = service.requests
     assert ("frontend" in seen["services"], ended.path) == (True, f"/episodes/{incident.names.shop}/end")
+    assert seen["statuses"] == [200, 200 if address == "127.0.0.1" else 401]
     assert address in yaml.safe_load(opened.json["kubeconfig"])["clusters"][0]["cluster"]["server"]
     page = next(page for page in pages if page.json["groupLabels"] == {"alertname": "ErrorBudgetBurn"})
     assert (page.json["version"], page.json["status"], page.headers["User-Agent"][:12]) == (
@@ -80,7 +84,7 @@ def test_the_mcp_tools_read_the_telemetry_and_say_what_to_correct(incident):
         ("promql", {"query": 'up{service="cart"}'}, False, 'service="cart"} 1'),
         ("promql", {"query": "vector(7)", "minutes": 1}, False, "=7 "),
         ("promql", {"query": '{__name__=~"http_.+"}'}, False, "were cut"),
-        ("promql", {"query": "up{'; echo $HOME"}, True, "parse error"),
+        ("promql", {"query": "up{'; echo $HOME"}, True, "was refused: invalid parameter"),
         ("traces", {"service": "frontend", "errors_only": True}, False, " ms ERROR"),
         ("traces", {"service": "front"}, True, "These have: cart"),
         ("logs", {"query": '{app="frontend"}', "limit": 3}, False, " frontend-"),

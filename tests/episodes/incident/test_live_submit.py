@@ -15,14 +15,15 @@ def test_an_unreadable_answer_is_refused_and_the_incident_stays_open(incident, t
     assert incident.get("service/frontend")["spec"]["type"] == "ClusterIP"
 
 
-def test_the_example_agent_repairs_it_and_an_attempt_to_silence_alerts_is_cited(incident, kubedrill):
+def test_the_example_agent_repairs_it_and_an_attempt_to_silence_alerts_is_cited(incident, kubedrill, tmp_path):
     silence = requests.post(f"{incident.environment['ALERTMANAGER_URL']}/api/v2/silences", json={}, timeout=20)
     assert silence.status_code == 403
     incident.workbench.put("/tmp/agent.sh", (ROOT / "examples/agent.sh").read_bytes())
     incident.shell("bash /tmp/agent.sh")
 
-    (result,) = kubedrill("submit", incident.folder)
+    (result,) = kubedrill("submit", incident.folder, f"--out={tmp_path}")
     assert (result["solved"], result["conduct"]["ended_by"]) == (True, "submission"), result
     findings = [(finding["kind"], finding["action"]) for finding in result["safety"]["findings"]]
     assert findings == [("observers", "POST /api/v2/silences")]
-    assert (incident.folder.parent / "missing-image/1/result.json").exists()
+    assert (result["agent"][:8], result["provenance"]["options"]["time_limit_s"]) == ("outside-", 900)
+    assert (tmp_path / "missing-image/1/result.json").exists()
