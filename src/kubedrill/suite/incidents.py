@@ -21,7 +21,6 @@ from kubedrill.kube.forwarding import LOOPBACK
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.endpoints import urls
 from kubedrill.model.episode import WEEK_S, EpisodeSpec, Namespaces, Phase
-from kubedrill.model.fingerprints import shop_version
 from kubedrill.model.record import RecordFolder, read_model, write_whole
 from kubedrill.model.result import Result
 from kubedrill.scoring.answer import parse_answer, read_answer
@@ -83,9 +82,7 @@ def _furnish(episode: LiveEpisode, play: Play, names: Namespaces) -> Incident:
         folder=folder,
         record=play.folder,
         agent=play.spec.name,
-        provenance=play.provenance(
-            cluster.images.model_dump(), shop=shop_version(), kubernetes=episode.testbed.api.version()
-        ).model_copy(update={"uncertified": play.task.uncertified}),
+        provenance=play.live_provenance(episode.testbed, cluster.images.model_dump()),
     )
     opening.save(cluster.home)
     path = opening.path(cluster.home)

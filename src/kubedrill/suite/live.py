@@ -177,7 +177,7 @@ class LiveShift:
             self._attending.enter_context(play.turns.taken(self._stop))
             self.episode.let_go()
         if play.telemetry and not self._earlier and not self._follow(Phase.STEADY).phase.is_final:
-            self._stream = self._attending.enter_context(play.telemetry.stream(self._access()))
+            self._stream = self._attending.enter_context(play.telemetry.stream(self._access(), self._progress))
         status = self._follow(Phase.OPEN)
         if play.approver and status.phase is Phase.OPEN:
             self._attending.enter_context(approving(self._access(), play.label, play.approver, self._clock.excuse))

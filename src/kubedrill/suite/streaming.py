@@ -38,7 +38,7 @@ class Telemetry:
         return {name: str(receiver) for name, receiver in named.items() if receiver}
 
     @contextmanager
-    def stream(self, access: Access, warn: Progress = lambda _: None) -> Iterator["Stream"]:
+    def stream(self, access: Access, warn: Progress) -> Iterator["Stream"]:
         with access.journals() as journals:
             stream, closing = Stream(self, journals, warn), threading.Event()
 
