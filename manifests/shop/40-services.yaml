@@ -67,9 +67,15 @@ spec:
 {% if "tolerant" in part.traits %}
       tolerations: [{key: node.internal/spot, operator: Exists, effect: NoSchedule}]
 {% endif %}
+      dnsConfig:
+        options:
 {% if "short-search" in part.traits %}
-      dnsConfig: {options: [{name: ndots, value: "2"}]}
+          - {name: ndots, value: "2"}
 {% endif %}
+          # A lost query is sent again well within the connect timeout. Five tries outlast that timeout,
+          # so a service that cannot reach DNS at all still reports a connection that timed out.
+          - {name: timeout, value: "1"}
+          - {name: attempts, value: "5"}
 {% if "scratch" in part.traits %}
       volumes: [{name: scratch, emptyDir: {}}]
 {% endif %}

@@ -33,6 +33,17 @@ async def ship(text: str) -> None:
 
 
 @in_background
+async def measure() -> None:
+    """Keeps the gauge current while the head of the queue is stuck, and no order ships."""
+    while True:
+        try:
+            _depth.set(await store.command("LLEN", store.QUEUE))
+        except UpstreamError:
+            _depth.set(float("nan"))
+        await asyncio.sleep(2)
+
+
+@in_background
 async def consume() -> None:
     while True:
         try:
