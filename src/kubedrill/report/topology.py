@@ -9,7 +9,6 @@ from kubedrill.model.plan import Plan
 from kubedrill.model.record import RecordFolder
 from kubedrill.model.result import Diagnosis
 from kubedrill.scoring.entities import Entity
-from kubedrill.snapshot import layout
 
 WIDTH, BOX_WIDTH, BOX_HEIGHT = 1000, 150, 24
 
@@ -51,7 +50,9 @@ def verdicts_of(diagnosis: Diagnosis) -> list[tuple[str, str]]:
 
 def topology_of(record: RecordFolder, diagnosis: Diagnosis) -> Topology | None:
     plan = record.load("plan.json", Plan)
-    graph = _Graph.model_validate(layout.topology(plan)) if plan else record.load("topology.json", _Graph)
+    graph = (
+        _Graph.model_validate(plan.app.topology(plan.namespaces.shop)) if plan else record.load("topology.json", _Graph)
+    )
     if not graph or not graph.dependencies:
         return None
     callers: dict[str, list[str]] = {}

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 from kubedrill.model.plan import Plan
 from kubedrill.model.record import whole_lines
-from kubedrill.model.shop import DATASTORES, SERVICES
 from kubedrill.model.telemetry import Alerts, Change, LogLine, Series, Span
 from kubedrill.snapshot import tables
 
@@ -18,7 +17,6 @@ Entry = TypeVar("Entry", Alerts, Change, LogLine, Span)
 JOURNALS = ("alerts", "events", "objects", "logs", "spans")
 
 _PIECE_CHARS = 256 * 1024
-_PROTOCOLS = {"postgres": "postgresql", "pgbouncer": "postgresql", "valkey": "resp"}
 
 
 def write_snapshot(
@@ -42,7 +40,7 @@ def write_snapshot(
         folder / "otel_traces_raw.tsv", tables.TRACE_COLUMNS, map(tables.span_row, entries("spans", Span))
     )
     _write_alerts(folder / "alerts", (one for one in entries("alerts", Alerts) if one.at_ns >= alerts_since * 1e9))
-    (folder / "topology.json").write_text(json.dumps(topology(plan), indent=2))
+    (folder / "topology.json").write_text(json.dumps(plan.app.topology(plan.namespaces.shop), indent=2))
 
 
 def texts(folder: Path) -> Iterator[tuple[Path, str]]:
@@ -99,20 +97,3 @@ def add_metrics(folder: Path, subject: str, name: str, series: Iterable[Series])
     columns = tables.POD_METRIC_COLUMNS if subject == "pod" else tables.SERVICE_METRIC_COLUMNS
     rows = (row for one in series for row in tables.metric_rows(one))
     tables.write_table(folder / "metrics" / f"{subject}_{name}_raw.tsv", columns, rows, mode="a")
-
-
-def topology(plan: Plan) -> dict[str, object]:
-    shop = plan.scenario.shop
-    return {
-        "name": plan.namespaces.shop,
-        "description": "An online shop. Customers reach it through the first of its services.",
-        "components": {
-            "services": [{"name": shop[role].name, "role": role} for role in SERVICES],
-            "infrastructure": [{"name": shop[role].name, "role": role} for role in DATASTORES],
-        },
-        "dependencies": [
-            {"source": part.name, "target": callee.name, "protocol": _PROTOCOLS.get(callee.role, "http")}
-            for part in shop.all()
-            for callee in shop.callees(part.role)
-        ],
-    }
