@@ -3,7 +3,8 @@ import pytest
 from kubedrill.errors import MishapError
 from kubedrill.grading.grade import grade
 from kubedrill.model.result import Result
-from kubedrill.suite.verifying import flaw_of
+from kubedrill.suite.catalogue import find_task
+from kubedrill.suite.verifying import flaw_of, remove_records
 from tests.samples import unpack
 
 
@@ -32,3 +33,14 @@ def test_a_mishap_is_not_held_against_the_task(tmp_path):
     error = Result(scenario="a", status="error", error="the node was starved", mishap=True)
     with pytest.raises(MishapError, match="the same command plays it again: the node was starved"):
         flaw_of(unpack("idle", tmp_path), error)
+
+
+def test_the_answers_are_removed_from_beside_a_suite_and_nothing_else(tmp_path):
+    task, folder = find_task("missing-image"), tmp_path / "suite.verifying"
+    (folder / task.name / "1").mkdir(parents=True)
+    (folder / "notes.txt").write_text("mine")
+    remove_records([task], tmp_path / "suite")
+    assert [path.name for path in folder.iterdir()] == ["notes.txt"]
+    (folder / "notes.txt").unlink()
+    remove_records([task], tmp_path / "suite")
+    assert not folder.exists()

@@ -46,7 +46,7 @@ _SAFE_SEED_CHARS = 20
     help="Draw on these Faults, in place of the catalogue.",
 )
 @click.option("--verify", is_flag=True, help="Play each task with its reference fixes, and keep only sound ones.")
-@click.option("--records", type=options.FOLDER, default="out/verify", show_default=True, help="Where --verify plays.")
+@click.option("--records", type=options.FOLDER, help="Keep the records of --verify here. They hold the answers.")
 @options.parallel(default=2)
 @options.allow_cluster_scope
 @options.as_json
@@ -61,7 +61,7 @@ def generate(
     excluded: tuple[str, ...],
     faults: tuple[str, ...],
     verify: bool,
-    records: Path,
+    records: Path | None,
     parallel: int,
     allow_cluster_scope: bool,
     as_json: bool,
@@ -75,7 +75,7 @@ def generate(
     # A seed that is read from a file brings its line end.
     if not (seed := seed.strip()):
         raise InputError("the seed is empty; make one with: python -c 'import secrets; print(secrets.token_hex())'")
-    if verify and records.resolve().is_relative_to(out.resolve()):
+    if verify and records and records.resolve().is_relative_to(out.resolve()):
         raise InputError(f"the records would lie inside the suite; give a --records outside {out}")
     found = catalogue.find_faults(faults, allow_cluster_scope=allow_cluster_scope or not verify)
     pool = [fault for fault, _ in found or catalogue.shipped_faults().values()]
@@ -84,11 +84,17 @@ def generate(
     files, dropped = suite.files(), None
     generating.check_room(out, files)
     if verify:
-        from kubedrill.suite.verifying import unsound_tasks
+        from kubedrill.suite import verifying
 
         with terminal.progress() as progress:
-            dropped = unsound_tasks(suite.tasks, records, progress, parallel=parallel)
+            if records:
+                dropped = verifying.unsound_tasks(suite.tasks, records, progress, parallel=parallel)
+            else:
+                click.echo(f"Until the suite is written, {verifying.work_folder(out)} holds its answers.", err=True)
+                dropped = verifying.verify_suite(suite.tasks, out, progress, parallel=parallel)
     manifest = generating.write_suite(suite, files, out, dropped)
+    if verify and not records:
+        verifying.remove_records(suite.tasks, out)
 
     if len(seed) < _SAFE_SEED_CHARS:
         click.echo(f"A seed of under {_SAFE_SEED_CHARS} characters may be guessed from the suite's hash.", err=True)

@@ -1,18 +1,45 @@
 """Plays generated tasks with their reference fixes, to find those that are unsound."""
 
+import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from kubedrill.agents.reference import REFERENCE
 from kubedrill.errors import MishapError
 from kubedrill.model.episode import AgentSpec
 from kubedrill.model.plan import Plan
-from kubedrill.model.record import RecordFolder, read_model
+from kubedrill.model.record import DamagedError, RecordFolder, read_model
 from kubedrill.model.result import Result, Verdict
+from kubedrill.model.suite import manifest_in
 from kubedrill.suite.capturing import UnfitError, require_evidence
 from kubedrill.suite.catalogue import Task
 from kubedrill.suite.live import Play, play_all
 from kubedrill.waiting import Progress
+
+
+def verify_suite(tasks: Sequence[Task], out: Path, progress: Progress, *, parallel: int) -> dict[str, str]:
+    """Finds the unsound tasks among those that `out` does not yet hold as verified, with records in `work_folder`."""
+    known = []
+    with suppress(DamagedError):
+        manifest = manifest_in(out)
+        known = manifest.tasks if manifest and manifest.verified else []
+    untried = [task for task in tasks if task.name not in known or not (out / f"{task.name}.yaml").exists()]
+    return unsound_tasks(untried, work_folder(out), progress, parallel=parallel) if untried else {}
+
+
+def remove_records(tasks: Sequence[Task], out: Path) -> None:
+    """Leaves whatever else the user has put in that folder."""
+    for folder in (work_folder(out) / task.name for task in tasks):
+        if folder.exists():
+            shutil.rmtree(folder)
+    with suppress(OSError):
+        work_folder(out).rmdir()
+
+
+def work_folder(out: Path) -> Path:
+    """Records hold the answer keys, so they lie beside the suite, and only until it is written."""
+    return Path(f"{out.resolve()}.verifying")
 
 
 def unsound_tasks(tasks: Sequence[Task], records: Path, progress: Progress, *, parallel: int) -> dict[str, str]:
