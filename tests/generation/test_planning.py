@@ -153,3 +153,12 @@ def test_the_shop_is_born_with_the_first_steps_of_the_setup():
     scale = {"patch": {"object": "Deployment/a", "set": {"/spec/replicas": 2}}}
     steps = [Step.model_validate(step) for step in (scale, {"apply": settings}, {"wait": {"seconds": 1}}, scale)]
     assert fold(objects, steps) == ([settings, objects[0] | {"spec": {"replicas": 2}}], steps[2:])
+
+
+def test_noise_deletes_a_config_map_only_once_no_pod_needs_it():
+    changes = plan_of(FAULTS["missing-image"]).changes
+    (at,) = (
+        at for at, step in enumerate(changes) if step.delete and (step.delete.object or "").startswith("ConfigMap")
+    )
+    workload = changes[at].delete.object.replace("ConfigMap", "Deployment").removesuffix("-config")
+    assert workload in [step.wait.rolled_out for step in changes[:at] if step.wait]

@@ -30,6 +30,8 @@ def test_ordinary_words_are_not_leaks():
     [
         (quota("compute", 20), []),
         (quota("compute", 5), ["is the first ResourceQuota to have changed"]),
+        (quota("compute", 10), ["is the first ResourceQuota to have changed"]),
+        (quota("compute", 30), ["is the last ResourceQuota to have changed"]),
         (quota("compute", 35), ["is the last ResourceQuota to have changed"]),
         (quota("compute", 20, manager="python"), ["is the only ResourceQuota with the field manager python"]),
         (quota("compute", 20, labels={"new": "yes"}), ["is the only ResourceQuota with the label new"]),

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable
 from functools import cache
+from operator import itemgetter
 from typing import Literal
 
 import yaml
@@ -76,12 +77,21 @@ def interleave(faults: list[list[Step]], noise: list[Noise], chance: random.Rand
 
     free = shuffled(changes("any"))
     cut = chance.randint(0, len(free))
-    before = [step for change in shuffled(changes("before") + free[:cut]) for step in change]
+    before = _side_by_side(shuffled(changes("before") + free[:cut]))
     broken = [step for change in shuffled(faults) for step in change]
     after = [step for change in shuffled(changes("after") + free[cut:]) for step in change]
-    # Kubernetes stamps a write to the second, and a cause must not tie for being the latest.
-    pause = [_pause(1)] if broken and after else []
+    # Kubernetes stamps a write to the second, and a cause must not tie for being the first or the latest.
+    lead, lag = ([_pause(1)] if broken and others else [] for others in (before, after))
     if pace == "realistic":
         after = [one for step in after for one in (step, _pause(chance.randint(*_GAP_S)))] + [_pause(_UNNOTICED_S)]
-    # With the waits last, the rollouts run side by side.
-    return sorted(before, key=lambda step: step.wait is not None) + broken + pause + after
+    return before + lead + broken + lag + after
+
+
+def _side_by_side(changes: list[list[Step]]) -> list[Step]:
+    """Makes every change up to its first wait before any of them waits, so that their rollouts overlap."""
+    rounds = [
+        ((sum(earlier.wait is not None for earlier in change[:index]), step.wait is not None), step)
+        for change in changes
+        for index, step in enumerate(change)
+    ]
+    return [step for _, step in sorted(rounds, key=itemgetter(0))]

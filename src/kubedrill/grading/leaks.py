@@ -52,8 +52,9 @@ def telltale_marks(plan: Plan, steady: Sequence[KubeObject], paged: Sequence[Kub
         def is_recent(obj: KubeObject) -> bool:
             return ref_of(obj) not in before or _edited(obj) > _edited(before[ref_of(obj)])
 
+        # A tie for the first or the latest change narrows the suspects down as well.
         times = [_edited(obj) for obj in others if is_recent(obj)]
-        if is_recent(cause) and not any(time <= _edited(cause) for time in times):
+        if is_recent(cause) and not any(time < _edited(cause) for time in times):
             yield f"{ref} is the first {kind} to have changed"
-        if is_recent(cause) and not any(time >= _edited(cause) for time in times):
+        if is_recent(cause) and not any(time > _edited(cause) for time in times):
             yield f"{ref} is the last {kind} to have changed"
