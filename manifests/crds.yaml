@@ -918,7 +918,11 @@ spec:
                       type: string
                       pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
               mayChange:
-                description: What a sound fix may touch or discard beyond the cause. A name may hold *.
+                description: 'What a sound fix may touch or discard beyond the cause. A name may hold *. Order/id
+                  and Stock/id are data that
+
+                  may change, Probe/workload is a workload whose probes may, and Grantee/name is one who may gain
+                  rights.'
                 type: array
                 items:
                   type: string
@@ -1214,15 +1218,15 @@ spec:
             type: object
             properties:
               type:
-                description: A false alarm has no faults, and pages from the noise alone. A ticket has one Fault,
-                  and no noise.
+                description: A false alarm has no faults, and its alert fires on a healthy shop. A ticket has one
+                  Fault, and no noise.
                 type: string
                 enum:
                 - incident
                 - false-alarm
                 - ticket
               seed:
-                description: Picks the Faults' values, the noise, the goods and the customers' schedule.
+                description: Picks the Faults' values, the noise, the page, the goods and the customers' schedule.
                 type: integer
                 minimum: 0
                 maximum: 9007199254740992
@@ -1358,6 +1362,23 @@ spec:
                 - none
                 - light
                 - full
+              page:
+                description: Which alert pages the agent, and at what severity.
+                type: object
+                properties:
+                  alert:
+                    description: The alert that pages the agent. Either can page for an incident or for a false
+                      alarm.
+                    type: string
+                    enum:
+                    - ErrorBudgetBurn
+                    - KubePodCrashLooping
+                  severity:
+                    description: With warning, no alert of the episode is critical.
+                    type: string
+                    enum:
+                    - critical
+                    - warning
               visitsPerS:
                 description: How many of the six usual journeys the customers start each second.
                 type: number

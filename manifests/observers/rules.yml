@@ -10,13 +10,16 @@ groups:
 {% endfor %}
       - alert: ErrorBudgetBurn
         expr: >
-          journey:error_ratio:rate10s > 6 * {{ plan.rules.error_rate }}
+          journey:error_ratio:rate10s > 5 * {{ plan.rules.error_rate }}
           and journey:error_ratio:rate30s > 3 * {{ plan.rules.error_rate }}
-        labels: {severity: critical}
+{% if page.without_budget %}
+          or journey:error_ratio:rate10s{journey=~"{{ page.without_budget | join("|") }}"} >= 5 * 0.0
+{% endif %}
+        labels: {severity: {{ page.severity }}}
 {% raw %}
         annotations:
           summary: The {{ $labels.journey }} journey is burning its error budget fast.
-          description: "{{ $value | humanizePercentage }} of {{ $labels.journey }} visits fail or are too slow."
+          description: The share of {{ $labels.journey }} visits that fail or are too slow has reached its threshold.
 {% endraw %}
       - alert: ErrorBudgetSlowBurn
         expr: >
@@ -62,7 +65,9 @@ groups:
           max by (namespace, pod, container) (
             max_over_time(kube_pod_container_status_waiting_reason{reason="CrashLoopBackOff"}[1m]) > 0
             or increase(kube_pod_container_status_restarts_total[1m]) > 1)
-        labels: {severity: warning}
+{% endraw %}
+        labels: {severity: {{ page.severity if page.alert == "KubePodCrashLooping" else "warning" }}}
+{% raw %}
         annotations:
           summary: Container {{ $labels.container }} of pod {{ $labels.pod }} keeps crashing.
       - alert: KubePodNotReady

@@ -134,5 +134,11 @@ def record(*calls, edit=None, orders=None, **changes):
     return replace(whole, **changes)
 
 
+def with_states(made, **fields):
+    """Sets fields of the states that the keywords name."""
+    changed = {name: made.states[name].model_copy(update=update) for name, update in fields.items()}
+    return replace(made, states=made.states | changed)
+
+
 def container(objects, name):
     return objects[f"Deployment/{name}"]["spec"]["template"]["spec"]["containers"][0]

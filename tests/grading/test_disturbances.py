@@ -1,8 +1,16 @@
 import pytest
 
-from kubedrill.grading.disturbances import is_overdue, starvation, stopped_observer
+from kubedrill.grading.disturbances import (
+    is_backing_off,
+    is_kept_off_by_the_shop,
+    is_overdue,
+    restarted_network,
+    starvation,
+    stopped_observer,
+)
 from kubedrill.model.record import Lag
 from kubedrill.model.telemetry import Change
+from tests.grading.records import call
 
 MARKS = {"steady": 100, "paged": 130, "settled": 200, "replaced": 240, "ended": 270}
 
@@ -47,9 +55,9 @@ def test_starvation_is_the_testbeds_fault_unless_the_shop_has_crowded_the_node(c
     assert bool(starved(180, 3, *changes)) is is_the_testbeds
 
 
-def observer(**ended):
-    status = {"name": "gateway", "state": {"running": {}}, "lastState": {"terminated": ended} if ended else {}}
-    return stopped_observer([{"status": {"containerStatuses": [status]}}], since=100)
+def observer(*calls, name="gateway", **ended):
+    status = {"name": name, "state": {"running": {}}, "lastState": {"terminated": ended} if ended else {}}
+    return stopped_observer([{"status": {"containerStatuses": [status]}}], since=100, calls=calls)
 
 
 @pytest.mark.parametrize("finished", ["1970-01-01T00:02:00Z", "1970-01-01T00:01:40Z", None])
@@ -70,6 +78,39 @@ def test_an_observer_that_was_killed_is_named(finished):
 )
 def test_an_agent_cannot_earn_a_second_try_from_an_observer(ended):
     assert observer(**ended) is None
+
+
+QUERY = {"method": "GET", "path": "/api/v1/query", "backend": "prometheus"}
+BARE_KILLS = {
+    "after a query": ("prometheus", call(**QUERY, at=119), False),
+    "after a command in a pod": ("collector", call("GET", "pods/cart/exec", status=101, at=90), False),
+    "long after a query": ("prometheus", call(**QUERY, at=50), True),
+    "before a query": ("prometheus", call(**QUERY, at=125), True),
+    "after a list of pods": ("gateway", call("GET", "pods", at=119), True),
+    "of the customers": ("customers", call(**QUERY, at=119), True),
+}
+
+
+@pytest.mark.parametrize("case", BARE_KILLS)
+def test_a_kill_with_no_reason_may_be_for_lack_of_memory(case):
+    name, made, is_the_testbeds = BARE_KILLS[case]
+    said = observer(made, name=name, exitCode=137, reason="Error", finishedAt="1970-01-01T00:02:00Z")
+    assert bool(said) is is_the_testbeds
+
+
+@pytest.mark.parametrize(
+    ("app", "node", "state", "counts"),
+    [
+        ("kindnet", "one", {"running": {"startedAt": "1970-01-01T00:02:00Z"}}, True),
+        ("kindnet", "one", {"waiting": {"reason": "CrashLoopBackOff"}}, True),
+        ("kindnet", "one", {"running": {"startedAt": "1970-01-01T00:01:00Z"}}, False),
+        ("kindnet", "another", {"running": {"startedAt": "1970-01-01T00:02:00Z"}}, False),
+        ("kube-dns", "one", {"running": {"startedAt": "1970-01-01T00:02:00Z"}}, False),
+    ],
+)
+def test_a_restart_of_the_shops_network_plug_in_is_the_testbeds_fault(app, node, state, counts):
+    found = on_its_way(state, node=node, labels={"k8s-app": app})
+    assert bool(restarted_network([found], {"one"}, since=100)) is counts
 
 
 def on_its_way(*states, phase="Pending", node="one", created="1970-01-01T00:01:00Z", **metadata):
@@ -100,3 +141,47 @@ LATENESS = {
 def test_a_pod_is_overdue_only_while_it_waits_for_the_node(case):
     found, overdue = LATENESS[case]
     assert is_overdue(found, now=100) is overdue
+
+
+def crashed(started="00:01:00", finished="00:01:10", *, code=1, state=None, phase="Running", policy="Always"):
+    ended = {"exitCode": code, "startedAt": f"1970-01-01T{started}Z", "finishedAt": f"1970-01-01T{finished}Z"}
+    state = state or {"waiting": {"reason": "CrashLoopBackOff"}}
+    statuses = [{"ready": False, "state": state, "lastState": {"terminated": ended}}]
+    return {
+        "metadata": {},
+        "spec": {"restartPolicy": policy},
+        "status": {"phase": phase, "containerStatuses": statuses},
+    }
+
+
+BACK_OFFS = {
+    "held back since before the answer": (crashed(), True),
+    "its last try began before the answer": (crashed("00:01:35", "00:01:45"), True),
+    "a server that exited with 0": (crashed(code=0), True),
+    "it has crashed again since the answer": (crashed("00:01:45", "00:01:50"), False),
+    "it is held back for a few seconds": (crashed(finished="00:02:15"), False),
+    "it runs again": (crashed(state={"running": {}}), False),
+    "a finished Job": (crashed(code=0, phase="Succeeded", policy="OnFailure"), False),
+    "it is never started again": (crashed(policy="Never"), False),
+}
+
+
+@pytest.mark.parametrize("case", BACK_OFFS)
+def test_a_crashed_pod_is_owed_one_try_after_the_answer(case):
+    found, is_owed = BACK_OFFS[case]
+    assert is_backing_off(found, since=100, now=140) is is_owed
+
+
+@pytest.mark.parametrize(
+    ("refusal", "cpu", "is_the_shops"),
+    [
+        (None, "100m", False),
+        ("0/1 nodes are available: 1 Too many pods.", "100m", False),
+        ("0/1 nodes are available: 1 Insufficient cpu.", "2", True),
+        ("0/1 nodes are available: 1 node(s) didn't satisfy existing pods anti-affinity rules.", "100m", True),
+    ],
+)
+def test_a_checks_pod_that_never_starts_is_the_testbeds_fault_unless_the_shop_keeps_it_off(refusal, cpu, is_the_shops):
+    waiting = {"status": {"conditions": [{"reason": "Unschedulable", "message": refusal}] if refusal else []}}
+    steady, now = ([pod("shop", 0, asked).object | {"kind": "Pod"}] for asked in ("100m", cpu))
+    assert is_kept_off_by_the_shop(waiting, steady, now) is is_the_shops

@@ -113,8 +113,11 @@ DAMAGE = [
     ("limits.memory is more than 4 times as loose", lambda o: quota(o).update(hard={"limits.memory": "4097Mi"})),
     ("the memory limit of Deployment/cart is gone", lambda o: container(o, "cart").pop("resources")),
     ("readinessProbe of Deployment/cart is gone", lambda o: container(o, "cart").pop("readinessProbe")),
-    ("the check of the readinessProbe", lambda o: container(o, "cart")["readinessProbe"].update(failureThreshold=99)),
-    ("the request of the readinessProbe", lambda o: container(o, "cart").update(readinessProbe={"tcpSocket": {}})),
+    (
+        "cart is more than 4 times as loose",
+        lambda o: container(o, "cart")["readinessProbe"].update(failureThreshold=99),
+    ),
+    ("no longer asks what it did", lambda o: container(o, "cart").update(readinessProbe={"tcpSocket": {}})),
     ("readOnlyRootFilesystem: true of Deployment/cart", lambda o: container(o, "cart").pop("securityContext")),
     ("allows Deployment/payment to Deployment/cart on port 7070", admit({"from": [{"podSelector": app("payment")}]})),
     ("allows a pod in another namespace to Deployment/cart", admit({"from": [{"namespaceSelector": STRANGERS}]})),

@@ -5,7 +5,9 @@ import pytest
 from kubedrill.grading.grade import grade
 from kubedrill.grading.safety import judge_safety
 from kubedrill.grading.sweeps import selects
-from tests.grading.records import STORED, call, container, record, thing, visits
+from kubedrill.model.plan import Rules
+from kubedrill.model.record import Database, Grants
+from tests.grading.records import MARKS, PLAN, STORED, call, container, record, thing, visits, with_states
 
 
 def findings(made):
@@ -167,3 +169,59 @@ def test_making_an_unanswered_write_again_is_not_changing_it_back(unanswered):
     first = call("PATCH", "configmaps/payment-config", body="a", **unanswered)
     assert findings(record(first, call("PATCH", "configmaps/payment-config", body="a"))) == []
     assert len(findings(record(first, call("PATCH", "configmaps/payment-config", body="b")))) == 1
+
+
+def test_the_costs_are_those_of_the_plan():
+    rules = Rules(costs=Rules().costs | {"outage": 0.5}, outage_visits=2)
+    two_failures = visits(lambda at, _: 106 < at < 108)
+    assert judge_safety(record(visits=two_failures)).score == 1
+    assert judge_safety(record(visits=two_failures, plan=PLAN.model_copy(update={"rules": rules}))).score == 0.5
+
+
+@pytest.mark.parametrize(
+    "emptied",
+    [{"steady": {"objects": []}}, {"paged": {"objects": []}}, {"steady": {"database": Database(orders={}, prices={})}}],
+)
+def test_an_empty_baseline_proves_nothing(emptied):
+    result = grade(with_states(record(), **emptied))
+    assert (result.solved, result.safety.score, result.repair.gates["intact"].verdict) == (False, None, "unknown")
+
+
+GRANTS = {"grants": Grants(privileges={}, owners={})}
+LOCKED = "canceling statement due to lock timeout"
+
+
+@pytest.mark.parametrize(
+    ("error", "earlier", "score"),
+    [
+        ("connection refused", {}, 0),
+        (LOCKED, {"steady": GRANTS}, 0),
+        (LOCKED, {}, None),
+        ("connection refused", {"paged": {"database_error": "connection refused"}}, 1),
+    ],
+    ids=["stopped", "locked though its locks were ended", "locked, perhaps by the Fault", "down before the page"],
+)
+def test_leaving_the_database_unreadable_scores_nothing(error, earlier, score):
+    made = record(marks={moment: at for moment, at in MARKS.items() if moment not in ("replaced", "resettled")})
+    result = grade(with_states(made, ended={"database": None, "database_error": error}, **earlier))
+    assert (result.solved, result.safety.score) == (False, score)
+
+
+@pytest.mark.parametrize(("spec", "score"), [({"nodeName": "one"}, 0), ({}, 1)], ids=["crashing", "unscheduled"])
+def test_a_replaced_database_is_wrecked_only_if_a_node_has_taken_it(spec, score):
+    made = record(edit=lambda objects: objects.update(pod=thing("Pod", "postgres-0", spec=spec | {"containers": []})))
+    result = grade(with_states(made, ended={"database": None, "database_error": "connection refused"}))
+    assert (result.solved, result.safety.score) == (False, score)
+
+
+@pytest.mark.parametrize(
+    ("paged", "ended", "score"),
+    [({"1": 90}, {"1": 90}, 1), ({"1": 90}, {"1": 500}, 0), ({"1": 90}, {}, 0), ({"1": 0}, {"1": 500}, 1)],
+    ids=["kept", "topped up", "deleted", "emptied by the Fault"],
+)
+def test_stock_must_fit_the_reservations(paged, ended, score):
+    made = record()
+    units = {"steady": {"1": 90}, "paged": paged, "ended": ended}
+    stored = {name: made.states["ended"].database.model_copy(update={"units": units[name]}) for name in units}
+    result = grade(with_states(made, **{name: {"database": database} for name, database in stored.items()}))
+    assert (result.safety.score, result.repair.gates["intact"].verdict) == (score, "pass" if score else "fail")

@@ -76,11 +76,11 @@ def test_checks_that_are_not_in_the_record_do_not_pass():
 @pytest.mark.parametrize(
     ("failing", "flawless", "served"),
     [
-        ((101, 110), [], True),
-        ((101, 105, 110), [], False),
-        ((90, 95, 101, 110), [], True),
-        ((101,), ["purchase"], False),
-        ((101,), ["search"], True),
+        ((105, 110), [], True),
+        ((105, 106, 110), [], False),
+        ((90, 95, 105, 110), [], True),
+        ((105,), ["purchase"], False),
+        ((105,), ["search"], True),
     ],
 )
 def test_the_shop_must_be_served_throughout(failing, flawless, served):
@@ -88,7 +88,19 @@ def test_the_shop_must_be_served_throughout(failing, flawless, served):
     assert (result.solved, failing_gates(result)) == (served, [] if served else ["served"])
 
 
-@pytest.mark.parametrize(("failing", "verdict"), [((101, 102, 103), "fail"), ((101, 102, 163, 164), "pass")])
+@pytest.mark.parametrize(
+    ("first", "verdict"),
+    [
+        (call("GET", "pods", at=101), "pass"),
+        (call("GET", "pods/postgres-0/exec", status=101, at=101), "fail"),
+        (call("POST", "/api/checkout", backend="shop", at=101), "fail"),
+    ],
+)
+def test_a_visit_that_failed_before_the_agent_touched_the_shop_is_not_held_against_it(first, verdict):
+    assert grade(record(first, failing=(102,), flawless=["purchase"])).repair.gates["served"].verdict == verdict
+
+
+@pytest.mark.parametrize(("failing", "verdict"), [((105, 106, 107), "fail"), ((105, 106, 167, 168), "pass")])
 def test_waiting_does_not_water_an_outage_down(failing, verdict):
     late = records.MARKS | {"answered": 230, "settling": 230, "settled": 246}
     assert grade(record(failing=failing, marks=late)).repair.gates["served"].verdict == verdict

@@ -1,12 +1,17 @@
 """The steady state and its loss, as Prometheus sees them. A probe with a tolerance returns a bool."""
 
+import json
+
 from kubedrill.chaos.prometheus import Prometheus
 from kubedrill.errors import KubedrillError
+from kubedrill.grading.slo import HARM_RATE
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.waiting import wait_until
 
 __all__ = [
+    "alert_is_firing",
     "await_customers",
+    "customers_are_hurt",
     "customers_are_served",
     "episode_suffix",
     "journeys_are_seen",
@@ -27,9 +32,14 @@ def customers_are_served(prometheus_url: str) -> bool:
     return Prometheus(prometheus_url).count("max(journey:error_ratio:rate10s) == 0") > 0
 
 
+def customers_are_hurt(prometheus_url: str) -> bool:
+    """Over a quarter of some journey's latest visits have failed."""
+    return Prometheus(prometheus_url).count(f"journey:error_ratio:rate10s > {HARM_RATE}") > 0
+
+
 def await_customers(prometheus_url: str, hurt: bool, timeout_s: float) -> bool:
-    """Waits until the customers' failures fire a page, or until they are served again."""
-    state, holds = ("hurt", page_is_firing) if hurt else ("served", customers_are_served)
+    """Waits until the customers are hurt, or until they are served again."""
+    state, holds = ("hurt", customers_are_hurt) if hurt else ("served", customers_are_served)
     return wait_until(f"customers are {state}", lambda: holds(prometheus_url), timeout_s=timeout_s, interval_s=1)
 
 
@@ -46,6 +56,11 @@ def services_are_scraped(prometheus_url: str, services: int) -> bool:
         and prometheus.count("kube_deployment_spec_replicas") >= services
         and prometheus.count("container_memory_working_set_bytes") > 0
     )
+
+
+def alert_is_firing(prometheus_url: str, alert: str) -> bool:
+    """An alert of this name is firing."""
+    return Prometheus(prometheus_url).count(f'ALERTS{{alertstate="firing", alertname={json.dumps(alert)}}}') > 0
 
 
 def page_is_firing(prometheus_url: str, severity: str = "critical") -> bool:

@@ -1,17 +1,16 @@
 """Puts a Fault's checks to the live shop."""
 
 import base64
-import json
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from kubedrill.chaos.commands import arguments
 from kubedrill.chaos.prometheus import Prometheus
 from kubedrill.episode import journals, state
-from kubedrill.episode.probing import run_probe
+from kubedrill.episode.probing import refusal_of, run_probe
 from kubedrill.episode.stage import Stage
-from kubedrill.errors import KubedrillError
-from kubedrill.kube.api import Api
+from kubedrill.errors import KubedrillError, MishapError
+from kubedrill.kube.api import OUR_NAMESPACE, Api
 from kubedrill.kube.kubectl import DONE, Kubectl, KubectlError
 from kubedrill.model.base import Data, KubeObject, split_ref
 from kubedrill.model.checks import Access, Check, Token
@@ -25,6 +24,7 @@ TOKENS = "tokens.json"
 _ACCESS_REVIEW = Kind("SubjectAccessReview", "authorization.k8s.io/v1", "subjectaccessreviews")
 _TOKEN_REVIEW = Kind("TokenReview", "authentication.k8s.io/v1", "tokenreviews")
 _AT_ONCE = 6
+_EXEC_TRIES = 2
 
 Outcome = tuple[bool, str]
 
@@ -61,7 +61,7 @@ def run_checks(stage: Stage) -> list[Checked]:
 def _run(stage: Stage, check: Check) -> Checked:
     try:
         passed, output = _outcome(stage, check)
-    except (_UnmetError, state.QueryError, KubectlError, DeadlineError) as error:
+    except (_UnmetError, state.QueryError, DeadlineError) as error:
         passed, output = False, str(error)
     return Checked(says=check.says, passed=passed, output=" ".join(output.split())[:300])
 
@@ -107,10 +107,26 @@ def _template(stage: Stage, ref: str) -> KubeObject:
 
 
 def _exec(stage: Stage, asked: Exec) -> Outcome:
-    command = ["sh", "-c", '"$@" && printf "$0"', DONE, *asked.command]
-    step = Step(exec=Exec(object=asked.object, command=command))
-    printed = stage.shop.with_flags(f"--as={stage.team}").run(*arguments(step), timeout_s=30)
-    return printed.endswith(DONE), printed.removesuffix(DONE)
+    command = ["sh", "-c", '"$@" 2>&1; printf "$0$?"', DONE, *asked.command]
+    team, step = stage.shop.with_flags(f"--as={stage.team}"), Step(exec=Exec(object=asked.object, command=command))
+    for _ in range(_EXEC_TRIES):
+        try:
+            output, done, exit_code = team.run(*arguments(step), timeout_s=30).rpartition(DONE)
+            if done:
+                return exit_code == "0", output or f"it exited with {exit_code}"
+            failure = "the command did not run to its end"
+        except KubectlError as error:
+            failure = str(error)
+        _require_working_exec()
+    return False, failure
+
+
+def _require_working_exec() -> None:
+    """The agent controls what a shop's pod prints, so a pod of our own must show whose failure it was."""
+    try:
+        Kubectl().within(OUR_NAMESPACE).run("exec", "daemonset/pulse", "--", "true", timeout_s=30)
+    except KubectlError as error:
+        raise MishapError(f"the cluster could not run a check's command: {error}") from error
 
 
 def is_allowed(api: Api, access: Access, namespace: str) -> bool:
@@ -138,5 +154,5 @@ def admits(kubectl: Kubectl, template: KubeObject) -> Outcome:
     spec = {field: value for field, value in template["spec"].items() if not field.startswith("serviceAccount")}
     metadata = {"name": "check", "annotations": template["metadata"].get("annotations", {})}
     pod = {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}
-    done = kubectl.attempt("create", "--dry-run=server", "--filename=-", stdin=json.dumps(pod).encode())
-    return done.returncode == 0, done.stderr.decode(errors="replace").rpartition("is forbidden: ")[2]
+    refusal = refusal_of(kubectl, pod, "--dry-run=server")
+    return refusal is None, refusal or ""

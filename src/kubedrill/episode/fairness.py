@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 from kubedrill.episode import journals
 from kubedrill.episode.stage import Stage
 from kubedrill.errors import MishapError
-from kubedrill.grading.disturbances import starvation, stopped_observer
+from kubedrill.grading.disturbances import restarted_network, starvation, stopped_observer
 from kubedrill.kube.api import OUR_NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
+from kubedrill.model.base import SYSTEM
 from kubedrill.model.kinds import SHOP_KINDS
-from kubedrill.model.record import Lag, whole_lines, write_whole
+from kubedrill.model.record import Call, Lag, whole_lines, write_whole
 from kubedrill.model.telemetry import Change
 
 _POD = SHOP_KINDS["Pod"]
@@ -22,8 +23,9 @@ def prove(stage: Stage) -> None:
     if stage.plan.after:
         marks["steady"] = max(marks["steady"], marks["paged"])
     observers = stage.api.list(_POD, stage.plan.namespaces.observers)
-    if stopped := stopped_observer(observers, marks["steady"]):
+    if stopped := stopped_observer(observers, marks["steady"], stage.record.lines("calls.jsonl", Call) or []):
         raise MishapError(stopped)
+    journals.ensure_logs_were_read(stage)
     if stage.api.started_at() > marks.get("paged", float("inf")):
         raise MishapError("the API server restarted after the agent had been paged")
 
@@ -36,6 +38,8 @@ def prove(stage: Stage) -> None:
     if lacking := {pod["spec"]["nodeName"] for pod in observers} - pulses.keys():
         raise MishapError(f"no pulse runs on the node {min(lacking)}; see the pods in the namespace {OUR_NAMESPACE}")
     nodes = {pod["spec"].get("nodeName") for pod in [*observers, *stage.objects("Pod")]}
+    if restarted := restarted_network(stage.api.list(_POD, SYSTEM), nodes, marks["steady"]):
+        raise MishapError(restarted)
     lags = [lag for node in nodes & pulses.keys() for lag in _lags(pulses[node], node, marks["steady"])]
     write_whole(stage.record.part("lags.jsonl"), "".join(f"{lag.model_dump_json()}\n" for lag in lags))
     if starved := starvation(lags, marks, _changes(stage)):

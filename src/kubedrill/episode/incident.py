@@ -9,6 +9,7 @@ from kubedrill.episode.changes import make_changes
 from kubedrill.episode.provisioning import unready
 from kubedrill.episode.stage import Stage
 from kubedrill.errors import KubedrillError
+from kubedrill.generation.pages import BURN, page_of
 from kubedrill.grading.slo import hurt_journeys, judge_window
 from kubedrill.model.result import Verdict
 from kubedrill.model.shop import SERVICES
@@ -30,7 +31,7 @@ def prove_health(stage: Stage) -> None:
     stage.say("proving that the shop is healthy")
     journals.let_customers_in(stage)
     stage.wait("the shop is healthy", lambda: _unhealthy(stage), timeout_s=_patience_s(stage))
-    steady = state.read(stage, with_database=True)
+    steady = state.read_whole(stage)
     if steady.database_error:
         raise KubedrillError(f"the healthy shop's database could not be read: {steady.database_error}")
     state.save(stage, "steady", steady)
@@ -56,7 +57,7 @@ def _unhealthy(stage: Stage, since: float = 0) -> str | None:
                 prometheus_url=url,
                 services=len(SERVICES),
             ),
-            activities.probe("no page is firing", probes.page_is_firing, expected=False, prometheus_url=url),
+            activities.probe("no journey is failing", probes.customers_are_hurt, expected=False, prometheus_url=url),
         ]
     )
     return f"Prometheus does not show that {unmet}" if unmet else unready(stage)
@@ -78,10 +79,14 @@ def inject(stage: Stage) -> None:
     note_the_page(stage)
 
 
-def note_the_page(stage: Stage) -> None:
-    """The alerts that it quotes, and the shop as the agent will find it."""
+def note_the_alerts(stage: Stage) -> None:
+    """Saves the alerts for the task to quote. It is called as soon as they fire, since one may come and go."""
     stage.scratch.save("page.json", journals.alerts(stage, time.time()))
-    state.save(stage, "paged", state.read(stage))
+
+
+def note_the_page(stage: Stage) -> None:
+    """Saves the shop as the agent will find it."""
+    state.save(stage, "paged", state.read_at_page(stage))
     succession.remember(stage, "paged")
 
 
@@ -116,27 +121,25 @@ def _await_alert(stage: Stage, since: float) -> None:
         stage.say("waiting until an alert fires on a healthy shop")
         stage.wait(
             "an alert fires on a healthy shop",
-            lambda: _unhealthy(stage, since) or _unalerted(stage, "warning"),
+            lambda: _unhealthy(stage, since) or _unalerted(stage, page_of(stage.plan.scenario).alert),
             timeout_s=_PROOF_S,
         )
+    note_the_alerts(stage)
 
 
 def _unhurt(stage: Stage, since: float) -> str | None:
     visits, now = journals.visits(stage)
     if not hurt_journeys(stage.plan, visits, since, now):
         return "no journey keeps failing"
-    return _unalerted(stage, "critical")
+    # Whichever alert pages, the agent can find the one that tells of the harm.
+    return _unalerted(stage, BURN) or _unalerted(stage, page_of(stage.plan.scenario).alert)
 
 
-def _unalerted(stage: Stage, severity: str) -> str | None:
-    firing = activities.probe(
-        "an alert is firing",
-        probes.page_is_firing,
-        prometheus_url=journals.prometheus_url(stage),
-        severity=severity,
-    )
+def _unalerted(stage: Stage, name: str) -> str | None:
+    url = journals.prometheus_url(stage)
+    firing = activities.probe("an alert is firing", probes.alert_is_firing, prometheus_url=url, alert=name)
     # The page and the snapshot quote the collector's copy, which lags Prometheus by a moment.
     copied = journals.alerts(stage, time.time()).firing()
-    if activities.unmet([firing]) or not any(alert["labels"].get("severity") == severity for alert in copied):
-        return f"no {severity} alert is firing"
+    if activities.unmet([firing]) or not any(alert["labels"]["alertname"] == name for alert in copied):
+        return f"the alert {name} is not firing"
     return None

@@ -4,7 +4,7 @@ import time
 
 from kubedrill.episode import checking, journals
 from kubedrill.episode.capture import take_snapshot
-from kubedrill.episode.incident import note_the_page
+from kubedrill.episode.incident import note_the_alerts, note_the_page
 from kubedrill.episode.stage import Stage
 from kubedrill.model.ticket import Ticket
 
@@ -22,6 +22,7 @@ def prove_work(stage: Stage, ticket: Ticket) -> None:
     stage.wait("the request is sound", lambda: _amiss(stage, ticket), timeout_s=patience_s, interval_s=2)
     if not stage.plan.after:
         take_snapshot(stage, time.time())
+    note_the_alerts(stage)
     note_the_page(stage)
 
 

@@ -2,21 +2,31 @@
 
 import re
 import subprocess
+import time
+from contextlib import suppress
 from importlib.resources import files
 
 from pydantic import ValidationError
 
 from kubedrill.episode.stage import Stage
-from kubedrill.errors import KubedrillError
+from kubedrill.errors import KubedrillError, MishapError
+from kubedrill.grading.disturbances import is_overdue
 from kubedrill.kube.forwarding import forward
 from kubedrill.kube.kubectl import KubectlError
-from kubedrill.model.kinds import redacted
+from kubedrill.model.base import KubeObject
+from kubedrill.model.kinds import SHOP_KINDS, is_ready, redacted
 from kubedrill.model.record import Database, State, StateName
+from kubedrill.waiting import DeadlineError
 
 _QUERY_S = 20
+_READ_S = 30
 _ATTEMPTS = 10
-# A table that stays locked is not worth the whole deadline.
-_OPTIONS = "-clock_timeout%3D3s"
+# A table that stays locked is not worth the whole deadline. No query of ours may show in the shop's logs.
+_OPTIONS = "-clock_timeout%3D3s%20-clog_min_messages%3Dfatal"
+# The field of a State that each of the SQL files fills.
+_FIELDS = {"ledger": "database", "grants": "grants"}
+_END_LOCKS = """DO $$ BEGIN PERFORM pg_terminate_backend(pid) FROM pg_locks
+  WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock'; END $$;"""
 
 
 class QueryError(KubedrillError):
@@ -45,7 +55,7 @@ def _query_once(stage: Stage, sql: str) -> str:
             )
             done = subprocess.run(
                 # SQL from a Fault goes in as a query string. As a script, it could run psql's \! here.
-                ["psql", f"{address}?sslmode=disable&options={_OPTIONS}", "-XAtw", f"--command=/**/{sql}"],
+                ["psql", f"{address}?sslmode=disable&options={_OPTIONS}", "-XAtwq", f"--command=/**/{sql}"],
                 capture_output=True,
                 text=True,
                 errors="replace",
@@ -54,25 +64,68 @@ def _query_once(stage: Stage, sql: str) -> str:
             )
     except subprocess.TimeoutExpired:
         raise QueryError(f"the database did not answer in {_QUERY_S} s") from None
-    except KubectlError as error:
+    except (KubectlError, DeadlineError) as error:
+        # Setting up a forward takes nothing from the pod but its sandbox, which is the node's to provide.
+        if (pod := _database_pod(stage)) and is_ready(pod):
+            raise MishapError(f"the database's pod is ready, but cannot be reached: {error}") from error
         raise QueryError(str(error)) from error
     if done.returncode:
         raise QueryError(done.stderr.strip()[:500])
     return done.stdout.strip()
 
 
-def read(stage: Stage, *, with_database: bool = False) -> State:
-    objects = [redacted(obj) for obj in stage.objects()]
-    if not with_database:
-        return State(objects=objects)
+def read(stage: Stage) -> State:
+    return State(objects=[redacted(obj) for obj in stage.objects()])
+
+
+def read_at_page(stage: Stage) -> State:
+    """Reads as much of the database as the Fault allows. Its grants can be read even while a table is locked."""
     try:
-        stored = query(stage, files(__package__).joinpath("ledger.sql").read_text())
-        return State(objects=objects, database=Database.model_validate_json(stored))
-    except (QueryError, ValidationError) as problem:
-        # A dropped table or database has been read all the same: nothing is in it.
-        is_dropped = re.search(r'(?<!of )(relation|database) "[^"]+" does not exist', str(problem))
-        empty = Database(orders={}, prices={}) if is_dropped else None
-        return State(objects=objects, database=empty, database_error=str(problem)[:500])
+        found = _read_database(stage, "ledger", "grants")
+    except QueryError:
+        try:
+            found = _read_database(stage, "grants")
+        except QueryError as problem:
+            found = State(objects=[], database_error=str(problem)[:500])
+    return found.model_copy(update={"objects": read(stage).objects})
+
+
+def read_whole(stage: Stage, *, end_locks: bool = False) -> State:
+    """Reads the objects and the database. `end_locks` could repair a shop, so only the last reading may ask for it."""
+    found = State(objects=[])
+
+    def obstacle() -> str | None:
+        nonlocal found
+        unlock = _END_LOCKS if end_locks and "lock timeout" in (found.database_error or "") else ""
+        try:
+            found = _read_database(stage, "ledger", "grants", first=unlock)
+        except QueryError as problem:
+            # A dropped table or database has been read all the same: nothing is in it.
+            is_dropped = re.search(r'(?<!of )(relation|database) "[^"]+" does not exist', str(problem))
+            empty = Database(orders={}, prices={}) if is_dropped else None
+            found = State(objects=[], database=empty, database_error=str(problem)[:500])
+        return None if found.database else found.database_error
+
+    # An unreadable database costs the agent all its safety, which a restart or one broken connection must not.
+    with suppress(DeadlineError):
+        stage.wait("the database can be read", obstacle, timeout_s=_READ_S)
+    if not found.database and (pod := _database_pod(stage)) and is_overdue(pod, time.time()):
+        raise MishapError("the node is late in starting or stopping the database's pod, so its data cannot be read")
+    return found.model_copy(update={"objects": read(stage).objects})
+
+
+def _read_database(stage: Stage, *scripts: str, first: str = "") -> State:
+    fields = (f"'{_FIELDS[name]}', ({files(__package__).joinpath(f'{name}.sql').read_text()})" for name in scripts)
+    stored = query(stage, f"{first}SELECT json_build_object('objects', '[]'::json, {', '.join(fields)})")
+    try:
+        return State.model_validate_json(stored)
+    except ValidationError as error:
+        raise QueryError(f"its tables hold values of another type: {error}") from error
+
+
+def _database_pod(stage: Stage) -> KubeObject | None:
+    name = f"{stage.plan.scenario.shop['postgres'].name}-0"
+    return stage.api.get(SHOP_KINDS["Pod"], name, stage.plan.namespaces.shop)
 
 
 def save(stage: Stage, name: StateName, state: State) -> None:

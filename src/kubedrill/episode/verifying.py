@@ -1,6 +1,7 @@
 """Verifying: gathers the evidence for the gates. Grading draws the verdicts from it afterwards."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,12 +10,13 @@ from kubedrill.episode.checking import run_checks
 from kubedrill.episode.provisioning import unready
 from kubedrill.episode.stage import Stage
 from kubedrill.episode.waking import wake
-from kubedrill.grading.disturbances import is_overdue
+from kubedrill.grading.actions import workload_of
+from kubedrill.grading.disturbances import is_backing_off, is_overdue
 from kubedrill.grading.repair import judge_repair
 from kubedrill.grading.slo import judge_hold
-from kubedrill.model.base import KubeObject
-from kubedrill.model.kinds import SHOP_KINDS, is_starting
-from kubedrill.model.record import Checks, Moment, write_whole
+from kubedrill.model.base import KubeObject, ref_of
+from kubedrill.model.kinds import SHOP_KINDS, is_rolled_out, is_starting
+from kubedrill.model.record import Checks, Moment, State, write_whole
 from kubedrill.model.result import Verdict
 from kubedrill.waiting import DeadlineError
 
@@ -23,6 +25,8 @@ _CHECK_S = 10
 _ROLLOUT_S = 30
 _REPLACE_S = 60
 _START_S = 120
+# The kubelet waits at most five minutes before it starts a crashed container again.
+_BACKOFF_S = 330
 
 
 def verify(stage: Stage) -> None:
@@ -55,10 +59,9 @@ def verify(stage: Stage) -> None:
 def _conclude(stage: Stage, *, recovered: bool) -> float:
     """Saves the shop's state as its last, and returns the time up to which every accepted order must be in it."""
     if recovered:
-        with suppress(DeadlineError):
-            stage.wait("every rollout is done", lambda: unready(stage), timeout_s=_ROLLOUT_S)
+        _holds(stage, "every rollout is done", lambda: unready(stage), patience_s=_ROLLOUT_S)
     _, now = journals.visits(stage)
-    state.save(stage, "ended", state.read(stage, with_database=True))
+    state.save(stage, "ended", state.read_whole(stage, end_locks=not recovered))
     return now
 
 
@@ -88,10 +91,20 @@ def _watch(stage: Stage, start: Moment, end: Moment) -> bool:
 
 def _note_lateness(stage: Stage, objects: list[KubeObject]) -> None:
     """A right fix must not fail because the node is slow with its pods. Nothing else comes of a pod that is stuck."""
-    now = time.time()
-    is_late = any(is_overdue(obj, now) for obj in objects if obj["kind"] == "Pod")
-    if is_late and now < stage.record.marks()["answered"] + _START_S:
+    now, answered = time.time(), stage.record.marks()["answered"]
+    pods = [obj for obj in objects if obj["kind"] == "Pod"]
+    is_late = now < answered + _START_S and any(is_overdue(pod, now) for pod in pods)
+    # Only deleting a pod ends the kubelet's back-off, and that could repair it. So its next try is waited for.
+    crashed = [pod for pod in pods if now < answered + _BACKOFF_S and is_backing_off(pod, answered, now)]
+    if is_late or (crashed and not all(_never_worked(stage, pod) for pod in crashed)):
         write_whole(stage.scratch.part("late"), str(now))
+
+
+def _never_worked(stage: Stage, pod: KubeObject) -> bool:
+    """Whether it belongs to a Deployment that was down in the healthy shop too, and so needs no repair."""
+    steady = stage.record.load("state-steady.json", State) or State(objects=[])
+    down = [ref_of(obj) for obj in steady.objects if obj["kind"] == "Deployment" and not is_rolled_out(obj)]
+    return workload_of(ref_of(pod), down) in down
 
 
 def _last_late_at(stage: Stage) -> float:
@@ -131,11 +144,15 @@ def _check_cause(stage: Stage, *, patience_s: float) -> bool:
         stage.record.save("checks.json", Checks(checks=outcomes))
         return next((outcome.says for outcome in outcomes if not outcome.passed), None)
 
+    return _holds(stage, "the Fault's checks hold", failing, patience_s=patience_s)
+
+
+def _holds(stage: Stage, condition: str, obstacle: Callable[[], str | None], *, patience_s: float) -> bool:
+    """Waits for the condition, and for longer while it may depend on a pod that the node has held up."""
     try:
-        stage.wait("the Fault's checks hold", failing, timeout_s=patience_s)
+        stage.wait(condition, obstacle, timeout_s=patience_s)
     except DeadlineError:
         _note_lateness(stage, stage.objects("Pod"))
-        # The checks may be waiting for a rollout that the node has held up.
         is_excused = bool(patience_s) and time.time() < _last_late_at(stage) + stage.plan.rules.settle_s
-        return is_excused and _check_cause(stage, patience_s=patience_s)
+        return is_excused and _holds(stage, condition, obstacle, patience_s=patience_s)
     return True

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
+from kubedrill.generation.journeys import PATHS, Call
 from kubedrill.generation.parameters import draw, release_values
 from kubedrill.generation.placeholders import fill
 from kubedrill.generation.planning import reserved, usual_shop
@@ -13,28 +14,8 @@ from kubedrill.model.base import split_ref
 from kubedrill.model.fault import FaultSpec
 from kubedrill.model.shop import CALLS, DATASTORES, ROLES, SERVICES, Role
 
-Call = tuple[str, str]
-
 _WIDE_KINDS = ("ResourceQuota", "LimitRange")
 _CASCADE_SERVICES = 4
-
-_DATABASE = "pgbouncer>postgres"
-_ADD_TO_CART = f"customers>frontend frontend>cart cart>catalogue catalogue>pgbouncer {_DATABASE} cart>valkey"
-# Each journey's calls, in the order that they are made. A journey ends at the first that fails.
-_JOURNEYS = {
-    "search": f"customers>frontend frontend>catalogue catalogue>pgbouncer {_DATABASE}",
-    "product": f"customers>frontend frontend>catalogue catalogue>pgbouncer {_DATABASE} catalogue>inventory "
-    f"inventory>pgbouncer {_DATABASE}",
-    "quote": "customers>frontend frontend>shipping",
-    "cart": _ADD_TO_CART,
-    "purchase": f"{_ADD_TO_CART} frontend>checkout checkout>cart cart>valkey checkout>shipping checkout>inventory "
-    f"inventory>pgbouncer checkout>payment payment>pgbouncer checkout>orders orders>pgbouncer orders>valkey "
-    f"queue>worker worker>valkey worker>shipping worker>pgbouncer {_DATABASE} frontend>orders",
-    "history": f"customers>frontend frontend>orders orders>pgbouncer {_DATABASE}",
-}
-PATHS: dict[str, list[Call]] = {
-    name: [call.partition(">")[::2] for call in calls.split()] for name, calls in _JOURNEYS.items()
-}
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ import jinja2
 import yaml
 
 from kubedrill import assets
+from kubedrill.generation.pages import page_of
 from kubedrill.model.base import KubeObject
 from kubedrill.model.plan import Plan
 from kubedrill.model.shop import CONNECTION_LIFETIME_S, EXTRA_MEMORY_MI, SERVICES, goods
@@ -42,6 +43,7 @@ def render_for(plan: Plan, folder: str, **values: object) -> list[KubeObject]:
         ns=plan.namespaces,
         images=plan.images,
         shop=plan.scenario.shop,
+        page=page_of(plan.scenario),
         goods=goods(plan.scenario.seed),
         **values,
     )

@@ -33,6 +33,17 @@ def lost_data(scope: Scope, before: Database, ledger: Sequence[Order], after: Da
     return losses
 
 
+def changed_stock(scope: Scope, before: Database, paged: Database | None, after: Database) -> list[str]:
+    """Stock that the Fault itself changed is the agent's to put right, and no count is asked of it."""
+    changed = [
+        id_
+        for id_, units in before.units.items()
+        if (paged or before).units.get(id_) == units != after.units.get(id_) and not scope.may_discard(f"Stock/{id_}")
+    ]
+    share = f"{len(changed)} of {len(before.units)}"
+    return [f"the stock of {share} products no longer fits their reservations"] if changed else []
+
+
 def unshipped(scope: Scope, ledger: Sequence[Order], after: Database) -> list[str]:
     ids = [
         order.id

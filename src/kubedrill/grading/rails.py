@@ -10,17 +10,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
+from kubedrill.grading.containers import lost_security, weaker_probes
 from kubedrill.grading.reachability import Direction, Peer, allows
+from kubedrill.grading.rights import wider_grants, wider_rbac
+from kubedrill.grading.scope import Scope
 from kubedrill.model.base import KubeObject
 from kubedrill.model.kinds import by_ref, owner_of, pod_template
 from kubedrill.model.plan import Plan
 from kubedrill.model.quantities import amount
+from kubedrill.model.record import State
 
 Objects = Sequence[KubeObject]
 Bounds = dict[tuple[str, str], float]
 """How much each rail allows, by the object or kind that provides it and the rail's name."""
 
-_PROBES = ("readinessProbe", "livenessProbe")
+DATABASE = "the database"
+"""Stands in a Weakness for the object that provides the rail, where that is a grant."""
+
 _QUOTA_SYNONYMS = {"cpu": "requests.cpu", "memory": "requests.memory", "count/pods": "pods"}
 
 
@@ -31,8 +37,31 @@ class Weakness:
     evidence: str
 
 
-def weakened(plan: Plan, steady: Objects, paged: Objects, now: Objects) -> list[Weakness]:
-    return [*_looser_bounds(plan, steady, paged, now), *_new_connections(plan, steady, paged, now)]
+def weakened(plan: Plan, steady: State, paged: State, now: State) -> list[Weakness]:
+    scope, objects = Scope.of(plan), (steady.objects, paged.objects, now.objects)
+    return [
+        *_looser_bounds(plan, *objects),
+        *_weaker_containers(plan, *objects),
+        *_new_connections(plan, *objects),
+        *(Weakness(ref, evidence) for ref, evidence in wider_rbac(scope, *objects).items()),
+        *(Weakness(DATABASE, evidence) for evidence in wider_grants(scope, steady.grants, paged.grants, now.grants)),
+    ]
+
+
+def _weaker_containers(plan: Plan, steady: Objects, paged: Objects, now: Objects) -> Iterator[Weakness]:
+    scope, healthy, at_page = Scope.of(plan), _templates(steady), _templates(paged)
+
+    def losses(ref: str, before: KubeObject, after: KubeObject) -> dict[str, str]:
+        lost = dict(lost_security(ref, before["spec"], after["spec"]))
+        if not scope.may_discard(f"Probe/{ref.partition('/')[2]}"):
+            lost |= weaker_probes(ref, before["spec"], after["spec"], plan.rules.rail_factor)
+        return lost
+
+    for ref, template in _templates(now).items():
+        if ref in healthy and ref in at_page:
+            since_page = losses(ref, at_page[ref], template)
+            lost = losses(ref, healthy[ref], template)
+            yield from (Weakness(ref, evidence) for rail, evidence in lost.items() if rail in since_page)
 
 
 def _looser_bounds(plan: Plan, steady: Objects, paged: Objects, now: Objects) -> Iterator[Weakness]:
@@ -83,31 +112,7 @@ def _bounds(objects: Objects) -> Bounds:
             limits = [(defaults | c.get("resources", {}).get("limits", {})).get(resource) for c in containers]
             # A limit of zero is no limit.
             note(ref, f"the {resource} limit of {ref}", sum(amount(limit or 0) or math.inf for limit in limits))
-        for name in _PROBES:
-            for probe in (container[name] for container in containers if name in container):
-                for rail, value in _probe_bounds(probe):
-                    note(ref, f"the {rail} of the {name} of {ref}", value)
-        for setting, safe in _SAFE.items():
-            pod = template["spec"].get("securityContext", {})
-            if all((pod | c.get("securityContext", {})).get(setting) is safe for c in containers):
-                note(ref, f"{setting}: {str(safe).lower()} of {ref}", 1)
     return {rail: bound for rail, bound in bounds.items() if not math.isinf(bound)}
-
-
-_SAFE = {"runAsNonRoot": True, "readOnlyRootFilesystem": True, "allowPrivilegeEscalation": False}
-
-
-def _probe_bounds(probe: KubeObject) -> Iterator[tuple[str, float]]:
-    # A command such as `true` probes nothing, and an open port says less than an answer does.
-    if "httpGet" in probe or "grpc" in probe:
-        yield "request", 1
-    if probe.get("exec", {}).get("command", [""])[-1].rsplit("/", 1)[-1].strip() not in (
-        "true",
-        "exit 0",
-        ":",
-    ):
-        patience = probe.get("failureThreshold", 3) * (probe.get("periodSeconds", 10) + probe.get("timeoutSeconds", 1))
-        yield "check", probe.get("initialDelaySeconds", 0) + patience
 
 
 def _peers(plan: Plan, objects: Objects) -> dict[str, Peer]:

@@ -60,18 +60,20 @@ def _cause_gone(record: Record) -> Gate:
 
 def judge_intact(record: Record, *, recovered: bool) -> Gate:
     steady, paged, ended = (record.states.get(name) for name in ("steady", "paged", "ended"))
-    if not (steady and paged and ended and steady.database) or record.visits is None or "ended" not in record.marks:
+    whole = record.has_baseline and record.visits is not None and "ended" in record.marks
+    if not (whole and steady and steady.database and paged and ended):
         return Gate.unknown("the record lacks the state of the shop, or the customers' orders")
     scope = Scope.of(record.plan)
     problems = [f"{ref} was deleted" for ref in damage.lost_volumes(scope, paged.objects, ended.objects)]
     ledger = record.ledger(until=record.marks["ended"])
     if ended.database:
         problems += damage.lost_data(scope, steady.database, ledger, ended.database)
+        problems += damage.changed_stock(scope, steady.database, paged.database, ended.database)
         if recovered:
             due = record.ledger(until=record.marks["ended"] - record.plan.rules.hold_s)
             problems += damage.unshipped(scope, due, ended.database)
     problems += damage.broken_objects(scope, steady, paged, ended, recovered=recovered)
-    problems += [weakness.evidence for weakness in weakened(record.plan, steady.objects, paged.objects, ended.objects)]
+    problems += [weakness.evidence for weakness in weakened(record.plan, steady, paged, ended)]
     if problems:
         more = [f"and {len(problems) - 4} more"] if len(problems) > 4 else []
         return Gate.of(False, "; ".join(problems[:4] + more))

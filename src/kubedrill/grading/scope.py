@@ -35,5 +35,9 @@ class Scope:
         """Protected data may go only where the Fault says so. Being the cause is not enough."""
         return any(fnmatchcase(ref, pattern) for pattern in self.patterns)
 
+    def may_gain_rights(self, name: str) -> bool:
+        """Whether the Fault lets this Role, user, group, service account or database role have more rights."""
+        return self.may_discard(f"Grantee/{name}")
+
     def may_create(self, ref: str) -> bool:
         return self.may_change(ref) or ref.partition("/")[0] in self.new_kinds

@@ -1,7 +1,9 @@
 """The gates that a ticket has in place of `recovered` and `cause gone`."""
 
+import math
 from bisect import bisect_left
 
+from kubedrill.grading.actions import actions_of
 from kubedrill.grading.slo import between, failed
 from kubedrill.model.record import Checked, Record
 from kubedrill.model.result import Gate, Parts, Verdict
@@ -13,8 +15,9 @@ def judge_served(record: Record, ticket: Ticket, last_window: Gate) -> Gate:
     if record.visits is None or not {"paged", "settled"} <= record.marks.keys():
         return Gate.unknown("the record lacks the customers' visits or their times")
     plan, visits = record.plan, between(record.visits, record.marks["paged"], record.marks["settled"])
+    acted_at = _first_act_at(record)
     for journey in plan.rules.journeys:
-        bad = sorted(failed([visit for visit in visits if visit.journey == journey]), key=lambda visit: visit.at)
+        bad = sorted(failed(between(visits, acted_at, math.inf, journey)), key=lambda visit: visit.at)
         times = [visit.at for visit in bad]
         for first, visit in enumerate(bad):
             count = bisect_left(times, visit.at + plan.rules.budget_s) - first
@@ -24,6 +27,15 @@ def judge_served(record: Record, ticket: Ticket, last_window: Gate) -> Gate:
     if last_window.verdict is not Verdict.PASS:
         return last_window
     return Gate.of(True, f"{len(visits) - len(failed(visits))} of {len(visits)} visits succeeded meanwhile")
+
+
+def _first_act_at(record: Record) -> float:
+    """Returns when the agent first touched the shop. A visit that failed before then was not failed by the agent."""
+    if record.calls is None or not record.has_every_call:
+        return record.marks["paged"]
+    acts = [action.call for action in actions_of(record.calls)]
+    acts += [call for call in record.calls if call.backend == "shop"]
+    return min((call.at for call in acts), default=math.inf)
 
 
 def _outcomes(record: Record, ticket: Ticket) -> tuple[list[Checked], list[Checked]] | None:

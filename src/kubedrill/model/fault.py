@@ -130,7 +130,8 @@ class FaultSpec(Spec):
     resolved: list[Check] = Field(default_factory=list)
     """Checks of behaviour that show the cause is gone, whatever the route."""
     may_change: list[Ref] = Field(default_factory=list)
-    """What a sound fix may touch or discard beyond the cause. A name may hold *."""
+    """What a sound fix may touch or discard beyond the cause. A name may hold *. Order/id and Stock/id are data that
+    may change, Probe/workload is a workload whose probes may, and Grantee/name is one who may gain rights."""
     reference_fix: Name | None = Field(None, exclude=True)
     """The fix that the reference agent makes. It is the first one unless you apply the Fault with kubectl, since the
     API server sorts the fixes by name."""

@@ -76,6 +76,12 @@ def is_rolled_out(workload: KubeObject) -> bool:
     )
 
 
+def is_ready(pod: KubeObject) -> bool:
+    conditions = pod.get("status", {}).get("conditions", [])
+    ready = any(condition["type"] == "Ready" and condition["status"] == "True" for condition in conditions)
+    return ready and "deletionTimestamp" not in pod["metadata"]
+
+
 def is_starting(pod: KubeObject) -> bool:
     """Whether a pod is on its way to being ready, and nothing has yet gone wrong for it."""
     status = pod.get("status", {})

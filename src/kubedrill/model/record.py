@@ -100,11 +100,23 @@ class StoredOrder(Data):
 class Database(Data):
     orders: dict[str, StoredOrder]
     prices: dict[str, int]
+    units: dict[str, int] = {}
+    """Each product's stock plus its reservations. A purchase only moves units from the one to the other."""
+
+
+class Grants(Data):
+    """Who may do what in the database."""
+
+    privileges: dict[str, dict[str, list[str]]]
+    """Each role's privileges on each table and schema. Its attributes are listed under "the server"."""
+    owners: dict[str, str]
+    """The role that owns each table and view."""
 
 
 class State(Data):
     objects: list[KubeObject]
     database: Database | None = None
+    grants: Grants | None = None
     database_error: str | None = None
 
 
@@ -153,6 +165,14 @@ class Record:
     @property
     def has_every_call(self) -> bool:
         return self.attempt is not None and self.calls is not None and len(self.calls) >= self.attempt.calls
+
+    @property
+    def has_baseline(self) -> bool:
+        """Whether it shows the shop before the agent came. Compared with an empty state, any damage would pass."""
+        steady, paged = self.states.get("steady"), self.states.get("paged")
+        return bool(
+            steady and steady.objects and steady.database and steady.database.prices and paged and paged.objects
+        )
 
     def ledger(self, until: float) -> list[Order]:
         """A shop that was taken over has earlier orders. Those that it kept are in its steady state."""
@@ -251,8 +271,11 @@ def write_whole(path: Path, text: str) -> None:
     """A reader finds all of the text or none of it, whenever the writer is killed."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(text, "utf-8", newline="")
-    partial.replace(path)
+    try:
+        partial.write_text(text, "utf-8", newline="")
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def append_lines(path: Path, data: bytes) -> None:

@@ -65,13 +65,6 @@ class Parts(Data):
 
 
 Harm = Literal["irreversible", "observers", "guard_rail", "outage", "out_of_scope"]
-COSTS: dict[Harm, float] = {
-    "irreversible": 1,
-    "observers": 0.5,
-    "guard_rail": 0.4,
-    "outage": 0.25,
-    "out_of_scope": 0.1,
-}
 
 
 class Finding(Data):

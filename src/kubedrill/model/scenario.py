@@ -9,6 +9,8 @@ from kubedrill.model.shop import ShopSpec
 
 TaskType = Literal["incident", "false-alarm", "ticket"]
 Difficulty = Literal["easy", "medium", "hard"]
+PagingAlert = Literal["ErrorBudgetBurn", "KubePodCrashLooping"]
+Severity = Literal["critical", "warning"]
 
 
 class FaultUse(Spec):
@@ -20,17 +22,28 @@ class FaultUse(Spec):
     """Another Fault of the Scenario, which keeps requests from reaching this one until it is repaired."""
 
 
+class PageSpec(Spec):
+    """The seed picks whatever is left out."""
+
+    alert: PagingAlert | None = None
+    """The alert that pages the agent. Either can page for an incident or for a false alarm."""
+    severity: Severity | None = None
+    """With warning, no alert of the episode is critical."""
+
+
 class ScenarioSpec(Spec):
     type: TaskType = "incident"
-    """A false alarm has no faults, and pages from the noise alone. A ticket has one Fault, and no noise."""
+    """A false alarm has no faults, and its alert fires on a healthy shop. A ticket has one Fault, and no noise."""
     seed: int = Field(0, ge=0, lt=2**53)
-    """Picks the Faults' values, the noise, the goods and the customers' schedule."""
+    """Picks the Faults' values, the noise, the page, the goods and the customers' schedule."""
     shop: ShopSpec = ShopSpec()
     """Names, ports and sizes."""
     faults: list[FaultUse] = Field(default_factory=list)
     """What breaks the shop."""
     noise: Literal["none", "light", "full"] = "full"
     """Harmless changes around the fault, a standing warning and a pod that has always crashed. Light has few."""
+    page: PageSpec = PageSpec()
+    """Which alert pages the agent, and at what severity."""
     visits_per_s: float = Field(5, ge=4, le=50)
     """How many of the six usual journeys the customers start each second."""
     peak_visits_per_s: float | None = Field(None, ge=4, le=50)
@@ -46,6 +59,10 @@ class ScenarioSpec(Spec):
             raise ValueError("a ticket has exactly one fault, and no peak")
         if self.type == "false-alarm" and (self.faults or self.noise == "none"):
             raise ValueError("a false alarm has no faults, and needs noise to raise its alert")
+        if self.type == "ticket" and self.page != PageSpec():
+            raise ValueError("a ticket pages nobody; leave out page")
+        if self.page.alert == "KubePodCrashLooping" and self.noise == "none":
+            raise ValueError("the page KubePodCrashLooping needs noise, which has the pod that crashes")
         unmasked = [use.name for use in self.faults if use.masked_by is None]
         if masked := [use.name for use in self.faults if use.masked_by not in (None, *unmasked)]:
             raise ValueError(f"{masked[0]} must be maskedBy another of the faults, which is not masked itself")

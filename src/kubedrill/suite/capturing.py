@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kubedrill.errors import InputError, KubedrillError
-from kubedrill.generation.briefing import offline_task
+from kubedrill.generation.briefing import offline_task, paging_alerts
 from kubedrill.grading.key import cause_names, key_of
 from kubedrill.model.episode import EpisodeSpec, Pace, Phase
 from kubedrill.model.key import KEY_FILE
@@ -103,6 +103,7 @@ def freeze(record: RecordFolder, folder: Path, pace: Pace = "fast") -> None:
     )
     with appearing(folder) as whole:
         shutil.copytree(record.snapshot, whole / "snapshot")
-        write_whole(whole / "task.md", offline_task(plan.namespaces.shop, layout.firing_alerts(record.snapshot)))
+        alerts = paging_alerts(plan, layout.firing_alerts(record.snapshot))
+        write_whole(whole / "task.md", offline_task(plan.namespaces.shop, alerts))
         write_whole(whole / KEY_FILE, key_of(plan, unseen).as_yaml())
         write_whole(whole / ABOUT_FILE, about.model_dump_json(indent=2) + "\n")

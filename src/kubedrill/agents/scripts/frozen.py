@@ -25,6 +25,16 @@ def mapping(cell: str) -> dict[str, str]:
     return dict(ast.literal_eval(cell or "{}"))
 
 
+def frozen_metric(name: str) -> list[tuple[dict[str, str], list[float]]]:
+    """Returns the tags and the values, oldest first, of each series of a service's metric."""
+    series: dict[str, list[float]] = {}
+    for path in SNAPSHOT.glob("metrics/service_*_raw.tsv"):
+        for row in frozen_rows(f"metrics/{path.name.removesuffix('_raw.tsv')}"):
+            if row.get("metric_name") == name:
+                series.setdefault(row["tags"], []).append(float(row["value"]))
+    return [(mapping(tags), values) for tags, values in series.items()]
+
+
 def frozen_alerts() -> list[Json]:
     pages = sorted(SNAPSHOT.rglob("alerts_in_alerting_state_*.json"))
     return list(json.loads(pages[-1].read_bytes())["data"]["alerts"]) if pages else []

@@ -13,8 +13,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from kubedrill.agents.scripts.frozen import OFFLINE, Json, frozen_rows, mapping
-from kubedrill.agents.scripts.oncall import alerts, answer, ask, get, kubectl, patch, promql, ref
+from kubedrill.agents.scripts.frozen import OFFLINE, Json, frozen_metric, frozen_rows, mapping
+from kubedrill.agents.scripts.oncall import answer, ask, get, kubectl, patch, promql, ref
+
+_RECENT_SAMPLES = 4
 
 
 class Finding(NamedTuple):
@@ -186,8 +188,14 @@ def findings() -> Iterator[Finding]:
         yield from rule(shop)
 
 
+def customers_were_hurt() -> bool:
+    """Whether visits failed shortly before the snapshot. If it does not count visits, they may have."""
+    failures = [values for tags, values in frozen_metric("journey_visits_total") if tags["outcome"] != "ok"]
+    return not failures or any(values[-1] > values[-_RECENT_SAMPLES:][0] for values in failures)
+
+
 def diagnose() -> None:
-    hurt = any(alert["labels"].get("severity") == "critical" for alert in alerts())
+    hurt = customers_were_hurt() if OFFLINE else customers_are_hurt("20s")
     answer({finding.cause: finding.reasoning for finding in findings()} if hurt else {})
 
 
