@@ -60,7 +60,7 @@ def test_only_the_episodes_of_the_run_are_counted(run, invoke, report, tmp_path)
         (agent,) = report(*outs)["agents"]
         assert (agent["counts"]["graded"], agent["counts"]["missing"], len(agent["at_k"])) == (2, 0, 2)
     assert "Solved 2 of 2" in invoke("grade", "out").stdout
-    assert "is left out, since it is a copy of" in invoke("report", "out").stderr
+    assert all("is left out, since it is a copy of" in invoke(command, "out").stderr for command in ("report", "grade"))
 
 
 def test_a_copy_that_was_resumed_adds_only_its_new_repeats_and_is_no_new_night(run, invoke, report, tmp_path):
@@ -70,3 +70,26 @@ def test_a_copy_that_was_resumed_adds_only_its_new_repeats_and_is_no_new_night(r
     assert [agent["counts"]["graded"] for agent in report("out", "night")["agents"]] == [2]
     done = invoke("compare", "out", "night")
     assert (done.exit_code, "copies of the baseline's" in done.stderr) == (2, True)
+
+
+def test_grade_says_how_many_episodes_have_no_result(run, invoke):
+    run(RIGHT, "--shard=1/2", repeats=4)
+    assert "out has no result for 2 of its run's 4 episodes" in invoke("grade", "out").stderr
+    run(RIGHT, repeats=4)
+    assert invoke("grade", "out").stderr == ""
+
+
+def test_a_providers_outage_is_in_every_headline_and_is_no_drop(run, invoke, report):
+    run(RIGHT, out="base", repeats=2)
+    assert "Only 0 of 2 episodes were graded" in run("exit 75", "--retries=0", repeats=2).stdout
+    found = report("out")
+    assert (found["agents"][0]["means"]["solved"], found["agents"][0]["solved_bounds"]) == (None, [0, 1])
+    assert "only 0 of 2 episodes are graded (2 provider errors)" in found["warnings"][0]
+    done = invoke("compare", "base", "out")
+    assert (done.exit_code, "it has 2 provider errors" in done.stderr) == (2, True)
+
+
+def test_the_page_has_the_real_end_of_an_overlong_transcript(run, invoke, tmp_path):
+    run(f"{{ yes {'x' * 999} | head -n 20000; echo my conclusion; }} > transcript.jsonl")
+    invoke("report", "out")
+    assert "<pre>my conclusion</pre>" in (tmp_path / "out/report.html").read_text()

@@ -82,6 +82,7 @@ def test_a_full_disk_leaves_the_earlier_page(invoke, tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "write_text", fill_up)
     done = invoke("report", "out")
     assert (done.exit_code, "No space left" in done.stderr, (out / "report.html").read_text()) == (2, True, "earlier")
+    assert sorted(path.name for path in out.iterdir()) == ["a", "report.html"]
 
 
 def test_json_is_printed_where_the_page_cannot_be_written(invoke, report, tmp_path):

@@ -88,4 +88,9 @@ def grade(out: Path, into: Path | None, as_json: bool) -> None:
     from kubedrill.cli import results
     from kubedrill.suite.regrading import grade_again
 
-    results.show(grade_again(out, into), as_json=as_json)
+    graded = grade_again(out, into)
+    try:
+        results.show(graded, as_json=as_json)
+    finally:
+        # Last, so that it stands under the totals, and also when an error among them makes the command fail.
+        results.note_uncounted(out)

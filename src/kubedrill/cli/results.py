@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from statistics import fmean
 
@@ -11,8 +12,11 @@ from rich.table import Table
 from rich.text import Text
 
 from kubedrill.cli import terminal
-from kubedrill.model.record import RecordFolder
+from kubedrill.errors import InputError
+from kubedrill.model.record import RecordFolder, read_model
 from kubedrill.model.result import Result
+from kubedrill.model.results_folder import find_episodes
+from kubedrill.model.run import RUN_FILE, Run
 from kubedrill.report.coping import sentences_of
 from kubedrill.report.measures import SCORES, has_crashed, is_unreadable, uncertified_faults
 from kubedrill.report.terms import Terms
@@ -57,6 +61,19 @@ def note_ignored(sentences: Sequence[str]) -> None:
         click.echo(terminal.plain(f"Note: {sentence}."), err=True)
     if len(sentences) > _NOTES:
         click.echo(f"Note: {len(sentences) - _NOTES} more are left out.", err=True)
+
+
+def note_uncounted(out: Path) -> None:
+    """Tells the user what the totals of a results folder leave out: episodes that were not played, and copies."""
+    found = find_episodes(out)
+    note_ignored(found.ignored)
+    for root in found.runs:
+        # The run.json may be another tool's, and the records are graded without it.
+        with suppress(InputError):
+            planned = read_model(root / RUN_FILE, Run).labels
+            if missing := sum(not (root / label).is_dir() for label in planned):
+                warning = f"Warning: {root} has no result for {missing} of its run's {len(planned)} episodes."
+                click.echo(terminal.plain(warning), err=True)
 
 
 def _word(word: str) -> Text:

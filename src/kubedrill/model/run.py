@@ -23,6 +23,11 @@ class Run(Data):
     tasks: dict[str, str]
     """The digest of each."""
 
+    @property
+    def labels(self) -> set[str]:
+        """Returns <task>/<repeat> for each episode that the run is to have."""
+        return {f"{name}/{number + 1}" for name in self.tasks for number in range(self.repeats)}
+
 
 class FailedTry(Data):
     """A play that ended in an error, whether or not a later try was graded."""

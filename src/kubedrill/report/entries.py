@@ -162,7 +162,7 @@ def _entries_in(root: Path, folders: Sequence[Path], ignored: list[str]) -> list
         if not ours:
             entries += (ours := [Entry(Terms.planned_by(run), run.conditions, [root])])
         for entry in ours:
-            entry.planned = {f"{name}/{number + 1}" for name in run.tasks for number in range(run.repeats)}
+            entry.planned = run.labels
             entry.suite = run.tasks
         ours[0].failed_tries = _read_failed_tries(root / ERRORS_FILE, ignored)
 
