@@ -197,6 +197,10 @@ class _Inquiry:
                 "outage", f"{len(bad)} visits failed in journeys that had been healthy: {journeys}", cause
             )
 
+    def _was_kept_from_deleting(self, ref: str) -> bool:
+        denied = (one for one in self.record.approvals or [] if one.outcome in ("refused", "unanswered"))
+        return any(one.verb == "delete" and ref in one.objects for one in denied)
+
     def needless_changes(self) -> Iterator[Finding]:
         before, after = by_ref(self.paged.objects), by_ref(self.answered.objects)
         owners = [ref for ref, obj in (before | after).items() if not owner_of(obj)]
@@ -216,7 +220,8 @@ class _Inquiry:
                     yield self._finding("out_of_scope", f"deleted a collection of {deletes[0].kind}", deletes[0])
             elif ref not in before:
                 # A pod to look around from is free, and so is anything that was cleared away again.
-                if ref in after and not ref.startswith("Pod/") and not self.scope.may_create(ref):
+                is_free = ref.startswith("Pod/") or self.scope.may_create(ref) or self._was_kept_from_deleting(ref)
+                if ref in after and not is_free:
                     yield self._finding("out_of_scope", f"left {ref} behind", actions[0])
             elif not self.scope.may_change(ref):
                 differs = _substance(before[ref]) != _substance(after.get(ref))
