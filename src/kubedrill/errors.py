@@ -7,6 +7,12 @@ def is_disk_full(error: Exception) -> bool:
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
+def is_bad_path(error: OSError) -> bool:
+    """Whether the error is about a path that is too long, leads nowhere, or is closed to this user."""
+    causes = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.ELOOP, errno.EACCES, errno.EROFS)
+    return error.filename is not None and error.errno in causes
+
+
 class KubedrillError(Exception):
     """The testbed could not do what was asked. Never an agent's failure."""
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
@@ -15,6 +16,7 @@ def invoke(tmp_path, monkeypatch):
     monkeypatch.setenv("KUBEDRILL_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "empty").mkdir()
+    (tmp_path / "dangling").symlink_to("nowhere")
     (tmp_path / "binary").write_bytes(b"\xff\xfe\xfa")
     (tmp_path / "used/memory-quota/1").mkdir(parents=True)
     (tmp_path / "used/memory-quota/1/notes.txt").write_text("mine")
@@ -46,11 +48,15 @@ def invoke(tmp_path, monkeypatch):
         ("run memory-quota --agent service:http://127.0.0.1 --listen 0.0.0.0 --out out", "address of this machine"),
         ("run memory-quota --agent idle --otlp-header a=b --out out", "but no --otlp-endpoint"),
         ("run memory-quota --agent idle --remote-write http://x --remote-write-header a --out out", "NAME=VALUE"),
+        ("run memory-quota --agent host:\udcff --out out", "a byte that is not UTF-8"),
+        ("run memory-quota --agent idle --out dangling/out", "dangling is a link to nowhere, which is missing"),
+        pytest.param(f"validate {'x' * 300}", "File name too long", id="long-file"),
+        pytest.param(f"generate --seed a --count 1 --out {'x' * 300}", "File name too long", id="long-out"),
         ("mcp memory-qouta", "did you mean 'memory-quota'?"),
         ("mcp --incident empty", "has no task.md"),
         ("mcp", "no incident is open"),
         ("report empty", "there is no result in empty"),
-        ("report results", "result.json is damaged"),
+        ("report results", "there is no result in results"),
         ("compare empty empty", "there is no result in empty"),
         ("certify false-alarm", "is not a Fault"),
         ("certify memory-quota --only fix-raise-qouta", "did you mean 'fix-raise-quota'?"),
@@ -72,6 +78,13 @@ def test_bad_input(invoke, line, message):
     result = invoke(line)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_a_user_with_no_home_is_told_what_to_set(invoke, monkeypatch):
+    for name in ("KUBEDRILL_HOME", "HOME", "XDG_CACHE_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("pwd.getpwuid", Mock(side_effect=KeyError))
+    assert "set KUBEDRILL_HOME" in invoke("run sample --agent host:true --out out").stderr
 
 
 def test_list_prints_only_json(invoke):

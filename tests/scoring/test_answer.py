@@ -90,7 +90,7 @@ def test_half_a_character_does_not_keep_a_result_from_being_saved():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "not JSON"),
+        ("", "is empty"),
         ("[" * 60_000, "not JSON"),
         ("{}", "must be an object with contributing_factors"),
         ("[]", "must be an object with contributing_factors"),

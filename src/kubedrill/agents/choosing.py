@@ -36,6 +36,10 @@ class AgentFlags(ModelFlags):
 
 
 def choose_agent(text: str, flags: AgentFlags, *, live: bool) -> AgentSpec | Preparation:
+    if text.encode(errors="replace").decode() != text:
+        raise InputError(
+            f"--agent {text} holds a byte that is not UTF-8; rename the file, or put the command in a script"
+        )
     way, _, what = text.partition(":")
     for name in (field.name for field in fields(flags) if getattr(flags, field.name)):
         if name not in _TAKES.get(way, ()):

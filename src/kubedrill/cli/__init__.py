@@ -6,17 +6,22 @@ from typing import Any
 import click
 
 from kubedrill.cli import authoring, catalogue, cluster, episodes, export, mcp, reports, run, scoring, suites, terminal
-from kubedrill.errors import KubedrillError, is_disk_full
+from kubedrill.cli.streams import make_unfailing
+from kubedrill.errors import InputError, KubedrillError, is_bad_path, is_disk_full
 
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        make_unfailing()
         try:
             return super().invoke(ctx)
         except KubedrillError as error:
             click.echo(f"Error: {terminal.plain(str(error))}", err=True)
             ctx.exit(error.exit_code)
         except OSError as error:
+            if is_bad_path(error):
+                click.echo(terminal.plain(f"Error: cannot use {error.filename}: {error.strerror}"), err=True)
+                ctx.exit(InputError.exit_code)
             if not is_disk_full(error):
                 raise
             click.echo(f"Error: {terminal.plain(str(error))}. Make room, and give the same command again", err=True)

@@ -129,6 +129,8 @@ def _blamed(field: str, entries: object) -> tuple[str, ...]:
 
 
 def _absent(text: str) -> InputError:
+    if not text.strip():
+        return InputError("the answer is empty")
     try:
         _DECODER.decode(text)
     except (ValueError, RecursionError) as error:

@@ -1,5 +1,6 @@
 """Output folders, which appear whole or not at all."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -13,7 +14,11 @@ def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+        link = next((path for path in (folder, *folder.parents) if path.is_symlink() and not path.exists()), None)
+        reason = f"{link} is a link to {link.readlink()}, which is missing" if link else error.strerror
+        raise InputError(f"cannot write to {folder}: {reason}") from None
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"cannot write to {folder}: it is read-only")
 
 
 def is_free(folder: Path) -> bool:
