@@ -4,6 +4,7 @@ from pydantic import ValidationError
 
 from kubedrill.generation.soundness import problems_of
 from kubedrill.kube.api import FAULT, Api
+from kubedrill.kube.schemas import schema_problems
 from kubedrill.model.base import KubeObject
 from kubedrill.model.fault import FaultStatus
 from kubedrill.model.problems import problems_in
@@ -17,7 +18,8 @@ def report(api: Api, fault: KubeObject) -> None:
     if fault.get("status", {}).get("observedGeneration") == metadata["generation"]:
         return
     try:
-        problems = [problem.under("spec") for problem in problems_of(Fault.model_validate(fault).spec)]
+        spec = Fault.model_validate(fault).spec
+        problems = [problem.under("spec") for problem in problems_of(spec, schema_problems)]
     except ValidationError as error:
         problems = problems_in(error)
     texts = [str(problem)[:1000] for problem in problems[:_SHOWN]]

@@ -85,7 +85,7 @@ def test_what_json_dumps_writes_is_read_as_it_was_meant():
 
 def test_an_octal_mode_a_bare_quantity_and_the_shops_registry_are_valid():
     container = "{name: a, image: registry.internal/shop/app:1, resources: {limits: {cpu: 0.5}}}"
-    spec = f"{{containers: [{container}], volumes: [{{name: a, secret: {{defaultMode: 0400}}}}]}}"
+    spec = f"{{priority: 1.0, containers: [{container}], volumes: [{{name: a, secret: {{defaultMode: 0400}}}}]}}"
     step = f"    - apply: {{apiVersion: v1, kind: Pod, metadata: {{name: a}}, spec: {spec}}}"
     assert problems(FAULT.replace(STEP, f"{STEP}\n{step}")) == []
 

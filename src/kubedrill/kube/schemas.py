@@ -28,7 +28,7 @@ def _problems(value: object, type_: str, where: Where) -> Iterator[Problem]:
             yield Problem(where, f"{value!r} is not a quantity, such as 64Mi or 250m")
     elif type_ in _SCALARS:
         expected, words = _SCALARS[type_]
-        if type(value) is not expected:
+        if type(value) is not expected and not (expected is int and isinstance(value, float) and value.is_integer()):
             yield Problem(where, f"must be {words}")
     elif item := re.fullmatch(r"List\[(.+)]", type_):
         if isinstance(value, list):
