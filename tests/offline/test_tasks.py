@@ -138,7 +138,8 @@ def test_bad_input_is_refused_before_anything_starts(invoke, itbench, tmp_path, 
     assert message in done.stderr
 
 
-def test_a_tasks_name_cannot_lead_out_of_the_results(invoke, captured):
+@pytest.mark.parametrize("name", ["../elsewhere", "padded\0"])
+def test_a_tasks_name_must_be_that_of_one_folder(invoke, captured, name):
     about = json.loads((captured / "task.json").read_text())
-    (captured / "task.json").write_text(json.dumps(about | {"name": "../elsewhere"}))
+    (captured / "task.json").write_text(json.dumps(about | {"name": name}))
     assert "task.json is damaged: name" in invoke("run", captured, "--agent=idle", "--out=out").stderr

@@ -14,7 +14,7 @@ ABOUT_FILE = "task.json"
 
 class About(Data):
     version: Literal[1] = 1
-    name: str = Field(pattern=r"^[^/\\.][^/\\]*$")
+    name: str = Field(pattern=r"^[^/\\.\x00][^/\\\x00]*$")
     """Its results' folder is named so, and a task may come from anyone."""
     type: TaskType
     task_digest: str
