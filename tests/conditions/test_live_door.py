@@ -126,7 +126,7 @@ def under(cluster, admin, tmp_path):
 @pytest.mark.parametrize(
     ("command", "verb", "shown"),
     [
-        ("scale deployment/cart --replicas=0", "change", "- /spec/replicas: 1"),
+        ("scale deployment/cart --replicas=0", "change", "/spec/replicas: 1 -> 0"),
         ("set image deployment/cart *=other:1", "change", "-> other:1"),
         ("delete deployment cart", "delete", "- /spec/template/spec/containers/0/command/0: catatonit"),
         ("delete --raw /api/v1/namespaces/{}/pods?labelSelector=app=cart", "delete", ""),
