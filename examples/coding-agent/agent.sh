@@ -15,7 +15,15 @@ END
 # The container is the sandbox, and Codex's own would cut it off from the gateway.
 /opt/codex/bin/codex exec --json --skip-git-repo-check --sandbox danger-full-access --model "$MODEL" - \
   < task.md > transcript.jsonl
+code=$?
 
 # Codex calls all of its work one turn, so the turns stay unknown.
 jq --slurp 'map(.usage // empty) | {input_tokens: (map(.input_tokens) | add), output_tokens: (map(.output_tokens) | add)}' \
   transcript.jsonl > usage.json
+
+# A turn fails when the endpoint does, and 75 has the episode played again. Running out of tokens is the agent's own doing.
+failure=$(jq --raw-output 'select(.type == "turn.failed").error.message' transcript.jsonl)
+case $failure in
+  "" | *"context window"* | *max_output_tokens*) exit "$code" ;;
+  *) echo "$failure"; exit 75 ;;
+esac

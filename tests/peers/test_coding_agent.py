@@ -59,3 +59,12 @@ def test_it_reads_the_snapshot_answers_and_tells_its_tokens(engine, image, serve
     assert b"You are on call" in first.body
     assert b"otel_traces_raw.tsv" in second.json["input"][-1]["output"].encode()
     assert "That was it." in next(tmp_path.glob("out/*/1/transcript.jsonl")).read_text()
+
+
+def test_an_endpoint_that_is_out_of_quota_is_the_providers_error(engine, image, serve, invoke, captured):
+    model = serve(lambda _: (429, {"error": {"type": "insufficient_quota", "message": "No quota is left."}}))
+    flags = ["--agent-env=OPENAI_API_KEY=sk-very-secret", f"--agent-env=OPENAI_BASE_URL={model.url}/v1"]
+    flags += ["--agent-setting=MODEL=scripted", f"--allow-host=127.0.0.1:{model.port}"]
+    flags += ["--out=out", "--repeats=1", "--retries=0", "--time-limit=120", "--json"]
+    (result,) = json.loads(invoke("run", captured, f"--agent=image:{image}", *flags).stdout)
+    assert (result["error_source"], result["conduct"]["exit_code"]) == ("provider", 75), result
