@@ -36,7 +36,7 @@ class Server:
 
 
 @contextmanager
-def scripted_server(answer):
+def scripted_server(answer, tls=None):
     """`answer` takes a Request, and gives a status, a body that is bytes or JSON, and perhaps headers."""
     server = Server()
 
@@ -62,6 +62,8 @@ def scripted_server(answer):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as http:
+        if tls:
+            http.socket = tls.wrap_socket(http.socket, server_side=True)
         server.port = http.server_port
         threading.Thread(target=http.serve_forever, args=[0.05], daemon=True).start()
         yield server

@@ -56,6 +56,9 @@ spec:
             - {name: HOME, value: /tmp}
             # For kubectl, which runs briefly and often, and otherwise spends much of that collecting garbage.
             - {name: GOGC, value: "400"}
+            # It talks only to the cluster, and some clusters put proxy settings into every pod.
+            - {name: no_proxy, value: "*"}
+            - {name: NO_PROXY, value: "*"}
             - {name: KUBECONFIG, value: /tmp/kubeconfig}
             - {name: KUBEDRILL_IMAGES, value: {{ images.model_dump_json() | tojson }}}
             - {name: KUBEDRILL_NODE, value: "{{ node }}"}

@@ -2,7 +2,9 @@
 
 import logging
 import os
+import ssl
 import threading
+from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,7 @@ from kubedrill.kube import streams
 from kubedrill.kube.api import EPISODE, FAULT, Api
 from kubedrill.model.images import Images
 from kubedrill.model.resources import GROUP, VERSION
+from kubedrill.waiting import wait_until
 from kubedrill_operator import faults, sweeping
 from kubedrill_operator.driver import Driver, StoppedError
 from kubedrill_operator.slots import Slots
@@ -33,9 +36,10 @@ def _testbed() -> Testbed:
     return Testbed(api, images, os.environ["KUBEDRILL_NODE"], slots, _RECORDS, allowed)
 
 
-@kopf.on.startup()
+@kopf.on.startup(backoff=5)
 def configure(settings: kopf.OperatorSettings, **_: Any) -> None:
-    _testbed()
+    # kopf reads discovery only once, and stays idle for good if our kinds are not in it.
+    wait_until("the API server lists our kinds", lambda: _testbed().api.serves(EPISODE, FAULT), timeout_s=60)
     Path(os.environ["KUBECONFIG"]).write_text(streams.kubeconfig())
     logging.getLogger("chaostoolkit").setLevel(logging.ERROR)
     threading.Thread(target=sweeping.keep_sweeping, args=[_testbed()], daemon=True).start()
@@ -50,9 +54,16 @@ def configure(settings: kopf.OperatorSettings, **_: Any) -> None:
     settings.persistence.diffbase_storage = kopf.AnnotationsDiffBaseStorage(prefix=GROUP, ignored_fields=["spec"])
 
 
+class _Connection(kopf.ConnectionInfo):
+    def as_ssl_context(self) -> ssl.SSLContext:
+        # kopf's own refuses the authorities of some clusters on Python 3.13.
+        return streams.trust()
+
+
 @kopf.on.login()
 def log_in(**arguments: Any) -> kopf.ConnectionInfo | None:
-    return kopf.login_with_service_account(**arguments)
+    found = kopf.login_with_service_account(**arguments)
+    return _Connection(**asdict(found)) if found else None
 
 
 @kopf.daemon(*_RESOURCE, backoff=5, cancellation_polling=1)

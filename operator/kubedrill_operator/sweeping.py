@@ -4,11 +4,12 @@ import logging
 import time
 from datetime import datetime
 
-from kubedrill.kube.api import EPISODE, NAMESPACE
+from kubedrill.kube.api import EPISODE, FAULT, NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import KubeObject
 from kubedrill.model.episode import WEEK_S, EpisodeStatus, Namespaces
 from kubedrill.model.kinds import SHOP_KINDS
+from kubedrill_operator import faults
 from kubedrill_operator.testbed import Testbed
 
 log = logging.getLogger(__name__)
@@ -22,6 +23,9 @@ def keep_sweeping(testbed: Testbed) -> None:
         time.sleep(_EVERY_S)
         try:
             _sweep(testbed)
+            # kopf never retries the handler that does this first.
+            for fault in testbed.api.list(FAULT):
+                faults.report(testbed.api, fault)
         except Exception:
             # Nothing would start this thread again.
             log.exception("A sweep failed")

@@ -2,13 +2,16 @@
 
 import json
 import re
+import ssl
 from pathlib import Path
 from typing import Any, Self
+from urllib.request import getproxies
 
 from kubernetes import client, config
 from urllib3 import Retry
 from urllib3.exceptions import HTTPError
 
+from kubedrill import proxies
 from kubedrill.errors import KubedrillError
 from kubedrill.model.base import KubeObject
 from kubedrill.model.kinds import CLUSTER_KINDS, Kind
@@ -22,11 +25,19 @@ OUR_NAMESPACE = "kubedrill"
 """The operator's."""
 
 _TIMEOUT_S = 20
+
+
+class _Retry(Retry):
+    def is_retry(self, method: str, status_code: int, has_retry_after: bool = False) -> bool:
+        # A throttled request has not been carried out, so even a POST is safe to repeat.
+        return status_code == 429 or super().is_retry(method, status_code, has_retry_after)
+
+
 # A server that has just started answers 403 to everyone until it has read its roles. A merge patch is safe to repeat.
-_RETRY = Retry(
+_RETRY = _Retry(
     total=5,
     backoff_factor=0.5,
-    status_forcelist=(403, 429, 503),
+    status_forcelist=(403, 503),
     allowed_methods=("GET", "PUT", "PATCH", "DELETE"),
     raise_on_status=False,
 )
@@ -41,7 +52,12 @@ class ApiError(KubedrillError):
 class Api:
     def __init__(self, configuration: Any) -> None:
         configuration.retries = _RETRY
+        # Like kubectl, reach loopback directly unless the kubeconfig itself names a proxy.
+        if proxies.is_loopback(configuration.host) and configuration.proxy in getproxies().values():
+            configuration.proxy = None
         self._client = client.ApiClient(configuration)
+        if configuration.verify_ssl:
+            _relax_verification(self._client.rest_client.pool_manager.connection_pool_kw)
 
     @classmethod
     def from_kubeconfig(cls, path: Path) -> Self:
@@ -57,6 +73,17 @@ class Api:
 
     def version(self) -> str:
         return str(self._send("GET", "/version")["gitVersion"]).removeprefix("v")
+
+    def serves(self, *kinds: Kind) -> bool:
+        """Returns whether discovery lists these custom kinds. A server that has just started may not yet."""
+        listed = {
+            version["groupVersion"] for group in self._send("GET", "/apis")["groups"] for version in group["versions"]
+        }
+        for kind in kinds:
+            found = self._unless_missing("GET", f"/apis/{kind.api_version}") if kind.api_version in listed else None
+            if not (found and any(resource["name"] == kind.plural for resource in found["resources"])):
+                return False
+        return True
 
     def started_at(self) -> float:
         """Of the server that answers. 0 if it does not say: the metric is alpha, and a provider may hide its page."""
@@ -119,3 +146,13 @@ class Api:
         if response.status >= 400:
             raise ApiError(f"the API server refused {method} {path}: {data.decode()[:2000].strip()}", response.status)
         return data
+
+
+def _relax_verification(pool_settings: dict[str, Any]) -> None:
+    """Accepts what kubectl accepts. Python 3.13 demands extensions that the authorities of some clusters lack."""
+    # The files are taken out, or urllib3 would load them into the shared context again for each connection.
+    context = ssl.create_default_context(cafile=pool_settings.pop("ca_certs"))
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    if certificate := pool_settings.pop("cert_file"):
+        context.load_cert_chain(certificate, pool_settings.pop("key_file"))
+    pool_settings["ssl_context"] = context
