@@ -46,6 +46,8 @@ kubeadmConfigPatches:
     # Agents may read Nodes, which would otherwise list the testbed's images.
     nodeStatusMaxImages: 0
     podPidsLimit: 512
+    # On cgroup v2, one greedy command would otherwise end every process of its container, the agent included.
+    singleProcessOOMKill: true
     serializeImagePulls: false
     # The registry is next door, and the default limit fails pulls when a whole shop starts at once.
     registryPullQPS: 0

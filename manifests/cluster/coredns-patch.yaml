@@ -6,5 +6,6 @@ spec:
       containers:
         - name: coredns
           resources:
-            requests: {cpu: 50m}
+            # On cgroup v2 a weight is about 26m, and a shop's pod has one. This is five.
+            requests: {cpu: 110m}
           readinessProbe: {periodSeconds: 2, timeoutSeconds: 5, failureThreshold: 10}

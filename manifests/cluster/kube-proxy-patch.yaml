@@ -6,4 +6,5 @@ spec:
       containers:
         - name: kube-proxy
           resources:
-            requests: {cpu: 50m}
+            # On cgroup v2 a weight is about 26m, and a shop's pod has one. This is five.
+            requests: {cpu: 110m}

@@ -1,6 +1,7 @@
 import pytest
 
-from kubedrill.cluster.capacity import room_on
+from kubedrill.cluster.capacity import choose, room_on, shortage, slots
+from kubedrill.cluster.state import Cluster
 
 
 def node(cpu, memory, pods="110"):
@@ -23,3 +24,14 @@ CASES = {
 def test_how_many_episodes_fit(case):
     nodes, room = CASES[case]
     assert room_on(nodes) == room
+
+
+@pytest.mark.parametrize(
+    ("limit", "wanted", "given", "advised"),
+    [(128, 4, 1, "1024"), (64, 2, 1, "1024"), (1024, 32, 17, "1810"), (1280, 4, 4, ""), (None, 16, 16, "")],
+    ids=["Ubuntu", "always one", "many", "GitHub's runners", "a user's cluster"],
+)
+def test_the_kernels_limit_on_inotify_holds_the_slots_down(tmp_path, limit, wanted, given, advised):
+    cluster = Cluster(None, None, None, tmp_path, "node", inotify_instances=limit)
+    choose(cluster, wanted)
+    assert (slots(cluster), (shortage(cluster) or "").rpartition("max_user_instances=")[2]) == (given, advised)

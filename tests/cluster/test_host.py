@@ -36,12 +36,6 @@ def test_looking_and_removing_create_nothing(home):
     assert not home.exists()
 
 
-def test_a_damaged_state_file_means_no_cluster(home):
-    home.mkdir()
-    (home / "cluster.json").write_text('{"nodes": ')
-    assert clusters.running() is None
-
-
 def test_a_home_that_is_a_file_is_bad_input(home):
     home.touch()
     with pytest.raises(InputError, match="Set KUBEDRILL_HOME"):

@@ -73,6 +73,14 @@ def test_an_episode_is_graded(kubedrill, tmp_path):
     assert (result["status"], result["solved"], result["repair"]["verdict"]) == ("graded", False, "fail"), result
 
 
+def test_stopped_containers_are_started_again_and_the_cluster_is_the_same(cluster, lender):
+    identity = ("get", "namespace/kube-system", "--output=jsonpath={.metadata.uid}")
+    before, docker, worker = cluster.kubectl.run(*identity), lender[1].docker, state.load(Home.current()).nodes[1]
+    docker.run("stop", "--time=0", worker)
+    assert clusters.up(print).kubectl.run(*identity) == before
+    assert worker in docker.containers()
+
+
 def test_down_leaves_no_container_process_mount_or_cgroup(cluster, lender, monkeypatch):
     home, lent = lender
     clusters.down(print)

@@ -1,4 +1,5 @@
 spec:
   containers:
     - name: etcd
-      resources: {requests: {cpu: 20m}}
+      # The least that outweighs a shop's pod on cgroup v2.
+      resources: {requests: {cpu: 30m}}

@@ -52,6 +52,8 @@ def up(
         cluster = Testbed.up(progress, found).cluster
     click.echo(f"The cluster is up, with {capacity.slots(cluster)} slots for episodes. To look around:")
     click.echo(f"  {shlex.join(cluster.kubectl.command('get', 'pods', '--all-namespaces'))}")
+    if advice := capacity.shortage(cluster):
+        click.echo(advice)
     click.echo(f"Next: {terminal.program()} run connection-hog --agent triage --out out/first")
 
 
@@ -78,7 +80,8 @@ def _join(context: str, registry: str, *, allow_cluster_scope: bool, yes: bool) 
             click.echo(caution)
         click.echo(
             "kubedrill installs three CRDs, an operator with the rights of cluster-admin, a small pod on each node,\n"
-            "and roles, priority classes and admission policies for its own namespaces. Agents run code in those."
+            "and roles, priority classes and admission policies for its own namespaces. Agents run code in those,\n"
+            "and can pass data out through any name that your DNS resolves."
         )
         if not (yes or click.confirm(f"Install into {context}?")):
             raise KubedrillError("nothing was installed")
@@ -118,6 +121,8 @@ def doctor(as_json: bool) -> None:
             if passed
             else f"Scores from this cluster cannot be trusted.{renew}"
         )
+        if advice := capacity.shortage(cluster):
+            click.echo(advice)
     if not passed:
         raise SystemExit(1)
 

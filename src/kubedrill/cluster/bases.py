@@ -51,7 +51,7 @@ def stand_ins() -> Bases:
 def choose(engine: Engine, progress: Progress, needed: Sequence[str] = _ALL) -> Bases:
     """Of the public images, only those `needed` are pulled."""
     if engine.private:
-        return stand_ins()
+        return _buildable_stand_ins(engine, needed)
     try:
         for reference in needed:
             if not engine.docker.has_image(reference):
@@ -65,5 +65,14 @@ def choose(engine: Engine, progress: Progress, needed: Sequence[str] = _ALL) -> 
             otherwise=f"the engine cannot pull {reference}. Give it a way to the public registries. "
             "Or, on Linux, for kubedrill to build stand-ins from packages, install",
         )
-        return stand_ins()
+        return _buildable_stand_ins(engine, needed)
     return PUBLIC
+
+
+def _buildable_stand_ins(engine: Engine, needed: Sequence[str]) -> Bases:
+    if versions.NODE_IMAGE in needed and (architecture := engine.docker.architecture()) != "amd64":
+        raise host.NoEngineError(
+            f"conda-forge has no Kubernetes for {architecture} to build a node from. "
+            f"Use a Docker engine that can pull {versions.NODE_IMAGE}"
+        )
+    return stand_ins()

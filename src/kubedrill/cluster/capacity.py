@@ -19,6 +19,9 @@ _EPISODE = {"cpu": 1, "memory": 2**30, "pods": 20}
 _SYSTEM = {"cpu": 0, "memory": 1.5 * 2**30, "pods": 10}
 # It takes 110 pods.
 _ON_ONE_NODE = 5
+# On cgroup v2 the runtime takes an inotify instance for each container, and the kubelet one for each followed log.
+_INOTIFY_FOR_SYSTEM = 50
+_INOTIFY_FOR_EPISODE = 55
 
 
 def open_nodes(kubectl: Kubectl) -> list[KubeObject]:
@@ -45,6 +48,28 @@ def room_in(cluster: Cluster) -> int:
 
 
 def slots(cluster: Cluster) -> int:
+    """Returns the number of Episodes that the operator runs at once."""
+    wanted = _wanted(cluster)
+    if cluster.inotify_instances is None:
+        return wanted
+    # Beyond the limit, logs go missing and OOM kills go unreported.
+    return max(1, min(wanted, (cluster.inotify_instances - _INOTIFY_FOR_SYSTEM) // _INOTIFY_FOR_EPISODE))
+
+
+def shortage(cluster: Cluster) -> str | None:
+    """Returns advice, if the kernel's limit on inotify instances holds the slots down."""
+    wanted = _wanted(cluster)
+    if slots(cluster) == wanted:
+        return None
+    # With some to spare, since the machine's other processes draw on the same limit.
+    enough = max(1024, _INOTIFY_FOR_SYSTEM + wanted * _INOTIFY_FOR_EPISODE)
+    return (
+        f"The kernel allows {cluster.inotify_instances} inotify instances, which is enough for {slots(cluster)} of "
+        f"{wanted} slots. Where Docker runs: sudo sysctl fs.inotify.max_user_instances={enough}"
+    )
+
+
+def _wanted(cluster: Cluster) -> int:
     """Worked out once, or the operator would restart whenever a node came or went."""
     if not _path(cluster.home).exists():
         choose(cluster, room_in(cluster))

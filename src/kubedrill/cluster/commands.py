@@ -15,6 +15,10 @@ class CommandError(KubedrillError):
     pass
 
 
+class CommandTimeoutError(CommandError):
+    pass
+
+
 def run(
     command: Sequence[str | Path],
     *,
@@ -37,7 +41,7 @@ def run(
             output, complaints = process.communicate(text, timeout_s)
         except subprocess.TimeoutExpired:
             _end(process)
-            raise CommandError(f"`{brief}` took more than {timeout_s:.0f} s") from None
+            raise CommandTimeoutError(f"`{brief}` took more than {timeout_s:.0f} s") from None
     if process.returncode:
         lines = [*output.splitlines()[-_QUOTED_LINES:], *complaints.splitlines()[-_QUOTED_LINES:]]
         raise CommandError("\n  ".join([f"`{brief}` failed with exit code {process.returncode}:", *lines]))

@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import IO
 
 from kubedrill import proxies
-from kubedrill.cluster.commands import CommandError, run
+from kubedrill.cluster.commands import CommandError, CommandTimeoutError, run
+
+_ANSWER_S = 120
+_PUSH_TRIES = 3
 
 
 def without_proxies(kept: Container[str] = ()) -> list[str]:
@@ -31,7 +34,14 @@ class Docker:
         return True
 
     def answers(self) -> bool:
-        return self.succeeds("version", timeout_s=30)
+        """Returns whether the engine is there. One that takes the call and stays silent raises CommandTimeoutError."""
+        try:
+            self.run("version", timeout_s=_ANSWER_S)
+        except CommandTimeoutError:
+            raise
+        except CommandError:
+            return False
+        return True
 
     def architecture(self) -> str:
         """The engine's, in Go's words. On macOS it need not be this interpreter's."""
@@ -55,7 +65,9 @@ class Docker:
     def push(self, reference: str, target: str) -> None:
         self.run("tag", reference, target)
         try:
-            self.run("push", target, timeout_s=900)
+            # With containerd's image store, which is the default from Docker 29, a push is not retried after a reset.
+            if not any(self.succeeds("push", target, timeout_s=900) for _ in range(_PUSH_TRIES - 1)):
+                self.run("push", target, timeout_s=900)
         finally:
             self.run("rmi", target)
 

@@ -9,7 +9,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from kubedrill.cluster import bases, capacity, images, kind, provisioning
+from kubedrill.cluster import bases, capacity, clients, images, kind
 from kubedrill.cluster.builder import THREADS, Builder
 from kubedrill.cluster.docker import Docker
 from kubedrill.cluster.engine import Engine
@@ -124,7 +124,7 @@ def publish(home: Home, guest: Guest, recipes: list[Recipe], progress: Progress)
 
 def connect(home: Home, invitation: Invitation, uid: str | None, progress: Progress) -> str:
     """Copies that one context into the home, with its credentials as they are now. Returns the cluster's uid."""
-    provisioning.fetch_clients(home, progress)
+    clients.fetch(home, progress)
     context, copy = invitation.context, home.kubeconfig.with_suffix(".new")
     # kubectl takes a list of files only from its environment.
     users = Kubectl(Path("env"), (f"KUBECONFIG={invitation.kubeconfig}", str(kind.kubectl(home).program)))
@@ -155,7 +155,7 @@ def cautions(cluster: Cluster) -> list[str]:
         return [f"The settings of the kubelet of {cluster.node} could not be read, and were not checked."]
     settings = json.loads(done.stdout)["kubeletconfig"]
     lacks = {
-        "does not cap crash back-off at 5s, so a late repair of a crashing pod may be graded as failed": (
+        "does not cap crash back-off at 5s, so grading a repair of a crashing pod may take five minutes more": (
             settings.get("crashLoopBackOff", {}).get("maxContainerRestartPeriod") != "5s"
         ),
         "does not limit a pod's processes, so an agent could use up the node's": settings.get("podPidsLimit", -1) < 0,

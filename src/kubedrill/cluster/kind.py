@@ -1,11 +1,13 @@
 """Making and deleting the nodes with kind, and the changes to kube-system that kind has no setting for."""
 
+import shutil
 from urllib.parse import urlsplit
 
 import yaml
 
+from kubedrill import proxies
 from kubedrill.assets import ROOT
-from kubedrill.cluster import conda, versions
+from kubedrill.cluster import clients
 from kubedrill.cluster.commands import run
 from kubedrill.cluster.docker import Docker
 from kubedrill.cluster.home import Home
@@ -16,31 +18,42 @@ COREFILE = ROOT / "manifests/cluster/Corefile"
 COREDNS_PATCH = ROOT / "manifests/cluster/coredns-patch.yaml"
 CONTROL_PLANE = ROOT / "manifests/cluster/control-plane"
 PROXY_PATCH = ROOT / "manifests/cluster/kube-proxy-patch.yaml"
+KINDNET_PATCH = ROOT / "manifests/cluster/kindnet-patch.yaml"
 
 
 def kubectl(home: Home) -> Kubectl:
     flags = (f"--kubeconfig={home.kubeconfig}", f"--cache-dir={home.path / 'kubectl-cache'}")
-    return Kubectl(conda.directory(home, versions.CLIENTS) / "kubectl", flags)
+    return Kubectl(clients.path(home, "kubectl"), flags)
 
 
-def config(workers: int) -> str:
+def config(home: Home, workers: int) -> str:
+    """Returns kind's configuration, after copying the folders that it mounts into the home.
+
+    Docker Desktop shares only some folders with containers, and an installation may be moved or removed.
+    """
     document = yaml.safe_load(CONFIG.read_text())
     for mount in document["nodes"][0]["extraMounts"]:
-        mount["hostPath"] = str(ROOT / mount["hostPath"])
+        copy = home.path / "mounts" / mount["hostPath"]
+        shutil.rmtree(copy, ignore_errors=True)
+        copy.mkdir(parents=True)
+        # Without their modes, since an installation may be read-only.
+        for file in (ROOT / mount["hostPath"]).iterdir():
+            shutil.copyfile(file, copy / file.name)
+        mount["hostPath"] = str(copy)
     document["nodes"] += [{"role": "worker"} for _ in range(workers)]
     return yaml.safe_dump(document)
 
 
 def create(docker: Docker, home: Home, *, image: str, workers: int, registry: str) -> None:
     # kind hands the host's proxy settings to the nodes, which must still reach the registry directly.
-    bypass = ",".join(filter(None, [docker.env.get("NO_PROXY") or docker.env.get("no_proxy"), registry]))
+    bypass = proxies.bypassing(docker.env, f"{proxies.LOOPBACK},{registry}")
     run(
         [
-            *(conda.directory(home, versions.CLIENTS) / "kind", "create", "cluster", "--config=-"),
+            *(clients.path(home, "kind"), "create", "cluster", "--config=-"),
             *(f"--name={home.cluster_name}", f"--image={image}", f"--kubeconfig={home.kubeconfig}"),
         ],
-        stdin=config(workers),
-        env={**docker.env, "KIND_EXPERIMENTAL_PROVIDER": "docker", "NO_PROXY": bypass},
+        stdin=config(home, workers),
+        env={**docker.env, "KIND_EXPERIMENTAL_PROVIDER": "docker", **bypass},
         timeout_s=600,
     )
 
@@ -70,15 +83,18 @@ def adjust_system_pods(home: Home) -> None:
     system.run("patch", "configmap/coredns", f"--patch={corefile}")
     system.run("patch", "deployment/coredns", f"--patch-file={COREDNS_PATCH}")
     system.run("patch", "daemonset/kube-proxy", f"--patch-file={PROXY_PATCH}")
-
-
-def favour_pods(docker: Docker, node: str) -> None:
-    """Starting one shop's containers must not starve the shop beside it, whose visits are being judged."""
-    docker.run("exec", node, "systemctl", "set-property", "system.slice", "CPUWeight=25")
+    if _has_kindnet(system):
+        system.run("patch", "daemonset/kindnet", f"--patch-file={KINDNET_PATCH}")
 
 
 def await_readiness(home: Home) -> None:
     system = kubectl(home).within("kube-system")
     system.run("wait", "nodes", "--all", "--for=condition=Ready", "--timeout=180s", timeout_s=200)
-    for workload in ("daemonset/kube-proxy", "deployment/coredns"):
+    plug_in = ["daemonset/kindnet"] if _has_kindnet(system) else []
+    for workload in (*plug_in, "daemonset/kube-proxy", "deployment/coredns"):
         system.run("rollout", "status", workload, "--timeout=180s", timeout_s=200)
+
+
+def _has_kindnet(system: Kubectl) -> bool:
+    """The stand-in node has a network service of its own in its place."""
+    return bool(system.run("get", "daemonset/kindnet", "--ignore-not-found"))

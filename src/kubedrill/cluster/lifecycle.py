@@ -6,9 +6,9 @@ from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
-from kubedrill.cluster import capacity, guests, images, kind, operator, provisioning, state
+from kubedrill.cluster import capacity, clients, guests, images, kind, operator, provisioning, state
 from kubedrill.cluster import engine as engines
-from kubedrill.cluster.engine import Engine
+from kubedrill.cluster.engine import Engine, SilentEngineError
 from kubedrill.cluster.guests import Guest, Invitation
 from kubedrill.cluster.home import Home
 from kubedrill.cluster.private_engine import PrivateEngine
@@ -20,8 +20,8 @@ from kubedrill.model.fault import Edit
 from kubedrill.waiting import DeadlineError, Progress, wait_until
 
 _LOCK_S = 1800
-# A busy API server must not be taken for a dead one.
-_PATIENCE_S = 90
+_PATIENCE_S = 180
+_LEFT = "Nothing was changed. `kubedrill down` removes the cluster, with its episodes and their unfetched results"
 
 
 def up(progress: Progress, *, workers: int = 0) -> Cluster:
@@ -35,7 +35,8 @@ def up(progress: Progress, *, workers: int = 0) -> Cluster:
             guests.save(home, guest)
             return guest.cluster(home)
         engine, known = engines.find(home), state.load(home)
-        if engine and known and _revive(engine, home, known, progress):
+        if engine and known and not _is_gone(engine, home):
+            _revive(engine, home, known, progress)
             known = provisioning.refresh(engine, home, known, progress)
         else:
             known = _replace(engine or engines.start(home, progress), home, progress, workers)
@@ -48,7 +49,7 @@ def join(invitation: Invitation, progress: Progress, approve: Callable[[Cluster]
     home = Home.current()
     with _locked(home, progress):
         earlier = guests.load(home)
-        if state.load(home) or (earlier and earlier.invitation.context != invitation.context):
+        if state.exists(home) or (earlier and earlier.invitation.context != invitation.context):
             raise InputError(
                 f"{home.path} already has a cluster. Run `kubedrill down` first, or set another KUBEDRILL_HOME"
             )
@@ -101,19 +102,28 @@ def down(progress: Progress) -> None:
     if not home.path.exists():
         return
     with _locked(home, progress):
-        engine, guest = engines.find(home), guests.load(home)
         try:
-            if guest:
+            if guest := guests.load(home):
                 _leave(home, guest, progress)
-            elif engine:
+            elif engine := _find_for_removal(home):
                 progress("Removing the cluster")
                 _remove(engine, home)
-            elif state.load(home):
+            elif state.exists(home):
                 progress("No engine answers. If it still has the cluster's containers, start it and run this again")
                 state.forget(home)
                 capacity.forget(home.path)
         finally:
             PrivateEngine(home).stop()
+
+
+def _find_for_removal(home: Home) -> Engine | None:
+    try:
+        return engines.find(home)
+    except SilentEngineError:
+        # The private engine can be ended without its help.
+        if PrivateEngine(home).was_left_running():
+            return None
+        raise
 
 
 def _leave(home: Home, guest: Guest, progress: Progress) -> None:
@@ -126,6 +136,9 @@ def _leave(home: Home, guest: Guest, progress: Progress) -> None:
 
 def _replace(engine: Engine, home: Home, progress: Progress, workers: int) -> State:
     _remove(engine, home)
+    if not engine.private:
+        # Clears the traces of a dead private engine, or the new cluster would later be taken for one that died with it.
+        PrivateEngine(home).stop()
     try:
         return provisioning.create(engine, home, progress, workers=workers)
     except KubedrillError:
@@ -143,32 +156,49 @@ def _remove(engine: Engine, home: Home) -> None:
     Registry(engine.docker, home).remove()
 
 
-def _revive(engine: Engine, home: Home, known: State, progress: Progress) -> bool:
-    """Whether the cluster works, once the little that can be mended in place has been."""
-    containers = {*known.nodes, Registry(engine.docker, home).container}
-    if not (home.kubeconfig.exists() and containers <= engine.docker.containers()):
+def _is_gone(engine: Engine, home: Home) -> bool:
+    """Returns whether the nodes have been deleted. Only then is nothing lost by making a new cluster."""
+    if kind.nodes(engine.docker, home):
         return False
-    provisioning.fetch_clients(home, progress)
+    if _answers(home):
+        raise KubedrillError("the cluster runs on another Docker engine. Set DOCKER_HOST or `docker context` as before")
+    return True
+
+
+def _revive(engine: Engine, home: Home, known: State, progress: Progress) -> None:
+    """Starts the containers that have stopped, and waits for the API server."""
+    containers = {*known.nodes, Registry(engine.docker, home).container}
+    lost = sorted(containers - engine.docker.containers(stopped_too=True))
+    if not home.kubeconfig.exists():
+        lost.append(str(home.kubeconfig))
+    if lost:
+        raise KubedrillError(f"the cluster has lost {', '.join(lost)}. {_LEFT}")
+    if stopped := sorted(containers - engine.docker.containers()):
+        progress(f"Starting {', '.join(stopped)}")
+        engine.docker.run("start", *stopped)
+    clients.fetch(home, progress)
     if engine.private:
         engine.private.relay(kind.api_port(home))
     if _answers(home):
-        return True
-    progress("Waiting for the API server. If it stays silent, the cluster will be replaced")
+        return
+    progress("Waiting for the API server")
     try:
-        return wait_until("the API server answers", lambda: _answers(home), timeout_s=_PATIENCE_S)
-    except DeadlineError:
-        return False
+        wait_until("the cluster's API server answers", lambda: _answers(home), timeout_s=_PATIENCE_S)
+    except DeadlineError as error:
+        raise KubedrillError(f"{error}. Try again when the machine is less busy. {_LEFT}") from None
 
 
 def _answers(home: Home) -> bool:
     kubectl = kind.kubectl(home)
     if not (kubectl.program.exists() and home.kubeconfig.exists()):
         return False
-    return kubectl.attempt("get", "--raw=/readyz", "--request-timeout=10s").returncode == 0
+    # A server that is down refuses at once, so only a busy one is waited for.
+    return kubectl.attempt("get", "--raw=/readyz", "--request-timeout=45s").returncode == 0
 
 
 def _cluster(home: Home, known: State) -> Cluster:
-    return Cluster(home.kubeconfig, kind.kubectl(home), known.images, home.path, known.nodes[0])
+    kubectl, limit = kind.kubectl(home), known.inotify_instances
+    return Cluster(home.kubeconfig, kubectl, known.images, home.path, known.nodes[0], inotify_instances=limit)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 
 from kubedrill.cluster import cgroups, debian
+from kubedrill.cluster.commands import CommandError
 from kubedrill.cluster.docker import Docker
 from kubedrill.cluster.home import Home
 from kubedrill.cluster.host import NoEngineError
@@ -53,6 +54,10 @@ class PrivateEngine:
             }
         )
 
+    def was_left_running(self) -> bool:
+        """Returns whether it was started and never stopped, though a reboot may have ended it since."""
+        return (self._directory / "pid").exists()
+
     def start(self, progress: Progress) -> Docker:
         self.stop()
         self._directory.mkdir(exist_ok=True)
@@ -62,7 +67,7 @@ class PrivateEngine:
         progress("Starting a private Docker engine, in a network with no route out")
         try:
             return self._launch()
-        except (OSError, DeadlineError, NoEngineError) as error:
+        except (OSError, CommandError, DeadlineError, NoEngineError) as error:
             self.stop()
             raise NoEngineError(
                 f"no Docker engine is running, and the private one did not start: {error}\n"

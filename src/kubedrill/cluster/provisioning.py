@@ -1,11 +1,10 @@
 """The long steps of `up`: making a cluster from nothing, and bringing a running one's images up to date."""
 
 import hashlib
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 
-from kubedrill.cluster import bases, conda, images, kind, versions
+from kubedrill.cluster import bases, clients, images, kind, nodes, versions
 from kubedrill.cluster.builder import THREADS, Builder
 from kubedrill.cluster.engine import Engine
 from kubedrill.cluster.home import Home
@@ -22,7 +21,7 @@ def create(engine: Engine, home: Home, progress: Progress, *, workers: int) -> S
     registry = Registry(engine.docker, home)
 
     def start_nodes() -> list[str]:
-        fetch_clients(home, progress)
+        clients.fetch(home, progress)
         image = builder.build(chosen.node)
         progress("Starting Kubernetes with kind")
         kind.create(engine.docker, home, image=image, workers=workers, registry=registry.container)
@@ -37,24 +36,23 @@ def create(engine: Engine, home: Home, progress: Progress, *, workers: int) -> S
         for recipe in recipes.published.values():
             builder.begin(recipe)
         registry.create(builder.build(recipes.registry))
-        served = threads.submit(lambda: registry.serve(started.result()))
-
-        def nodes() -> list[str]:
-            served.result()
-            return started.result()
-
-        _publish(list(recipes.published.values()), builder, registry, nodes, progress)
+        names = started.result()
+        # Before any push: when a container joins kind's network, Docker resets the connections to its published port.
+        registry.serve(names)
+        _publish(list(recipes.published.values()), builder, registry, names, progress)
     progress("Waiting for the nodes and DNS")
-    for node in nodes():
-        kind.favour_pods(engine.docker, node)
+    nodes.confine_pods(engine.docker, names)
+    for node in names:
+        nodes.favour_pods(engine.docker, node)
     kind.await_readiness(home)
     return State(
         stand_ins=chosen != bases.PUBLIC,
         architecture=architecture,
         node_image=reference_of(chosen.node),
-        nodes=nodes(),
+        nodes=names,
         definition=_definition(chosen),
         images=recipes.images(),
+        inotify_instances=nodes.inotify_instances(engine.docker, names[0]),
     )
 
 
@@ -63,6 +61,7 @@ def refresh(engine: Engine, home: Home, state: State, progress: Progress) -> Sta
     if _definition(chosen) != state.definition:
         # Episodes may be running on it, so replacing it is the user's decision.
         progress("The cluster was made with older settings. To renew it: kubedrill down, then kubedrill up")
+    nodes.confine_pods(engine.docker, state.nodes)
     recipes = images.recipes(replace(chosen, node=state.node_image), state.architecture)
     before = state.images.model_dump()
     changed = {
@@ -74,13 +73,14 @@ def refresh(engine: Engine, home: Home, state: State, progress: Progress) -> Sta
         add_images(engine, home, state, list(changed.values()), progress)
         # The registry keeps them for pods that still run them. In the engine they would only pile up.
         engine.docker.succeeds("rmi", *map(images.name_in_engine, changed))
-    return state.model_copy(update={"images": recipes.images()})
+    limit = nodes.inotify_instances(engine.docker, state.nodes[0])
+    return state.model_copy(update={"images": recipes.images(), "inotify_instances": limit})
 
 
 def add_images(engine: Engine, home: Home, state: State, recipes: list[Recipe], progress: Progress) -> None:
     with ThreadPoolExecutor(THREADS) as threads:
         builder = Builder(engine.docker, home, threads, progress)
-        _publish(recipes, builder, Registry(engine.docker, home), lambda: state.nodes, progress)
+        _publish(recipes, builder, Registry(engine.docker, home), state.nodes, progress)
 
 
 def build_base(engine: Engine, home: Home, progress: Progress) -> str:
@@ -90,20 +90,8 @@ def build_base(engine: Engine, home: Home, progress: Progress) -> str:
         return Builder(engine.docker, home, threads, progress).build(recipe)
 
 
-def fetch_clients(home: Home, progress: Progress) -> None:
-    if not conda.is_fetched(home, versions.CLIENTS):
-        progress(f"Fetching kind {versions.KIND} and kubectl {versions.KUBERNETES} from conda-forge")
-        conda.fetch(home, versions.CLIENTS)
-
-
-def _publish(
-    recipes: list[Recipe],
-    builder: Builder,
-    registry: Registry,
-    nodes: Callable[[], list[str]],
-    progress: Progress,
-) -> None:
-    """Build, push and preload. `nodes` waits until there are nodes that know the registry."""
+def _publish(recipes: list[Recipe], builder: Builder, registry: Registry, names: list[str], progress: Progress) -> None:
+    """Builds the images, pushes them, and loads them into the nodes of these names."""
 
     def push(recipe: Recipe) -> None:
         builder.build(recipe)
@@ -114,19 +102,20 @@ def _publish(
     push(recipes[0])
     with ThreadPoolExecutor(len(recipes)) as threads:
         pushes = {threads.submit(push, recipe): recipe for recipe in recipes[1:]}
-        _preload(recipes[0], registry, nodes(), progress)
+        _preload(recipes[0], registry, names, progress)
         for pushed in as_completed(pushes):
             pushed.result()
-            _preload(pushes[pushed], registry, nodes(), progress)
+            _preload(pushes[pushed], registry, names, progress)
 
 
-def _preload(recipe: Recipe, registry: Registry, nodes: list[str], progress: Progress) -> None:
+def _preload(recipe: Recipe, registry: Registry, names: list[str], progress: Progress) -> None:
     progress(f"Loading the image {recipe.repository} into the nodes")
-    for node in nodes:
+    for node in names:
         registry.preload(node, images.name_on_nodes(recipe))
 
 
 def _definition(chosen: bases.Bases) -> str:
-    files = [kind.CONFIG, kind.COREFILE, kind.COREDNS_PATCH, kind.PROXY_PATCH, *sorted(kind.CONTROL_PLANE.iterdir())]
+    patches = [kind.COREDNS_PATCH, kind.PROXY_PATCH, kind.KINDNET_PATCH, *sorted(kind.CONTROL_PLANE.iterdir())]
+    files = [kind.CONFIG, kind.COREFILE, *patches]
     settings = [path.read_text() for path in files]
     return hashlib.sha256(repr([reference_of(chosen.node), *settings]).encode()).hexdigest()[:7]

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from kubedrill.cluster.home import Home
+from kubedrill.errors import InputError
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.images import Images
-from kubedrill.model.record import write_whole
+from kubedrill.model.record import read_model, write_whole
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Cluster:
     context: str | None = None
     """Set if the cluster is the user's, and so may hold others' work."""
     allows_cluster_scope: bool = True
+    inotify_instances: int | None = None
+    """The kernel's limit on them, if it is known."""
 
 
 class State(BaseModel, frozen=True):
@@ -32,13 +35,20 @@ class State(BaseModel, frozen=True):
     # A hash of the settings that only a new cluster can take on.
     definition: str
     images: Images
+    inotify_instances: int | None = None
+
+
+def exists(home: Home) -> bool:
+    return _path(home).exists()
 
 
 def load(home: Home) -> State | None:
     try:
-        return State.model_validate_json(_path(home).read_bytes())
-    except (FileNotFoundError, ValidationError):
-        return None
+        return read_model(_path(home), State) if exists(home) else None
+    except InputError as error:
+        raise InputError(
+            f"{error}\nThe cluster was left as it is. Mend the file, or remove the cluster with `kubedrill down`"
+        ) from None
 
 
 def save(home: Home, state: State) -> None:

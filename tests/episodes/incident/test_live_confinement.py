@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from kubedrill.cluster import state
-from kubedrill.cluster.home import Home
 from kubedrill.waiting import wait_until
 
 PORT = 47123
@@ -83,9 +81,7 @@ def curl(address):
 
 
 @pytest.fixture(params=["the observers", "the operator", "another namespace", "the node"])
-def place(request, cluster):
-    if request.param == "the node" and not state.load(Home.current()).stand_ins:
-        request.applymarker(pytest.mark.xfail(reason="kindnet may not filter a pod's traffic to its own node"))
+def place(request):
     return request.param
 
 
