@@ -1,4 +1,5 @@
 # What `kubedrill doctor` runs, in a namespace of its own. The image is the workbench's.
+# The objects with the label `app` are enough to prove NetworkPolicy.
 apiVersion: v1
 kind: Pod
 metadata:
@@ -16,6 +17,7 @@ apiVersion: v1
 kind: Service
 metadata:
   name: server
+  labels: {app: server}
 spec:
   selector: {app: server}
   ports: [{port: 80, targetPort: 8080}]
@@ -50,8 +52,7 @@ spec:
   containers:
     - name: main
       image: $image
-      # The pause lets the runtime start watching for OOM kills, or it may report a plain error.
-      command: [python, -c, "import time; time.sleep(2); b'x' * 2**28"]
+      command: [python, -c, "b'x' * 2**28"]
       resources:
         limits: {memory: 32Mi}
 ---

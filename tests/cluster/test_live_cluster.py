@@ -1,15 +1,20 @@
 """The cluster and its images, as the layers above them rely on finding them."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
 
 from kubedrill import cluster as clusters
 from kubedrill.cli import main
+from kubedrill.cluster import engine, operator
 from kubedrill.cluster.doctor import Patient
+from kubedrill.cluster.home import Home
+from kubedrill.cluster.registry import Registry
 from kubedrill.errors import KubedrillError
 from kubedrill.waiting import wait_until
+from tests.cluster.test_live_network_policy import Pod
 
 
 @pytest.fixture(scope="module")
@@ -36,14 +41,31 @@ def test_doctor_passes(cluster):
     assert result.exit_code == 0
 
 
-def test_doctor_notices_a_policy_that_stops_nothing(cluster, new_namespace):
-    patient = Patient(new_namespace(), cluster.images.workbench)
-    patient.admit()
-    spec = {"podSelector": {}, "ingress": [{}]}
-    head = {"apiVersion": "networking.k8s.io/v1", "kind": "NetworkPolicy", "metadata": {"name": "all"}}
-    patient.kubectl.apply([{**head, "spec": spec}])
-    with pytest.raises(KubedrillError, match="an ingress policy stops a pod"):
-        patient.prove_network_policy()
+def test_a_cluster_whose_policies_stop_nothing_plays_no_episode(cluster, tmp_path, monkeypatch):
+    admit = Patient.admit
+
+    def admit_and_open(patient, *flags):
+        admit(patient, *flags)
+        head = {"apiVersion": "networking.k8s.io/v1", "kind": "NetworkPolicy", "metadata": {"name": "all"}}
+        patient.kubectl.apply([{**head, "spec": {"podSelector": {}, "ingress": [{}]}}])
+
+    monkeypatch.setattr(Patient, "admit", admit_and_open)
+    (tmp_path / "policies-proven").write_text("of another cluster")
+    with pytest.raises(KubedrillError, match=r"(?s)an ingress policy stops a pod.*no episode is played"):
+        operator.install(replace(cluster, home=tmp_path), print)
+
+
+def test_a_pod_under_no_policy_stays_inside_the_cluster(cluster, kubectl):
+    docker = engine.find(Home.current()).docker
+    names = (Registry(docker, Home.current()).container, cluster.node)
+    registry, node = docker.run("inspect", "--format={{.NetworkSettings.Networks.kind.IPAddress}}", *names).split()
+    pod = Pod(kubectl, "free").start(cluster.images.workbench)
+    kubectl.run("wait", "--for=condition=Ready", "pod/free", "--timeout=50s")
+    pod.reaches(node, 10250)
+    # The registry stands for the world outside, and kube-proxy's health port for the rest of the node.
+    for address, port in ((registry, 5000), (node, 10256)):
+        docker.run("exec", cluster.node, "timeout", "10", "bash", "-c", f": > /dev/tcp/{address}/{port}")
+        pod.times_out_on(address, port)
 
 
 def test_another_up_keeps_the_cluster(cluster):

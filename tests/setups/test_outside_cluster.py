@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 from benchmarks.inventory import Inventory
 from kubedrill import cluster as clusters
 from kubedrill.cluster.registry import Registry
+from kubedrill.kube.api import EPISODE
 from kubedrill.model.images import REGISTRY
 from kubedrill.model.record import RecordFolder
 from kubedrill.waiting import wait_until
@@ -41,11 +43,16 @@ def before(theirs):
 
 
 @pytest.fixture(scope="module")
-def guest(lender, theirs, before, tmp_path_factory):
-    """Runs the command with a home that knows nothing of that cluster."""
-    own = {"KUBEDRILL_HOME": str(tmp_path_factory.mktemp("home")), "KUBECONFIG": str(theirs.cluster.kubeconfig)}
+def guests_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
 
-    def run(*arguments):
+
+@pytest.fixture(scope="module")
+def guest(lender, theirs, before, guests_home):
+    """Runs the command with a home that knows nothing of that cluster."""
+
+    def run(*arguments, home=guests_home):
+        own = {"KUBEDRILL_HOME": str(home), "KUBECONFIG": str(theirs.cluster.kubeconfig)}
         command = [Path(sys.executable).with_name("kubedrill"), *arguments]
         env = {**os.environ, **lender[1].docker.env, **own}
         return subprocess.run(command, env=env, capture_output=True, text=True, timeout=880, check=False)
@@ -88,6 +95,16 @@ def test_episodes_spread_over_the_nodes_and_are_solved(guest, tmp_path):
     assert [result["solved"] for result in json.loads(done.stdout)] == [True, True], done.stdout
     steady = [RecordFolder(tmp_path / task / "1").read().states["steady"].objects for task in TASKS]
     assert len({obj["spec"]["nodeName"] for objects in steady for obj in objects if obj["kind"] == "Pod"}) == 2
+
+
+def test_a_second_home_neither_disturbs_nor_removes_the_episodes_of_the_first(guest, guests_home, theirs, tmp_path):
+    second = shutil.copytree(guests_home, tmp_path / "home", symlinks=True, ignore=shutil.ignore_patterns("identity"))
+    head = {"apiVersion": EPISODE.api_version, "kind": EPISODE.name, "metadata": {"name": "unfetched"}}
+    theirs.cluster.kubectl.apply([{**head, "spec": {"scenario": "missing"}}])
+    done = guest("up", home=second)
+    assert (done.returncode, "another machine or KUBEDRILL_HOME has Episodes" in done.stderr) == (2, True), done.stderr
+    assert guest("down", home=second).returncode == 0
+    assert "unfetched" in theirs.cluster.kubectl.run("get", "episodes")
 
 
 def test_down_removes_all_that_is_ours_and_nothing_else(guest, theirs, before):

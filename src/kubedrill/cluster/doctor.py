@@ -4,13 +4,17 @@ A cluster can look healthy without any of it: kindnet, for one, lets everything 
 """
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from string import Template
 
 from kubedrill.assets import ROOT
 from kubedrill.cluster.state import Cluster
 from kubedrill.errors import KubedrillError
 from kubedrill.kube.kubectl import Kubectl
+from kubedrill.model.record import write_whole
 from kubedrill.waiting import Progress, wait_until
 
 _MANIFESTS = ROOT / "manifests/cluster"
@@ -18,6 +22,7 @@ _START_S = 90
 _EFFECT_S = 20
 _CURL_TIMED_OUT = 28
 _GETENT_NOT_FOUND = 2
+_KILLED = "137"
 
 
 @dataclass(frozen=True)
@@ -28,16 +33,13 @@ class Check:
 
 
 def examine(cluster: Cluster, progress: Progress) -> list[Check]:
-    namespace = f"doctor-{secrets.token_hex(3)}"
-    cluster.kubectl.run("create", "namespace", namespace)
-    try:
+    with _patient(cluster) as patient:
         progress("Starting test pods")
-        patient = Patient(cluster.kubectl.within(namespace), cluster.images.workbench, is_sealed=not cluster.context)
         patient.admit()
         checks = []
         for name, prove in {
             "DNS": patient.prove_dns,
-            "NetworkPolicy": patient.prove_network_policy,
+            "NetworkPolicy": lambda: _prove_and_record(cluster, patient),
             "memory limits": patient.prove_memory_limits,
             "volumes": patient.prove_volumes,
         }.items():
@@ -47,6 +49,51 @@ def examine(cluster: Cluster, progress: Progress) -> list[Check]:
             except KubedrillError as error:
                 checks.append(Check(name, False, str(error)))
         return checks
+
+
+def require_network_policy(cluster: Cluster, progress: Progress) -> None:
+    """Raises unless the cluster enforces NetworkPolicy. A proof lasts until the cluster or a kernel is another."""
+    if _proof(cluster).exists() and _proof(cluster).read_text() == _identity(cluster):
+        return
+    progress("Proving that the cluster enforces network policies")
+    with _patient(cluster) as patient:
+        patient.admit("--selector=app")
+        try:
+            _prove_and_record(cluster, patient)
+        except KubedrillError as error:
+            raise KubedrillError(
+                f"the cluster did not prove that it enforces network policies: {error}\n"
+                "Without them agents are not confined and network faults do no harm, so no episode is played. "
+                "kind's network plug-in needs a kernel with CONFIG_NFT_QUEUE: see docs/troubleshooting.md"
+            ) from None
+
+
+def _prove_and_record(cluster: Cluster, patient: "Patient") -> str:
+    try:
+        evidence = patient.prove_network_policy()
+    except KubedrillError:
+        _proof(cluster).unlink(missing_ok=True)
+        raise
+    write_whole(_proof(cluster), _identity(cluster))
+    return evidence
+
+
+def _proof(cluster: Cluster) -> Path:
+    return cluster.home / "policies-proven"
+
+
+def _identity(cluster: Cluster) -> str:
+    uid = cluster.kubectl.run("get", "namespace/kube-system", "--output=jsonpath={.metadata.uid}")
+    kernels = cluster.kubectl.run("get", "nodes", "--output=jsonpath={.items[*].status.nodeInfo.kernelVersion}")
+    return " ".join([uid, *sorted(set(kernels.split()))])
+
+
+@contextmanager
+def _patient(cluster: Cluster) -> Iterator["Patient"]:
+    namespace = f"doctor-{secrets.token_hex(3)}"
+    cluster.kubectl.run("create", "namespace", namespace)
+    try:
+        yield Patient(cluster.kubectl.within(namespace), cluster.images.workbench, is_sealed=not cluster.context)
     finally:
         cluster.kubectl.run("delete", "namespace", namespace, "--wait=false")
 
@@ -60,10 +107,10 @@ class Patient:
     is_sealed: bool = True
     """Whether its DNS is meant to know no outside names. A user's cluster needs them."""
 
-    def admit(self) -> None:
+    def admit(self, *flags: str) -> None:
         # No pod is admitted until a controller has made this account.
         self.kubectl.run("wait", "--for=create", "serviceaccount/default")
-        self._apply("doctor.yaml")
+        self._apply("doctor.yaml", *flags)
 
     def prove_dns(self) -> str:
         self._await_ready("friend")
@@ -101,14 +148,15 @@ class Patient:
         return "allowed connections pass, and denied ones time out, for ingress and for egress"
 
     def prove_memory_limits(self) -> str:
-        reason = wait_until(
+        # By its exit code. Under the systemd cgroup driver, containerd at times reports an OOM kill as a plain error.
+        exit_code = wait_until(
             "a pod that exceeds its memory limit ends",
-            lambda: self._field("pod/glutton", ".status.containerStatuses[*].state.terminated.reason"),
+            lambda: self._field("pod/glutton", ".status.containerStatuses[*].state.terminated.exitCode"),
             timeout_s=_START_S,
         )
-        if reason != "OOMKilled":
-            raise KubedrillError(f"a pod that took 256 MiB under a limit of 32 MiB ended as {reason}")
-        return "a pod that exceeded its limit was OOMKilled"
+        if exit_code != _KILLED:
+            raise KubedrillError(f"a pod that took 256 MiB under a limit of 32 MiB exited with {exit_code}")
+        return "a pod that exceeded its limit was killed"
 
     def prove_volumes(self) -> str:
         note = secrets.token_hex(8)
@@ -121,9 +169,9 @@ class Patient:
             raise KubedrillError("a file on a claimed volume was lost when its pod was replaced")
         return "a file on a claimed volume outlived its pod"
 
-    def _apply(self, name: str) -> None:
+    def _apply(self, name: str, *flags: str) -> None:
         manifest = Template((_MANIFESTS / name).read_text()).substitute(image=self.image)
-        self.kubectl.run("apply", "--filename=-", stdin=manifest.encode())
+        self.kubectl.run("apply", "--filename=-", *flags, stdin=manifest.encode())
 
     def _await_ready(self, *pods: str) -> None:
         wait = ("wait", "--for=condition=Ready", f"--timeout={_START_S}s")

@@ -128,8 +128,11 @@ def _find_for_removal(home: Home) -> Engine | None:
 
 def _leave(home: Home, guest: Guest, progress: Progress) -> None:
     guests.connect(home, guest.invitation, guest.cluster_uid, progress)
-    progress(f"Removing what kubedrill installed in {guest.invitation.context}")
-    operator.uninstall(kind.kubectl(home), progress)
+    if operator.episodes_of_another_home(kind.kubectl(home), home.path):
+        progress(f"Leaving {guest.invitation.context} as it is, since another machine or home has Episodes in it")
+    else:
+        progress(f"Removing what kubedrill installed in {guest.invitation.context}")
+        operator.uninstall(kind.kubectl(home), progress)
     guests.forget(home)
     capacity.forget(home.path)
 

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import secrets
+from pathlib import Path
 
 import yaml
 
 from kubedrill import assets
-from kubedrill.cluster import capacity
+from kubedrill.cluster import capacity, doctor
 from kubedrill.cluster.state import Cluster
 from kubedrill.errors import InputError
 from kubedrill.generation.manifests import render
@@ -15,11 +17,13 @@ from kubedrill.kube.kubectl import Kubectl, KubectlError
 from kubedrill.model.base import KubeObject, ref_of
 from kubedrill.model.episode import Namespaces
 from kubedrill.model.kinds import ENDPOINT_SLICE, EVENT, SHOP_KINDS
+from kubedrill.model.record import write_whole
 from kubedrill.waiting import Progress
 
 DEPLOYMENT = "deployment/operator"
 
 _STAMP = "installed"
+_OWNER = "owner"
 # Agents can read some of these objects, so the label does not name the testbed.
 _LABEL, _OURS = "platform.internal/part-of", "platform"
 _CLUSTER_WIDE = (
@@ -52,15 +56,30 @@ def require_free_names(cluster: Cluster) -> None:
         raise InputError(f"{cluster.context} has objects of its own under names that we need: {', '.join(taken)}")
 
 
-def install(cluster: Cluster, progress: Progress) -> None:
-    """Or finds that all is already as it should be."""
-    objects = manifests(cluster, capacity.slots(cluster))
-    digest = hashlib.sha256(json.dumps(objects).encode()).hexdigest()[:16]
-    kubectl = cluster.kubectl.within(OUR_NAMESPACE)
-    stamp = f"--output=jsonpath={{.metadata.annotations.{_STAMP}}}"
-    if (installed := kubectl.run("get", DEPLOYMENT, "--ignore-not-found", stamp)) == digest:
-        return
+def episodes_of_another_home(kubectl: Kubectl, home: Path) -> list[str]:
+    """Returns the cluster's Episodes if another home installed the operator, as can happen in a user's cluster."""
+    if _annotation(kubectl, _OWNER) in ("", _identity(home)):
+        return []
+    return kubectl.run("get", _EPISODES, "--output=name").split()
 
+
+def install(cluster: Cluster, progress: Progress) -> None:
+    """Makes the cluster ready to play episodes, or finds that it already is."""
+    doctor.require_network_policy(cluster, progress)
+    objects = manifests(cluster, capacity.slots(cluster))
+    owner = _identity(cluster.home)
+    digest = hashlib.sha256(json.dumps([owner, *objects]).encode()).hexdigest()[:16]
+    kubectl = cluster.kubectl.within(OUR_NAMESPACE)
+    if (installed := _annotation(kubectl, _STAMP)) == digest:
+        return
+    if cluster.context and (theirs := episodes_of_another_home(kubectl, cluster.home)):
+        raise InputError(
+            f"another machine or KUBEDRILL_HOME has Episodes in {cluster.context}, such as {theirs[0]}. "
+            f"Wait until they are gone. If nobody wants their results: kubectl delete {_EPISODES} --all"
+        )
+
+    if advice := capacity.shortage(cluster):
+        progress(advice)
     progress("Starting the operator")
     if installed:
         kubectl.run("annotate", DEPLOYMENT, f"{_STAMP}-")
@@ -72,7 +91,7 @@ def install(cluster: Cluster, progress: Progress) -> None:
     cluster.kubectl.apply(objects[len(crds) :], "--server-side", "--force-conflicts")
     kubectl.run("rollout", "status", DEPLOYMENT, "--timeout=240s", timeout_s=260)
     # Last, so that an installation that was cut short is made again.
-    kubectl.run("annotate", "--overwrite", DEPLOYMENT, f"{_STAMP}={digest}")
+    kubectl.run("annotate", "--overwrite", DEPLOYMENT, f"{_STAMP}={digest}", f"{_OWNER}={owner}")
 
 
 def uninstall(kubectl: Kubectl, progress: Progress) -> None:
@@ -91,3 +110,17 @@ def uninstall(kubectl: Kubectl, progress: Progress) -> None:
     if left := [ref_of(namespace) for namespace in namespaces if Namespaces.has_made(namespace)]:
         delete(*left)
     delete(_CLUSTER_WIDE, f"--selector={_LABEL}={_OURS}")
+
+
+def _annotation(kubectl: Kubectl, name: str) -> str:
+    """Returns an annotation of the operator's Deployment, or an empty string if either is missing."""
+    output = f"--output=jsonpath={{.metadata.annotations.{name}}}"
+    return kubectl.within(OUR_NAMESPACE).run("get", DEPLOYMENT, "--ignore-not-found", output)
+
+
+def _identity(home: Path) -> str:
+    """Returns a random name for the home. Its path may be the same on another machine, and a host's name can change."""
+    path = home / "identity"
+    if not path.exists():
+        write_whole(path, secrets.token_hex(8))
+    return path.read_text()
