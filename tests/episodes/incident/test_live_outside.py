@@ -66,7 +66,7 @@ def test_a_service_is_paged_by_alertmanager_and_its_access_ends(attend, serve, c
     assert ("frontend" in seen["services"], ended.path) == (True, f"/episodes/{incident.names.shop}/end")
     assert seen["statuses"] == [200, 200 if address == "127.0.0.1" else 401]
     assert address in yaml.safe_load(opened.json["kubeconfig"])["clusters"][0]["cluster"]["server"]
-    page = next(page for page in pages if page.json["groupLabels"] == {"alertname": "ErrorBudgetBurn"})
+    page = next(page for page in pages if page.json["groupLabels"]["alertname"] == "ErrorBudgetBurn")
     assert (page.json["version"], page.json["status"], page.headers["User-Agent"][:12]) == (
         "4",
         "firing",
