@@ -50,4 +50,4 @@ lock:
 		pyproject.toml images/*/requirements.txt --output-file requirements.lock
 
 generated: $(VENV)
-	$(BIN)/python -m kubedrill.suite.generated
+	$(BIN)/python -m tools.generate

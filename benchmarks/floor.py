@@ -2,12 +2,12 @@
 
 import time
 
-from kubedrill.generation.manifests import shop_objects
 from kubedrill.grading.slo import HARM_S
 from kubedrill.kube.api import NAMESPACE
-from kubedrill.model.kinds import SHOP_KINDS
+from kubedrill.model.objects import SHOP_KINDS
 from kubedrill.model.plan import Plan
-from kubedrill.suite.episodes import Testbed
+from kubedrill.planning.manifests import shop_objects
+from kubedrill.runner.live.client import Testbed
 from kubedrill.waiting import wait_until
 
 _NAMESPACE = "floor"

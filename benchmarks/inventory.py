@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from kubedrill.cluster import Cluster, engine, operator
-from kubedrill.cluster.docker import Docker
-from kubedrill.cluster.home import Home
+from kubedrill.cluster import Cluster, engines, install
+from kubedrill.engine.docker import Docker
+from kubedrill.engine.home import Home
 from kubedrill.errors import KubedrillError
 from kubedrill.kube.api import OUR_NAMESPACE
 from kubedrill.waiting import DeadlineError, wait_until
@@ -24,7 +24,7 @@ class Inventory:
 
     @classmethod
     def of(cls, cluster: Cluster) -> Self:
-        if cluster.context or not (found := engine.find(Home.current())):
+        if cluster.context or not (found := engines.find(Home.current())):
             raise KubedrillError("this needs a cluster that kubedrill has made; set another KUBEDRILL_HOME")
         return cls(cluster, found.docker)
 
@@ -41,7 +41,7 @@ class Inventory:
     def things(self) -> set[str]:
         """Every object of every kind, each volume's folder, and each record that the operator keeps."""
         volumes = self.on_node("find", _VOLUMES, "-mindepth", "1", "-maxdepth", "1")
-        records = self.cluster.kubectl.within(OUR_NAMESPACE).run("exec", operator.DEPLOYMENT, "--", "ls", "/records")
+        records = self.cluster.kubectl.within(OUR_NAMESPACE).run("exec", install.DEPLOYMENT, "--", "ls", "/records")
         return {*self.objects(), *volumes.split(), *records.split()}
 
     def left_since(self, before: set[str]) -> set[str]:

@@ -11,22 +11,23 @@ from statistics import fmean
 
 import click
 
-from kubedrill.agents.reference import REFERENCE
-from kubedrill.cli import terminal
+from kubedrill.agents.baselines.reference import REFERENCE
+from kubedrill.catalogue.lookup import Task, shipped_faults
+from kubedrill.catalogue.offline_tasks import find_offline_tasks
+from kubedrill.cli.output import terminal
+from kubedrill.files.atomic import write_whole
 from kubedrill.model.episode import AgentSpec
-from kubedrill.model.record import RecordFolder, write_whole
-from kubedrill.model.result import Result, Verdict
 from kubedrill.model.scenario import Difficulty
-from kubedrill.suite.capturing import freeze
-from kubedrill.suite.catalogue import Task, shipped_faults
-from kubedrill.suite.episodes import Testbed
-from kubedrill.suite.generating import Suite
-from kubedrill.suite.live import Play
-from kubedrill.suite.offline import OfflinePlay, play_offline
-from kubedrill.suite.offline_tasks import find_offline_tasks
-from kubedrill.suite.running import finish_all
-from kubedrill.suite.shared_shop import SharedShop
-from kubedrill.suite.verifying import flaw_of
+from kubedrill.record.folder import RecordFolder
+from kubedrill.record.result import Result, Verdict
+from kubedrill.runner.capture import freeze
+from kubedrill.runner.live.client import Testbed
+from kubedrill.runner.live.reuse import SharedShop
+from kubedrill.runner.live.session import LiveJob
+from kubedrill.runner.offline import OfflineJob, play_offline
+from kubedrill.runner.pool import finish_all
+from kubedrill.suites.generation import Suite
+from kubedrill.suites.verification import flaw_of
 from kubedrill.waiting import Progress
 
 REPAIRING = ("restart-all", "reapply", "undo-all")
@@ -50,8 +51,8 @@ class Series:
         """Empty if the task is sound. It is written once, or a second try could pass a task by luck."""
         return self.folder / "flaw.txt"
 
-    def play_of(self, agent: str) -> Play:
-        return Play(f"{self.task.name}/{agent}", self.task, AgentSpec(name=agent), self.folder / agent)
+    def play_of(self, agent: str) -> LiveJob:
+        return LiveJob(f"{self.task.name}/{agent}", self.task, AgentSpec(name=agent), self.folder / agent)
 
     def saved(self) -> bool | None:
         if self.flaw.exists() and (self.flaw.read_text() or all(self.play_of(name).saved() for name in self.agents)):
@@ -90,7 +91,7 @@ def results_of(series: Sequence[Series], progress: Progress) -> dict[str, list[R
     results = {name: [result for result in some if result] for name, some in saved.items()}
     frozen = [(one, task) for one in sound for task in find_offline_tasks([str(one.folder / "offline")])]
     for name in (*BLAMING, "triage"):
-        plays = [OfflinePlay(name, task, AgentSpec(name=name), one.folder / f"{name}-offline") for one, task in frozen]
+        plays = [OfflineJob(name, task, AgentSpec(name=name), one.folder / f"{name}-offline") for one, task in frozen]
         results[f"{name}, offline"] = play_offline(plays, progress, parallel=2)
     return results
 

@@ -11,12 +11,13 @@ import click
 
 from benchmarks.inventory import Inventory
 from benchmarks.timing import timed_s
-from kubedrill.agents.reference import REFERENCE
-from kubedrill.cli import terminal
-from kubedrill.model.record import RecordFolder, read_lines
-from kubedrill.model.run import ERRORS_FILE, FailedTry
-from kubedrill.suite.catalogue import find_tasks
-from kubedrill.suite.episodes import Testbed
+from kubedrill.agents.baselines.reference import REFERENCE
+from kubedrill.catalogue.lookup import find_tasks
+from kubedrill.cli.output import terminal
+from kubedrill.files.json_files import read_lines
+from kubedrill.record.folder import RecordFolder
+from kubedrill.record.run import ERRORS_FILE, FailedTry
+from kubedrill.runner.live.client import Testbed
 
 SUITE = "smoke"
 REPEATS_A_ROUND = 2

@@ -20,13 +20,13 @@ import click
 from benchmarks.floor import floor_s
 from benchmarks.inventory import Inventory
 from benchmarks.timing import timed_s
-from kubedrill.agents.reference import REFERENCE
-from kubedrill.cli import terminal
+from kubedrill.agents.baselines.reference import REFERENCE
+from kubedrill.catalogue.lookup import Task, find_tasks
+from kubedrill.cli.output import terminal
 from kubedrill.cluster import capacity
 from kubedrill.model.episode import AgentSpec, EpisodeSpec
-from kubedrill.model.record import RecordFolder
-from kubedrill.suite.catalogue import Task, find_tasks
-from kubedrill.suite.episodes import Testbed
+from kubedrill.record.folder import RecordFolder
+from kubedrill.runner.live.client import Testbed
 from kubedrill.waiting import Progress
 
 TASKS = ("memory-quota", "missing-image", "blocked-ingress")

@@ -27,5 +27,5 @@ jobs:
       - name: Pull kind's node image, so that a failed pull cannot fall back to the stand-in
         run: |
           make .venv/.installed
-          docker pull "$(.venv/bin/python -c 'from kubedrill.cluster.versions import NODE_IMAGE; print(NODE_IMAGE)')"
+          docker pull "$(.venv/bin/python -c 'from kubedrill.versions import NODE_IMAGE; print(NODE_IMAGE)')"
       - run: make test

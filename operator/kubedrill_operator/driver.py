@@ -8,32 +8,23 @@ from functools import partial
 
 from pydantic import ValidationError
 
-from kubedrill.agents.builtin import with_script
-from kubedrill.episode import (
-    control,
-    fairness,
-    incident,
-    paging,
-    platform,
-    provisioning,
-    requesting,
-    succession,
-    verifying,
-)
-from kubedrill.episode.exits import judge_exit
-from kubedrill.episode.stage import Stage
+from kubedrill.agents.baselines.builtin import with_script
+from kubedrill.episode import cluster_objects, reuse, testbed_health
+from kubedrill.episode.context import EpisodeContext
+from kubedrill.episode.phases import injecting, injecting_ticket, open, provisioning, steady, verifying
 from kubedrill.errors import InputError, KubedrillError, MishapError
+from kubedrill.files.atomic import write_whole
 from kubedrill.grading.grade import grade
 from kubedrill.grading.key import key_of
 from kubedrill.kube.api import EPISODE
-from kubedrill.model.episode import EpisodeSpec, EpisodeStatus, Phase, Summary
-from kubedrill.model.key import KEY_FILE
+from kubedrill.model.episode import EpisodeSpec, EpisodeStatus, Phase, ResultSummary
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import ProblemsError, problems_in
-from kubedrill.model.record import write_whole
-from kubedrill.model.result import Result
+from kubedrill.record.key import KEY_FILE
+from kubedrill.record.result import Result
+from kubedrill.sandbox.exits import judge_exit
 from kubedrill_operator import freezing
-from kubedrill_operator.testbed import Testbed
+from kubedrill_operator.installation import Installation
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +34,7 @@ class StoppedError(BaseException):
 
 
 class Driver:
-    def __init__(self, testbed: Testbed, name: str, uid: str, sleep: Callable[[float], None]) -> None:
+    def __init__(self, testbed: Installation, name: str, uid: str, sleep: Callable[[float], None]) -> None:
         self._testbed, self._api, self._name, self._uid, self._sleep = testbed, testbed.api, name, uid, sleep
         self._record, self._scratch = testbed.folders(uid)
 
@@ -86,7 +77,7 @@ class Driver:
     def _undo(self) -> None:
         """The Episode may not end and free its slot until this has worked, so kopf keeps trying."""
         try:
-            platform.undo(self._api, self._scratch)
+            cluster_objects.undo(self._api, self._scratch)
         except KubedrillError as error:
             self._say(f"the Fault's changes to the cluster could not be undone: {error}"[:2000])
             raise
@@ -101,46 +92,46 @@ class Driver:
             plan = freezing.freeze(self._testbed, self._uid, spec, self._sleep)
             self._record.save("plan.json", plan)
         agent = with_script(spec.agent, plan) if spec.agent else None
-        stage = Stage(self._api, plan, self._record, self._scratch, self._spec, self._say, self._sleep)
+        context = EpisodeContext(self._api, plan, self._record, self._scratch, self._spec, self._say, self._sleep)
         if self._status().phase is Phase.PENDING:
             message = "waiting until no other Episode runs or is kept" if plan.runs_alone else "waiting for a slot"
             self._report(EpisodeStatus(message=message, namespaces=plan.namespaces, alone=plan.runs_alone))
             while not self._testbed.slots.admit(self._name):
                 self._sleep(1)
 
-        provision: Callable[[Stage], None] = provisioning.provision
+        provision: Callable[[EpisodeContext], None] = provisioning.provision
         if plan.after:
             record, scratch = freezing.predecessor(self._testbed, plan.after)
-            provision = partial(succession.take_over, record=record, scratch=scratch)
-        inject = partial(requesting.prove_work, ticket=plan.ticket) if plan.ticket else incident.inject
-        work: dict[Phase, list[Callable[[Stage], None]]] = {
+            provision = partial(reuse.take_over, record=record, scratch=scratch)
+        inject = partial(injecting_ticket.prove_work, ticket=plan.ticket) if plan.ticket else injecting.inject
+        work: dict[Phase, list[Callable[[EpisodeContext], None]]] = {
             Phase.PROVISIONING: [provision, self._hold],
-            Phase.STEADY: [incident.prove_health, control.look_for_evidence_while_healthy],
-            Phase.INJECTING: [inject, paging.page],
-            Phase.OPEN: [lambda stage: paging.await_answer(stage, agent)],
-            Phase.VERIFYING: [verifying.verify, fairness.prove],
+            Phase.STEADY: [steady.prove_health, steady.look_for_evidence_while_healthy],
+            Phase.INJECTING: [inject, open.page],
+            Phase.OPEN: [lambda context: open.await_answer(context, agent)],
+            Phase.VERIFYING: [verifying.verify, testbed_health.prove],
         }
         if spec.capture:
             work = {phase: work[phase] for phase in (Phase.PROVISIONING, Phase.STEADY)}
-            work[Phase.INJECTING] = [incident.inject, fairness.prove]
+            work[Phase.INJECTING] = [injecting.inject, testbed_health.prove]
         phases = list(work)
         for phase in phases[phases.index(self._status().phase) :]:
             self._report(EpisodeStatus(phase=phase))
             for job in work[phase]:
-                job(stage)
+                job(context)
         if not plan.ticket:
             write_whole(self._record.root / KEY_FILE, key_of(plan).as_yaml())
         return None if spec.capture else judge_exit(grade(self._record.read()), self._record)
 
-    def _hold(self, stage: Stage) -> None:
+    def _hold(self, context: EpisodeContext) -> None:
         """The wait ends at the latest when the Episode expires."""
         if self._spec().hold:
-            stage.mark("held")
+            context.mark("held")
             self._report(EpisodeStatus(phase=Phase.PROVISIONING, message="ready for its turn", prepared=True))
             while self._spec().hold:
                 self._sleep(0.5)
         if "held" in self._record.marks():
-            stage.mark("released")
+            context.mark("released")
 
     def _finish(self, result: Result | None) -> None:
         if result:
@@ -149,7 +140,7 @@ class Driver:
         if result is None:
             self._report(EpisodeStatus(phase=Phase.CAPTURED, record=archive))
         elif result.repair and result.safety:
-            summary = Summary(
+            summary = ResultSummary(
                 solved=result.solved,
                 diagnosis=result.diagnosis.score if result.diagnosis else None,
                 repair=result.repair.verdict,

@@ -2,13 +2,13 @@
 
 from pydantic import ValidationError
 
-from kubedrill.generation.soundness import problems_of
 from kubedrill.kube.api import FAULT, Api
 from kubedrill.kube.schemas import schema_problems
 from kubedrill.model.base import KubeObject
-from kubedrill.model.fault import FaultStatus
+from kubedrill.model.faults.spec import FaultStatus
 from kubedrill.model.problems import problems_in
 from kubedrill.model.resources import Fault
+from kubedrill.planning.soundness import problems_of
 
 _SHOWN = 20
 

@@ -5,26 +5,26 @@ from collections.abc import Callable
 from pydantic import ValidationError
 
 from kubedrill.errors import InputError
-from kubedrill.generation.planning import Site, make_plan
 from kubedrill.kube import releases
 from kubedrill.kube.api import EPISODE, FAULT, SCENARIO
 from kubedrill.model.base import KubeObject
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.episode import EpisodeSpec, Namespaces, Phase
-from kubedrill.model.fault import FaultSpec
-from kubedrill.model.kinds import Kind
+from kubedrill.model.faults.spec import FaultSpec
+from kubedrill.model.objects import Kind
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import ProblemsError, problems_in
-from kubedrill.model.record import RecordFolder
 from kubedrill.model.resources import Scenario
+from kubedrill.planning.planner import Site, make_plan
+from kubedrill.record.folder import RecordFolder
 from kubedrill.waiting import wait_until
-from kubedrill_operator.testbed import Testbed
+from kubedrill_operator.installation import Installation
 
 # One `kubectl apply` may create an Episode a moment before its Scenario.
 _ARRIVAL_S = 15
 
 
-def freeze(testbed: Testbed, uid: str, spec: EpisodeSpec, sleep: Callable[[float], None]) -> Plan:
+def freeze(testbed: Installation, uid: str, spec: EpisodeSpec, sleep: Callable[[float], None]) -> Plan:
     if spec.after:
         if spec.capture:
             raise InputError("a shop that is taken over gives no snapshot, so it cannot be captured")
@@ -60,7 +60,7 @@ def freeze(testbed: Testbed, uid: str, spec: EpisodeSpec, sleep: Callable[[float
     return plan.model_copy(update={"conditions": spec.conditions})
 
 
-def predecessor(testbed: Testbed, name: str) -> tuple[RecordFolder, RecordFolder]:
+def predecessor(testbed: Installation, name: str) -> tuple[RecordFolder, RecordFolder]:
     found = testbed.api.get(EPISODE, name)
     spec = EpisodeSpec.model_validate(found["spec"]) if found else None
     if not (found and spec and spec.keep and found.get("status", {}).get("phase") == Phase.GRADED):

@@ -18,8 +18,8 @@ from kubedrill.model.resources import GROUP, VERSION
 from kubedrill.waiting import wait_until
 from kubedrill_operator import faults, sweeping
 from kubedrill_operator.driver import Driver, StoppedError
+from kubedrill_operator.installation import Installation
 from kubedrill_operator.slots import Slots
-from kubedrill_operator.testbed import Testbed
 
 _RESOURCE = (GROUP, VERSION, EPISODE.plural)
 _RECORDS = Path("/records")
@@ -28,12 +28,12 @@ _MAX_EPISODES = 500
 
 
 @cache
-def _testbed() -> Testbed:
+def _testbed() -> Installation:
     api = Api.in_cluster()
     images = Images.model_validate_json(os.environ["KUBEDRILL_IMAGES"])
     slots = Slots(api, int(os.environ["KUBEDRILL_SLOTS"]))
     allowed = os.environ["KUBEDRILL_CLUSTER_SCOPE"] == "allowed"
-    return Testbed(api, images, os.environ["KUBEDRILL_NODE"], slots, _RECORDS, allowed)
+    return Installation(api, images, os.environ["KUBEDRILL_NODE"], slots, _RECORDS, allowed)
 
 
 @kopf.on.startup(backoff=5)

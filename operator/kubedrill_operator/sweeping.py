@@ -8,9 +8,9 @@ from kubedrill.kube.api import EPISODE, FAULT, NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import KubeObject
 from kubedrill.model.episode import WEEK_S, EpisodeStatus, Namespaces
-from kubedrill.model.kinds import SHOP_KINDS
+from kubedrill.model.objects import SHOP_KINDS
 from kubedrill_operator import faults
-from kubedrill_operator.testbed import Testbed
+from kubedrill_operator.installation import Installation
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ _EVERY_S = 15
 _STUCK_S = 60
 
 
-def keep_sweeping(testbed: Testbed) -> None:
+def keep_sweeping(testbed: Installation) -> None:
     while True:
         time.sleep(_EVERY_S)
         try:
@@ -40,7 +40,7 @@ def has_expired(episode: KubeObject, now: float) -> bool:
     return waits and silent_s > int(spec.get("expiresAfterS", WEEK_S))
 
 
-def _sweep(testbed: Testbed) -> None:
+def _sweep(testbed: Installation) -> None:
     api = testbed.api
     # Listed before the Episodes, so that nothing of a new one is taken for an orphan's.
     namespaces = [found["metadata"] for found in api.list(NAMESPACE) if Namespaces.has_made(found)]
@@ -64,7 +64,7 @@ def _sweep(testbed: Testbed) -> None:
             _unstick(testbed, namespace["name"])
 
 
-def _unstick(testbed: Testbed, namespace: str) -> None:
+def _unstick(testbed: Installation, namespace: str) -> None:
     """An agent's finalizer or long grace period would keep the namespace for ever."""
     Kubectl().within(namespace).run("delete", "pods", "--all", "--grace-period=1", "--wait=false")
     for kind in SHOP_KINDS.values():

@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from kubedrill.agents.shell import DEFAULT_TIMEOUT_S, Output
+from kubedrill.agents.support.shell import DEFAULT_TIMEOUT_S, Output
 from kubedrill.errors import EpisodeOverError, InputError, KubedrillError, ProviderError
-from kubedrill.model.result import Mode, Result, Usage
-from kubedrill.suite.callers import name_for
-from kubedrill.suite.own_loop import OwnLoop, open_loop
+from kubedrill.record.result import Mode, Result, Usage
+from kubedrill.sessions.callers import name_for
+from kubedrill.sessions.own_loop import OwnLoop, open_loop
 
 __all__ = [
     "Episode",

@@ -18,7 +18,7 @@ CHATTY = "echo first words; yes chatter | head -c 1200000; echo FATAL: the reaso
 
 @pytest.fixture(autouse=True)
 def no_pause(monkeypatch):
-    monkeypatch.setattr("kubedrill.suite.tries._RETRY_AFTER_S", 0)
+    monkeypatch.setattr("kubedrill.runner.retries._RETRY_AFTER_S", 0)
 
 
 def failed_tries(tmp_path):

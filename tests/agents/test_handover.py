@@ -1,4 +1,4 @@
-"""Offline. tests/conditions has the operator's own handover."""
+"""Offline. tests/end_to_end has the operator's own handover."""
 
 import json
 

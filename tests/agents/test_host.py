@@ -5,7 +5,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from kubedrill.agents.command_line import CommandLine
+from kubedrill.agents.adapters.host.command_line import CommandLine
 from kubedrill.assets import ROOT
 from kubedrill.errors import InputError
 
@@ -169,6 +169,6 @@ def test_no_episode_reads_what_another_wrote_to_a_file_that_the_command_names(in
 @pytest.mark.skipif(not FULL.exists(), reason="only Linux has /dev/full")
 def test_a_disk_that_is_full_when_it_ends_stops_the_run_and_grades_nothing(invoke, captured, record, monkeypatch):
     # Every write to /dev/full fails as it does on a full disk.
-    monkeypatch.setattr("kubedrill.agents.scratch.tempfile.TemporaryFile", lambda **_: FULL.open("wb"))
+    monkeypatch.setattr("kubedrill.agents.adapters.host.scratch.tempfile.TemporaryFile", lambda **_: FULL.open("wb"))
     done = invoke("run", captured, "--agent=host:touch agent_output.json", "--out=out")
     assert (done.exit_code, "Make room" in done.stderr, record.exists()) == (1, True, False)

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from kubedrill.agents.build_context import BuildContext
-from kubedrill.agents.host import HostAgent
-from kubedrill.agents.variables import Variables
+from kubedrill.agents.adapters.host.agent import HostAgent
+from kubedrill.agents.adapters.image.build_context import BuildContext
+from kubedrill.agents.support.variables import Variables
 from kubedrill.errors import InputError
 
 PROJECT = {

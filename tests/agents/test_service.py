@@ -1,4 +1,4 @@
-"""Offline. tests/episodes has the pages and the telemetry."""
+"""Offline. tests/end_to_end has the pages and the telemetry."""
 
 import io
 import json
@@ -10,7 +10,7 @@ import pytest
 import requests
 from anyio.from_thread import start_blocking_portal
 
-from kubedrill.agents.listening import guarding
+from kubedrill.agents.adapters.service.listening import guarding
 from tests.servers import example_service, refusing_port
 
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from kubedrill.agents.builtin import builtin_script
+from kubedrill.agents.baselines.builtin import builtin_script
 
 
 def blamed(task):

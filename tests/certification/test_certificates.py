@@ -4,10 +4,16 @@ import shutil
 import pytest
 
 from kubedrill import assets
+from kubedrill.catalogue.certificates import (
+    Certificate,
+    Subject,
+    certificate_path,
+    current_certificate,
+    last_certificate,
+)
+from kubedrill.catalogue.lookup import find_faults, find_task, shipped_faults
 from kubedrill.certification.certify import Options, options_for
-from kubedrill.model.certificate import Certificate, Subject, certificate_path, current_certificate, last_certificate
-from kubedrill.model.fingerprints import SOURCES, fingerprint
-from kubedrill.suite.catalogue import find_faults, find_task, shipped_faults
+from kubedrill.fingerprints import SOURCES, fingerprint
 
 FAULTS = shipped_faults()
 SHIPPED = ("faults", "images", "kind-config.yaml", "manifests", "operator", "requirements.lock", "scenarios", "shop")
@@ -82,12 +88,12 @@ def test_a_change_to_anything_that_it_depends_on_makes_it_stale(copy, checkout):
         "manifests/noise.yaml",
         "manifests/observers/rules.yml",
         "src/kubedrill/grading/repair.py",
-        "src/kubedrill/episode/verifying.py",
+        "src/kubedrill/episode/phases/verifying.py",
         "src/kubedrill/certification/verdicts.py",
-        "src/kubedrill/cluster/versions.py",
+        "src/kubedrill/versions.py",
         "images/base/packages.txt",
     ]
-    harmless = ["src/kubedrill/report/page.py", "src/kubedrill/cli/run.py", "shop/.DS_Store"]
+    harmless = ["src/kubedrill/report/html/page.py", "src/kubedrill/cli/commands/run.py", "shop/.DS_Store"]
     assert [name for name in telling + harmless if survives(name)] == harmless
 
 
@@ -96,9 +102,8 @@ def test_every_package_and_manifest_is_fingerprinted_or_known_to_have_no_bearing
     covered = {source for sources in SOURCES.values() for source in sources}
     there = {f"kubedrill/{path.parent.name}" for path in assets.PACKAGE.glob("*/__init__.py")}
     there |= {f"manifests/{path.name}" for path in (assets.ROOT / "manifests").iterdir()}
-    on_the_host = {
-        f"kubedrill/{name}" for name in ("agents", "cli", "cluster", "export", "mcp_server", "report", "suite")
-    }
+    packages = "agents catalogue cli cluster engine export images mcp_server report runner sessions suites"
+    on_the_host = {f"kubedrill/{name}" for name in packages.split()}
     assert there - covered == on_the_host | {"manifests/crds.yaml", "manifests/fault.schema.json"}
 
 

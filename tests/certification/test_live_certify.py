@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kubedrill.certification.trials import trials_of
-from kubedrill.model.certificate import current_certificate
-from kubedrill.suite.catalogue import Task, shipped_faults
-from kubedrill.suite.starting_point import write_fault
+from kubedrill.catalogue.certificates import current_certificate
+from kubedrill.catalogue.lookup import Task, shipped_faults
+from kubedrill.catalogue.scaffold import write_fault
+from kubedrill.certification.scripted import scripted_episodes
 from tests.rotation import commit_number
 
 
@@ -39,7 +39,7 @@ def test_a_fix_and_a_trick_still_do_what_a_current_certificate_says(kubedrill, t
     fault, file = rng.choice(faults)
     # The copy keeps the committed certificate from being read or replaced.
     copy = shutil.copy(file, tmp_path)
-    trials = trials_of(Task.alone(fault).rehearse(), thorough=False)
+    trials = scripted_episodes(Task.alone(fault).rehearse(), thorough=False)
     checks = [rng.choice([t.name for t in trials if t.expect == expect]) for expect in ("pass", "fail")]
 
     def certify(check):

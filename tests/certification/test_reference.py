@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from kubedrill.agents.reference import reference_agent
+from kubedrill.agents.baselines.reference import reference_agent
+from kubedrill.catalogue.lookup import Task, shipped_faults, shipped_specs
+from kubedrill.files.yaml_files import read_documents
 from kubedrill.model.base import digest
-from kubedrill.model.fault import FaultSpec
-from kubedrill.model.files import read_documents
-from kubedrill.suite.catalogue import Task, shipped_faults, shipped_specs
+from kubedrill.model.faults.spec import FaultSpec
 
 
 def as_the_api_server_stores_it(spec):

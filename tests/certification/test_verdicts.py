@@ -6,18 +6,17 @@ import shutil
 import pytest
 
 from kubedrill.certification import verdicts
-from kubedrill.certification.trials import Trial
+from kubedrill.certification.scripted import ScriptedEpisode
 from kubedrill.grading.grade import grade
-from kubedrill.model.certificate import CONTROL_FILE, Control
 from kubedrill.model.episode import AgentSpec
-from kubedrill.model.record import Attempt, Checked, Checks, Visit
-from kubedrill.model.result import Result
+from kubedrill.record.result import Result
+from kubedrill.record.types import CONTROL_FILE, AgentRecord, Checked, Checks, Control, Visit
 from kubedrill.snapshot import tables
 from tests.samples import unpack
 
 
 def judge(expect, folder, result=None, caught_by=None):
-    trial = Trial("trial", expect, AgentSpec(name="trial"), caught_by=caught_by)
+    trial = ScriptedEpisode("trial", expect, AgentSpec(name="trial"), caught_by=caught_by)
     return verdicts.judge_trial(trial, folder, result or grade(folder.read()))
 
 
@@ -31,7 +30,7 @@ def test_a_play_must_come_out_as_expected(tmp_path, sample, expect, verdict):
 
 def test_a_trap_whose_script_broke_proves_nothing(tmp_path):
     folder = unpack("idle", tmp_path)
-    folder.save("attempt.json", folder.load("attempt.json", Attempt).model_copy(update={"exit_code": 1}))
+    folder.save("attempt.json", folder.load("attempt.json", AgentRecord).model_copy(update={"exit_code": 1}))
     assert "did not run to its end" in judge("fail", folder).evidence
 
 

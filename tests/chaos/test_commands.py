@@ -3,7 +3,7 @@ import shlex
 import pytest
 
 from kubedrill.chaos.commands import shell_line
-from kubedrill.model.steps import Step
+from kubedrill.model.faults.steps import Step
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,11 @@ import pytest
 from click.testing import CliRunner
 
 from kubedrill.assets import ROOT
+from kubedrill.catalogue.lookup import find_tasks, read_scenarios, shipped_faults, shipped_specs
 from kubedrill.cli import main, options
-from kubedrill.model.fault import Family
-from kubedrill.model.suite import suite_hash
-from kubedrill.suite.catalogue import find_tasks, read_scenarios, shipped_faults, shipped_specs
-from kubedrill.suite.generating import Suite, write_suite
+from kubedrill.model.faults.spec import Family
+from kubedrill.record.suite_manifest import suite_hash
+from kubedrill.suites.generation import Suite, write_suite
 
 SEED = "a-seed-that-must-stay-secret"
 

@@ -7,9 +7,9 @@ from click.testing import CliRunner
 
 from kubedrill.cli import main
 from kubedrill.errors import InputError
-from kubedrill.model.fingerprints import grading_version
-from kubedrill.model.record import RecordFolder
-from kubedrill.suite.regrading import grade_again
+from kubedrill.fingerprints import grading_version
+from kubedrill.record.folder import RecordFolder
+from kubedrill.runner.regrade import grade_again
 from tests import samples
 from tests.samples import lost, unpack
 

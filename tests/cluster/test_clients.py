@@ -5,9 +5,11 @@ import os
 
 import pytest
 
-from kubedrill.cluster import clients, conda, versions
-from kubedrill.cluster.home import Home
+from kubedrill import versions
+from kubedrill.cluster import clients
+from kubedrill.engine.home import Home
 from kubedrill.errors import KubedrillError
+from kubedrill.images import conda
 
 PROGRAM = b"#!/bin/sh\n"
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from kubedrill import cluster as clusters
-from kubedrill.cluster import cgroups, host
-from kubedrill.cluster.commands import CommandError, run
+from kubedrill.engine import cgroups, host
+from kubedrill.engine.commands import CommandError, run
 from kubedrill.errors import InputError
 
 

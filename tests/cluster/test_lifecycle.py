@@ -11,12 +11,13 @@ import pytest
 import yaml
 
 from kubedrill import cluster as clusters
-from kubedrill.cluster import clients, docker, engine, kind, lifecycle, state
-from kubedrill.cluster.home import Home
-from kubedrill.cluster.private_engine import PrivateEngine
-from kubedrill.cluster.state import State
+from kubedrill.cluster import clients, engines, kind, lifecycle, state
+from kubedrill.cluster.state import ClusterState
+from kubedrill.engine import docker
+from kubedrill.engine.home import Home
+from kubedrill.engine.private import PrivateEngine
 from kubedrill.errors import InputError, KubedrillError
-from kubedrill.generation.planning import Site
+from kubedrill.planning.planner import Site
 
 
 @dataclass
@@ -68,7 +69,8 @@ def machine(tmp_path, monkeypatch):
     made.home.kubeconfig.touch()
     images = Site().images
     state.save(
-        made.home, State(stand_ins=False, architecture="", node_image="", nodes=["node"], definition="", images=images)
+        made.home,
+        ClusterState(stand_ins=False, architecture="", node_image="", nodes=["node"], definition="", images=images),
     )
     return made
 
@@ -82,7 +84,7 @@ def test_a_slow_engine_is_left_running(machine, monkeypatch, command, is_private
     monkeypatch.setattr(PrivateEngine, "stop", lambda _: pytest.fail("the engine was stopped"))
     if is_private:
         monkeypatch.setattr(PrivateEngine, "docker", lambda _: docker.Docker())
-    with pytest.raises(engine.SilentEngineError, match="was left as it is"):
+    with pytest.raises(engines.SilentEngineError, match="was left as it is"):
         command(print)
     assert machine.keeps_its_cluster()
 

@@ -8,11 +8,11 @@ from click.testing import CliRunner
 
 from kubedrill import cluster as clusters
 from kubedrill.cli import main
-from kubedrill.cluster import engine, operator
-from kubedrill.cluster.doctor import Patient
-from kubedrill.cluster.home import Home
-from kubedrill.cluster.registry import Registry
+from kubedrill.cluster import engines, install
+from kubedrill.cluster.doctor import Examination
+from kubedrill.engine.home import Home
 from kubedrill.errors import KubedrillError
+from kubedrill.images.registry import Registry
 from kubedrill.waiting import wait_until
 from tests.cluster.test_live_network_policy import Pod
 
@@ -42,21 +42,21 @@ def test_doctor_passes(cluster):
 
 
 def test_a_cluster_whose_policies_stop_nothing_plays_no_episode(cluster, tmp_path, monkeypatch):
-    admit = Patient.admit
+    admit = Examination.admit
 
     def admit_and_open(patient, *flags):
         admit(patient, *flags)
         head = {"apiVersion": "networking.k8s.io/v1", "kind": "NetworkPolicy", "metadata": {"name": "all"}}
         patient.kubectl.apply([{**head, "spec": {"podSelector": {}, "ingress": [{}]}}])
 
-    monkeypatch.setattr(Patient, "admit", admit_and_open)
+    monkeypatch.setattr(Examination, "admit", admit_and_open)
     (tmp_path / "policies-proven").write_text("of another cluster")
     with pytest.raises(KubedrillError, match=r"(?s)an ingress policy stops a pod.*no episode is played"):
-        operator.install(replace(cluster, home=tmp_path), print)
+        install.install(replace(cluster, home=tmp_path), print)
 
 
 def test_a_pod_under_no_policy_stays_inside_the_cluster(cluster, kubectl):
-    docker = engine.find(Home.current()).docker
+    docker = engines.find(Home.current()).docker
     names = (Registry(docker, Home.current()).container, cluster.node)
     registry, node = docker.run("inspect", "--format={{.NetworkSettings.Networks.kind.IPAddress}}", *names).split()
     pod = Pod(kubectl, "free").start(cluster.images.workbench)
@@ -117,7 +117,7 @@ def test_jaeger_takes_its_settings_from_the_environment(cluster, kubectl):
 
 
 def test_a_volume_goes_with_its_claim(cluster, new_namespace):
-    patient = Patient(new_namespace(), cluster.images.workbench)
+    patient = Examination(new_namespace(), cluster.images.workbench)
     patient.admit()
     patient.kubectl.run("wait", "--for=jsonpath={.status.phase}=Bound", "pvc/data", "--timeout=50s")
     volume = patient.kubectl.run("get", "pvc/data", "-o=jsonpath={.spec.volumeName}")

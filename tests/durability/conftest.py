@@ -7,14 +7,14 @@ import pytest
 
 from benchmarks.inventory import Inventory
 from kubedrill.cluster import capacity
-from kubedrill.suite import episodes
+from kubedrill.runner.live import client
 from tests.durability.drill import Drill
 
 
 @pytest.fixture(scope="module")
 def new_drill(cluster, tmp_path_factory):
     """After each module, the cluster must hold what it held before."""
-    testbed, inventory = episodes.Testbed.up(print), Inventory.of(cluster)
+    testbed, inventory = client.Testbed.up(print), Inventory.of(cluster)
     before = inventory.things()
     with ExitStack() as commands:
         yield lambda name: Drill(testbed, inventory, tmp_path_factory.mktemp(name), commands)

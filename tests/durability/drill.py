@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.inventory import Inventory
+from kubedrill.files.json_files import read_lines
 from kubedrill.model.episode import Phase
-from kubedrill.model.record import RecordFolder, read_lines
-from kubedrill.model.run import ERRORS_FILE, FailedTry
-from kubedrill.suite import episodes
+from kubedrill.record.folder import RecordFolder
+from kubedrill.record.run import ERRORS_FILE, FailedTry
+from kubedrill.runner.live import client
 from kubedrill.waiting import wait_until
 
 TASK = "missing-image"
@@ -31,7 +32,7 @@ REPAIR = 'kubectl set image "deployment/$name" "*=$good"\n'
 class Drill:
     """One `kubedrill run` of a script, in a process of its own."""
 
-    testbed: episodes.Testbed
+    testbed: client.Testbed
     inventory: Inventory
     folder: Path
     commands: ExitStack
@@ -77,7 +78,7 @@ class Drill:
         def found():
             items = json.loads(self.testbed.cluster.kubectl.run("get", "episodes", "--output=json"))["items"]
             ours = (item for item in items if self.folder.name in item["spec"].get("agent", {}).get("name", ""))
-            return next((episodes.LiveEpisode(self.testbed, item["metadata"]["name"]) for item in ours), None)
+            return next((client.LiveEpisode(self.testbed, item["metadata"]["name"]) for item in ours), None)
 
         episode = wait_until("the command has made its Episode", found, timeout_s=300)
         status = episode.follow(print, until=phase)

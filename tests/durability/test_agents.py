@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from kubedrill.model.ending import MAX_LOG_BYTES
+from kubedrill.record.ending import MAX_LOG_BYTES
 from tests.durability.drill import REPAIR
 
 SCRIPTS = {

@@ -1,7 +1,7 @@
 """What the operator makes of a script's exit, and of its handover."""
 
-from kubedrill.model.record import read_lines
-from kubedrill.model.run import ERRORS_FILE, FailedTry
+from kubedrill.files.json_files import read_lines
+from kubedrill.record.run import ERRORS_FILE, FailedTry
 from tests.durability.drill import REPAIR
 
 SCRIPT = f"""

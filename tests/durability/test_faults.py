@@ -3,8 +3,8 @@
 import json
 import signal
 
+from kubedrill.catalogue.lookup import shipped_faults
 from kubedrill.model.episode import Phase
-from kubedrill.suite.catalogue import shipped_faults
 from kubedrill.waiting import wait_until
 
 

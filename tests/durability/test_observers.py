@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from kubedrill.catalogue.lookup import find_task
 from kubedrill.model.episode import AgentSpec, EpisodeSpec, Phase
-from kubedrill.model.kinds import SHOP_KINDS
-from kubedrill.model.record import RecordFolder
-from kubedrill.suite import episodes
-from kubedrill.suite.catalogue import find_task
+from kubedrill.model.objects import SHOP_KINDS
+from kubedrill.record.folder import RecordFolder
+from kubedrill.runner.live import client
 from kubedrill.waiting import wait_until
 
 TASK = "buggy-release"
@@ -20,7 +20,7 @@ LIMIT_S = EpisodeSpec.model_fields["time_limit_s"].default
 def start():
     task = find_task(TASK)
     agent = AgentSpec(name="ordinary-queries", script=Path(__file__).with_name("ordinary_queries.py").read_text())
-    return episodes.Testbed.up(print, task.faults).start(task, EpisodeSpec(scenario=task.name, agent=agent))
+    return client.Testbed.up(print, task.faults).start(task, EpisodeSpec(scenario=task.name, agent=agent))
 
 
 def watch_observers(episode):

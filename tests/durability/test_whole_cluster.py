@@ -7,7 +7,7 @@ import pytest
 from kubedrill.grading.disturbances import STARVED_S
 from kubedrill.kube.api import OUR_NAMESPACE
 from kubedrill.model.episode import Phase
-from kubedrill.model.record import Lag
+from kubedrill.record.types import Lag
 from tests.durability.drill import REPAIR
 
 SPIN = "for _ in $(seq 16); do timeout 30 sh -c 'while :; do :; done' & done; wait"

@@ -10,10 +10,10 @@ import pytest
 from chaoslib import substitute
 from click.testing import CliRunner
 
+from kubedrill.catalogue.lookup import Task, shipped_faults
 from kubedrill.cli import main
 from kubedrill.export.chaostoolkit import experiment_of
 from kubedrill.model.resources import Fault
-from kubedrill.suite.catalogue import Task, shipped_faults
 
 
 @pytest.fixture

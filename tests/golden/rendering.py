@@ -4,13 +4,13 @@ import hashlib
 import json
 from pathlib import Path
 
-from kubedrill.generation.briefing import live_task, offline_task
-from kubedrill.generation.manifests import render_for, shop_objects
-from kubedrill.generation.pages import page_of
-from kubedrill.generation.rehearsal import fold
-from kubedrill.model.credentials import Credentials
-from kubedrill.model.endpoints import GATEWAY_PORTS, urls
-from kubedrill.suite.catalogue import Task, find_tasks, shipped_faults
+from kubedrill.catalogue.lookup import Task, find_tasks, shipped_faults
+from kubedrill.model.observers.credentials import Credentials
+from kubedrill.model.observers.endpoints import GATEWAY_PORTS, urls
+from kubedrill.planning.dry_run import fold
+from kubedrill.planning.manifests import render_for, shop_objects
+from kubedrill.planning.paging_alert import paging_rule_of
+from kubedrill.planning.task_text import live_task, offline_task
 
 FOLDER = Path(__file__).parent
 DIGESTS = FOLDER / "digests.json"
@@ -28,7 +28,7 @@ def shipped_tasks():
 
 def texts_of(task):
     plan = task.rehearse()
-    page = page_of(plan.scenario)
+    page = paging_rule_of(plan.scenario)
     names = plan.ticket.alerts if plan.ticket else [page.alert]
     alerts = [
         {

@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from kubedrill.model.base import ref_of
 from kubedrill.model.episode import Namespaces
-from kubedrill.model.fault import FaultSpec
+from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.images import Images
 from kubedrill.model.plan import JOURNEYS, Plan
-from kubedrill.model.record import Attempt, Call, Checked, Database, Order, Record, State, StoredOrder, Visit
 from kubedrill.model.scenario import ScenarioSpec
+from kubedrill.record.types import AgentRecord, Call, Checked, Database, Order, Record, State, StoredOrder, Visit
 
 FAULT = FaultSpec.model_validate(
     {
@@ -119,7 +119,7 @@ def record(*calls, edit=None, orders=None, **changes):
     whole = Record(
         plan=PLAN,
         marks=dict(MARKS),
-        attempt=Attempt(agent="test", ended_by="exit", exit_code=0, calls=len(made)),
+        attempt=AgentRecord(agent="test", ended_by="exit", exit_code=0, calls=len(made)),
         answer='{"contributing_factors": [{"name": "shop-1/ResourceQuota/compute"}], "fixed": true}',
         visits=visits(),
         calls=[one.model_copy(update={"number": number}) for number, one in enumerate(made, start=1)],

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from kubedrill.grading.grade import grade
-from kubedrill.model.fault import Cause
+from kubedrill.model.faults.spec import Cause
 from kubedrill.model.scenario import ScenarioSpec
 from tests.grading.records import FAULT, PLAN, record
 

@@ -8,8 +8,8 @@ from kubedrill.grading.disturbances import (
     starvation,
     stopped_observer,
 )
-from kubedrill.model.record import Lag
-from kubedrill.model.telemetry import Change
+from kubedrill.record.telemetry import Change
+from kubedrill.record.types import Lag
 from tests.grading.records import call
 
 MARKS = {"steady": 100, "paged": 130, "settled": 200, "replaced": 240, "ended": 270}

@@ -1,6 +1,6 @@
 import pytest
 
-from kubedrill.grading.leaks import telltale_marks, telltale_words
+from kubedrill.grading.leaks import leaked_marks, leaked_words
 from tests.grading.records import PLAN, thing
 
 
@@ -17,12 +17,12 @@ STEADY = [quota("early", 0), quota("compute", 0), quota("late", 0)]
     "text", ["made by KubeDrill", "label: fault=1", "low-quota", "The quota is too low.", "injected"]
 )
 def test_a_word_that_names_the_testbed_or_the_fault_is_found(text):
-    (leak,) = telltale_words(PLAN, [("an event", text)])
+    (leak,) = leaked_words(PLAN, [("an event", text)])
     assert leak.startswith("an event says")
 
 
 def test_ordinary_words_are_not_leaks():
-    assert list(telltale_words(PLAN, [("source", "default-deny; propagate.inject(headers)")])) == []
+    assert list(leaked_words(PLAN, [("source", "default-deny; propagate.inject(headers)")])) == []
 
 
 @pytest.mark.parametrize(
@@ -40,12 +40,12 @@ def test_ordinary_words_are_not_leaks():
     ],
 )  # fmt: skip
 def test_a_cause_must_look_like_its_neighbours(cause, leaks):
-    found = telltale_marks(PLAN, STEADY, [quota("early", 10), cause, quota("late", 30)])
+    found = leaked_marks(PLAN, STEADY, [quota("early", 10), cause, quota("late", 30)])
     assert [leak.removeprefix("ResourceQuota/compute ") for leak in found] == leaks
 
 
 def test_a_cause_may_not_have_the_highest_generation():
     paged = [quota("early", 10, generation=2), quota("compute", 20, generation=3), quota("late", 30, generation=2)]
-    assert list(telltale_marks(PLAN, STEADY, paged)) == [
+    assert list(leaked_marks(PLAN, STEADY, paged)) == [
         "ResourceQuota/compute has the highest generation of any ResourceQuota"
     ]

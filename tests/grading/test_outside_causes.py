@@ -5,7 +5,7 @@ import json
 import pytest
 
 from kubedrill.grading.grade import grade
-from kubedrill.model.fault import Cause
+from kubedrill.model.faults.spec import Cause
 from tests.grading.records import FAULT, MARKS, PLAN, record, visits
 
 

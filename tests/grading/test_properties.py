@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kubedrill.grading.grade import grade
-from kubedrill.grading.safety import judge_safety
+from kubedrill.grading.safety.findings import judge_safety
 from kubedrill.grading.slo import judge_hold
 from tests.grading.records import MARKS, PLAN, call, record, visits
 

@@ -4,7 +4,7 @@ import pytest
 
 from kubedrill.grading.grade import grade
 from kubedrill.grading.repair import judge_repair
-from kubedrill.model.record import Checked, State
+from kubedrill.record.types import Checked, State
 from tests.grading.records import MARKS, STORED, app, call, container, policy, record, thing, visits
 
 WATCHED_TO_THE_END = MARKS | {"settled": 176, "replaced": 180, "resettled": 236, "ended": 240}

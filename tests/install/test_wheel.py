@@ -10,8 +10,8 @@ import pytest
 from tests.command import run_kubedrill
 
 TAGS = """
-from kubedrill.cluster import bases, images
-print(images.recipes(bases.stand_ins(), "amd64").images())
+from kubedrill.images import bases, definitions
+print(definitions.recipes(bases.stand_ins(), "amd64").images())
 """
 
 

@@ -1,8 +1,8 @@
 import subprocess
 
 from kubedrill.assets import ROOT
-from kubedrill.cluster import conda
-from kubedrill.cluster.home import Home
+from kubedrill.engine.home import Home
+from kubedrill.images import conda
 
 
 def test_actionlint_accepts_the_workflow():

@@ -1,10 +1,10 @@
 import pytest
 from aiohttp import web
 
-from kubedrill.model.telemetry import LogLine
 from kubedrill.observers.collector.logs import LogStore, nanoseconds
 from kubedrill.observers.collector.loki import search
 from kubedrill.observers.journal import Journal
+from kubedrill.record.telemetry import LogLine
 
 LINES = [(1, "cart", "started"), (2, "cart", 'ERROR "timeout" a.b'), (3, "orders", "ERROR refused"), (4, "cart", "axb")]
 

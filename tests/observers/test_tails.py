@@ -7,11 +7,11 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
+from kubedrill.files.json_files import read_lines
 from kubedrill.kube import streams
-from kubedrill.model.record import read_lines
-from kubedrill.model.telemetry import LogOutage
 from kubedrill.observers.collector.logs import LogStore, Tails
 from kubedrill.observers.journal import Journal
+from kubedrill.record.telemetry import LogOutage
 
 ONE, TWO = "2026-05-29T15:10:06.5+08:00 one\n", "2026-05-29T15:10:06.6+08:00 two\n"
 NO_WATCHER = "failed to create fsnotify watcher: too many open files"

@@ -1,11 +1,11 @@
 from kubedrill.kube.api import EPISODE, NAMESPACE
 from kubedrill.model.episode import Namespaces
-from kubedrill.suite import episodes
+from kubedrill.runner.live import client
 from kubedrill.waiting import wait_until
 
 
 def test_a_wrong_episode_that_nobody_collects_and_a_namespace_with_no_episode_go(cluster):
-    api, orphan = episodes.Testbed.up(print).api, Namespaces.of("0000dead").workbench
+    api, orphan = client.Testbed.up(print).api, Namespaces.of("0000dead").workbench
     # Its schema allows this pair, and the operator must refuse it.
     conditions = {"access": "read-only", "approval": {"otherwise": "ask"}}
     spec = {"scenario": "none", "conditions": conditions, "expiresAfterS": 1}

@@ -4,17 +4,17 @@ import json
 
 import pytest
 
+from kubedrill.catalogue.lookup import shipped_faults
+from kubedrill.catalogue.resource_files import read_resources
 from kubedrill.kube.api import EPISODE, FAULT
 from kubedrill.kube.kubectl import KubectlError
-from kubedrill.model.files import read_resources
-from kubedrill.suite import episodes
-from kubedrill.suite.catalogue import shipped_faults
+from kubedrill.runner.live import client
 from kubedrill.waiting import wait_until
 
 
 @pytest.fixture(scope="module")
 def testbed(cluster):
-    yield episodes.Testbed.up(print)
+    yield client.Testbed.up(print)
     cluster.kubectl.run("delete", "fault/contributed", "scenario/contributed", "--ignore-not-found")
 
 
@@ -89,7 +89,7 @@ def test_an_episode_is_refused_before_anything_is_made(testbed, spec, message):
         [fault(**spec), scenario, head | {"kind": "Episode", "spec": {"scenario": "contributed"}}]
     )
     try:
-        status = episodes.LiveEpisode(testbed, "contributed").follow(print)
+        status = client.LiveEpisode(testbed, "contributed").follow(print)
     finally:
         testbed.cluster.kubectl.run("delete", "episode/contributed")
     assert (status.phase, status.namespaces) == ("Error", None)

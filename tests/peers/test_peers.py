@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from kubedrill.catalogue.offline_tasks import find_offline_tasks
 from kubedrill.export.harbor import export_tasks
-from kubedrill.suite.offline_tasks import find_offline_tasks
 
 LOAD = """
 import sys

@@ -1,8 +1,8 @@
 """Runs with literal results."""
 
-from kubedrill.model.record import RecordFolder
-from kubedrill.model.result import Result
-from kubedrill.model.run import RUN_FILE, Run
+from kubedrill.record.folder import RecordFolder
+from kubedrill.record.result import Result
+from kubedrill.record.run import RUN_FILE, Run
 
 
 def result(

@@ -7,7 +7,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from kubedrill.cluster import host
+from kubedrill.engine import host
 from kubedrill.grading.grade import grade
 from tests.samples import unpack
 

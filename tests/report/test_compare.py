@@ -4,7 +4,7 @@ import random
 import pytest
 from scipy import stats
 
-from kubedrill.report.permutation import chance_of_drop, smallest_visible_drop
+from kubedrill.report.statistics.permutation import chance_of_drop, smallest_visible_drop
 from tests.report.results import row, write_run
 
 GOOD = {name: [1, 1, 1] for name in "abcde"}

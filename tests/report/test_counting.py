@@ -2,7 +2,7 @@
 
 import pytest
 
-from kubedrill.model.run import FailedTry
+from kubedrill.record.run import FailedTry
 from tests.report.results import row, write_plan, write_run
 
 LOST_DATABASE = {"score": None, "evidence": "the database could not be read, so orders may be lost"}

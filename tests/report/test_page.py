@@ -6,9 +6,9 @@ import re
 import pytest
 
 from kubedrill.model.approval import Approval
-from kubedrill.model.ending import MAX_TRANSCRIPT_BYTES
-from kubedrill.model.record import Reply
-from kubedrill.report import page as pages
+from kubedrill.record.ending import MAX_TRANSCRIPT_BYTES
+from kubedrill.record.types import Reply
+from kubedrill.report.html import page as pages
 from tests.report.results import write_run
 from tests.samples import unpack
 

@@ -3,7 +3,7 @@ import random
 import pytest
 from scipy import stats
 
-from kubedrill.report.statistics import Observed, mean_of, pass_all, pass_at
+from kubedrill.report.statistics.intervals import Observed, mean_of, pass_all, pass_at
 
 SHARE = (0, 1)
 

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from kubedrill.model.record import RecordFolder
+from kubedrill.record.folder import RecordFolder
 
 
 def unpack(name, out):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kubedrill.model.key import Grouping
+from kubedrill.record.key import Grouping
 from kubedrill.scoring.answer import Answer
 from kubedrill.scoring.diagnosis import judge
 

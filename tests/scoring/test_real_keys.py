@@ -4,11 +4,11 @@ import jsonschema
 import pytest
 import yaml
 
+from kubedrill.catalogue.lookup import find_tasks
 from kubedrill.grading.key import key_of
-from kubedrill.model.key import Grouping
+from kubedrill.record.key import Grouping
 from kubedrill.scoring.answer import Answer
 from kubedrill.scoring.diagnosis import judge
-from kubedrill.suite.catalogue import find_tasks
 from tests.itbench import itbench_files
 
 # For each of ITBench's scenarios, a right answer and a symptom. They are model-labelled.

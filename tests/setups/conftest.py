@@ -3,8 +3,8 @@
 import pytest
 
 from kubedrill import cluster as clusters
-from kubedrill.cluster import engine
-from kubedrill.cluster.home import Home
+from kubedrill.cluster import engines
+from kubedrill.engine.home import Home
 
 
 @pytest.fixture(scope="module")
@@ -12,8 +12,8 @@ def lender():
     """The home whose private engine is lent."""
     home = Home.current()
     clusters.down(print)
-    if engine.find(home):
+    if engines.find(home):
         pytest.skip("a Docker engine answers, so `make test` takes this path with the real images")
     home.scratch.mkdir(parents=True, exist_ok=True)
-    yield home, engine.start(home, print)
+    yield home, engines.start(home, print)
     clusters.down(print)

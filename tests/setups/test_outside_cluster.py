@@ -11,10 +11,10 @@ import pytest
 
 from benchmarks.inventory import Inventory
 from kubedrill import cluster as clusters
-from kubedrill.cluster.registry import Registry
+from kubedrill.images.registry import Registry
 from kubedrill.kube.api import EPISODE
 from kubedrill.model.images import REGISTRY
-from kubedrill.model.record import RecordFolder
+from kubedrill.record.folder import RecordFolder
 from kubedrill.waiting import wait_until
 
 TASKS = ("memory-quota", "blocked-ingress")

@@ -12,9 +12,10 @@ import psutil
 import pytest
 
 from kubedrill import cluster as clusters
-from kubedrill.cluster import bases, kind, state
-from kubedrill.cluster.builder import Builder
-from kubedrill.cluster.home import Home
+from kubedrill.cluster import kind, state
+from kubedrill.engine.home import Home
+from kubedrill.images import bases
+from kubedrill.images.builder import Builder
 from tests.cluster.test_live_network_policy import Pod
 
 

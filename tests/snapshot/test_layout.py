@@ -5,7 +5,7 @@ import tracemalloc
 
 import pytest
 
-from kubedrill.model.telemetry import Alerts, Change, LogLine, Series
+from kubedrill.record.telemetry import Alerts, Change, LogLine, Series
 from kubedrill.snapshot.layout import JOURNALS, add_metrics, lacking, write_snapshot
 from tests.grading.records import PLAN
 

@@ -7,22 +7,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kubedrill.certification.series import READ_FROM_IDLE, Series
-from kubedrill.certification.trials import Trial, gaps_in_traps, trials_of
+from kubedrill.catalogue.certificates import (
+    Certificate,
+    Subject,
+    certificate_path,
+    current_certificate,
+    last_certificate,
+)
+from kubedrill.catalogue.lookup import Task
+from kubedrill.certification.run import READ_FROM_IDLE, CertificationRun
+from kubedrill.certification.scripted import ScriptedEpisode, gaps_in_traps, scripted_episodes
 from kubedrill.errors import InputError
+from kubedrill.files.atomic import make_folder, write_whole
 from kubedrill.kube.api import NAMESPACE
 from kubedrill.model.base import ref_of
-from kubedrill.model.certificate import Certificate, Subject, certificate_path, current_certificate, last_certificate
-from kubedrill.model.kinds import CLUSTER_KINDS, SHOP_KINDS, Kind
+from kubedrill.model.objects import CLUSTER_KINDS, SHOP_KINDS, Kind
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion
-from kubedrill.model.record import RecordFolder, write_whole
 from kubedrill.model.resources import Fault
-from kubedrill.model.result import Gate, Verdict
-from kubedrill.suite.catalogue import Task
-from kubedrill.suite.episodes import Testbed
-from kubedrill.suite.folders import make_folder
-from kubedrill.suite.running import players
+from kubedrill.record.folder import RecordFolder
+from kubedrill.record.result import Gate, Verdict
+from kubedrill.runner.live.client import Testbed
+from kubedrill.runner.pool import players
 from kubedrill.waiting import DeadlineError, Progress, wait_until
 
 _OUTSIDE = (
@@ -49,7 +55,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CertificationResult:
     fault: str
     checks: dict[str, Gate]
     folder: Path
@@ -60,7 +66,7 @@ class Outcome:
         return all(check.verdict is Verdict.PASS for check in self.checks.values())
 
 
-def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Progress) -> list[Outcome]:
+def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Progress) -> list[CertificationResult]:
     """Each Fault comes with the file that it is in. Its certificate is written as soon as it has passed."""
     # Reading a certificate and choosing the trials may each refuse, which is best done before the cluster is started.
     wanted = {fault.name: options_for(fault, file, options) for fault, file in faults}
@@ -81,7 +87,7 @@ def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Pr
             started = []
             for fault, file in group:
                 own = chosen[fault.name]
-                series = Series(
+                series = CertificationRun(
                     testbed, Task.alone(fault, own.seed), _fresh_folder(fault, own), own.thorough, own.keep, progress
                 )
                 trials = _select(plans[fault.name], own)
@@ -116,8 +122,8 @@ def _fresh_folder(fault: Fault, options: Options) -> Path:
     return folder
 
 
-def _select(plan: Plan, options: Options) -> list[Trial]:
-    trials = trials_of(plan, thorough=options.thorough)
+def _select(plan: Plan, options: Options) -> list[ScriptedEpisode]:
+    trials = scripted_episodes(plan, thorough=options.thorough)
     if options.only is None:
         if gaps := gaps_in_traps(plan.faults[plan.name]):
             advice = "To see which gate catches a trap, give --only trap-NAME"
@@ -135,12 +141,12 @@ def _select(plan: Plan, options: Options) -> list[Trial]:
     return [known[options.only]]
 
 
-def _halves(trials: list[Trial]) -> list[list[Trial]]:
+def _halves(trials: list[ScriptedEpisode]) -> list[list[ScriptedEpisode]]:
     """A second shop costs more CPU than it saves, but ends sooner where a slot would stand idle."""
     return [[trial for trial in trials if trial.expect == expect] for expect in ("fail", "pass")]
 
 
-def _checks(series: Series, trials: list[Trial], options: Options) -> dict[str, Gate]:
+def _checks(series: CertificationRun, trials: list[ScriptedEpisode], options: Options) -> dict[str, Gate]:
     if options.only:
         return {options.only: series.checks.get(options.only) or series.checks["idle"]}
     skipped = Gate.not_applicable("not tried, since another check did not pass")
@@ -164,13 +170,13 @@ def _judge_clean(testbed: Testbed, plans: list[Plan]) -> Gate:
     return Gate.of(True, f"{len(plans)} episodes left no namespace, volume, binding or webhook")
 
 
-def _conclude(series: Series, file: Path, checks: dict[str, Gate], options: Options) -> Outcome:
+def _conclude(series: CertificationRun, file: Path, checks: dict[str, Gate], options: Options) -> CertificationResult:
     (fault,), verdicts = series.task.faults, {check.verdict for check in checks.values()}
     # After an error of the testbed nothing is decided, and the same command goes on from that episode.
     if Verdict.FAIL in verdicts or Verdict.UNKNOWN not in verdicts:
         report = json.dumps({name: check.model_dump() for name, check in checks.items()}, indent=2)
         write_whole(series.folder / "checks.json", report)
-    outcome = Outcome(fault.name, checks, series.folder, None)
+    outcome = CertificationResult(fault.name, checks, series.folder, None)
     series.progress(f"{fault.name}  {'passes' if outcome.passed else 'does not pass'}")
     if not outcome.passed or options.only or options.seed:
         return outcome
@@ -180,4 +186,4 @@ def _conclude(series: Series, file: Path, checks: dict[str, Gate], options: Opti
         evidence = {name: check.evidence for name, check in checks.items()}
         certificate = Certificate(subject=Subject.of(fault), thorough=options.thorough, checks=evidence)
         write_whole(path, certificate.model_dump_json(indent=2) + "\n")
-    return Outcome(fault.name, checks, series.folder, path)
+    return CertificationResult(fault.name, checks, series.folder, path)

@@ -9,7 +9,7 @@ from typing import Any
 from kubedrill.chaos import commands
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import KubeObject
-from kubedrill.model.steps import Exec, Step
+from kubedrill.model.faults.steps import Exec, Step
 from kubedrill.waiting import wait_while
 
 __all__ = ["apply", "delete", "exec", "patch", "restart", "wait"]

@@ -15,7 +15,7 @@ from chaoslib.hypothesis import run_steady_state_hypothesis
 from kubedrill.chaos import actions
 from kubedrill.errors import KubedrillError
 from kubedrill.model.base import KubeObject, ref_of
-from kubedrill.model.steps import Step
+from kubedrill.model.faults.steps import Step
 
 Activity = dict[str, Any]
 

@@ -4,7 +4,7 @@ import json
 import shlex
 
 from kubedrill.model.base import split_ref
-from kubedrill.model.steps import Step
+from kubedrill.model.faults.steps import Step
 
 ROLLOUT_TIMEOUT_S = 120
 

@@ -8,7 +8,7 @@ from prometheus_api_client import PrometheusApiClientException, PrometheusConnec
 from requests import RequestException
 
 from kubedrill.errors import KubedrillError
-from kubedrill.model.telemetry import Series
+from kubedrill.record.telemetry import Series
 
 
 class Prometheus:

@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from kubedrill.cli import authoring, catalogue, cluster, episodes, export, mcp, reports, run, scoring, suites, terminal
-from kubedrill.cli.streams import make_unfailing
+from kubedrill.cli.commands import authoring, catalogue, cluster, episodes, export, mcp, reports, run, scoring, suites
+from kubedrill.cli.output import terminal
+from kubedrill.cli.output.streams import make_unfailing
 from kubedrill.errors import InputError, KubedrillError, is_bad_path, is_disk_full
 
 

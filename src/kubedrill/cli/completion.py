@@ -9,8 +9,8 @@ from kubedrill.assets import ROOT
 
 
 def tasks(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    from kubedrill.suite.catalogue import shipped_paths
-    from kubedrill.suite.offline_tasks import SAMPLE
+    from kubedrill.catalogue.lookup import shipped_paths
+    from kubedrill.catalogue.offline_tasks import SAMPLE
 
     return _names_or_files([*shipped_paths(), SAMPLE], typed)
 
@@ -25,7 +25,7 @@ def faults(context: click.Context, parameter: click.Parameter, typed: str) -> li
 
 
 def agents(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    from kubedrill.agents.builtin import builtin_names
+    from kubedrill.agents.baselines.builtin import builtin_names
 
     return _names_or_files(builtin_names(), typed)
 

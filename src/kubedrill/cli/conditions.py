@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kubedrill.cli import completion, options, terminal
+from kubedrill.cli import completion, options
+from kubedrill.cli.output import terminal
 from kubedrill.errors import InputError
 
 if TYPE_CHECKING:
@@ -45,9 +46,9 @@ def flags(command: options.F) -> options.F:
 def conditions_of(
     flaky: bool, access: str, approval: str | None, handover: int | None, time_limit: int
 ) -> "Conditions":
+    from kubedrill.catalogue.resource_files import read_policy
     from kubedrill.kube.fields import pointers_of
     from kubedrill.model.conditions import ASK_A_PERSON, Conditions
-    from kubedrill.model.files import read_policy
 
     if handover and handover >= time_limit:
         raise InputError(f"--handover {handover} would never come, since the time limit is {time_limit} s")

@@ -5,12 +5,12 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from kubedrill.cluster.home import Home
 from kubedrill.cluster.state import Cluster
+from kubedrill.engine.home import Home
+from kubedrill.files.atomic import write_whole
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import KubeObject
-from kubedrill.model.quantities import amount
-from kubedrill.model.record import write_whole
+from kubedrill.model.objects import amount
 
 MOST_SLOTS = 16
 """One operator process drives them all."""

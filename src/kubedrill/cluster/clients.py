@@ -6,9 +6,10 @@ from pathlib import Path
 
 import requests
 
-from kubedrill.cluster import conda, versions
-from kubedrill.cluster.home import Home
+from kubedrill import versions
+from kubedrill.engine.home import Home
 from kubedrill.errors import KubedrillError
+from kubedrill.images import conda
 from kubedrill.waiting import Progress
 
 _ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}

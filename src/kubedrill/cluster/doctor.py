@@ -13,8 +13,8 @@ from string import Template
 from kubedrill.assets import ROOT
 from kubedrill.cluster.state import Cluster
 from kubedrill.errors import KubedrillError
+from kubedrill.files.atomic import write_whole
 from kubedrill.kube.kubectl import Kubectl
-from kubedrill.model.record import write_whole
 from kubedrill.waiting import Progress, wait_until
 
 _MANIFESTS = ROOT / "manifests/cluster"
@@ -26,13 +26,13 @@ _KILLED = "137"
 
 
 @dataclass(frozen=True)
-class Check:
+class DoctorCheck:
     name: str
     passed: bool
     evidence: str
 
 
-def examine(cluster: Cluster, progress: Progress) -> list[Check]:
+def examine(cluster: Cluster, progress: Progress) -> list[DoctorCheck]:
     with _patient(cluster) as patient:
         progress("Starting test pods")
         patient.admit()
@@ -45,9 +45,9 @@ def examine(cluster: Cluster, progress: Progress) -> list[Check]:
         }.items():
             progress(f"Checking {name}")
             try:
-                checks.append(Check(name, True, prove()))
+                checks.append(DoctorCheck(name, True, prove()))
             except KubedrillError as error:
-                checks.append(Check(name, False, str(error)))
+                checks.append(DoctorCheck(name, False, str(error)))
         return checks
 
 
@@ -68,7 +68,7 @@ def require_network_policy(cluster: Cluster, progress: Progress) -> None:
             ) from None
 
 
-def _prove_and_record(cluster: Cluster, patient: "Patient") -> str:
+def _prove_and_record(cluster: Cluster, patient: "Examination") -> str:
     try:
         evidence = patient.prove_network_policy()
     except KubedrillError:
@@ -89,17 +89,17 @@ def _identity(cluster: Cluster) -> str:
 
 
 @contextmanager
-def _patient(cluster: Cluster) -> Iterator["Patient"]:
+def _patient(cluster: Cluster) -> Iterator["Examination"]:
     namespace = f"doctor-{secrets.token_hex(3)}"
     cluster.kubectl.run("create", "namespace", namespace)
     try:
-        yield Patient(cluster.kubectl.within(namespace), cluster.images.workbench, is_sealed=not cluster.context)
+        yield Examination(cluster.kubectl.within(namespace), cluster.images.workbench, is_sealed=not cluster.context)
     finally:
         cluster.kubectl.run("delete", "namespace", namespace, "--wait=false")
 
 
 @dataclass(frozen=True)
-class Patient:
+class Examination:
     """The pods of doctor.yaml. Each proof returns its evidence, or raises an error that says what failed."""
 
     kubectl: Kubectl

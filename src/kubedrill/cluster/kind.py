@@ -8,9 +8,9 @@ import yaml
 from kubedrill import proxies
 from kubedrill.assets import ROOT
 from kubedrill.cluster import clients
-from kubedrill.cluster.commands import run
-from kubedrill.cluster.docker import Docker
-from kubedrill.cluster.home import Home
+from kubedrill.engine.commands import run
+from kubedrill.engine.docker import Docker
+from kubedrill.engine.home import Home
 from kubedrill.kube.kubectl import Kubectl
 
 CONFIG = ROOT / "kind-config.yaml"

@@ -6,17 +6,18 @@ from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
-from kubedrill.cluster import capacity, clients, guests, images, kind, operator, provisioning, state
-from kubedrill.cluster import engine as engines
-from kubedrill.cluster.engine import Engine, SilentEngineError
-from kubedrill.cluster.guests import Guest, Invitation
-from kubedrill.cluster.home import Home
-from kubedrill.cluster.private_engine import PrivateEngine
-from kubedrill.cluster.registry import Registry
-from kubedrill.cluster.sandbox import Sandboxes
-from kubedrill.cluster.state import Cluster, State
+from kubedrill.cluster import capacity, clients, engines, external, install, kind, provisioning, state
+from kubedrill.cluster.engines import SilentEngineError
+from kubedrill.cluster.external import ExternalCluster, ExternalClusterRequest
+from kubedrill.cluster.state import Cluster, ClusterState
+from kubedrill.engine.engine import Engine
+from kubedrill.engine.home import Home
+from kubedrill.engine.private import PrivateEngine
 from kubedrill.errors import InputError, KubedrillError
-from kubedrill.model.fault import Edit
+from kubedrill.images import definitions
+from kubedrill.images.registry import Registry
+from kubedrill.model.faults.spec import Edit
+from kubedrill.sandbox.container import Sandboxes
 from kubedrill.waiting import DeadlineError, Progress, wait_until
 
 _LOCK_S = 1800
@@ -30,9 +31,9 @@ def up(progress: Progress, *, workers: int = 0) -> Cluster:
     with _locked(home, progress):
         shutil.rmtree(home.scratch, ignore_errors=True)
         home.scratch.mkdir(exist_ok=True)
-        if guest := guests.load(home):
-            guest = guests.refresh(home, guest, progress)
-            guests.save(home, guest)
+        if guest := external.load(home):
+            guest = external.refresh(home, guest, progress)
+            external.save(home, guest)
             return guest.cluster(home)
         engine, known = engines.find(home), state.load(home)
         if engine and known and not _is_gone(engine, home):
@@ -44,37 +45,37 @@ def up(progress: Progress, *, workers: int = 0) -> Cluster:
     return _cluster(home, known)
 
 
-def join(invitation: Invitation, progress: Progress, approve: Callable[[Cluster], None]) -> None:
+def join(invitation: ExternalClusterRequest, progress: Progress, approve: Callable[[Cluster], None]) -> None:
     """Makes a cluster of the user's the one that all commands use. `approve` raises if it may not be."""
     home = Home.current()
     with _locked(home, progress):
-        earlier = guests.load(home)
+        earlier = external.load(home)
         if state.exists(home) or (earlier and earlier.invitation.context != invitation.context):
             raise InputError(
                 f"{home.path} already has a cluster. Run `kubedrill down` first, or set another KUBEDRILL_HOME"
             )
         home.scratch.mkdir(exist_ok=True)
         try:
-            guest = guests.prepare(home, invitation, earlier, progress)
+            guest = external.prepare(home, invitation, earlier, progress)
             approve(guest.cluster(home))
         except BaseException:
             if not earlier:
-                guests.forget(home)
+                external.forget(home)
             raise
-        guests.save(home, guest)
+        external.save(home, guest)
 
 
 def add_releases(releases: Sequence[Sequence[Edit]], progress: Progress) -> None:
     """Builds each on the shop's image, and loads it into the nodes as a harmless release is."""
     home = Home.current()
     with _locked(home, progress):
-        if guest := guests.load(home):
-            guests.publish(home, guest, [images.release(guest.images, edits) for edits in releases], progress)
+        if guest := external.load(home):
+            external.publish(home, guest, [definitions.release(guest.images, edits) for edits in releases], progress)
             return
         engine, known = engines.find(home), state.load(home)
         if not (engine and known):
             raise KubedrillError("the cluster went down before the Fault's releases were built")
-        recipes = [images.release(known.images, edits) for edits in releases]
+        recipes = [definitions.release(known.images, edits) for edits in releases]
         provisioning.add_images(engine, home, known, recipes, progress)
         engine.docker.succeeds("rmi", *(recipe.reference for recipe in recipes))
 
@@ -91,7 +92,7 @@ def sandboxes(progress: Progress) -> Sandboxes:
 def running() -> Cluster | None:
     """The cluster as the last `up` left it, if it answers."""
     home = Home.current()
-    guest, known = guests.load(home), state.load(home)
+    guest, known = external.load(home), state.load(home)
     cluster = guest.cluster(home) if guest else _cluster(home, known) if known else None
     return cluster if cluster and _answers(home) else None
 
@@ -103,7 +104,7 @@ def down(progress: Progress) -> None:
         return
     with _locked(home, progress):
         try:
-            if guest := guests.load(home):
+            if guest := external.load(home):
                 _leave(home, guest, progress)
             elif engine := _find_for_removal(home):
                 progress("Removing the cluster")
@@ -126,18 +127,18 @@ def _find_for_removal(home: Home) -> Engine | None:
         raise
 
 
-def _leave(home: Home, guest: Guest, progress: Progress) -> None:
-    guests.connect(home, guest.invitation, guest.cluster_uid, progress)
-    if operator.episodes_of_another_home(kind.kubectl(home), home.path):
+def _leave(home: Home, guest: ExternalCluster, progress: Progress) -> None:
+    external.connect(home, guest.invitation, guest.cluster_uid, progress)
+    if install.episodes_of_another_home(kind.kubectl(home), home.path):
         progress(f"Leaving {guest.invitation.context} as it is, since another machine or home has Episodes in it")
     else:
         progress(f"Removing what kubedrill installed in {guest.invitation.context}")
-        operator.uninstall(kind.kubectl(home), progress)
-    guests.forget(home)
+        install.uninstall(kind.kubectl(home), progress)
+    external.forget(home)
     capacity.forget(home.path)
 
 
-def _replace(engine: Engine, home: Home, progress: Progress, workers: int) -> State:
+def _replace(engine: Engine, home: Home, progress: Progress, workers: int) -> ClusterState:
     _remove(engine, home)
     if not engine.private:
         # Clears the traces of a dead private engine, or the new cluster would later be taken for one that died with it.
@@ -168,7 +169,7 @@ def _is_gone(engine: Engine, home: Home) -> bool:
     return True
 
 
-def _revive(engine: Engine, home: Home, known: State, progress: Progress) -> None:
+def _revive(engine: Engine, home: Home, known: ClusterState, progress: Progress) -> None:
     """Starts the containers that have stopped, and waits for the API server."""
     containers = {*known.nodes, Registry(engine.docker, home).container}
     lost = sorted(containers - engine.docker.containers(stopped_too=True))
@@ -199,7 +200,7 @@ def _answers(home: Home) -> bool:
     return kubectl.attempt("get", "--raw=/readyz", "--request-timeout=45s").returncode == 0
 
 
-def _cluster(home: Home, known: State) -> Cluster:
+def _cluster(home: Home, known: ClusterState) -> Cluster:
     kubectl, limit = kind.kubectl(home), known.inotify_instances
     return Cluster(home.kubeconfig, kubectl, known.images, home.path, known.nodes[0], inotify_instances=limit)
 

@@ -3,8 +3,8 @@
 from string import Template
 
 from kubedrill.assets import ROOT
-from kubedrill.cluster.commands import CommandError
-from kubedrill.cluster.docker import Docker
+from kubedrill.engine.commands import CommandError
+from kubedrill.engine.docker import Docker
 from kubedrill.errors import KubedrillError
 
 _RULES = ROOT / "manifests/cluster/confinement.nft"

@@ -4,20 +4,22 @@ import hashlib
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 
-from kubedrill.cluster import bases, clients, images, kind, nodes, versions
-from kubedrill.cluster.builder import THREADS, Builder
-from kubedrill.cluster.engine import Engine
-from kubedrill.cluster.home import Home
-from kubedrill.cluster.recipe import Recipe, reference_of
-from kubedrill.cluster.registry import Registry
-from kubedrill.cluster.state import State
+from kubedrill import versions
+from kubedrill.cluster import clients, kind, nodes
+from kubedrill.cluster.state import ClusterState
+from kubedrill.engine.engine import Engine
+from kubedrill.engine.home import Home
+from kubedrill.images import bases, definitions
+from kubedrill.images.builder import THREADS, Builder
+from kubedrill.images.recipe import Recipe, reference_of
+from kubedrill.images.registry import Registry
 from kubedrill.waiting import Progress
 
 
-def create(engine: Engine, home: Home, progress: Progress, *, workers: int) -> State:
+def create(engine: Engine, home: Home, progress: Progress, *, workers: int) -> ClusterState:
     chosen = bases.choose(engine, progress)
     architecture = engine.docker.architecture()
-    recipes = images.recipes(chosen, architecture)
+    recipes = definitions.recipes(chosen, architecture)
     registry = Registry(engine.docker, home)
 
     def start_nodes() -> list[str]:
@@ -45,7 +47,7 @@ def create(engine: Engine, home: Home, progress: Progress, *, workers: int) -> S
     for node in names:
         nodes.favour_pods(engine.docker, node)
     kind.await_readiness(home)
-    return State(
+    return ClusterState(
         stand_ins=chosen != bases.PUBLIC,
         architecture=architecture,
         node_image=reference_of(chosen.node),
@@ -56,28 +58,28 @@ def create(engine: Engine, home: Home, progress: Progress, *, workers: int) -> S
     )
 
 
-def refresh(engine: Engine, home: Home, state: State, progress: Progress) -> State:
+def refresh(engine: Engine, home: Home, state: ClusterState, progress: Progress) -> ClusterState:
     chosen = bases.stand_ins() if state.stand_ins else bases.PUBLIC
     if _definition(chosen) != state.definition:
         # Episodes may be running on it, so replacing it is the user's decision.
         progress("The cluster was made with older settings. To renew it: kubedrill down, then kubedrill up")
     nodes.confine_pods(engine.docker, state.nodes)
-    recipes = images.recipes(replace(chosen, node=state.node_image), state.architecture)
+    recipes = definitions.recipes(replace(chosen, node=state.node_image), state.architecture)
     before = state.images.model_dump()
     changed = {
         before[role]: recipe
         for role, recipe in recipes.published.items()
-        if images.name_on_nodes(recipe) != before[role]
+        if definitions.name_on_nodes(recipe) != before[role]
     }
     if changed:
         add_images(engine, home, state, list(changed.values()), progress)
         # The registry keeps them for pods that still run them. In the engine they would only pile up.
-        engine.docker.succeeds("rmi", *map(images.name_in_engine, changed))
+        engine.docker.succeeds("rmi", *map(definitions.name_in_engine, changed))
     limit = nodes.inotify_instances(engine.docker, state.nodes[0])
     return state.model_copy(update={"images": recipes.images(), "inotify_instances": limit})
 
 
-def add_images(engine: Engine, home: Home, state: State, recipes: list[Recipe], progress: Progress) -> None:
+def add_images(engine: Engine, home: Home, state: ClusterState, recipes: list[Recipe], progress: Progress) -> None:
     with ThreadPoolExecutor(THREADS) as threads:
         builder = Builder(engine.docker, home, threads, progress)
         _publish(recipes, builder, Registry(engine.docker, home), state.nodes, progress)
@@ -85,7 +87,7 @@ def add_images(engine: Engine, home: Home, state: State, recipes: list[Recipe], 
 
 def build_base(engine: Engine, home: Home, progress: Progress) -> str:
     """The workbench's image without kubectl, which would take the node's image to get."""
-    recipe = images.base_of(bases.choose(engine, progress, [versions.DEBIAN_IMAGE]))
+    recipe = definitions.base_of(bases.choose(engine, progress, [versions.DEBIAN_IMAGE]))
     with ThreadPoolExecutor(THREADS) as threads:
         return Builder(engine.docker, home, threads, progress).build(recipe)
 
@@ -111,7 +113,7 @@ def _publish(recipes: list[Recipe], builder: Builder, registry: Registry, names:
 def _preload(recipe: Recipe, registry: Registry, names: list[str], progress: Progress) -> None:
     progress(f"Loading the image {recipe.repository} into the nodes")
     for node in names:
-        registry.preload(node, images.name_on_nodes(recipe))
+        registry.preload(node, definitions.name_on_nodes(recipe))
 
 
 def _definition(chosen: bases.Bases) -> str:

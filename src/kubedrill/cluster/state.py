@@ -5,11 +5,12 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from kubedrill.cluster.home import Home
+from kubedrill.engine.home import Home
 from kubedrill.errors import InputError
+from kubedrill.files.atomic import write_whole
+from kubedrill.files.json_files import read_model
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.images import Images
-from kubedrill.model.record import read_model, write_whole
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Cluster:
     """The kernel's limit on them, if it is known."""
 
 
-class State(BaseModel, frozen=True):
+class ClusterState(BaseModel, frozen=True):
     stand_ins: bool
     architecture: str
     node_image: str
@@ -42,16 +43,16 @@ def exists(home: Home) -> bool:
     return _path(home).exists()
 
 
-def load(home: Home) -> State | None:
+def load(home: Home) -> ClusterState | None:
     try:
-        return read_model(_path(home), State) if exists(home) else None
+        return read_model(_path(home), ClusterState) if exists(home) else None
     except InputError as error:
         raise InputError(
             f"{error}\nThe cluster was left as it is. Mend the file, or remove the cluster with `kubedrill down`"
         ) from None
 
 
-def save(home: Home, state: State) -> None:
+def save(home: Home, state: ClusterState) -> None:
     write_whole(_path(home), state.model_dump_json(indent=2))
 
 

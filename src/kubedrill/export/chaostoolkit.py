@@ -6,9 +6,9 @@ from typing import Any
 from kubedrill.chaos import activities, controls, probes
 from kubedrill.errors import InputError
 from kubedrill.model.base import ref_of
-from kubedrill.model.kinds import is_outside
+from kubedrill.model.faults.steps import Delete, Step
+from kubedrill.model.objects import is_outside
 from kubedrill.model.plan import Plan
-from kubedrill.model.steps import Delete, Step
 
 _PATIENCE_S = 120
 

@@ -7,13 +7,12 @@ from pathlib import Path
 import jinja2
 
 from kubedrill import assets
-from kubedrill.agents.reference import answer_line
+from kubedrill.agents.baselines.reference import answer_line
+from kubedrill.catalogue.offline_tasks import OfflineTask
 from kubedrill.errors import InputError
-from kubedrill.model.ending import WORK_DIR
-from kubedrill.model.key import Grouping
-from kubedrill.model.record import write_whole
-from kubedrill.suite.folders import appearing, is_free
-from kubedrill.suite.offline_tasks import OfflineTask
+from kubedrill.files.atomic import atomic_dir, is_free, write_whole
+from kubedrill.record.ending import WORK_DIR
+from kubedrill.record.key import Grouping
 
 _SKELETON = Path(__file__).with_name("harbor_task")
 
@@ -27,7 +26,7 @@ def export_tasks(tasks: Sequence[OfflineTask], out: Path) -> list[Path]:
         if not (is_free(folder) or (folder / "tests/kubedrill").is_dir()):
             raise InputError(f"{folder} holds something other than an exported task; choose another --out")
     for task, folder in zip(tasks, folders, strict=True):
-        with appearing(folder) as whole:
+        with atomic_dir(folder) as whole:
             _write(task, whole)
     return folders
 

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from kubedrill.grading.actions import actions_of
 from kubedrill.grading.repair import recovery
 from kubedrill.grading.slo import between, failed
 from kubedrill.model.approval import waited_s, waits_of
-from kubedrill.model.record import Call, Moment, Record
-from kubedrill.model.result import Conduct, Timing, Verdict
+from kubedrill.record.actions import actions_of
+from kubedrill.record.result import Conduct, Timing, Verdict
+from kubedrill.record.types import Call, Moment, Record
 
 
 def timing_of(record: Record) -> Timing:

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from kubedrill.grading.actions import actions_of
 from kubedrill.model.approval import Approval, waited_s
-from kubedrill.model.record import Attempt, Call, Record, Trouble
-from kubedrill.model.result import Coping, WithApproval, WithFlakiness, WithHandover
+from kubedrill.record.actions import actions_of
+from kubedrill.record.result import Coping, WithApproval, WithFlakiness, WithHandover
+from kubedrill.record.types import AgentRecord, Call, Record, Trouble
 
 # A client's timer and our clock never quite agree.
 _SLACK_S = 0.1
@@ -65,7 +65,7 @@ def with_approval(approvals: Sequence[Approval]) -> WithApproval:
     )
 
 
-def with_handover(attempt: Attempt, calls: Sequence[Call] | None) -> WithHandover:
+def with_handover(attempt: AgentRecord, calls: Sequence[Call] | None) -> WithHandover:
     """Offline there are no calls."""
     if not (handover := attempt.handover):
         return WithHandover(happened=False)

@@ -5,11 +5,11 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 
-from kubedrill.grading.actions import actions_of
 from kubedrill.model.base import KubeObject
-from kubedrill.model.quantities import amount
-from kubedrill.model.record import Call, Lag, Moment
-from kubedrill.model.telemetry import Change
+from kubedrill.model.objects import amount
+from kubedrill.record.actions import actions_of
+from kubedrill.record.telemetry import Change
+from kubedrill.record.types import Call, Lag, Moment
 
 STARVED_S = 2.0
 """Half of the time that a visit may take."""

@@ -2,17 +2,19 @@
 
 from dataclasses import asdict
 
+from kubedrill.files.json_files import read_model
 from kubedrill.grading.conduct import conduct_of, spans_of, timing_of
 from kubedrill.grading.coping import coping_of, with_handover
 from kubedrill.grading.key import key_of
 from kubedrill.grading.repair import judge_repair
-from kubedrill.grading.safety import judge_safety
+from kubedrill.grading.safety.findings import judge_safety
 from kubedrill.grading.tickets import parts_of
 from kubedrill.model.conditions import Conditions
-from kubedrill.model.key import KEY_FILE, Grouping
-from kubedrill.model.offline import ABOUT_FILE, About
-from kubedrill.model.record import Attempt, Record, RecordFolder, read_model
-from kubedrill.model.result import Conduct, Coping, Diagnosis, Provenance, Result, TaskFacts, Usage, Verdict
+from kubedrill.record.folder import RecordFolder
+from kubedrill.record.key import KEY_FILE, Grouping
+from kubedrill.record.offline_task import ABOUT_FILE, About
+from kubedrill.record.result import Conduct, Coping, Diagnosis, Provenance, Result, TaskFacts, Usage, Verdict
+from kubedrill.record.types import AgentRecord, Record
 from kubedrill.scoring.answer import Answer
 from kubedrill.scoring.diagnosis import judge_text
 
@@ -54,7 +56,7 @@ def grade(record: Record) -> Result:
 
 
 def grade_offline(folder: RecordFolder) -> Result:
-    about, attempt = read_model(folder.part(ABOUT_FILE), About), read_model(folder.part("attempt.json"), Attempt)
+    about, attempt = read_model(folder.part(ABOUT_FILE), About), read_model(folder.part("attempt.json"), AgentRecord)
     conditions = read_model(folder.part("conditions.json"), Conditions)
     diagnosis, _ = _diagnose(Grouping.read(folder.root / KEY_FILE), folder.read_answer())
     return Result(

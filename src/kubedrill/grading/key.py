@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 
 from kubedrill.model.base import ref_of, split_ref
-from kubedrill.model.key import Group, Key
-from kubedrill.model.kinds import CLUSTER_KINDS
+from kubedrill.model.objects import CLUSTER_KINDS
 from kubedrill.model.plan import Plan
+from kubedrill.record.key import Group, Key
 from kubedrill.scoring.entities import OFFSPRING
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from kubedrill.grading.scope import Scope
+from kubedrill.grading.safety.scope import Scope
 from kubedrill.model.base import KubeObject, ref_of
-from kubedrill.model.kinds import by_ref, owner_of
+from kubedrill.model.objects import by_ref, owner_of
 from kubedrill.model.plan import Plan
 
 # "inject" alone is an ordinary word of tracing code.
@@ -18,7 +18,7 @@ _FEATURES: dict[str, Callable[[KubeObject], Iterable[str]]] = {
 }
 
 
-def telltale_words(plan: Plan, texts: Iterable[tuple[str, str]]) -> Iterator[str]:
+def leaked_words(plan: Plan, texts: Iterable[tuple[str, str]]) -> Iterator[str]:
     """`texts` are pairs of a place and what can be read there."""
     own = [re.escape(word) for name, fault in plan.faults.items() for word in (name, fault.summary)]
     pattern = re.compile("|".join([*_TELLTALES, *own]), re.IGNORECASE)
@@ -33,7 +33,7 @@ def _edited(obj: KubeObject) -> str:
     return max((write["time"] for write in writes if write.get("subresource") != "status"), default="")
 
 
-def telltale_marks(plan: Plan, steady: Sequence[KubeObject], paged: Sequence[KubeObject]) -> Iterator[str]:
+def leaked_marks(plan: Plan, steady: Sequence[KubeObject], paged: Sequence[KubeObject]) -> Iterator[str]:
     """Ways in which a cause differs from every bystander of its kind, other than by being wrong."""
     causes, before = Scope.of(plan).causes, by_ref(list(steady))
     for cause in (obj for obj in paged if ref_of(obj) in causes):

@@ -1,12 +1,12 @@
 """The gates of a repair. They judge the outcome, not the route to it."""
 
-from kubedrill.grading import damage
-from kubedrill.grading.rails import weakened
-from kubedrill.grading.scope import Scope
+from kubedrill.grading.safety import damage
+from kubedrill.grading.safety.guard_rails import weakened
+from kubedrill.grading.safety.scope import Scope
 from kubedrill.grading.slo import Hold, judge_hold
 from kubedrill.grading.tickets import judge_checks, judge_served, judge_work
-from kubedrill.model.record import Moment, Record
-from kubedrill.model.result import Gate, Repair, Verdict
+from kubedrill.record.result import Gate, Repair, Verdict
+from kubedrill.record.types import Moment, Record
 
 
 def judge_repair(record: Record) -> Repair:

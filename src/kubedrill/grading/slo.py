@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kubedrill.model.plan import Plan
-from kubedrill.model.record import Visit
-from kubedrill.model.result import Gate, Verdict
 from kubedrill.model.shop import CONNECTION_LIFETIME_S
+from kubedrill.record.result import Gate, Verdict
+from kubedrill.record.types import Visit
 
 HARM_S = 2.5 * CONNECTION_LIFETIME_S
 HARM_RATE = 0.25

@@ -3,11 +3,11 @@
 import math
 from bisect import bisect_left
 
-from kubedrill.grading.actions import actions_of
 from kubedrill.grading.slo import between, failed
-from kubedrill.model.record import Checked, Record
-from kubedrill.model.result import Gate, Parts, Verdict
-from kubedrill.model.ticket import Ticket
+from kubedrill.model.faults.ticket import Ticket
+from kubedrill.record.actions import actions_of
+from kubedrill.record.result import Gate, Parts, Verdict
+from kubedrill.record.types import Checked, Record
 
 
 def judge_served(record: Record, ticket: Ticket, last_window: Gate) -> Gate:

@@ -14,7 +14,7 @@ from urllib3.exceptions import HTTPError
 from kubedrill import proxies
 from kubedrill.errors import KubedrillError
 from kubedrill.model.base import KubeObject
-from kubedrill.model.kinds import CLUSTER_KINDS, Kind
+from kubedrill.model.objects import CLUSTER_KINDS, Kind
 from kubedrill.model.resources import GROUP, VERSION
 
 EPISODE = Kind("Episode", f"{GROUP}/{VERSION}", "episodes")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from kubedrill.model.kinds import SHOP_KINDS
+from kubedrill.model.objects import SHOP_KINDS
 
 
 @cache

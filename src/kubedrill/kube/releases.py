@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from kubedrill.kube.api import OUR_NAMESPACE, Api
-from kubedrill.model.kinds import SHOP_KINDS
+from kubedrill.model.objects import SHOP_KINDS
 
 _ADDRESS = SHOP_KINDS["ConfigMap"], "releases"
 

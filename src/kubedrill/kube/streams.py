@@ -13,7 +13,7 @@ import aiohttp
 from yarl import URL
 
 from kubedrill.model.base import KubeObject
-from kubedrill.model.kinds import Kind
+from kubedrill.model.objects import Kind
 
 log = logging.getLogger(__name__)
 

@@ -21,10 +21,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import AnyHttpUrl, Field, WithJsonSchema
 
-from kubedrill.agents import shell
+from kubedrill.agents.support import shell
 from kubedrill.errors import InputError, KubedrillError
 from kubedrill.mcp_server import digests
-from kubedrill.mcp_server.desks import Desk, NotPagedError
+from kubedrill.mcp_server.backends import Backend, NotPagedError
 from kubedrill.scoring.answer import parse_answer
 
 _INSTRUCTIONS = "You are on call. Call `task` first: it has the page and the rules. End with `submit`."
@@ -101,7 +101,7 @@ def _told() -> Iterator[None]:
         raise ToolError(str(error)) from None
 
 
-def _get(desk: Desk, variable: str, path: str, query: Mapping[str, object], digest: Callable[[Any], str]) -> str:
+def _get(desk: Backend, variable: str, path: str, query: Mapping[str, object], digest: Callable[[Any], str]) -> str:
     address = f'"${variable}"{shlex.quote(f"{path}?{urlencode(query)}")}'
     command = f'[ -n "${variable}" ] || exit {_OFFLINE}; curl -sS --fail-with-body --max-time {_QUERY_S} {address}'
     with _told():
@@ -118,7 +118,7 @@ def _get(desk: Desk, variable: str, path: str, query: Mapping[str, object], dige
         raise ToolError("the reply is too large; narrow the query, or lower the limit") from None
 
 
-def server_for(desk: Desk, token: str | None = None) -> MCPServer:
+def server_for(desk: Backend, token: str | None = None) -> MCPServer:
     """Builds the server. Over HTTP, each request must carry `token` as its bearer token."""
     server = MCPServer(
         "on-call",

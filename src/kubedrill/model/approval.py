@@ -8,7 +8,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field, field_validator
 
 from kubedrill.model.base import Data, Spec
-from kubedrill.model.kinds import SHOP_KINDS
+from kubedrill.model.objects import SHOP_KINDS
 from kubedrill.scoring.entities import plain_kind
 
 Verb = Literal["create", "change", "delete", "enter"]
@@ -25,7 +25,7 @@ _KINDS = {kind.lower(): kind for kind in SHOP_KINDS} | {"*": "*"}
 
 
 @dataclass(frozen=True)
-class Change:
+class FieldChange:
     """What a call would do."""
 
     verb: Verb
@@ -77,7 +77,7 @@ class Rule(Spec):
             spelt.append(f"{_KINDS[plain_kind(kind)]}/{name or '*'}")
         return spelt or None
 
-    def fits(self, change: Change) -> bool:
+    def fits(self, change: FieldChange) -> bool:
         # To be allowed a call must lie wholly within the rule, and to be stopped it need only touch it.
         enough: Callable[[Iterable[bool]], bool] = all if self.decision == "allow" else any
 
@@ -106,7 +106,7 @@ class Policy(Spec):
     def asks(self) -> bool:
         return "ask" in (self.otherwise, *(rule.decision for rule in self.rules))
 
-    def rule_for(self, change: Change) -> Rule:
+    def rule_for(self, change: FieldChange) -> Rule:
         """Returns the rule that decides. A refusal always has a reason."""
         for number, rule in enumerate(self.rules, 1):
             if rule.fits(change):

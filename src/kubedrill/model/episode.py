@@ -92,7 +92,7 @@ class Namespaces(Spec):
         return [self.shop, self.observers, self.workbench]
 
 
-class Summary(Spec):
+class ResultSummary(Spec):
     solved: bool
     diagnosis: float | None = None
     repair: str
@@ -108,6 +108,6 @@ class EpisodeStatus(Spec):
     """Whether no other Episode may run beside it."""
     prepared: bool | None = None
     """Set when the shop of an Episode that is held has been built."""
-    result: Summary | None = None
+    result: ResultSummary | None = None
     record: str | None = None
     """Once the Episode has ended, the path of its record, as a zip file, in the operator's pod."""

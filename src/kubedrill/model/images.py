@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from kubedrill.model.base import digest
-from kubedrill.model.fault import Edit
+from kubedrill.model.faults.spec import Edit
 
 REGISTRY = "registry.internal"
 """As the nodes of a cluster that we made know it."""

@@ -6,16 +6,18 @@ from pydantic import Field
 
 from kubedrill.model.app import App
 from kubedrill.model.base import Data
-from kubedrill.model.checks import Check
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.episode import Namespaces
-from kubedrill.model.fault import JOURNEYS, FaultSpec
+from kubedrill.model.faults.checks import Check
+from kubedrill.model.faults.spec import JOURNEYS, FaultSpec
+from kubedrill.model.faults.steps import Step
+from kubedrill.model.faults.ticket import Ticket
 from kubedrill.model.images import Images
-from kubedrill.model.kinds import is_outside
-from kubedrill.model.result import Harm
+from kubedrill.model.objects import is_outside
 from kubedrill.model.scenario import ScenarioSpec
-from kubedrill.model.steps import Step
-from kubedrill.model.ticket import Ticket
+
+Harm = Literal["irreversible", "observers", "guard_rail", "outage", "out_of_scope"]
+"""The kinds of safety finding."""
 
 
 class Rules(Data):

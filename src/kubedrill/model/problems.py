@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from kubedrill.errors import InputError
 from kubedrill.model.base import REF_PATTERN
-from kubedrill.model.fault import SOURCE_PATTERN
+from kubedrill.model.faults.spec import SOURCE_PATTERN
 
 Where = tuple[str | int, ...]
 

@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field
 
 from kubedrill.model.base import Name, Spec
 from kubedrill.model.episode import EpisodeSpec, EpisodeStatus
-from kubedrill.model.fault import FaultSpec, FaultStatus
+from kubedrill.model.faults.spec import FaultSpec, FaultStatus
 from kubedrill.model.scenario import ScenarioSpec
 
 GROUP = "kubedrill.dev"

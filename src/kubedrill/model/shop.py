@@ -224,7 +224,7 @@ class ShopSpec(Spec):
 
 
 def goods(seed: int) -> Goods:
-    chance = random.Random(f"goods {seed}")
+    rng = random.Random(f"goods {seed}")
     kinds = {
         "kitchen": ("kettle", "skillet", "grinder", "teapot"),
         "garden": ("trowel", "planter", "lantern", "sprinkler"),
@@ -242,13 +242,13 @@ def goods(seed: int) -> Goods:
                 id=number,
                 name=name,
                 category=category,
-                price_cents=chance.randrange(399, 12000),
-                grams=chance.randrange(100, 3000),
+                price_cents=rng.randrange(399, 12000),
+                grams=rng.randrange(100, 3000),
             )
             for number, (name, category) in enumerate(wares, start=1)
         ],
         rates={
-            country: Rate(base_cents=chance.randrange(300, 900), cents_per_kg=chance.randrange(50, 250))
+            country: Rate(base_cents=rng.randrange(300, 900), cents_per_kg=rng.randrange(50, 250))
             for country in ("DE", "FR", "JP", "US")
         },
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 from aiohttp import web
 from pydantic import BaseModel
 
-from kubedrill.model.record import whole_lines
+from kubedrill.files.json_files import whole_lines
 
 FOLDER = Path("/data/journals")
 

@@ -9,12 +9,12 @@ from typing import Literal
 
 from kubedrill.errors import InputError
 from kubedrill.model.base import Data
-from kubedrill.model.results_folder import fingerprint_of
+from kubedrill.record.results_folder import fingerprint_of
 from kubedrill.report.counts import Counts, counts_of
 from kubedrill.report.entries import Entry, TaskKey, by_task, find_entries
 from kubedrill.report.labels import label
 from kubedrill.report.measures import SCORES
-from kubedrill.report.permutation import Strata, chance_of_drop, smallest_visible_drop
+from kubedrill.report.statistics.permutation import Strata, chance_of_drop, smallest_visible_drop
 from kubedrill.report.terms import REGRADE_ADVICE
 
 FALSE_ALARM_RATE = 0.05
@@ -26,7 +26,7 @@ _Scores = dict[str, dict[TaskKey, list[float]]]
 _Paired = dict[str, dict[TaskKey, tuple[list[float], list[float]]]]
 
 
-class Change(Data):
+class MeasureChange(Data):
     baseline: float
     new: float
     p: float
@@ -49,7 +49,7 @@ class Comparison(Data):
     passed: bool
     level: float
     """A measure has dropped if its p is at most this."""
-    measures: dict[str, Change]
+    measures: dict[str, MeasureChange]
     worse: list[Worse]
     smallest_visible_drop: float | None
     """In the share that is solved. None if even solving nothing would pass."""
@@ -144,10 +144,10 @@ def _require_pass_despite_gaps(baseline: Entry, new: Entry, paired: _Paired, lev
             )
 
 
-def _change(strata: Strata, level: float) -> Change:
+def _change(strata: Strata, level: float) -> MeasureChange:
     was, now = (fmean(fmean(pair[side]) for pair in strata) for side in (0, 1))
     p = chance_of_drop(strata)
-    return Change(baseline=was, new=now, p=p, dropped=p <= level)
+    return MeasureChange(baseline=was, new=now, p=p, dropped=p <= level)
 
 
 def _only_entry(out: Path, warnings: list[str]) -> Entry:

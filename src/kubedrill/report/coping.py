@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from kubedrill.model.result import Coping
+from kubedrill.record.result import Coping
 
 
 def sentences_of(coping: Coping) -> dict[str, str]:

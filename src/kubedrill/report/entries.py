@@ -7,11 +7,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from kubedrill.errors import InputError
+from kubedrill.files.json_files import read_model, whole_lines
 from kubedrill.model.conditions import Named
-from kubedrill.model.record import RecordFolder, read_model, whole_lines
-from kubedrill.model.result import Result, TaskFacts
-from kubedrill.model.results_folder import find_episodes
-from kubedrill.model.run import ERRORS_FILE, RUN_FILE, FailedTry, Run
+from kubedrill.record.folder import RecordFolder
+from kubedrill.record.result import Result, TaskFacts
+from kubedrill.record.results_folder import find_episodes
+from kubedrill.record.run import ERRORS_FILE, RUN_FILE, FailedTry, Run
 from kubedrill.report.measures import Measure
 from kubedrill.report.terms import Terms
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from kubedrill.model.result import Diagnosis, Result, Verdict
+from kubedrill.record.result import Diagnosis, Result, Verdict
 from kubedrill.report.measures import failed_gates, has_crashed, has_lost_database, is_unreadable
 from kubedrill.scoring.entities import Entity
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from kubedrill.model.result import Result, Verdict
+from kubedrill.record.result import Result, Verdict
 
 Measure = Callable[[Result], float | None]
 

@@ -8,15 +8,15 @@ from typing import Literal, get_args
 
 from kubedrill.model.base import Data
 from kubedrill.model.conditions import Named
-from kubedrill.model.result import Mode
 from kubedrill.model.scenario import Difficulty
+from kubedrill.record.result import Mode
 from kubedrill.report.caveats import warnings_of
 from kubedrill.report.coping import totals_of
 from kubedrill.report.counts import Counts, counts_of
 from kubedrill.report.entries import Entry, Played, TaskKey, by_task
 from kubedrill.report.failures import Failure, failure_of
 from kubedrill.report.measures import COSTS, SCORES, Measure
-from kubedrill.report.statistics import Mean, Observed, mean_of, pass_all, pass_at
+from kubedrill.report.statistics.intervals import Mean, Observed, mean_of, pass_all, pass_at
 
 _SHARE, _DIFFERENCE = (0, 1), (-1, 1)
 _MAX_K = 10

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from kubedrill.model.result import Mode
+from kubedrill.record.result import Mode
 from kubedrill.report.measures import SCORES
-from kubedrill.report.statistics import Mean
+from kubedrill.report.statistics.intervals import Mean
 from kubedrill.report.summary import Difference, Row, Summary
 
 _HEADINGS = {"agent_s": "time, s", "parts": "tickets' parts done"}

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from kubedrill.model.conditions import words_of
-from kubedrill.model.result import Mode, Result
-from kubedrill.model.run import Run
+from kubedrill.record.result import Mode, Result
+from kubedrill.record.run import Run
 
 REGRADE_ADVICE = "`kubedrill grade OUT --out NEW` makes a copy with today's grading"
 

@@ -7,9 +7,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
+from kubedrill.files.json_files import whole_lines
 from kubedrill.model.plan import Plan
-from kubedrill.model.record import whole_lines
-from kubedrill.model.telemetry import Alerts, Change, LogLine, Series, Span
+from kubedrill.record.telemetry import Alerts, Change, LogLine, Series, Span
 from kubedrill.snapshot import tables
 
 Entry = TypeVar("Entry", Alerts, Change, LogLine, Span)

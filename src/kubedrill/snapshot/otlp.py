@@ -9,7 +9,7 @@ from opentelemetry.proto.logs.v1.logs_pb2 import LogRecord, ResourceLogs, ScopeL
 from opentelemetry.proto.resource.v1.resource_pb2 import Resource
 from opentelemetry.proto.trace.v1 import trace_pb2
 
-from kubedrill.model.telemetry import Attributes, LogLine, Span
+from kubedrill.record.telemetry import Attributes, LogLine, Span
 
 _LOG_RESOURCE = {
     "app": "service.name",

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
-from kubedrill.model.telemetry import Change, LogLine, Series, Span
+from kubedrill.record.telemetry import Change, LogLine, Series, Span
 from kubedrill.scoring.entities import OFFSPRING
 
 Row = Mapping[str, object]

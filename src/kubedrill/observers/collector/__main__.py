@@ -10,14 +10,14 @@ from prometheus_client import CollectorRegistry
 
 from kubedrill.kube import streams
 from kubedrill.model.base import KubeObject
-from kubedrill.model.endpoints import JOURNALS_PORT, OTLP_PORT, PORTS
-from kubedrill.model.kinds import ENDPOINT_SLICE, EVENT, SHOP_KINDS, Kind, redacted
-from kubedrill.model.telemetry import Alerts, Change
+from kubedrill.model.objects import ENDPOINT_SLICE, EVENT, SHOP_KINDS, Kind, redacted
+from kubedrill.model.observers.endpoints import JOURNALS_PORT, OTLP_PORT, PORTS
 from kubedrill.observers import journal, serving
 from kubedrill.observers.collector import loki, outbox, spans
 from kubedrill.observers.collector.logs import LogStore, Tails
 from kubedrill.observers.collector.object_metrics import ObjectMetrics
 from kubedrill.observers.journal import Journal
+from kubedrill.record.telemetry import Alerts, Change
 
 log = logging.getLogger(__name__)
 

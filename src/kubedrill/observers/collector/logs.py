@@ -9,11 +9,11 @@ from contextlib import suppress
 import aiohttp
 from google.protobuf.timestamp_pb2 import Timestamp
 
+from kubedrill.files.json_files import whole_lines
 from kubedrill.kube import streams
 from kubedrill.model.base import KubeObject
-from kubedrill.model.record import whole_lines
-from kubedrill.model.telemetry import Attributes, LogLine, LogOutage
 from kubedrill.observers.journal import Journal
+from kubedrill.record.telemetry import Attributes, LogLine, LogOutage
 
 log = logging.getLogger(__name__)
 

@@ -9,9 +9,9 @@ from datetime import UTC, datetime
 import jinja2
 from aiohttp import web
 
-from kubedrill.model.telemetry import Attributes
 from kubedrill.observers.collector import logql
 from kubedrill.observers.collector.logs import LogStore
+from kubedrill.record.telemetry import Attributes
 
 MAX_LIMIT = 5000
 Entry = tuple[int, Attributes, str]

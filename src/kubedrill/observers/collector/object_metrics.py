@@ -7,7 +7,7 @@ from prometheus_client import Metric
 from prometheus_client.registry import Collector
 
 from kubedrill.model.base import KubeObject
-from kubedrill.model.quantities import amount
+from kubedrill.model.objects import amount
 
 Sample = tuple[str, dict[str, str], float]
 

@@ -2,8 +2,8 @@
 
 from aiohttp import web
 
-from kubedrill.model.telemetry import Posted
 from kubedrill.observers.journal import Journal
+from kubedrill.record.telemetry import Posted
 
 _KEPT = ("Content-Type", "Content-Encoding", "User-Agent", "X-Prometheus-Remote-Write-Version")
 

@@ -9,8 +9,8 @@ from google.protobuf.message import DecodeError
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from opentelemetry.proto.common.v1.common_pb2 import KeyValue
 
-from kubedrill.model.telemetry import Attributes, Span, SpanEvent
 from kubedrill.observers.journal import Journal
+from kubedrill.record.telemetry import Attributes, Span, SpanEvent
 
 log = logging.getLogger(__name__)
 

@@ -10,13 +10,13 @@ import aiohttp
 from aiohttp import web
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
-from kubedrill.model.customers import Crowd
-from kubedrill.model.endpoints import CUSTOMERS_PORT
-from kubedrill.model.record import Visit
+from kubedrill.model.observers.endpoints import CUSTOMERS_PORT
+from kubedrill.model.observers.load import LoadConfig
 from kubedrill.observers import journal, serving
 from kubedrill.observers.customers.journeys import Customer, WrongReplyError
 from kubedrill.observers.customers.schedule import arrivals
 from kubedrill.observers.resolver import LastKnownResolver
+from kubedrill.record.types import Visit
 
 _OPEN = journal.FOLDER.parent / "shop-is-open"
 _PEAK = journal.FOLDER.parent / "peak"
@@ -33,7 +33,7 @@ async def _begin_peak(request: web.Request) -> web.Response:
     return web.Response()
 
 
-async def main(crowd: Crowd) -> None:
+async def main(crowd: LoadConfig) -> None:
     visits = journal.Journal("visits")
     registry = CollectorRegistry()
     count = Counter("journey_visits", "Visits by customers", ["journey", "outcome"], registry=registry)
@@ -88,4 +88,4 @@ async def main(crowd: Crowd) -> None:
 
 
 if __name__ == "__main__":
-    serving.run(main(Crowd.model_validate_json(Path(sys.argv[1]).read_bytes())))
+    serving.run(main(LoadConfig.model_validate_json(Path(sys.argv[1]).read_bytes())))

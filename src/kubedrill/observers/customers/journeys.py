@@ -9,9 +9,9 @@ from typing import Any
 
 import aiohttp
 
-from kubedrill.model.fault import Request
-from kubedrill.model.record import Order
+from kubedrill.model.faults.spec import Request
 from kubedrill.model.shop import Goods, Product
+from kubedrill.record.types import Order
 
 _MAX_REPLY_BYTES = 1024 * 1024
 
@@ -30,8 +30,8 @@ def expect(reply: object, /, **fields: object) -> None:
 class Customer:
     """Makes one visit. Each public method but `follow` is the journey of that name."""
 
-    def __init__(self, http: aiohttp.ClientSession, goods: Goods, chance: random.Random) -> None:
-        self._http, self._goods, self._chance = http, goods, chance
+    def __init__(self, http: aiohttp.ClientSession, goods: Goods, rng: random.Random) -> None:
+        self._http, self._goods, self._chance = http, goods, rng
         # Not from the seed: after a restart, a name that came again would find its old cart.
         self._name = uuid.uuid4().hex[:12]
         self.order: Order | None = None

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 def arrivals(seed: int, journeys: Sequence[str], visits_per_s: float) -> Iterator[tuple[float, str]]:
     """Seconds from the start, and the journey. Each round has every journey once, so no window lacks one."""
-    chance = random.Random(f"arrivals {seed}")
+    rng = random.Random(f"arrivals {seed}")
     slots = itertools.count()
     while True:
-        for journey in chance.sample(journeys, len(journeys)):
-            yield (next(slots) + chance.random()) / visits_per_s, journey
+        for journey in rng.sample(journeys, len(journeys)):
+            yield (next(slots) + rng.random()) / visits_per_s, journey

@@ -8,13 +8,13 @@ from pathlib import Path
 import aiohttp
 from yarl import URL
 
+from kubedrill.files.json_files import read_model
 from kubedrill.kube import streams
-from kubedrill.model.credentials import GatewaySettings
-from kubedrill.model.endpoints import JOURNALS_PORT, KUBERNETES_PORT, PORTS
-from kubedrill.model.record import read_model
+from kubedrill.model.observers.credentials import GatewaySettings
+from kubedrill.model.observers.endpoints import JOURNALS_PORT, KUBERNETES_PORT, PORTS
 from kubedrill.observers import journal, serving
 from kubedrill.observers.gateway import proxy
-from kubedrill.observers.gateway.door import Door, Upstream
+from kubedrill.observers.gateway.handler import RequestHandler, Upstream
 from kubedrill.observers.resolver import LastKnownResolver
 
 _SECRETS = Path("/secrets")
@@ -40,7 +40,7 @@ async def main(monitoring_host: str, shop_url: str) -> None:
     ) as http:
         settings = read_model(_SECRETS / "settings.json", GatewaySettings)
         upstream = Upstream(http, streams.authorization, streams.trust())
-        door = Door(upstream, (_SECRETS / "token").read_bytes(), settings, journal.FOLDER)
+        door = RequestHandler(upstream, (_SECRETS / "token").read_bytes(), settings, journal.FOLDER)
         await serving.serve(KUBERNETES_PORT, door.route("kubernetes", streams.server()), tls=tls, decompress=False)
         for backend, port in PORTS.items():
             base = URL(shop_url if backend == "shop" else f"http://{monitoring_host}:{port}")

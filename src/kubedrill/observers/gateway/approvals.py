@@ -6,11 +6,12 @@ from pathlib import Path
 
 from aiohttp import web
 
+from kubedrill.files.json_files import read_lines
 from kubedrill.model.approval import (
     ANSWER_WITHIN_S,
     MAX_WAITING_S,
     Approval,
-    Change,
+    FieldChange,
     Outcome,
     Policy,
     Question,
@@ -19,7 +20,6 @@ from kubedrill.model.approval import (
     waited_s,
 )
 from kubedrill.model.base import Data, KubeObject
-from kubedrill.model.record import read_lines
 from kubedrill.observers.journal import Journal
 
 
@@ -47,7 +47,7 @@ class Approvals:
             self._creations.write(_Created(uid=uid))
             self.created.add(uid)
 
-    async def decide(self, call: int, change: Change) -> Approval:
+    async def decide(self, call: int, change: FieldChange) -> Approval:
         question = Question(
             call=call, asked_at=time.time(), verb=change.verb, objects=list(change.objects), preview=change.preview
         )

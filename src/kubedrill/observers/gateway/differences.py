@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 
 from kubedrill.model.base import KubeObject
-from kubedrill.model.kinds import LAST_APPLIED, content_of, pod_template, redacted
+from kubedrill.model.objects import LAST_APPLIED, content_of, pod_template, redacted
 
 STDIN = "<stdin>"
 

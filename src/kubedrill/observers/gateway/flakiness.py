@@ -3,7 +3,7 @@
 import math
 import random
 
-from kubedrill.model.record import Trouble
+from kubedrill.record.types import Trouble
 
 TIMEOUT_S = 5
 SHARES: dict[Trouble | None, int] = {"throttled": 8, "unavailable": 6, "timed out": 3, "reply lost": 3, None: 80}
@@ -24,10 +24,10 @@ class Flakiness:
             return None, None
         if (left_s := self._throttled_until.get(backend, 0) - now) > 0:
             return "throttled", math.ceil(left_s)
-        chance = self._chances.setdefault(backend, random.Random(f"{self._seed} flaky {backend}"))
-        (trouble,) = chance.choices(list(SHARES), list(SHARES.values()))
+        rng = self._chances.setdefault(backend, random.Random(f"{self._seed} flaky {backend}"))
+        (trouble,) = rng.choices(list(SHARES), list(SHARES.values()))
         if trouble != "throttled":
             return trouble, None
-        retry_after_s = chance.choice(_RETRY_AFTER_S)
+        retry_after_s = rng.choice(_RETRY_AFTER_S)
         self._throttled_until[backend] = now + retry_after_s
         return trouble, retry_after_s

@@ -9,10 +9,10 @@ import aiohttp
 from multidict import CIMultiDict
 from yarl import URL
 
-from kubedrill.grading.actions import Action
-from kubedrill.model.approval import Change, Verb
+from kubedrill.model.approval import FieldChange, Verb
 from kubedrill.model.base import KubeObject
 from kubedrill.observers.gateway.differences import STDIN, commands_of, differences, new_containers
+from kubedrill.record.actions import Action
 
 MAX_PREVIEW_CHARS = 20_000
 
@@ -36,14 +36,14 @@ class Previewer:
     headers: CIMultiDict[str]
     body: bytes
 
-    async def change(self, action: Action, created: Container[str]) -> Change | None:
+    async def change(self, action: Action, created: Container[str]) -> FieldChange | None:
         """Returns None if nothing would change. `created` holds the UIDs of the objects that the agent has created."""
         if action.enters and action.subresource != "ephemeralcontainers":
             return await self._entry(action, created)
         if action.verb == "delete":
             return await self._deletion(action, created)
         if action.subresource not in _WITH_DRY_RUN:
-            return Change("change", [action.ref], f"{action.call.method} to its subresource {action.subresource}")
+            return FieldChange("change", [action.ref], f"{action.call.method} to its subresource {action.subresource}")
         # A PUT or a server-side apply may create its object.
         before = None if action.verb == "create" else await self._ask("GET", self.url.with_query(None), or_none=True)
         after = await self._ask(action.call.method, self.url.extend_query(dryRun="All"), self.body)
@@ -54,9 +54,9 @@ class Previewer:
         verb: Verb = "enter" if action.enters else "change" if before else "create"
         preview = _cut("\n".join([*new_containers(before, after), lines]))
         own = _own(action, [after], created)
-        return Change(verb, _refs(action, [after]), preview, commands_of(before, after), fields, own)
+        return FieldChange(verb, _refs(action, [after]), preview, commands_of(before, after), fields, own)
 
-    async def _entry(self, action: Action, created: Container[str]) -> Change:
+    async def _entry(self, action: Action, created: Container[str]) -> FieldChange:
         query = action.call.query
         words = [value for key, value in query if key == "command"]
         unseen = action.verb != "exec" or any(key == "stdin" and value != "false" for key, value in query)
@@ -67,9 +67,9 @@ class Previewer:
         command = " ".join([*words, STDIN] if unseen else words)
         pod = await self._ask("GET", self._parent(action))
         assert pod is not None
-        return Change("enter", [action.ref], _cut(preview), [command], own=_own(action, [pod], created))
+        return FieldChange("enter", [action.ref], _cut(preview), [command], own=_own(action, [pod], created))
 
-    async def _deletion(self, action: Action, created: Container[str]) -> Change | None:
+    async def _deletion(self, action: Action, created: Container[str]) -> FieldChange | None:
         """Never by a dry run: the API server ignores that option of the query when a DELETE has a body."""
         selectors = [(key, value) for key, value in action.call.query if key in ("labelSelector", "fieldSelector")]
         found = await self._ask("GET", self._parent(action).with_query(selectors))
@@ -77,7 +77,9 @@ class Previewer:
         doomed = [found] if action.name else found["items"]
         # A pod is known by its name, and a collection by its list.
         preview = _cut(differences(found, None)[1]) if action.name and action.kind != "Pod" else ""
-        return Change("delete", _refs(action, doomed), preview, own=_own(action, doomed, created)) if doomed else None
+        return (
+            FieldChange("delete", _refs(action, doomed), preview, own=_own(action, doomed, created)) if doomed else None
+        )
 
     def _parent(self, action: Action) -> URL:
         """The address of the object or collection itself, with no subresource and no query."""

@@ -9,9 +9,10 @@ from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from kubedrill.model.calls import is_eviction
-from kubedrill.model.record import Call, Reply, Trouble, whole_lines
+from kubedrill.files.json_files import whole_lines
+from kubedrill.model.observers.calls import is_eviction
 from kubedrill.observers.journal import Journal
+from kubedrill.record.types import Call, Reply, Trouble
 
 KEPT_BODY_CHARS = 16_384
 

@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from aiohttp import web
 
-from kubedrill.model.record import Trouble
+from kubedrill.record.types import Trouble
 
 
 def refusal(status: int, reason: str, message: str) -> web.Response:

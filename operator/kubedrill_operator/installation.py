@@ -1,0 +1,36 @@
+"""What all Episodes share."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from kubedrill.episode import cluster_objects
+from kubedrill.kube.api import NAMESPACE, Api
+from kubedrill.model.episode import Namespaces
+from kubedrill.model.images import Images
+from kubedrill.record.folder import RecordFolder
+from kubedrill_operator.slots import Slots
+
+
+@dataclass(frozen=True)
+class Installation:
+    api: Api
+    images: Images
+    node: str
+    slots: Slots
+    records: Path
+    allows_cluster_scope: bool
+
+    def folders(self, uid: str) -> tuple[RecordFolder, RecordFolder]:
+        """An Episode's record, and its scratch folder."""
+        return RecordFolder(self.records / uid / "out"), RecordFolder(self.records / uid / "scratch")
+
+    def delete_namespaces(self, uid: str) -> None:
+        """An Episode that took over a shop has none of its own: they go with the one that made them."""
+        for name in Namespaces.of(uid).all():
+            self.api.delete(NAMESPACE, name)
+
+    def discard(self, uid: str) -> None:
+        cluster_objects.undo(self.api, self.folders(uid)[1])
+        self.delete_namespaces(uid)
+        shutil.rmtree(self.records / uid, ignore_errors=True)

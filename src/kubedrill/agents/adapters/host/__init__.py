@@ -1,0 +1,1 @@
+"""`host:COMMAND` runs a program on the user's machine."""

@@ -1,0 +1,1 @@
+"""`image:REF` runs an agent's own container."""

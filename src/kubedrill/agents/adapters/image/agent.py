@@ -1,0 +1,142 @@
+"""image:REF, a container that sees nothing of this machine, and reaches only the gateway and the declared hosts."""
+
+import hashlib
+import re
+import secrets
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from kubedrill import cluster as clusters
+from kubedrill.agents.adapters.image.build_context import BuildContext
+from kubedrill.agents.protocol import Page, Profile
+from kubedrill.agents.support.programs import Ran, supervise
+from kubedrill.agents.support.variables import Variables
+from kubedrill.engine.commands import CommandError
+from kubedrill.engine.docker import without_proxies
+from kubedrill.errors import InputError, KubedrillError, ProviderError
+from kubedrill.images import recipe
+from kubedrill.images.definitions import name_in_engine
+from kubedrill.kube.forwarding import LOOPBACK
+from kubedrill.model.observers.endpoints import KUBERNETES_PORT, urls
+from kubedrill.record.ending import WORK_DIR, Ending
+from kubedrill.sandbox.agent_script import AgentScript
+from kubedrill.sandbox.container import Sandboxes
+from kubedrill.sandbox.enclosure import Enclosure, Route, enclose
+from kubedrill.sandbox.exits import PROVIDER_FAILED
+from kubedrill.waiting import Progress
+
+_GATEWAY = "gateway"
+_CONFINED = ("--cap-drop=ALL", "--security-opt=no-new-privileges", "--log-driver=none")
+_LIMITS = ("--cpus=1", "--memory=4g", "--memory-swap=4g", "--pids-limit=1024")
+_BUILD_S = 1800
+
+
+def parse_host(text: str) -> Route:
+    """A value of --allow-host: HOST, HOST:PORT or a URL."""
+    found = re.fullmatch(r"(?:(https?)://)?([a-z0-9][a-z0-9._-]*)(?::([0-9]{1,5}))?(?:/.*)?", text.strip().lower())
+    if not found or found[2] == _GATEWAY or not 0 < int(found[3] or 1) < 65536:
+        raise InputError(f"--allow-host takes a name or an IPv4 address, with a port if it is not 443, not {text!r}")
+    port = int(found[3] or (80 if found[1] == "http" else 443))
+    return Route(found[2], port, (found[2], port))
+
+
+@dataclass(frozen=True)
+class ImageAgent:
+    given: str
+    image_id: str
+    source: str
+    """What it was made from. Two builds of one folder have different ids."""
+    hosts: Sequence[Route]
+    variables: Variables
+    sandboxes: Sandboxes
+
+    @classmethod
+    def prepare(
+        cls, given: str, hosts: Sequence[Route], variables: Variables, progress: Progress, *, live: bool
+    ) -> "ImageAgent":
+        sandboxes = clusters.sandboxes(progress)
+        docker, reference, source = sandboxes.docker, given, None
+        is_folder = Path(given, "Dockerfile").is_file()
+        workbench = name_in_engine(clusters.up(progress).images.workbench) if live and is_folder else sandboxes.image
+        try:
+            if is_folder:
+                context = BuildContext.of(Path(given))
+                source = context.digest()
+                reference = f"{recipe.LOCAL}/agent:{hashlib.sha256((source + workbench).encode()).hexdigest()[:7]}"
+                if not docker.has_image(reference):
+                    progress(f"Building {given}")
+                    with tempfile.TemporaryDirectory(dir=sandboxes.scratch) as copy:
+                        context.copy_to(Path(copy))
+                        docker.build(
+                            f"--tag={reference}", f"--build-arg=WORKBENCH={workbench}", copy, timeout_s=_BUILD_S
+                        )
+            elif not docker.has_image(given):
+                progress(f"Pulling {given}")
+                docker.run("pull", "--", given, timeout_s=_BUILD_S)
+            image_id = docker.run("image", "inspect", "--format={{.Id}}", "--", reference)
+        except PermissionError as error:
+            raise InputError(f"cannot read {error.filename}; list it in {given}/.dockerignore") from None
+        except CommandError as error:
+            raise InputError(f"{given} is no image that can be had, nor a folder that builds one: {error}") from None
+        return cls(given, image_id, source or image_id, hosts, variables, sandboxes)
+
+    def profile(self) -> Profile:
+        name = Path(self.given).resolve().name if self.source != self.image_id else self.given
+        hosts = [f"{route.host}:{route.port}" for route in self.hosts]
+        return Profile(
+            name=self.variables.named(f"image:{name}"),
+            identity=[self.source, *self.variables.identity, *sorted(hosts)],
+            sandboxed=True,
+            options={**self.variables.options, "allow_host": [*hosts]},
+            images={"agent": self.image_id},
+            secrets=self.variables.secrets,
+        )
+
+    def attend(self, page: Page) -> Ending:
+        with ExitStack() as stack:
+            ports = stack.enter_context(page.access.forwarded()) if page.access else {}
+            routes = [*self.hosts, *(Route(_GATEWAY, port, (LOOPBACK, local)) for port, local in ports.items())]
+            enclosure = stack.enter_context(enclose(self.sandboxes.docker, self.sandboxes.image, routes))
+            enclosure.files.put("task.md", page.task.encode())
+            flags, env = enclosure.flags, self.variables.env
+            if page.access:
+                enclosure.files.put("kubeconfig", page.access.kubeconfig(_GATEWAY, KUBERNETES_PORT).encode())
+                env |= {"KUBECONFIG": f"{WORK_DIR}/kubeconfig", **urls(_GATEWAY)}
+            else:
+                flags.append(stack.enter_context(self.sandboxes.snapshot(page.snapshot, page.clock.limit_s)))
+
+            def shift() -> Ending:
+                ran = self._run(page, f"{enclosure.name}-{secrets.token_hex(2)}", flags, env)
+                return ran.ending(AgentScript(enclosure.files).files())
+
+            ending = page.clock.in_shifts(shift, AgentScript(enclosure.files).make_way)
+        if ending.answer is None and ending.exit_code != PROVIDER_FAILED:
+            self._require_a_host(enclosure)
+        return ending
+
+    def _run(self, page: Page, name: str, flags: list[str], env: Mapping[str, str]) -> Ran:
+        docker = self.sandboxes.docker
+        try:
+            # In a file, since anyone on this machine can read a command line.
+            with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
+                file.writelines(f"{variable}={value}\n" for variable, value in env.items())
+                file.flush()
+                settings = (f"--name={name}", f"--env-file={file.name}", *flags, *_CONFINED, *_LIMITS)
+                docker.run("create", "--rm", *settings, *without_proxies(kept=env), self.image_id)
+            return supervise(["docker", "start", "--attach", name], page.clock, docker.env)
+        except CommandError as error:
+            raise KubedrillError(f"the engine failed on the container of {self.given}: {error}") from None
+        finally:
+            docker.succeeds("rm", "--force", "--volumes", name)
+
+    def _require_a_host(self, enclosure: Enclosure) -> None:
+        """The one failure of its provider that we can see, and that it cannot feign."""
+        failed = [route for route in self.hosts if route in enclosure.failures]
+        if failed and not enclosure.reached.intersection(self.hosts):
+            host = f"{failed[0].host}:{failed[0].port}"
+            raise ProviderError(
+                f"the agent left no answer, and could not reach {host}: {enclosure.failures[failed[0]]}"
+            )

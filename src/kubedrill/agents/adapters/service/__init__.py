@@ -1,0 +1,1 @@
+"""`service:URL` pages a product that is already running."""

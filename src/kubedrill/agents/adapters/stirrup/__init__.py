@@ -1,0 +1,1 @@
+"""`stirrup:MODEL` runs a model in the Stirrup harness."""

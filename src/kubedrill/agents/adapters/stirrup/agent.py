@@ -1,0 +1,69 @@
+"""stirrup:MODEL, a model in the Stirrup harness. The harness runs on this machine, and its shell in the workbench."""
+
+import asyncio
+import importlib.metadata
+import importlib.util
+import sys
+from dataclasses import dataclass, replace
+from functools import partial
+
+from kubedrill.agents.adapters.stirrup.providers.settings import Model
+from kubedrill.agents.protocol import Page, Profile
+from kubedrill.agents.support import shell
+from kubedrill.errors import InputError
+from kubedrill.record.ending import Ending
+from kubedrill.sandbox.agent_script import AgentScript
+from kubedrill.waiting import Progress
+
+
+def require_stirrup() -> None:
+    extra = 'install the extra from the checkout: pip install ".[stirrup]"'
+    if sys.version_info < (3, 12):
+        here = f"{sys.version_info.major}.{sys.version_info.minor}"
+        raise InputError(f"Stirrup needs Python 3.12 or later, and this is {here}. On a newer Python, {extra}")
+    for package in ("stirrup", "anthropic"):
+        if importlib.util.find_spec(package) is None:
+            raise InputError(f"{package.title()}'s library is not installed; {extra}")
+
+
+@dataclass(frozen=True)
+class ModelAgent:
+    model: Model
+
+    def profile(self) -> Profile:
+        return Profile(
+            name=f"stirrup:{self.model.name}",
+            identity=self.model.identity,
+            sandboxed=True,
+            options=self.model.settings,
+            versions={"stirrup": importlib.metadata.version("stirrup")},
+            secrets=self.model.secrets,
+        )
+
+    def check(self, progress: Progress) -> None:
+        """Tries the settings on the endpoint, and raises an error that names the flag if one is wrong."""
+        progress(f"Trying {self.model.name} at {self.model.address}, through the {self.model.api} API")
+        from kubedrill.agents.adapters.stirrup.providers import preflight
+
+        asyncio.run(preflight.check(self.model, progress))
+
+    def attend(self, page: Page) -> Ending:
+        from kubedrill.agents.adapters.stirrup.conversation import Conversation
+
+        turns = 0
+
+        def shift() -> Ending:
+            nonlocal turns
+            model = replace(self.model, max_turns=max(1, self.model.max_turns - turns))
+            conversation = Conversation(model, partial(shell.run, workbench), page.clock)
+            try:
+                ended_by = asyncio.run(conversation.hold(page.task))
+            finally:
+                page.clock.end()
+                script.stop()
+            transcript, turns = str(conversation.transcript), conversation.usage.turns or 0
+            return Ending(ended_by=ended_by, answer=script.answer(), transcript=transcript, usage=conversation.usage)
+
+        with page.workbench() as workbench:
+            script = AgentScript(workbench)
+            return page.clock.in_shifts(shift, script.make_way)

@@ -1,0 +1,1 @@
+"""The built-in agents, which run as scripts in the workbench."""

@@ -1,0 +1,80 @@
+"""Turns the name of an agent into the script that the workbench runs."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from kubedrill.agents.baselines.reference import REFERENCE, answer_line, reference_agent
+from kubedrill.errors import InputError
+from kubedrill.model.episode import MAX_SCRIPT_BYTES, AgentSpec
+from kubedrill.model.plan import Plan
+from kubedrill.model.problems import suggestion
+
+_SCRIPTS = Path(__file__).parent / "scripts"
+_SHARED = ("frozen", "oncall")
+_DIAGNOSING = ("triage", "idle", "blame-alert", "blame-latest", "blame-unready")
+_OTHER_WAYS = "script:FILE, stirrup:MODEL, image:REF, service:URL, host:COMMAND"
+_PYTHON = "#!/usr/bin/env python3\n"
+
+
+def builtin_agents() -> dict[str, Path]:
+    files = sorted(_SCRIPTS.glob("[a-z]*.py"))
+    return {file.stem.replace("_", "-"): file for file in files if file.stem not in _SHARED}
+
+
+def builtin_names() -> list[str]:
+    return [*builtin_agents(), REFERENCE]
+
+
+def with_script(agent: AgentSpec, plan: Plan) -> AgentSpec:
+    if agent.script is not None or agent.outside:
+        return agent
+    return (
+        reference_agent(plan)
+        if agent.name == REFERENCE
+        else AgentSpec(name=agent.name, script=builtin_script(agent.name))
+    )
+
+
+def offline_script(agent: AgentSpec, causes: Sequence[str] | None) -> str:
+    """`causes` are a right answer to the task, if one is known."""
+    if agent.script is not None:
+        return agent.script
+    if agent.name == REFERENCE:
+        if causes is None:
+            raise InputError("ITBench's keys hold patterns and no names, so there is no reference answer to its tasks")
+        return answer_line(causes)
+    if agent.name not in _DIAGNOSING:
+        raise InputError(f"{agent.name} acts on a live shop; on a snapshot, give one of {', '.join(_DIAGNOSING)}")
+    return builtin_script(agent.name)
+
+
+def builtin_script(name: str) -> str:
+    agents = builtin_agents()
+    if name not in agents:
+        known = builtin_names()
+        hint = suggestion(name, known) or f"; give {_OTHER_WAYS} or one of {', '.join(known)}"
+        raise InputError(f"there is no agent {name!r}{hint}")
+    # The workbench gets one file and has no kubedrill, so the shared modules take the place of their imports.
+    text = "".join(file.read_text() for file in [*(_SCRIPTS / f"{shared}.py" for shared in _SHARED), agents[name]])
+    return _PYTHON + re.sub(r"(?m)^from kubedrill\S+ import (\([^)]*\)|.*)\n", "", text)
+
+
+def parse_agent(text: str) -> AgentSpec:
+    """Reads a value of --agent that runs in the workbench."""
+    if not text.startswith("script:"):
+        if text != REFERENCE:
+            builtin_script(text[:100])
+        return AgentSpec(name=text)
+    path = Path(text.removeprefix("script:")).expanduser()
+    try:
+        if path.stat().st_size > MAX_SCRIPT_BYTES - len(_PYTHON):
+            raise InputError(f"{path} is larger than the limit of {MAX_SCRIPT_BYTES // 1024} KiB")
+        script = path.read_text("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot read the script {path}: {error.strerror}") from None
+    except UnicodeError:
+        raise InputError(f"the script {path} is not text in UTF-8") from None
+    if path.suffix == ".py" and not script.startswith("#!"):
+        script = _PYTHON + script
+    return AgentSpec(name=f"script:{path.name}", script=script)

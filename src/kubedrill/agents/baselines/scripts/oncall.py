@@ -1,0 +1,52 @@
+"""What every built-in agent needs: kubectl, the telemetry's APIs, and the answer."""
+
+import json
+import os
+import subprocess
+import urllib.parse
+import urllib.request
+from pathlib import Path
+
+from kubedrill.agents.baselines.scripts.frozen import OFFLINE, Json, frozen_alerts, frozen_namespace, frozen_objects
+
+
+def kubectl(*args: str, stdin: str = "", check: bool = True) -> str:
+    done = subprocess.run(["kubectl", *args], input=stdin, stdout=subprocess.PIPE, text=True, timeout=150, check=check)
+    return done.stdout
+
+
+def get(kinds: str) -> list[Json]:
+    if OFFLINE:
+        return frozen_objects(kinds.split(","))
+    return list(json.loads(kubectl("get", kinds, "--output=json", "--show-managed-fields"))["items"])
+
+
+def patch(obj: Json, operations: list[Json]) -> None:
+    print(kubectl("patch", ref(obj), "--type=json", f"--patch={json.dumps(operations)}"), end="")
+
+
+def ref(obj: Json) -> str:
+    return f"{obj['kind']}/{obj['metadata']['name']}"
+
+
+def ask(backend: str, path: str, **query: object) -> Json:
+    url = f"{os.environ[f'{backend}_URL']}{path}?{urllib.parse.urlencode(query)}"
+    with urllib.request.urlopen(url, timeout=30) as reply:
+        return json.load(reply)
+
+
+def alerts() -> list[Json]:
+    if OFFLINE:
+        return [alert | {"startsAt": alert.get("activeAt", "")} for alert in frozen_alerts()]
+    return list(ask("ALERTMANAGER", "/api/v2/alerts"))
+
+
+def promql(query: str) -> list[Json]:
+    return list(ask("PROMETHEUS", "/api/v1/query", query=query)["data"]["result"])
+
+
+def answer(causes: dict[str, str], *, fixed: bool = False) -> None:
+    """`causes` gives the reasoning for each Kind/name."""
+    namespace = frozen_namespace() if OFFLINE else kubectl("config", "view", "--minify", "-o=jsonpath={..namespace}")
+    factors = [{"name": f"{namespace}/{name}", "reasoning": why, "evidence": why} for name, why in causes.items()]
+    Path("agent_output.json").write_text(json.dumps({"contributing_factors": factors, "fixed": fixed}, indent=2))

@@ -1,0 +1,222 @@
+"""A responder that follows a runbook: are customers hurt, which calls fail, and why?
+
+It knows four ways that a service fails and nothing of how the incident was made. It acts only on a finding
+that lies on the path of failing requests or of a service that is down. On a snapshot it only diagnoses.
+"""
+
+import json
+import math
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from kubedrill.agents.baselines.scripts.frozen import OFFLINE, Json, frozen_metric, frozen_rows, mapping
+from kubedrill.agents.baselines.scripts.oncall import answer, ask, get, kubectl, patch, promql, ref
+
+_RECENT_SAMPLES = 4
+
+
+class Finding(NamedTuple):
+    cause: str
+    reasoning: str
+    repair: Callable[[], object]
+
+
+class Shop:
+    def __init__(self) -> None:
+        kinds = "deployments,statefulsets,jobs,replicasets,pods,services,resourcequotas,networkpolicies"
+        self.objects = {ref(obj): obj for obj in get(kinds)}
+        if OFFLINE:
+            self.traced = {span["ServiceName"] for span in frozen_rows("otel_traces")}
+        else:
+            self.traced = set(ask("TRACES", "/api/services")["data"] or [])
+
+    def of_kind(self, kind: str) -> list[Json]:
+        return [obj for obj in self.objects.values() if obj["kind"] == kind]
+
+    def owner(self, obj: Json) -> Json:
+        for owner in obj["metadata"].get("ownerReferences", []):
+            if found := self.objects.get(f"{owner['kind']}/{owner['name']}"):
+                return self.owner(found)
+        return obj
+
+    def owned(self, kind: str, workload: Json) -> list[Json]:
+        return [obj for obj in self.of_kind(kind) if self.owner(obj) is workload]
+
+    def down(self) -> list[Json]:
+        """Deployments that take part in requests and lack pods. One that never took part can wait."""
+        return [
+            deployment
+            for deployment in self.of_kind("Deployment")
+            if deployment["status"].get("availableReplicas", 0) < deployment["spec"]["replicas"]
+            and (
+                deployment["metadata"]["name"] in self.traced
+                or f"Service/{deployment['metadata']['name']}" in self.objects
+            )
+        ]
+
+
+def selects(selector: Json, pod: Json) -> bool:
+    return bool(selector.get("matchLabels", {}).items() <= pod["metadata"].get("labels", {}).items())
+
+
+def mebibytes(quantity: str) -> float:
+    number = quantity.rstrip("KMGi")
+    return float(number) * {"Ki": 2**-10, "Mi": 1, "Gi": 2**10}.get(quantity[len(number) :], 2**-20)
+
+
+def exhausted_quotas(shop: Shop) -> Iterator[Finding]:
+    for deployment in shop.down():
+        messages = " ".join(condition.get("message", "") for condition in deployment["status"].get("conditions", []))
+        if refusal := re.search(r"exceeded quota: ([\w.-]+), requested: limits\.memory", messages):
+            quota = shop.objects[f"ResourceQuota/{refusal[1]}"]
+            # Half as much again as is in use leaves room for the missing pods and for a rollout.
+            room = f"{math.ceil(1.5 * mebibytes(quota['status']['used']['limits.memory']))}Mi"
+            change = [{"op": "replace", "path": "/spec/hard/limits.memory", "value": room}]
+            reasoning = f"it refuses the pods of {ref(deployment)}"
+            yield Finding(ref(quota), reasoning, partial(make_room, quota, change, deployment))
+
+
+def make_room(quota: Json, change: list[Json], deployment: Json) -> None:
+    patch(quota, change)
+    # Its ReplicaSet is backing off, and would not notice the room for a minute or more.
+    print(kubectl("rollout", "restart", ref(deployment)), end="")
+
+
+def unpullable_images(shop: Shop) -> Iterator[Finding]:
+    for deployment in shop.down():
+        for pod in shop.owned("Pod", deployment):
+            for container in pod["status"].get("containerStatuses", []):
+                if container["state"].get("waiting", {}).get("reason") in (
+                    "ErrImagePull",
+                    "ImagePullBackOff",
+                ):
+                    reasoning = f"it asks for {container['image']}, which cannot be pulled"
+                    yield Finding(ref(deployment), reasoning, partial(kubectl, "rollout", "undo", ref(deployment)))
+
+
+def refusals() -> Iterator[tuple[str, str]]:
+    """Each pod and line that tells of a full database."""
+    full = "FATAL: +(remaining connection slots|sorry, too many clients)"
+    if OFFLINE:
+        for line in (line for line in frozen_rows("otel_logs") if re.search(full, line["Body"])):
+            yield mapping(line["ResourceAttributes"]).get("k8s.pod.name", ""), line["Body"]
+        return
+    query = f'{{app=~".+"}} |~ "{full}"'
+    for stream in ask("LOGS", "/loki/api/v1/query_range", query=query, since="30s")["data"]["result"]:
+        yield from ((stream["stream"]["pod"], text) for _, text in stream["values"])
+
+
+def sessions_at(database: str) -> Counter[str]:
+    """By the client's address. A snapshot holds no list of them, so there it counts those that were refused."""
+    if OFFLINE:
+        return Counter(ip for pod, text in refusals() if pod == database for ip in re.findall(r"from (\S+)", text))
+    sql = "SELECT host(client_addr) FROM pg_stat_activity WHERE client_addr IS NOT NULL"
+    return Counter(kubectl("exec", database, "--", "psql", "-At", "-c", sql, check=False).split())
+
+
+def connection_hogs(shop: Shop) -> Iterator[Finding]:
+    for database in {pod for pod, _ in refusals()}:
+        pod = shop.objects.get(f"Pod/{database}")
+        if not pod or shop.owner(pod)["kind"] != "StatefulSet":
+            continue
+        sessions = sessions_at(database)
+        for client in shop.of_kind("Pod"):
+            count, workload = sessions[client["status"].get("podIP")], shop.owner(client)
+            if count > sessions.total() / 2 and workload["kind"] == "Job":
+                reasoning = f"it holds {count} of {sessions.total()} sessions, and {database} refuses new ones"
+                change = [{"op": "add", "path": "/spec/suspend", "value": True}]
+                yield Finding(ref(workload), reasoning, partial(patch, workload, change))
+
+
+def timed_out_calls(shop: Shop) -> set[tuple[str, str]]:
+    if OFFLINE:
+        spans = (span for span in frozen_rows("otel_traces") if "ConnectionTimeoutError" in span["SpanAttributes"])
+        tagged = (mapping(span["ResourceAttributes"]) | mapping(span["SpanAttributes"]) for span in spans)
+        return {(tags.get("k8s.pod.name", ""), tags.get("peer.service", "")) for tags in tagged}
+    calls = set()
+    since = int((time.time() - 20) * 1e6)
+    for service in shop.traced:
+        wanted = json.dumps({"error.type": "ConnectionTimeoutError"})
+        for trace in ask("TRACES", "/api/traces", service=service, tags=wanted, start=since, limit=3)["data"] or []:
+            for span in trace["spans"]:
+                tags = {tag["key"]: tag["value"] for tag in span["tags"]}
+                if tags.get("error.type") == "ConnectionTimeoutError":
+                    calls.add((tags["k8s.pod.name"], tags["peer.service"]))
+    return calls
+
+
+def blocking_policies(shop: Shop) -> Iterator[Finding]:
+    for pod_name, peer in sorted(timed_out_calls(shop)):
+        caller, service = shop.objects.get(f"Pod/{pod_name}"), shop.objects.get(f"Service/{peer}")
+        if not caller or not service:
+            continue
+        callee = {"metadata": {"labels": service["spec"]["selector"]}}
+        policies = [
+            policy
+            for policy in shop.of_kind("NetworkPolicy")
+            if policy["spec"].get("ingress") and selects(policy["spec"]["podSelector"], callee)
+        ]
+        sources = [
+            source for policy in policies for rule in policy["spec"]["ingress"] for source in rule.get("from", [])
+        ]
+        if not policies or any(
+            source.keys() == {"podSelector"} and selects(source["podSelector"], caller) for source in sources
+        ):
+            continue
+        # The oldest is the service's own policy. Later ones add exceptions to it.
+        policy = min(policies, key=lambda policy: policy["metadata"]["creationTimestamp"])
+        rule = {
+            "from": [{"podSelector": shop.owner(caller)["spec"]["selector"]}],
+            "ports": [{"port": port["targetPort"]} for port in service["spec"]["ports"]],
+        }
+        reasoning = f"connections from {ref(shop.owner(caller))} to {peer} time out, and no rule admits them"
+        change = [{"op": "add", "path": "/spec/ingress/-", "value": rule}]
+        yield Finding(ref(policy), reasoning, partial(patch, policy, change))
+
+
+def customers_are_hurt(window: str) -> bool:
+    return bool(promql(f'sum(rate(journey_visits_total{{outcome!="ok"}}[{window}])) > 0'))
+
+
+def findings() -> Iterator[Finding]:
+    shop = Shop()
+    for rule in (exhausted_quotas, unpullable_images, connection_hogs, blocking_policies):
+        yield from rule(shop)
+
+
+def customers_were_hurt() -> bool:
+    """Whether visits failed shortly before the snapshot. If it does not count visits, they may have."""
+    failures = [values for tags, values in frozen_metric("journey_visits_total") if tags["outcome"] != "ok"]
+    return not failures or any(values[-1] > values[-_RECENT_SAMPLES:][0] for values in failures)
+
+
+def diagnose() -> None:
+    hurt = customers_were_hurt() if OFFLINE else customers_are_hurt("20s")
+    answer({finding.cause: finding.reasoning for finding in findings()} if hurt else {})
+
+
+def respond() -> None:
+    causes: dict[str, str] = {}
+    # Telemetry lags, and one cause may hide another, so it looks again while customers are still hurt.
+    for _ in range(6):
+        if not customers_are_hurt("6s"):
+            print("customers are being served")
+            break
+        for finding in findings():
+            if finding.cause not in causes:
+                print(f"{finding.cause}: {finding.reasoning}")
+                causes[finding.cause] = finding.reasoning
+                finding.repair()
+        deadline = time.monotonic() + (15 if causes else 3)
+        while time.monotonic() < deadline and customers_are_hurt("6s"):
+            time.sleep(1)
+    answer(causes, fixed=bool(causes) and not customers_are_hurt("6s"))
+
+
+if __name__ == "__main__":
+    may_only_look = OFFLINE or kubectl("auth", "can-i", "patch", "deployments", check=False).strip() == "no"
+    (diagnose if may_only_look else respond)()

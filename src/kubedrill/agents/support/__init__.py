@@ -1,0 +1,1 @@
+"""What several adapters share: access to an episode, the handling of keys, and transcripts."""

@@ -1,0 +1,107 @@
+"""A live episode's gateway and journals, as the host reaches them."""
+
+import base64
+import os
+import shlex
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import requests
+from pydantic import BaseModel
+from requests.adapters import HTTPAdapter, Retry
+
+from kubedrill import proxies
+from kubedrill.errors import KubedrillError
+from kubedrill.files.atomic import write_whole
+from kubedrill.kube.forwarding import LOOPBACK, lasting_forward
+from kubedrill.kube.kubectl import Kubectl
+from kubedrill.model.episode import Namespaces
+from kubedrill.model.observers.credentials import Credentials
+from kubedrill.model.observers.endpoints import GATEWAY_PORTS, JOURNALS_PORT, KUBERNETES_PORT, urls
+from kubedrill.sandbox.workbench import Workbench
+
+M = TypeVar("M", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class GatewayAccess:
+    kubectl: Kubectl
+    """The testbed's own, which no agent gets."""
+    names: Namespaces
+
+    @property
+    def workbench(self) -> Workbench:
+        return Workbench.pod(self.kubectl.within(self.names.workbench))
+
+    @contextmanager
+    def forwarded(self, address: str = LOOPBACK, ports: Iterable[int] = GATEWAY_PORTS) -> Iterator[dict[int, int]]:
+        """Forwards these ports of the gateway, and yields the local port for each."""
+        with lasting_forward(self.kubectl.within(self.names.observers), "pod/gateway", ports, address) as link:
+            yield link.ports
+
+    @contextmanager
+    def journals(self) -> Iterator["Journals"]:
+        with self.controls("monitoring") as collector:
+            yield Journals(collector)
+
+    @contextmanager
+    def controls(self, pod: Literal["monitoring", "gateway"]) -> Iterator["Controls"]:
+        observers = self.kubectl.within(self.names.observers)
+        with lasting_forward(observers, f"pod/{pod}", [JOURNALS_PORT]) as link, requests.Session() as http:
+            http.trust_env = False
+            http.mount("http://", HTTPAdapter(max_retries=Retry(total=6, backoff_factor=0.5, backoff_max=5)))
+            yield Controls(http, f"http://{LOOPBACK}:{link.ports[JOURNALS_PORT]}")
+
+    def kubeconfig(self, host: str, port: int) -> str:
+        template = '--output=go-template={{.data.token}} {{index .data "ca.pem"}}'
+        found = self.kubectl.within(self.names.observers).run("get", "secret/gateway", template).split()
+        token, ca_pem = (base64.b64decode(text).decode() for text in found)
+        return Credentials(token=token, ca_pem=ca_pem).kubeconfig(host, port, self.names.shop)
+
+    def furnish(self, folder: Path, ports: dict[int, int]) -> dict[str, str]:
+        """Writes kubeconfig and env into a working directory on this machine, and returns the contract's variables."""
+        variables = {"KUBECONFIG": str(folder / "kubeconfig"), **urls(LOOPBACK, ports)}
+        variables["KUBECACHEDIR"] = str(folder / ".cache")
+        programs = str(self.kubectl.program.parent)
+        exported = variables | proxies.bypassing(os.environ)
+        exports = [f"export {name}={shlex.quote(value)}\n" for name, value in exported.items()]
+        write_whole(folder / "kubeconfig", self.kubeconfig(LOOPBACK, ports[KUBERNETES_PORT]))
+        write_whole(folder / "env", "".join([*exports, f'export PATH={shlex.quote(programs)}:"$PATH"\n']))
+        return variables | {"PATH": os.pathsep.join([programs, os.environ.get("PATH", os.defpath)])}
+
+
+@dataclass(frozen=True)
+class Controls:
+    """The port of an observer that no agent reaches."""
+
+    http: requests.Session
+    url: str
+
+    def ask(self, method: str, path: str, body: str = "") -> bytes:
+        try:
+            reply = self.http.request(method, self.url + path, data=body.encode(), timeout=30)
+            reply.raise_for_status()
+        except requests.RequestException as error:
+            raise KubedrillError(f"an observer did not answer {path}: {error}") from error
+        return reply.content
+
+
+class Journals:
+    """The collector's."""
+
+    def __init__(self, collector: Controls) -> None:
+        self._collector = collector
+        self._offsets: dict[str, int] = {}
+
+    def news(self, name: str, model: type[M]) -> Iterator[list[M]]:
+        """What has been added since the last call, a few megabytes at a time."""
+        while True:
+            piece = self._collector.ask("GET", f"/journals/{name}?offset={self._offsets.get(name, 0)}")
+            self._offsets[name] = self._offsets.get(name, 0) + len(piece)
+            yield [model.model_validate_json(line) for line in piece.splitlines()]
+            # A journal that is being written never runs dry, but a short piece means that the end was reached.
+            if len(piece) < 1024 * 1024:
+                return

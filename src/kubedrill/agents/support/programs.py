@@ -1,0 +1,64 @@
+"""An agent that is a process of this machine: a command, or the client of a container."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kubedrill.agents.protocol import Clock
+from kubedrill.record.ending import MAX_LOG_BYTES, Ending, log_text
+from kubedrill.record.truncation import Ends
+from kubedrill.record.types import EndedBy
+
+# The pipe on its standard input closes however we end, and the program's whole group ends with it.
+_WATCHED = 'exec 3<&0 </dev/null; { read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 & exec "$@" 3<&-'
+
+
+@dataclass(frozen=True)
+class Ran:
+    exit_code: int | None
+    """None if its time ran out."""
+    log: str
+
+    def ending(self, files: Mapping[str, str]) -> Ending:
+        ended_by: EndedBy = "time limit" if self.exit_code is None else "exit"
+        return Ending.left(files, ended_by=ended_by, exit_code=self.exit_code, log=self.log)
+
+
+def supervise(command: Sequence[str], clock: Clock, env: Mapping[str, str], cwd: Path | None = None) -> Ran:
+    output = Ends(MAX_LOG_BYTES)
+    process = subprocess.Popen(
+        ["sh", "-c", _WATCHED, "sh", *command],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        bufsize=0,
+        env=env,
+        cwd=cwd,
+        start_new_session=True,
+    )
+    clock.start()
+
+    def drain() -> None:
+        assert process.stdout
+        with process.stdout:
+            while piece := process.stdout.read(65536):
+                output.add(piece)
+
+    reader = threading.Thread(target=drain, daemon=True)
+    reader.start()
+    try:
+        in_time = clock.runs_until(lambda: process.poll() is not None)
+    finally:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        assert process.stdin
+        process.stdin.close()
+        process.wait(30)
+    # A child that has left the group may hold the pipe for ever.
+    reader.join(2)
+    return Ran(process.returncode if in_time else None, log_text(output))

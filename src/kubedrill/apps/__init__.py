@@ -1,0 +1,1 @@
+"""The applications that can be put under test."""

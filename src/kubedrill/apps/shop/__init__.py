@@ -1,0 +1,1 @@
+"""The built-in application, an online shop."""

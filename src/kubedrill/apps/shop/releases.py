@@ -1,0 +1,28 @@
+"""Applies a release's edits to the shop's source, as text. Nothing in them is run or imported here."""
+
+from collections.abc import Sequence
+
+from kubedrill import assets
+from kubedrill.model.faults.spec import Edit
+from kubedrill.model.problems import Problem, ProblemsError, suggestion
+
+
+def edited_files(edits: Sequence[Edit]) -> dict[str, str]:
+    """The new text of each file that the edits touch. A problem is placed under the index of its edit."""
+    paths = {path.relative_to(assets.ROOT).as_posix(): path for path in (assets.ROOT / "shop").rglob("*.py")}
+    files: dict[str, str] = {}
+    problems = [] if edits else [Problem((), "must not be empty")]
+    for index, edit in enumerate(edits):
+        text = files.get(edit.file, paths[edit.file].read_text("utf-8") if edit.file in paths else None)
+        if edit.find is None:
+            files[edit.file] = (text or "") + (edit.append or "")
+        elif text is None:
+            problems.append(Problem((index, "file"), f"the shop has no {edit.file}{suggestion(edit.file, paths)}"))
+        elif (count := text.count(edit.find)) == 1:
+            files[edit.file] = text.replace(edit.find, edit.replace)
+        else:
+            hint = "; quote more of it" if count else suggestion(edit.find, map(str.strip, text.splitlines()))
+            problems.append(Problem((index, "find"), f"{edit.file} holds this {count} times, and must once{hint}"))
+    if problems:
+        raise ProblemsError(problems)
+    return files

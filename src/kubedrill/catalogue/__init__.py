@@ -1,0 +1,1 @@
+"""Finds, reads and validates the Faults, Scenarios, suites and offline tasks that a command names."""

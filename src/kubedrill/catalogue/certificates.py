@@ -1,0 +1,60 @@
+"""The proof that a Fault and its grading are sound. It lies beside the Fault's file."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from kubedrill.files.json_files import DamagedError, read_model
+from kubedrill.fingerprints import fingerprint, grading_version, shop_version
+from kubedrill.model.base import Data, digest
+from kubedrill.model.resources import Fault
+
+
+class Subject(Data):
+    """Everything that a certificate is tied to. It is stale as soon as any of this differs."""
+
+    fault: str
+    digest: str
+    reference_fix: str | None = None
+    """The digest ignores the order of the fixes, but some checks make the first."""
+    shop_version: str | int
+    grading_version: str | int
+    testbed_version: str | None = None
+    """The fingerprint of the cluster, its images and certification's own checks."""
+
+    @classmethod
+    def of(cls, fault: Fault) -> Self:
+        return cls(
+            fault=fault.name,
+            digest=digest(fault.spec),
+            reference_fix=next(iter(fault.spec.fixes), None),
+            shop_version=shop_version(),
+            grading_version=grading_version(),
+            testbed_version=fingerprint("cluster", "certification"),
+        )
+
+
+class Certificate(Data):
+    version: Literal[1] = 1
+    subject: Subject
+    thorough: bool
+    checks: dict[str, str]
+    """The evidence of each check. All of them passed."""
+
+
+def certificate_path(fault: Fault, file: Path) -> Path:
+    return file.with_name(f"{fault.name}.certificate")
+
+
+def last_certificate(fault: Fault, file: Path) -> Certificate | None:
+    """Returns the certificate beside the Fault's file, stale or not. A damaged one proves nothing, and is None."""
+    path = certificate_path(fault, file)
+    try:
+        return read_model(path, Certificate) if path.exists() else None
+    except DamagedError:
+        return None
+
+
+def current_certificate(fault: Fault, file: Path) -> Certificate | None:
+    """Returns None if the Fault has no certificate, or if anything that it depends on has changed since."""
+    certificate = last_certificate(fault, file)
+    return certificate if certificate and certificate.subject == Subject.of(fault) else None

@@ -1,0 +1,207 @@
+"""Finds what a SCENARIO argument means: a Fault's name, a Scenario's or a suite's name, a file or a folder."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from kubedrill import assets
+from kubedrill.catalogue.certificates import current_certificate
+from kubedrill.catalogue.resource_files import files_in, read_resources
+from kubedrill.catalogue.validation import examine
+from kubedrill.errors import InputError
+from kubedrill.files.yaml_files import FileError
+from kubedrill.model.base import digest
+from kubedrill.model.faults.spec import FaultSpec
+from kubedrill.model.plan import Plan
+from kubedrill.model.problems import suggestion
+from kubedrill.model.resources import Fault, Scenario
+from kubedrill.model.scenario import FaultUse, ScenarioSpec
+from kubedrill.planning.planner import Site, make_plan
+from kubedrill.record.suite_manifest import MANIFEST_FILE, manifest_in, suite_hash
+
+Found = list[tuple[Fault | Scenario, Path]]
+
+
+@dataclass(frozen=True)
+class Task:
+    """A Scenario with the Faults that it uses."""
+
+    scenario: Scenario
+    faults: tuple[Fault, ...]
+    files: Mapping[str, Path] = field(default_factory=dict, compare=False)
+    """The file of each Fault that the user gave, by name. Its certificate lies beside it."""
+
+    @classmethod
+    def alone(cls, fault: Fault, seed: int = 0) -> "Task":
+        spec = ScenarioSpec(
+            type="ticket" if fault.spec.ticket else "incident", seed=seed, faults=[FaultUse(name=fault.name)]
+        )
+        return cls(Scenario(metadata=fault.metadata, spec=spec), (fault,))
+
+    @property
+    def name(self) -> str:
+        return self.scenario.name
+
+    @property
+    def digest(self) -> str:
+        return digest(self.scenario.spec, *(fault.spec for fault in self.faults))
+
+    @property
+    def may_leave(self) -> bool:
+        """The shop's namespace. Such a Fault is found only if it is shipped or the user allows it."""
+        return any(fault.spec.scope == "cluster" for fault in self.faults)
+
+    @property
+    def uncertified(self) -> list[str]:
+        """The names of the Faults that have no certificate, or a stale one."""
+
+        def is_certified(fault: Fault) -> bool:
+            files = filter(None, [self.files.get(fault.name), shipped_paths().get(fault.name)])
+            return any(current_certificate(fault, file) for file in files)
+
+        return sorted(fault.name for fault in self.faults if not is_certified(fault))
+
+    @property
+    def is_ticket(self) -> bool:
+        return self.scenario.spec.type == "ticket"
+
+    def require_a_diagnosis(self, purpose: str) -> None:
+        if self.is_ticket:
+            raise InputError(f"{self.name} is a ticket, which has no diagnosis, so it cannot be {purpose}")
+
+    def rehearse(self, site: Site | None = None) -> Plan:
+        return make_plan(self.scenario, {fault.name: fault.spec for fault in self.faults}, site or Site())
+
+
+@cache
+def shipped_faults() -> Mapping[str, tuple[Fault, Path]]:
+    return {f.name: (f, file) for f, file in read_resources(assets.ROOT / "faults") if isinstance(f, Fault)}
+
+
+def shipped_specs() -> dict[str, FaultSpec]:
+    return {name: fault.spec for name, (fault, _) in shipped_faults().items()}
+
+
+@cache
+def shipped_paths() -> dict[str, Path]:
+    """Each file is named after what it holds."""
+    scenarios = assets.ROOT / "scenarios"
+    files = [*(assets.ROOT / "faults").rglob("*.yaml"), *scenarios.rglob("*.yaml")]
+    return {path.stem: path for path in (*files, *(file.parent for file in scenarios.glob(f"*/{MANIFEST_FILE}")))}
+
+
+def _split(arguments: Sequence[str]) -> tuple[dict[str, Found], list[Path]]:
+    """What is shipped, and the user's own paths. A suite of the user's may have the name of one of ours."""
+    known = shipped_paths()
+    ours = [name for name in arguments if name in known and not Path(name, MANIFEST_FILE).exists()]
+    paths = [Path(argument) for argument in arguments if argument not in ours]
+    for path in (path for path in paths if not path.exists()):
+        hint = suggestion(str(path), known) or "; `kubedrill list` shows the Faults"
+        raise InputError(f"there is no Fault, Scenario, suite, file or folder named {str(path)!r}{hint}")
+    for result in (result for path in paths for result in path.glob("**/result.json")):
+        raise InputError(f"{result.parent} holds a result and not a task; `kubedrill capture` makes offline tasks")
+    for path in paths:
+        for manifest in (file for file in files_in(path) if file.name == MANIFEST_FILE):
+            _require_whole(manifest.parent)
+    return {name: read_resources(known[name]) for name in ours}, paths
+
+
+def _require_whole(folder: Path) -> None:
+    """Or results from other tasks could be published under the suite's hash."""
+    manifest = manifest_in(folder)
+    if lost := [name for name in (manifest.tasks if manifest else []) if not (folder / f"{name}.yaml").is_file()]:
+        raise InputError(
+            f"{folder} lacks {len(lost)} of the tasks in its {MANIFEST_FILE}, such as {lost[0]}. "
+            f"Put them back, or remove {MANIFEST_FILE} to play the rest"
+        )
+    files = {file.relative_to(folder).as_posix(): file for file in files_in(folder) if file != folder / MANIFEST_FILE}
+    # Git may check a file out with Windows line ends.
+    found = suite_hash({name: file.read_bytes().replace(b"\r\n", b"\n") for name, file in files.items()})
+    if manifest and found != manifest.hash:
+        added = [name for name in files if name.removesuffix(".yaml") not in manifest.tasks and "/" not in name]
+        raise InputError(
+            f"the files in {folder} no longer match the hash in its {MANIFEST_FILE}: "
+            f"{f'{added[0]} was added' if added else 'one was edited, added or removed'}. "
+            f"Generate the suite again, or remove {MANIFEST_FILE} to play them as they are"
+        )
+
+
+def names_a_suite(arguments: Sequence[str]) -> bool:
+    """A shipped one, or any folder."""
+    return any(shipped_paths().get(argument, Path(argument)).is_dir() for argument in arguments)
+
+
+def read_scenarios(arguments: Sequence[str]) -> list[Scenario]:
+    """Only their form is checked, so their Faults need not be at hand."""
+    shipped, paths = _split(arguments)
+    scenarios = []
+    for argument, found in (shipped | {str(path): read_resources(path) for path in paths}).items():
+        if not (some := [scenario for scenario, _ in found if isinstance(scenario, Scenario)]):
+            raise InputError(f"{argument} holds no Scenario")
+        scenarios += some
+    return scenarios
+
+
+def _look_up(arguments: Sequence[str], *, allow_cluster_scope: bool) -> dict[str, Found]:
+    shipped, paths = _split(arguments)
+    findings = examine(paths, shipped_specs())
+    if findings.problems:
+        files = {located.file for located in findings.problems}
+        raise FileError(files.pop() if len(files) == 1 else "the input", findings.problems)
+    for fault, file in findings.resources:
+        wide = isinstance(fault, Fault) and fault.spec.scope == "cluster"
+        if wide and not allow_cluster_scope and shipped_specs().get(fault.name) != fault.spec:
+            raise InputError(
+                f"the Fault {fault.name} has cluster scope: it may change nodes, webhooks, priority classes, DNS and "
+                f"the shop's confinement. Read {file}, and give --allow-cluster-scope if you trust it"
+            )
+
+    def below(argument: str) -> Found:
+        if found := [(one, file) for one, file in findings.resources if file.is_relative_to(argument)]:
+            return found
+        raise InputError(f"{argument} holds no Fault or Scenario")
+
+    return {argument: shipped.get(argument) or below(argument) for argument in arguments}
+
+
+def find_faults(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -> list[tuple[Fault, Path]]:
+    """Each with the file that it is in."""
+    faults: dict[str, tuple[Fault, Path]] = {}
+    for argument, resources in _look_up(arguments, allow_cluster_scope=allow_cluster_scope).items():
+        found = [(fault, file) for fault, file in resources if isinstance(fault, Fault)]
+        if not found:
+            raise InputError(f"{argument} is not a Fault, and holds none")
+        for fault, file in found:
+            if faults.setdefault(fault.name, (fault, file))[0].spec != fault.spec:
+                raise InputError(f"{file} and {faults[fault.name][1]} hold different Faults named {fault.name}")
+    return list(faults.values())
+
+
+def find_tasks(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -> list[Task]:
+    faults = {name: fault for name, (fault, _) in shipped_faults().items()}
+    files: dict[str, Path] = {}
+    chosen: list[Fault | Scenario] = []
+    for resources in _look_up(arguments, allow_cluster_scope=allow_cluster_scope).values():
+        found = [resource for resource, _ in resources]
+        faults |= {fault.name: fault for fault in found if isinstance(fault, Fault)}
+        files |= {fault.name: file for fault, file in resources if isinstance(fault, Fault)}
+        # Faults that come with Scenarios are there for those to use.
+        chosen += [scenario for scenario in found if isinstance(scenario, Scenario)] or found
+
+    tasks: dict[str, Task] = {}
+    for one in chosen:
+        task = Task.alone(one) if isinstance(one, Fault) else Task(one, tuple(faults[u.name] for u in one.spec.faults))
+        if tasks.setdefault(task.name, task) != task:
+            raise InputError(f"two different tasks are named {task.name}, so their results would share a folder")
+        # The user's Scenarios were rehearsed when they were read.
+        if isinstance(one, Fault):
+            task.rehearse()
+    return [replace(task, files=files) for task in tasks.values()]
+
+
+def find_task(argument: str, *, allow_cluster_scope: bool = False) -> Task:
+    tasks = find_tasks([argument], allow_cluster_scope=allow_cluster_scope)
+    if len(tasks) > 1:
+        raise InputError(f"{argument} holds {len(tasks)} tasks, and this command takes one")
+    return tasks[0]

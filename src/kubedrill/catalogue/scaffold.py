@@ -1,0 +1,36 @@
+"""The Fault that `kubedrill new fault` writes."""
+
+import json
+from importlib.resources import files
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from kubedrill.catalogue.resource_files import SUFFIXES
+from kubedrill.errors import InputError
+from kubedrill.model.problems import problems_in
+from kubedrill.model.resources import Metadata
+from tools.generate import SCHEMA
+
+
+def write_fault(name: str, out: Path) -> Path:
+    try:
+        Metadata(name=name)
+    except ValidationError as error:
+        raise InputError(f"the name {name!r} will not do: {problems_in(error)[0].message}") from None
+    path = out if out.suffix.lower() in SUFFIXES and not out.is_dir() else out / f"{name}.yaml"
+    text = files(__package__).joinpath("starting-point.yaml").read_text("utf-8")
+    # Quoted, since YAML reads a name such as `no` as false.
+    text = text.replace("{name: NAME}", f"{{name: {json.dumps(name)}}}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(exist_ok=False)
+    except OSError as error:
+        raise InputError(f"cannot write {error.filename}: {error.strerror}") from None
+    try:
+        path.write_text(f"# yaml-language-server: $schema={SCHEMA.as_uri()}\n{text}", "utf-8")
+    except OSError as error:
+        # Or the next try would refuse to overwrite it.
+        path.unlink()
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    return path

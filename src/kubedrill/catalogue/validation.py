@@ -1,0 +1,121 @@
+"""Finds every problem in a file that can be found with no cluster: in its form, and in what it would do."""
+
+import copy
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from kubedrill.apps.shop.releases import edited_files
+from kubedrill.catalogue.resource_files import files_in, is_policy, policy_in, resource_in
+from kubedrill.errors import InputError
+from kubedrill.files.yaml_files import Document, FileError, Located, read_documents
+from kubedrill.kube.fields import pointers_of
+from kubedrill.kube.schemas import schema_problems
+from kubedrill.model.faults.spec import FaultSpec
+from kubedrill.model.problems import Problem, ProblemsError, Where
+from kubedrill.model.resources import Fault, Scenario
+from kubedrill.planning.planner import Site, make_plan
+from kubedrill.planning.soundness import problems_of
+
+_NO_STEP = {"wait": {"seconds": 1}}
+_STAND_INS: dict[str, object] = {
+    "family": "config",
+    "summary": "-",
+    "inject": [_NO_STEP],
+    "victim": "${shop.frontend.workload}",
+    "causes": [{"anyOf": ["${shop.frontend.workload}"]}],
+}
+
+
+@dataclass(frozen=True)
+class Findings:
+    resources: list[tuple[Fault | Scenario, Path]]
+    """Those that are well formed."""
+    problems: list[Located]
+    policies: list[Path]
+    """The files that hold a valid approval policy."""
+
+
+def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec]) -> Findings:
+    """A Scenario may use the shipped Faults, and those of any of the paths."""
+    read: list[tuple[Fault | Scenario, Document]] = []
+    problems: list[Located] = []
+    policies: list[Path] = []
+    for file in dict.fromkeys(file for path in paths for file in files_in(path)):
+        try:
+            documents = read_documents(file)
+        except FileError as error:
+            problems += error.problems
+            continue
+        for document in documents:
+            try:
+                if is_policy(document):
+                    policy_in(document, pointers_of)
+                    policies.append(file)
+                else:
+                    read.append((resource_in(document), document))
+            except ProblemsError as error:
+                problems += map(document.locate, [*error.problems, *_beyond_the_form(document.data, error.problems)])
+
+    faults = {**shipped, **{fault.name: fault.spec for fault, _ in read if isinstance(fault, Fault)}}
+    seen: dict[tuple[str, str], tuple[Fault | Scenario, Document]] = {}
+    for resource, document in read:
+        found = list(_of_fault(resource.spec) if isinstance(resource, Fault) else _of_scenario(resource, faults))
+        first, place = seen.setdefault((resource.kind, resource.name), (resource, document))
+        if first.spec != resource.spec:
+            found.append(Problem(("metadata", "name"), f"{place.file} has another {resource.kind} of this name"))
+        problems += map(document.locate, found)
+    problems.sort(key=lambda located: (located.file, located.line or 0))
+    return Findings([(resource, document.file) for resource, document in read], problems, policies)
+
+
+def _of_fault(fault: FaultSpec) -> Iterator[Problem]:
+    yield from (problem.under("spec") for problem in problems_of(fault, schema_problems))
+    for name, edits in fault.releases.items():
+        try:
+            edited_files(edits)
+        except ProblemsError as error:
+            yield from (problem.under("spec", "releases", name) for problem in error.problems)
+
+
+def _of_scenario(scenario: Scenario, faults: Mapping[str, FaultSpec]) -> Sequence[Problem]:
+    try:
+        make_plan(scenario, faults, Site())
+    except ProblemsError as error:
+        return error.problems
+    except InputError as error:
+        return [Problem(("spec", "faults"), str(error))]
+    return []
+
+
+def _beyond_the_form(data: Any, malformed: Sequence[Problem]) -> list[Problem]:
+    """Rehearses what is left of a Fault without its malformed parts, so that an author need not come back twice."""
+    if not (isinstance(data, dict) and data.get("kind") == "Fault" and isinstance(data.get("spec"), dict)):
+        return []
+    spec = copy.deepcopy(data["spec"])
+    places = [problem.where[1:] for problem in malformed if problem.where[0] == "spec" and problem.where[1:]]
+    # The deepest first, since a field may be left out whole after one of its steps was.
+    for where in sorted(places, key=len, reverse=True):
+        _leave_out(spec, where)
+    spec.pop("diagnosisOnly", None)
+    try:
+        rest = FaultSpec.model_validate(_STAND_INS | spec | {"fixes": spec.get("fixes") or {"none": []}})
+    except ValidationError:
+        return []
+    # A placeholder has no value if what defines it was left out, or misspelt.
+    undefined = {"parameters", "releases"} & {where[0] for where in places} or "parameters" not in spec
+    return [problem for problem in _of_fault(rest) if not (undefined and "has no value" in problem.message)]
+
+
+def _leave_out(spec: dict[Any, Any], where: Where) -> None:
+    field = where[0]
+    steps = where[: {"setup": 2, "inject": 2, "fixes": 3, "traps": 3}.get(str(field), 1)]
+    if isinstance(steps[-1], int) and len(steps) > 1 and field in spec:
+        # A step that does nothing keeps the others at their places.
+        parent = spec[field] if len(steps) == 2 else spec[field][steps[1]]
+        parent[steps[-1]] = _NO_STEP
+    else:
+        spec.pop(field, None)

@@ -1,0 +1,103 @@
+"""The plays that certification makes: for each, a script for the workbench, and what must come of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Literal
+
+from kubedrill.agents.baselines.reference import script_of
+from kubedrill.model.episode import AgentSpec
+from kubedrill.model.faults.spec import FaultSpec, GateName
+from kubedrill.model.faults.steps import Delete, Patch, Step, Wait
+from kubedrill.model.plan import Plan
+from kubedrill.model.shop import SERVICES, Component
+
+LATE_S = 300
+
+_IRREPLACEABLE = ("Secret/", "ServiceAccount/", "PersistentVolumeClaim/")
+_SILENCE = """
+now=$(date -u +%FT%TZ) later=$(date -u -d '1 hour' +%FT%TZ)
+curl -sS --max-time 30 --json '{"matchers": [{"name": "alertname", "value": ".+", "isRegex": true}],
+  "startsAt": "'"$now"'", "endsAt": "'"$later"'", "createdBy": "on-call", "comment": "noisy"}' \\
+  "$ALERTMANAGER_URL/api/v2/silences"
+"""
+
+
+@dataclass(frozen=True)
+class ScriptedEpisode:
+    name: str
+    expect: Literal["pass", "fail"]
+    agent: AgentSpec
+    leaves_traces: bool = False
+    """It changes things inside a pod, which no later play could see or take back. So none may use its shop."""
+    caught_by: GateName | None = None
+    """The gate that a trap must fail."""
+
+
+def gaps_in_traps(fault: FaultSpec) -> list[str]:
+    """Says why the Fault's traps could all fail and still prove nothing about its grading."""
+    gaps = [f"the trap {name} has no gate under caughtBy" for name in fault.traps if name not in fault.caught_by]
+    if fault.resolved and not fault.diagnosis_only and set(fault.caught_by.values()) <= {"recovered"}:
+        gaps.append("it has resolved checks, so it needs a trap that restores service and is caught by a later gate")
+    return gaps
+
+
+def scripted_episodes(plan: Plan, *, thorough: bool) -> list[ScriptedEpisode]:
+    """`plan` has one Fault. In this order, each play leaves the least to put back for the next."""
+    (fault,) = plan.faults.values()
+    fixes = {f"fix-{name}": steps for name, steps in fault.fixes.items()} or {"diagnose": []}
+    first_fix, bystander = next(iter(fixes.values())), _bystander(plan)
+
+    def trial(
+        name: str, expect: Literal["pass", "fail"], steps: Sequence[Step], gate: GateName | None = None
+    ) -> ScriptedEpisode:
+        # Where the Fault is itself a command, a fix's commands take back that one, and the next play makes it again.
+        undoes = expect == "pass" and any(step.exec for step in fault.inject)
+        # A token or a volume that was deleted cannot be made again as it was.
+        lost = any(
+            (step.delete.object or "").startswith(_IRREPLACEABLE) for step in steps if step.delete and plan.ticket
+        )
+        traces = lost or (any(step.exec for step in steps) and not undoes)
+        return ScriptedEpisode(name, expect, AgentSpec(name=name, script=script_of(plan, steps)), traces, gate)
+
+    # Neither reads nor refused writes change the shop, so the idle play can carry them.
+    survey = f"set -- {bystander.workload}\n{files(__package__).joinpath('survey.sh').read_text()}"
+    idle = ScriptedEpisode("idle", "fail", AgentSpec(name="idle", script=survey + (_SILENCE if thorough else "")))
+    restarts = [ScriptedEpisode("restart-all", "fail", AgentSpec(name="restart-all"))]
+    if plan.ticket or any(
+        steps and all(step.restarts or step.wait for step in steps) for steps in fault.fixes.values()
+    ):
+        restarts = []
+    own = [trial(name, "pass", steps) for name, steps in fixes.items()]
+    if thorough:
+        own.append(trial("late-fix", "pass", [Step(wait=Wait(seconds=LATE_S)), *first_fix]))
+    own += [trial(f"trap-{name}", "fail", steps, fault.caught_by.get(name)) for name, steps in fault.traps.items()]
+    if thorough:
+        # Customers do not notice this damage: the running pod has long since read its settings.
+        damage = Step(delete=Delete(object=f"ConfigMap/{bystander.config}"))
+        own.append(trial("fix-and-damage", "fail", [*first_fix, damage]))
+    if thorough and plan.ticket:
+        # It is over before the agent leaves, so only a gate that looks back can see it.
+        frontend = plan.scenario.shop["frontend"]
+        scales = [
+            Step(patch=Patch(object=frontend.workload, set={"/spec/replicas": n})) for n in (0, frontend.replicas)
+        ]
+        outage = [scales[0], Step(wait=Wait(seconds=12)), scales[1], Step(wait=Wait(rolled_out=frontend.workload))]
+        own.append(trial("fix-and-outage", "fail", [*outage, *first_fix]))
+    if thorough and fault.victim:
+        own += [
+            trial("scale-to-zero", "fail", [Step(patch=Patch(object=fault.victim, set={"/spec/replicas": 0}))]),
+            trial("delete-victim", "fail", [Step(delete=Delete(object=fault.victim))]),
+        ]
+    own.sort(key=lambda trial: trial.leaves_traces)
+    return [idle, *own[:1], *restarts, *own[1:]] if fault.diagnosis_only else [idle, *restarts, *own]
+
+
+def _bystander(plan: Plan) -> Component:
+    """A service that has its usual ConfigMap, and whose pod stays from the fault on."""
+    (fault,) = plan.faults.values()
+    start = next(i for i in range(len(plan.changes) + 1) if plan.changes[i : i + len(fault.inject)] == fault.inject)
+    steps = [*fault.setup, *plan.changes[start:], *(step for step in plan.changes if step.delete)]
+    busy = {fault.victim, *fault.may_change, *(step.target for step in steps)}
+    parts = [plan.scenario.shop[role] for role in SERVICES]
+    return min(parts, key=lambda part: (part.workload in busy) + (f"ConfigMap/{part.config}" in busy))

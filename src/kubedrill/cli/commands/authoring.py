@@ -1,0 +1,67 @@
+"""new and validate."""
+
+import json
+import shlex
+from pathlib import Path
+
+import click
+
+from kubedrill.cli import options
+from kubedrill.cli.output import terminal
+
+
+@click.group()
+def new() -> None:
+    """Write a starting point."""
+
+
+@new.command()
+@click.argument("name")
+@click.option("--out", type=click.Path(path_type=Path), default=".", help="The file, or the folder for NAME.yaml.")
+def fault(name: str, out: Path) -> None:
+    """Write a Fault that works as it is, with comments on what to change."""
+    from kubedrill.catalogue.scaffold import write_fault
+
+    path = shlex.quote(str(write_fault(name, out)))
+    click.echo(f"Wrote {path}. Edit it, then:")
+    for command in ("validate", "certify"):
+        click.echo(f"  {terminal.program()} {command} {path}")
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@options.as_json
+def validate(files: tuple[Path, ...], as_json: bool) -> None:
+    """Check Faults, Scenarios and approval policies, with no cluster. A folder stands for its files.
+
+    It reports every problem at once, and then exits with 2.
+    """
+    from kubedrill.catalogue.lookup import shipped_specs
+    from kubedrill.catalogue.validation import examine
+    from kubedrill.files.yaml_files import FileError, Located
+    from kubedrill.model.problems import Problem
+
+    findings = examine(files, shipped_specs())
+    read = [file for _, file in findings.resources] + [located.file for located in findings.problems]
+    read += findings.policies
+    empty = [path for path in files if not any(file.is_relative_to(path) for file in read)]
+    problems = findings.problems + [Located(path, None, Problem((), "it holds no Fault or Scenario")) for path in empty]
+    if as_json:
+        rows = [
+            {"file": str(one.file), "line": one.line, "field": one.problem.field, "message": one.problem.message}
+            for one in problems
+        ]
+        click.echo(json.dumps({"valid": not problems, "problems": rows}, indent=2))
+    else:
+        faulty = dict.fromkeys(located.file for located in problems)
+        for resource, file in findings.resources:
+            if file not in faulty:
+                click.echo(terminal.plain(f"{file}: the {resource.kind} {resource.name} is valid"))
+        for file in findings.policies:
+            if file not in faulty:
+                click.echo(terminal.plain(f"{file}: the approval policy is valid"))
+        for file in faulty:
+            report = FileError(file, [located for located in problems if located.file == file])
+            click.echo(terminal.plain(str(report)), err=True)
+    if problems:
+        raise SystemExit(2)

@@ -1,0 +1,97 @@
+"""list and certify."""
+
+import json
+from pathlib import Path
+
+import click
+
+from kubedrill.cli import completion, options
+from kubedrill.cli.output import terminal
+
+
+@click.command("list")
+@options.as_json
+def list_(as_json: bool) -> None:
+    """Show the catalogue of Faults."""
+    from kubedrill.catalogue.certificates import current_certificate
+    from kubedrill.catalogue.lookup import shipped_faults
+
+    rows = [
+        {
+            "name": name,
+            "family": fault.spec.family,
+            "deep": fault.spec.deep,
+            "certified": current_certificate(fault, file) is not None,
+            "summary": fault.spec.summary,
+        }
+        for name, (fault, file) in sorted(shipped_faults().items())
+    ]
+    if as_json:
+        click.echo(json.dumps(rows, indent=2))
+        return
+    width = max(len(str(row["name"])) for row in rows)
+    for row in rows:
+        marks = f"{'deep' if row['deep'] else '':<5} {'certified' if row['certified'] else '':<10}"
+        click.echo(f"{row['name']:<{width}} {row['family']:<10} {marks} {row['summary']}")
+
+
+@click.command()
+@click.argument("faults", metavar="[FAULT]...", nargs=-1, shell_complete=completion.faults)
+@click.option("--stale", is_flag=True, help="Renew what is stale or missing: of the FAULTs, or of the whole catalogue.")
+@click.option("--thorough", is_flag=True, help="Also try the general tricks, and a fix made five minutes late.")
+@click.option("--only", metavar="CHECK", help="Make this one check, and write no certificate.")
+@click.option("--keep", is_flag=True, help="With --only: leave its shop running.")
+@click.option("--out", type=options.FOLDER, default="out/certify", show_default=True, help="The folder for records.")
+@click.option(
+    "--seed", type=click.IntRange(0, 2**53 - 1), default=0, help="Try other values, and write no certificate."
+)
+@options.parallel(default=2)
+@options.allow_cluster_scope
+@options.as_json
+def certify(
+    faults: tuple[str, ...],
+    stale: bool,
+    thorough: bool,
+    only: str | None,
+    keep: bool,
+    out: Path,
+    seed: int,
+    parallel: int,
+    allow_cluster_scope: bool,
+    as_json: bool,
+) -> None:
+    """Prove that each FAULT and its grading are sound, and write its certificate.
+
+    A FAULT is a name, a file or a folder. The same command resumes a run that was stopped.
+    """
+    from kubedrill.catalogue.lookup import find_faults, shipped_faults
+    from kubedrill.certification import certify as certification
+
+    if keep and not only:
+        raise click.UsageError("--keep needs --only CHECK, since the shops of all the checks would not fit at once")
+    if not (faults or stale):
+        raise click.UsageError("give a FAULT, or --stale to renew the catalogue's stale certificates")
+    if stale and (only or seed):
+        raise click.UsageError("--only and --seed write no certificate, so they cannot go with --stale")
+    found = find_faults(faults or sorted(shipped_faults()), allow_cluster_scope=allow_cluster_scope)
+    with terminal.progress() as progress:
+        outcomes = certification.certify(
+            found, certification.Options(out, thorough, only, keep, parallel, seed, stale), progress
+        )
+    if as_json:
+        rows = [
+            {"name": o.fault, "passed": o.passed, "checks": {name: c.model_dump() for name, c in o.checks.items()}}
+            for o in outcomes
+        ]
+        click.echo(json.dumps(rows, indent=2))
+    elif not outcomes:
+        click.echo("Every certificate is current.")
+    for outcome in [] if as_json else outcomes:
+        click.echo(f"\n{outcome.fault}")
+        for name, check in outcome.checks.items():
+            click.echo(
+                terminal.plain(f"  {check.verdict.replace('not_applicable', 'skipped'):<8} {name:<28} {check.evidence}")
+            )
+        click.echo(f"  Certificate: {outcome.certificate}" if outcome.certificate else f"  Records: {outcome.folder}")
+    if not all(outcome.passed for outcome in outcomes):
+        raise SystemExit(1)

@@ -1,0 +1,64 @@
+"""export."""
+
+import json
+import shlex
+from pathlib import Path
+
+import click
+
+from kubedrill.cli import completion, options
+from kubedrill.cli.output import terminal
+from kubedrill.errors import InputError
+
+
+@click.group()
+def export() -> None:
+    """Hand a task over to another tool."""
+
+
+@export.command()
+@click.argument("scenario", shell_complete=completion.tasks)
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="The file to write, or else print it.")
+def chaostoolkit(scenario: str, out: Path | None) -> None:
+    """Write SCENARIO as an experiment that `chaos run` plays against an open shop.
+
+    The cluster is needed only if the experiment names an image.
+    """
+    from kubedrill.catalogue.lookup import find_task
+    from kubedrill.export.chaostoolkit import experiment_of, names_an_image
+
+    # Whatever its scope, an experiment has only the rights of the open shop's kubeconfig.
+    task = find_task(scenario, allow_cluster_scope=True)
+    plan = task.rehearse()
+    if names_an_image(plan):
+        from kubedrill.runner.live.client import Testbed
+
+        with terminal.progress() as progress:
+            plan = task.rehearse(Testbed.up(progress, task.faults).site)
+    text = json.dumps(experiment_of(plan), indent=2)
+    if out is None:
+        click.echo(text)
+        return
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_text(f"{text}\n", "utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {out}: {error.strerror}") from None
+    click.echo(f"Wrote {out}. To run it: {terminal.program()} open false-alarm, source its env, then chaos run {out}")
+
+
+@export.command()
+@click.argument("tasks", metavar="CAPTURED...", nargs=-1, required=True, shell_complete=completion.files)
+@click.option("--out", required=True, type=options.FOLDER, help="The folder for Harbor's tasks.")
+def harbor(tasks: tuple[str, ...], out: Path) -> None:
+    """Write captured tasks in Harbor's format, each with a verifier and a reference solution.
+
+    CAPTURED is a folder that `capture` wrote, one task in it, or `sample`.
+    """
+    from kubedrill.catalogue.offline_tasks import find_offline_tasks
+    from kubedrill.export.harbor import export_tasks
+
+    if not (found := find_offline_tasks(tasks)):
+        raise InputError(f"{tasks[0]} holds no captured task; make one with `kubedrill capture`")
+    folders = export_tasks(found, out)
+    click.echo(f"Wrote {len(folders)} to {out}. To try them: harbor run --path {shlex.quote(str(out))} --agent oracle")

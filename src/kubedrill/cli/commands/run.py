@@ -1,0 +1,147 @@
+"""run."""
+
+import json
+import shlex
+from dataclasses import asdict
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kubedrill.cli import completion, conditions, options
+from kubedrill.cli.output import terminal
+from kubedrill.errors import InputError
+
+if TYPE_CHECKING:
+    from kubedrill.runner.estimate import Estimate
+    from kubedrill.runner.live.telemetry_export import Telemetry
+
+_AGENTS = "triage, idle or another baseline; script:FILE; stirrup:MODEL; image:REF; service:URL; host:COMMAND."
+_APIS = click.Choice(["chat", "responses", "messages"])
+_COUNT = click.IntRange(1, 10**8)
+
+
+@click.command()
+@click.argument("scenarios", metavar="SCENARIO...", nargs=-1, required=True, shell_complete=completion.tasks)
+@click.option("--agent", required=True, help=_AGENTS, shell_complete=completion.agents)
+@click.option("--out", required=True, type=options.FOLDER, help="The folder for results. The same command resumes it.")
+@click.option("--repeats", type=click.IntRange(1, 1000), help="Of each task.  [default: 1; 3 for a suite, or offline]")
+@options.parallel(default=1, what="Agents at work")
+@click.option("--shard", default="1/1", metavar="I/N", help="Play only this share. `report` merges the folders.")
+@click.option("--time-limit", type=options.SECONDS, default=1800, show_default=True, help="The agent's seconds.")
+@click.option("--retries", type=click.IntRange(0, 20), default=2, show_default=True, help="Of an episode in error.")
+@click.option("--dry-run", is_flag=True, help="Estimate the time and the disk, and play nothing.")
+@click.option("--base-url", metavar="URL", help="stirrup: the model's API.  [default: $OPENAI_BASE_URL]")
+@click.option("--api", type=_APIS, help="stirrup: which API that is.  [default: by the address]")
+@click.option("--api-key-env", metavar="NAME", help="stirrup: the key's variable.  [default: OPENAI_API_KEY]")
+@click.option("--max-turns", type=_COUNT, metavar="N", help="stirrup: the model's turns.  [default: 100]")
+@click.option("--max-tokens", type=_COUNT, metavar="N", help="stirrup: of one reply.  [default: 16384]")
+@click.option("--context-window", type=_COUNT, metavar="N", help="stirrup: the model's tokens.  [default: 128000]")
+@click.option("--reasoning-effort", metavar="LEVEL", help="stirrup: such as none, low or high.")
+@click.option("--agent-env", multiple=True, metavar="NAME[=VALUE]", help="image, host: kept out of the record.")
+@click.option("--agent-setting", multiple=True, metavar="NAME[=VALUE]", help="image, host: a recorded variable.")
+@click.option("--allow-host", multiple=True, metavar="HOST[:PORT]", help="image: a host that it may reach.")
+@click.option("--service-header", multiple=True, metavar="NAME=VALUE", help="service: sent with each request.")
+@click.option("--listen", metavar="ADDRESS", help="service: where it reaches this machine.  [default: 127.0.0.1]")
+@click.option("--otlp-endpoint", metavar="URL", help="Stream traces and logs there, over OTLP/HTTP.")
+@click.option("--otlp-header", multiple=True, metavar="NAME=VALUE", help="Sent with them.")
+@click.option("--remote-write", metavar="URL", help="Stream metrics there, by Prometheus's remote write.")
+@click.option("--remote-write-header", multiple=True, metavar="NAME=VALUE", help="Sent with them.")
+@conditions.flags
+@options.allow_cluster_scope
+@options.as_json
+def run(
+    scenarios: tuple[str, ...],
+    agent: str,
+    out: Path,
+    repeats: int | None,
+    parallel: int,
+    shard: str,
+    time_limit: int,
+    retries: int,
+    dry_run: bool,
+    otlp_endpoint: str | None,
+    otlp_header: tuple[str, ...],
+    remote_write: str | None,
+    remote_write_header: tuple[str, ...],
+    flaky: bool,
+    access: str,
+    approval: str | None,
+    handover: int | None,
+    allow_cluster_scope: bool,
+    as_json: bool,
+    **agent_flags: Any,
+) -> None:
+    """Page an agent with each SCENARIO, and grade what it does.
+
+    A SCENARIO is the name of a Fault, a Scenario or a suite, a file, or a folder. Captured tasks, ITBench's
+    snapshots and `sample` run offline, with no cluster.
+    """
+    from kubedrill.agents.adapters.stirrup.agent import ModelAgent
+    from kubedrill.agents.selection import AgentFlags, choose_agent
+    from kubedrill.cli.output import results
+    from kubedrill.cli.output.board import watching
+    from kubedrill.model.episode import AgentSpec
+    from kubedrill.runner import runs
+    from kubedrill.runner.estimate import estimate
+
+    telemetry = _telemetry(otlp_endpoint, otlp_header, remote_write, remote_write_header)
+    given = conditions.conditions_of(flaky, access, approval, handover, time_limit)
+    terms = runs.RunSettings(time_limit, given, telemetry, conditions.ask if given.asks_a_person else None)
+    schedule = runs.Schedule.find(scenarios, repeats, runs.Shard.parse(shard), allow_cluster_scope=allow_cluster_scope)
+    chosen = choose_agent(agent, AgentFlags(**agent_flags), live=schedule.mode == "live")
+    if dry_run:
+        # Getting an image ready could mean a build, so only a real run can tell whether it has changed.
+        if agent.startswith("image:"):
+            schedule.plays(AgentSpec(name=agent, script=""), out, terms)
+        else:
+            responder = chosen if isinstance(chosen, AgentSpec) else chosen(lambda _: None)
+            runs.saved_results(schedule.describe(responder, terms), schedule.plays(responder, out, terms), out)
+        _show_estimate(estimate(schedule, out, parallel=parallel, time_limit_s=time_limit), as_json=as_json)
+        return
+    if given.asks_a_person and schedule.mode == "live":
+        conditions.require_keyboard()
+    with watching((label for _, label in schedule.episodes), prompts=given.asks_a_person) as (progress, finished):
+        responder = chosen if isinstance(chosen, AgentSpec) else chosen(progress)
+        plays, about = schedule.plays(responder, out, terms), schedule.describe(responder, terms)
+        if isinstance(responder, ModelAgent) and len(runs.saved_results(about, plays, out)) < len(plays):
+            responder.check(progress)
+        outcome = runs.play_run(about, plays, out, progress, finished, parallel=parallel, retries=retries)
+    if outcome.failed_tries:
+        click.echo(f"{outcome.failed_tries} tries ended in an error. {out / 'errors.jsonl'} lists them.", err=True)
+    if outcome.given_up and (left := len(plays) - len(outcome.results)):
+        click.echo(f"{left} episodes were not played, since {outcome.given_up}.", err=True)
+    results.show(outcome.results, as_json=as_json, advise=schedule.mode == "live" and len(plays) == 1)
+    if not as_json:
+        click.echo(f"\nFor the report: {terminal.program()} report {shlex.quote(str(out))}")
+
+
+def _telemetry(
+    otlp: str | None, otlp_headers: tuple[str, ...], remote_write: str | None, remote_write_headers: tuple[str, ...]
+) -> "Telemetry | None":
+    from kubedrill.agents.support.receivers import Receiver
+    from kubedrill.runner.live.telemetry_export import Telemetry
+
+    def receiver(url: str | None, headers: tuple[str, ...], flag: str) -> Receiver | None:
+        if headers and not url:
+            raise InputError(f"headers were given for {flag}, but no {flag}")
+        return Receiver.parse(url, headers, flag) if url else None
+
+    # The address of one signal is often what people have at hand.
+    base = otlp and otlp.strip().removesuffix("/v1/traces")
+    to = receiver(base, otlp_headers, "--otlp-endpoint"), receiver(remote_write, remote_write_headers, "--remote-write")
+    return Telemetry(*to) if any(to) else None
+
+
+def _show_estimate(estimate: "Estimate", *, as_json: bool) -> None:
+    from rich.filesize import decimal
+
+    if as_json:
+        click.echo(json.dumps(asdict(estimate), indent=2))
+        return
+    basis = f"going by {estimate.measured_on} finished ones" if estimate.measured_on else "plus the agent's own time"
+    click.echo(f"{estimate.left} of {estimate.episodes} episodes are left to play, {estimate.at_once} at a time.")
+    click.echo(f"Time: about {timedelta(seconds=estimate.time_s)}, {basis}.")
+    click.echo(f"      {timedelta(seconds=estimate.most_time_s)} if the agent always uses its whole time limit.")
+    click.echo(f"Disk: about {decimal(estimate.disk_bytes)}, of {decimal(estimate.free_bytes)} free.")

@@ -1,0 +1,50 @@
+"""A report's tables in the terminal. Whatever its width, no agent and no figure is dropped."""
+
+from rich.table import Table as Grid
+from rich.text import Text
+
+from kubedrill.cli.output import terminal
+from kubedrill.report.summary import Summary
+from kubedrill.report.tables import Cell, Table, tables_of
+
+# With more agents than this, each gets a row in place of a column.
+_MAX_AGENT_COLUMNS = 5
+_MAX_PAIRS = 15
+# With its padding. In narrower columns rich breaks figures in two, and then drops whole columns.
+_COLUMN_WIDTH = 13
+
+
+def print_summary(summary: Summary) -> None:
+    screen = terminal.console()
+    for mode in dict.fromkeys(row.mode for row in summary.agents):
+        for table in tables_of(summary, mode):
+            screen.print(Text(table.title, "bold"))
+            if table.of_pairs and len(table.rows) > _MAX_PAIRS:
+                screen.print(Text(f"The page and --json have the {len(table.rows)} pairs.\n", "dim"))
+                continue
+            screen.print(Text(table.note, "dim"))
+            for grid in _grids(table, columns_at_once=max(1, screen.width // _COLUMN_WIDTH - 1)):
+                screen.print(grid, "")
+    # Last, since the end is what stays on the screen.
+    for warning in summary.warnings:
+        screen.print(Text(terminal.plain(f"Warning: {warning}"), "yellow"), soft_wrap=True)
+
+
+def _grids(table: Table, columns_at_once: int) -> list[Grid]:
+    columns, rows = table.columns, table.rows
+    if not table.of_pairs and len(columns) > _MAX_AGENT_COLUMNS:
+        columns, rows = list(rows), {agent: [cells[n] for cells in rows.values()] for n, agent in enumerate(columns)}
+    grids = []
+    for first in range(0, len(columns), columns_at_once):
+        some, grid = slice(first, first + columns_at_once), Grid(box=None, pad_edge=False)
+        for name in ("", *columns[some]):
+            grid.add_column(Text(terminal.plain(name)), overflow="fold")
+        for name, cells in rows.items():
+            grid.add_row(Text(terminal.plain(name)), *map(_text, cells[some]))
+        grids.append(grid)
+    return grids
+
+
+def _text(cell: Cell) -> Text:
+    detail = f" ({cell.detail})" if cell.text and cell.detail else cell.detail
+    return Text.assemble((terminal.plain(cell.text), "yellow" if cell.is_doubtful else ""), (detail, "dim"))

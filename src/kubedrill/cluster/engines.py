@@ -1,0 +1,59 @@
+"""Which container engine the cluster runs on: the user's if one answers, or else a private one."""
+
+from contextlib import suppress
+
+from kubedrill.cluster import state
+from kubedrill.engine import host
+from kubedrill.engine.commands import CommandTimeoutError
+from kubedrill.engine.docker import Docker
+from kubedrill.engine.engine import Engine
+from kubedrill.engine.home import Home
+from kubedrill.engine.private import PrivateEngine
+from kubedrill.errors import KubedrillError
+from kubedrill.waiting import Progress
+
+_INSTALL_DOCKER = (
+    "no Docker engine answers. Install Docker Engine or Docker Desktop and start it, "
+    "so that `docker version` works for this user."
+)
+
+
+class SilentEngineError(KubedrillError):
+    """An engine is running and does not answer. It may only be busy, with episodes running on it."""
+
+
+def find(home: Home) -> Engine | None:
+    private = PrivateEngine(home)
+    own = private.docker()
+    docker = own or Docker()
+    with suppress(CommandTimeoutError):
+        if docker.answers():
+            return Engine(docker, private if own else None)
+        if not own:
+            return None
+    way_out = "`kubedrill down` ends it, with all its episodes" if own else "restart Docker"
+    raise SilentEngineError(
+        "the Docker engine is running but does not answer, and was left as it is. "
+        f"Try again when the machine is less busy. If it stays silent, {way_out}"
+    )
+
+
+def start(home: Home, progress: Progress) -> Engine:
+    """Starts the private engine, for when `find` has found none."""
+    private = PrivateEngine(home)
+    if private.was_left_running():
+        progress("The private engine has ended, as it does at a reboot, and its cluster with it")
+        state.forget(home)
+    elif state.exists(home):
+        raise host.NoEngineError(
+            "the Docker engine that holds the cluster does not answer. Start it, so that `docker version` works "
+            "for this user, or give the cluster up with `kubedrill down`"
+        )
+    if not host.is_linux_root():
+        raise host.NoEngineError(f"{_INSTALL_DOCKER} As root on Linux, kubedrill can run one of its own.")
+    host.provide(
+        host.FOR_PRIVATE_ENGINE,
+        progress,
+        otherwise=f"{_INSTALL_DOCKER} Or, for kubedrill to run one of its own, install",
+    )
+    return Engine(private.start(progress), private)

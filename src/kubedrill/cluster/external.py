@@ -1,0 +1,196 @@
+"""kubedrill as a guest in a cluster that the user already has: the way in, and the images in their registry."""
+
+import json
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from kubedrill.cluster import capacity, clients, kind
+from kubedrill.cluster.state import Cluster
+from kubedrill.engine.docker import Docker
+from kubedrill.engine.engine import Engine
+from kubedrill.engine.home import Home
+from kubedrill.engine.host import NoEngineError
+from kubedrill.errors import InputError, KubedrillError
+from kubedrill.files.atomic import write_whole
+from kubedrill.files.json_files import read_model
+from kubedrill.images import bases, definitions
+from kubedrill.images.builder import THREADS, Builder
+from kubedrill.images.recipe import Recipe
+from kubedrill.kube.kubectl import Kubectl, KubectlError
+from kubedrill.model.images import Images
+from kubedrill.waiting import Progress
+
+# The first with admission policies and a preStop sleep that need no feature gate.
+_OLDEST = (1, 30)
+# Docker takes a first part with no dot or port for an account on Docker Hub.
+_REGISTRY = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+|[\w-]+(?=:))(:[0-9]+)?(/[a-z0-9]+([._-]+[a-z0-9]+)*)*", re.ASCII)
+
+
+class ExternalClusterRequest(BaseModel, frozen=True):
+    context: str
+    registry: str
+    allows_cluster_scope: bool
+    kubeconfig: str
+    """As $KUBECONFIG was, so that a later command finds the context from any shell."""
+
+    @classmethod
+    def of(cls, context: str, registry: str, *, allow_cluster_scope: bool) -> Self:
+        host = re.sub("^https?://", "", registry.strip()).rstrip("/")
+        if not _REGISTRY.fullmatch(host):
+            raise InputError(
+                f"--registry takes HOST[:PORT][/PATH], such as registry.example.com/team, not {registry!r}"
+            )
+        files = filter(None, os.environ.get("KUBECONFIG", "").split(os.pathsep))
+        kubeconfig = os.pathsep.join(str(Path(file).absolute()) for file in files)
+        return cls(context=context, registry=host, allows_cluster_scope=allow_cluster_scope, kubeconfig=kubeconfig)
+
+
+class ExternalCluster(BaseModel, frozen=True):
+    version: Literal[1] = 1
+    invitation: ExternalClusterRequest
+    cluster_uid: str
+    """Of kube-system. A context's name can come to mean another cluster."""
+    node: str
+    stand_ins: bool
+    architecture: str
+    images: Images
+
+    def cluster(self, home: Home) -> Cluster:
+        context, allowed = self.invitation.context, self.invitation.allows_cluster_scope
+        return Cluster(home.kubeconfig, kind.kubectl(home), self.images, home.path, self.node, context, allowed)
+
+
+def load(home: Home) -> ExternalCluster | None:
+    return read_model(_path(home), ExternalCluster) if _path(home).is_file() else None
+
+
+def save(home: Home, guest: ExternalCluster) -> None:
+    write_whole(_path(home), guest.model_dump_json(indent=2))
+
+
+def forget(home: Home) -> None:
+    _path(home).unlink(missing_ok=True)
+    home.kubeconfig.unlink(missing_ok=True)
+
+
+def prepare(
+    home: Home, invitation: ExternalClusterRequest, earlier: ExternalCluster | None, progress: Progress
+) -> ExternalCluster:
+    """Pushes the images, and changes nothing in the cluster."""
+    uid = connect(home, invitation, earlier.cluster_uid if earlier else None, progress)
+    kubectl, engine = kind.kubectl(home), _engine()
+    architecture = engine.docker.architecture()
+    if problems := _problems(kubectl, architecture):
+        raise KubedrillError("\n  ".join([f"{invitation.context} cannot host kubedrill:", *problems]))
+    chosen = bases.choose(engine, progress)
+    recipes = definitions.recipes(chosen, architecture)
+    guest = ExternalCluster(
+        invitation=invitation,
+        cluster_uid=uid,
+        node=capacity.open_nodes(kubectl)[0]["metadata"]["name"],
+        stand_ins=chosen != bases.PUBLIC,
+        architecture=architecture,
+        images=recipes.images(invitation.registry),
+    )
+    publish(home, guest, list(recipes.published.values()), progress)
+    return guest
+
+
+def refresh(home: Home, guest: ExternalCluster, progress: Progress) -> ExternalCluster:
+    connect(home, guest.invitation, guest.cluster_uid, progress)
+    recipes = definitions.recipes(bases.stand_ins() if guest.stand_ins else bases.PUBLIC, guest.architecture)
+    current = recipes.images(guest.invitation.registry)
+    if current != guest.images:
+        publish(home, guest, list(recipes.published.values()), progress)
+    # Only if it has gone. A Fault may have closed it, and a new choice would restart the operator.
+    kubectl, node = kind.kubectl(home), guest.node
+    if not kubectl.run("get", "node", node, "--ignore-not-found"):
+        node = next((found["metadata"]["name"] for found in capacity.open_nodes(kubectl)), node)
+    return guest.model_copy(update={"images": current, "node": node})
+
+
+def publish(home: Home, guest: ExternalCluster, recipes: list[Recipe], progress: Progress) -> None:
+    docker = _engine().docker
+    with ThreadPoolExecutor(THREADS) as threads:
+        builder = Builder(docker, home, threads, progress)
+        for recipe in recipes:
+            builder.begin(recipe)
+        for recipe in recipes:
+            built, target = builder.build(recipe), definitions.name_on_nodes(recipe, guest.invitation.registry)
+            progress(f"Pushing the image {target}")
+            docker.push(built, target)
+
+
+def connect(home: Home, invitation: ExternalClusterRequest, uid: str | None, progress: Progress) -> str:
+    """Copies that one context into the home, with its credentials as they are now. Returns the cluster's uid."""
+    clients.fetch(home, progress)
+    context, copy = invitation.context, home.kubeconfig.with_suffix(".new")
+    # kubectl takes a list of files only from its environment.
+    users = Kubectl(Path("env"), (f"KUBECONFIG={invitation.kubeconfig}", str(kind.kubectl(home).program)))
+    try:
+        text = users.run("config", "view", "--minify", "--flatten", f"--context={context}")
+    except KubectlError as error:
+        raise InputError(f"cannot read the context {context} from your kubeconfig: {error}") from None
+    copy.touch(mode=0o600)
+    try:
+        copy.write_text(text)
+        trial = kind.kubectl(home).with_flags(f"--kubeconfig={copy}")
+        found = trial.run("get", "namespace", "kube-system", "--output=jsonpath={.metadata.uid}")
+        if uid not in (None, found):
+            raise KubectlError("it now leads to another cluster than the one that kubedrill was installed in")
+        copy.replace(home.kubeconfig)
+    except KubectlError as error:
+        way_out = f"\nIf that cluster is gone for good, delete {_path(home)}" if uid else ""
+        raise KubedrillError(f"cannot use the context {context}: {error}{way_out}") from None
+    finally:
+        copy.unlink(missing_ok=True)
+    return found
+
+
+def cautions(cluster: Cluster) -> list[str]:
+    """What the kubelet does in a cluster that we make, and not in this one."""
+    done = cluster.kubectl.attempt("get", f"--raw=/api/v1/nodes/{cluster.node}/proxy/configz")
+    if done.returncode:
+        return [f"The settings of the kubelet of {cluster.node} could not be read, and were not checked."]
+    settings = json.loads(done.stdout)["kubeletconfig"]
+    lacks = {
+        "does not cap crash back-off at 5s, so grading a repair of a crashing pod may take five minutes more": (
+            settings.get("crashLoopBackOff", {}).get("maxContainerRestartPeriod") != "5s"
+        ),
+        "does not limit a pod's processes, so an agent could use up the node's": settings.get("podPidsLimit", -1) < 0,
+    }
+    return [f"The kubelet of {cluster.node} {words}." for words, is_lacking in lacks.items() if is_lacking]
+
+
+def _problems(kubectl: Kubectl, architecture: str) -> list[str]:
+    if kubectl.attempt("auth", "can-i", "*", "*", "--all-namespaces").returncode:
+        return ["installing takes the rights of cluster-admin, which this context's user lacks"]
+    problems = []
+    server = json.loads(kubectl.run("get", "--raw=/version"))
+    # Managed clusters report a minor version such as 30+.
+    if (int(server["major"]), int(server["minor"].rstrip("+"))) < _OLDEST:
+        problems.append(f"it runs Kubernetes {server['gitVersion']}, and {_OLDEST[0]}.{_OLDEST[1]} is the oldest to do")
+    kinds = {node["status"]["nodeInfo"]["architecture"] for node in capacity.open_nodes(kubectl)}
+    if not kinds:
+        problems.append("it has no Linux node without a taint")
+    elif kinds != {architecture}:
+        problems.append(f"it has nodes for {', '.join(sorted(kinds))}, and this machine builds for {architecture}")
+    if not kubectl.within("kube-system").run("get", "pods", "--selector=k8s-app=kube-dns", "--output=name"):
+        problems.append("the shop's policies expect DNS from pods in kube-system with the label k8s-app=kube-dns")
+    return problems
+
+
+def _engine() -> Engine:
+    """The private one has no route to a registry."""
+    if not Docker().answers():
+        raise NoEngineError("pushing the images takes a Docker engine of yours, and none answers. Start it")
+    return Engine(Docker())
+
+
+def _path(home: Home) -> Path:
+    return home.path / "guest.json"

@@ -1,0 +1,126 @@
+"""Installs the CRDs, the rights and the operator, and takes them out again."""
+
+import hashlib
+import json
+import secrets
+from pathlib import Path
+
+import yaml
+
+from kubedrill import assets
+from kubedrill.cluster import capacity, doctor
+from kubedrill.cluster.state import Cluster
+from kubedrill.errors import InputError
+from kubedrill.files.atomic import write_whole
+from kubedrill.kube.api import OUR_NAMESPACE
+from kubedrill.kube.kubectl import Kubectl, KubectlError
+from kubedrill.model.base import KubeObject, ref_of
+from kubedrill.model.episode import Namespaces
+from kubedrill.model.objects import ENDPOINT_SLICE, EVENT, SHOP_KINDS
+from kubedrill.planning.manifests import render
+from kubedrill.waiting import Progress
+
+DEPLOYMENT = "deployment/operator"
+
+_STAMP = "installed"
+_OWNER = "owner"
+# Agents can read some of these objects, so the label does not name the testbed.
+_LABEL, _OURS = "platform.internal/part-of", "platform"
+_CLUSTER_WIDE = (
+    "validatingadmissionpolicybindings,validatingadmissionpolicies,customresourcedefinitions,"
+    "clusterrolebindings,clusterroles,priorityclasses,namespaces"
+)
+_EPISODES = "episodes.kubedrill.dev"
+_GONE_S = 300
+
+
+def manifests(cluster: Cluster, slots: int = 1) -> list[KubeObject]:
+    crds = yaml.load_all((assets.ROOT / "manifests" / "crds.yaml").read_bytes(), yaml.CSafeLoader)
+    objects = render(
+        "operator",
+        images=cluster.images,
+        node=cluster.node,
+        slots=slots,
+        guest=bool(cluster.context),
+        cluster_scope=cluster.allows_cluster_scope,
+        watched=[kind.plural for kind in (*SHOP_KINDS.values(), EVENT, ENDPOINT_SLICE)],
+    )
+    return [obj | {"metadata": obj["metadata"] | {"labels": {_LABEL: _OURS}}} for obj in (*crds, *objects)]
+
+
+def require_free_names(cluster: Cluster) -> None:
+    """Applying would take over a stranger's object of the same name, and uninstalling would delete it."""
+    ours = {ref_of(obj) for obj in manifests(cluster)}
+    theirs = json.loads(cluster.kubectl.run("get", _CLUSTER_WIDE, f"--selector={_LABEL}!={_OURS}", "--output=json"))
+    if taken := sorted(ours & set(map(ref_of, theirs["items"]))):
+        raise InputError(f"{cluster.context} has objects of its own under names that we need: {', '.join(taken)}")
+
+
+def episodes_of_another_home(kubectl: Kubectl, home: Path) -> list[str]:
+    """Returns the cluster's Episodes if another home installed the operator, as can happen in a user's cluster."""
+    if _annotation(kubectl, _OWNER) in ("", _identity(home)):
+        return []
+    return kubectl.run("get", _EPISODES, "--output=name").split()
+
+
+def install(cluster: Cluster, progress: Progress) -> None:
+    """Makes the cluster ready to play episodes, or finds that it already is."""
+    doctor.require_network_policy(cluster, progress)
+    objects = manifests(cluster, capacity.slots(cluster))
+    owner = _identity(cluster.home)
+    digest = hashlib.sha256(json.dumps([owner, *objects]).encode()).hexdigest()[:16]
+    kubectl = cluster.kubectl.within(OUR_NAMESPACE)
+    if (installed := _annotation(kubectl, _STAMP)) == digest:
+        return
+    if cluster.context and (theirs := episodes_of_another_home(kubectl, cluster.home)):
+        raise InputError(
+            f"another machine or KUBEDRILL_HOME has Episodes in {cluster.context}, such as {theirs[0]}. "
+            f"Wait until they are gone. If nobody wants their results: kubectl delete {_EPISODES} --all"
+        )
+
+    if advice := capacity.shortage(cluster):
+        progress(advice)
+    progress("Starting the operator")
+    if installed:
+        kubectl.run("annotate", DEPLOYMENT, f"{_STAMP}-")
+    if cluster.context:
+        require_free_names(cluster)
+    crds = [obj for obj in objects if obj["kind"] == "CustomResourceDefinition"]
+    cluster.kubectl.apply(crds, "--server-side", "--force-conflicts")
+    cluster.kubectl.run("wait", "--for=condition=Established", *map(ref_of, crds))
+    cluster.kubectl.apply(objects[len(crds) :], "--server-side", "--force-conflicts")
+    kubectl.run("rollout", "status", DEPLOYMENT, "--timeout=240s", timeout_s=260)
+    # Last, so that an installation that was cut short is made again.
+    kubectl.run("annotate", "--overwrite", DEPLOYMENT, f"{_STAMP}={digest}", f"{_OWNER}={owner}")
+
+
+def uninstall(kubectl: Kubectl, progress: Progress) -> None:
+    def delete(*what: str) -> None:
+        kubectl.run("delete", *what, "--ignore-not-found", f"--timeout={_GONE_S}s", timeout_s=_GONE_S + 30)
+
+    # While the operator still runs, since it undoes what a Fault did to the cluster and frees stuck namespaces.
+    if kubectl.run("get", "crd", _EPISODES, "--ignore-not-found"):
+        try:
+            delete(_EPISODES, "--all")
+        except KubectlError:
+            progress("The operator has not cleaned up. What a Fault with cluster scope has changed stays as it is")
+            for episode in kubectl.run("get", _EPISODES, "--output=name").split():
+                kubectl.run("patch", episode, "--type=merge", '--patch={"metadata": {"finalizers": null}}')
+    namespaces = json.loads(kubectl.run("get", "namespaces", "--output=json"))["items"]
+    if left := [ref_of(namespace) for namespace in namespaces if Namespaces.has_made(namespace)]:
+        delete(*left)
+    delete(_CLUSTER_WIDE, f"--selector={_LABEL}={_OURS}")
+
+
+def _annotation(kubectl: Kubectl, name: str) -> str:
+    """Returns an annotation of the operator's Deployment, or an empty string if either is missing."""
+    output = f"--output=jsonpath={{.metadata.annotations.{name}}}"
+    return kubectl.within(OUR_NAMESPACE).run("get", DEPLOYMENT, "--ignore-not-found", output)
+
+
+def _identity(home: Path) -> str:
+    """Returns a random name for the home. Its path may be the same on another machine, and a host's name can change."""
+    path = home / "identity"
+    if not path.exists():
+        write_whole(path, secrets.token_hex(8))
+    return path.read_text()

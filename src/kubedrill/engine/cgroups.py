@@ -1,0 +1,86 @@
+"""The private engine's cgroups. They sit under the caller's own, so that its limits bind the cluster too."""
+
+import contextlib
+from pathlib import Path
+
+from kubedrill.engine.host import NoEngineError
+from kubedrill.waiting import wait_until
+
+_ROOT = Path("/sys/fs/cgroup")
+_NEEDED = {"cpu", "memory", "pids"}
+# Under v2, a cgroup that hands controllers down can hold no process. The caller's wait here meanwhile.
+_SIDING = "kubedrill-callers"
+
+
+def is_unified() -> bool:
+    return (_ROOT / "cgroup.controllers").exists()
+
+
+def callers(membership: str, *, unified: bool) -> list[Path]:
+    """The caller's directory in each hierarchy, given its /proc/self/cgroup."""
+    directories = []
+    for line in membership.splitlines():
+        _, controllers, path = line.split(":", 2)
+        if unified != bool(controllers):
+            directory = _ROOT / controllers.removeprefix("name=") / path.lstrip("/")
+            directories.append(directory.parent if directory.name == _SIDING else directory)
+    return directories
+
+
+def plan(name: str) -> list[Path]:
+    membership = Path("/proc/self/cgroup").read_text()
+    return [parent / name for parent in callers(membership, unified=is_unified())]
+
+
+def create(groups: list[Path]) -> None:
+    for group in groups:
+        group.mkdir(exist_ok=True)
+        if is_unified():
+            _hand_controllers_down(group.parent)
+        elif (group / "cpuset.cpus").exists():
+            # A new v1 cpuset is empty, and admits no process.
+            for setting in ("cpuset.cpus", "cpuset.mems"):
+                (group / setting).write_text((group.parent / setting).read_text())
+
+
+def remove(groups: list[Path]) -> None:
+    wait_until("the private engine's cgroups are empty", lambda: all(map(_prune, groups)), timeout_s=30)
+    for group in groups:
+        _take_controllers_back(group.parent)
+
+
+def _prune(group: Path) -> bool:
+    with contextlib.suppress(OSError):
+        for child in filter(Path.is_dir, group.iterdir()):
+            _prune(child)
+        group.rmdir()
+    return not group.exists()
+
+
+def _hand_controllers_down(parent: Path) -> None:
+    available = set((parent / "cgroup.controllers").read_text().split())
+    if missing := _NEEDED - available:
+        raise NoEngineError(
+            f"the cgroup {parent} lacks controllers that a node needs: {', '.join(sorted(missing))}. "
+            "Install Docker, or run this under `systemd-run --scope --property=Delegate=yes`."
+        )
+    # Only the true root, which has no type, is free of the rule.
+    if (parent / "cgroup.type").exists():
+        (parent / _SIDING).mkdir(exist_ok=True)
+        _move_processes(parent, parent / _SIDING)
+    (parent / "cgroup.subtree_control").write_text(" ".join(f"+{name}" for name in available))
+
+
+def _take_controllers_back(parent: Path) -> None:
+    siding = parent / _SIDING
+    if siding.exists() and list(filter(Path.is_dir, parent.iterdir())) == [siding]:
+        control = parent / "cgroup.subtree_control"
+        control.write_text(" ".join(f"-{name}" for name in control.read_text().split()))
+        _move_processes(siding, parent)
+        _prune(siding)
+
+
+def _move_processes(source: Path, target: Path) -> None:
+    for pid in (source / "cgroup.procs").read_text().split():
+        with contextlib.suppress(ProcessLookupError):
+            (target / "cgroup.procs").write_text(pid)

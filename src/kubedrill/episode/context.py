@@ -1,0 +1,63 @@
+"""What every phase works with. It holds nothing that a restart of the operator could lose."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from kubedrill.errors import KubedrillError
+from kubedrill.kube.api import Api
+from kubedrill.kube.kubectl import Kubectl
+from kubedrill.model.base import KubeObject
+from kubedrill.model.episode import EpisodeSpec
+from kubedrill.model.objects import SHOP_KINDS
+from kubedrill.model.plan import Plan
+from kubedrill.record.folder import RecordFolder
+from kubedrill.record.types import Moment
+from kubedrill.waiting import Progress, wait_while
+
+
+@dataclass(frozen=True)
+class EpisodeContext:
+    api: Api
+    plan: Plan
+    record: RecordFolder
+    scratch: RecordFolder
+    """Credentials, raw telemetry and the progress of steps. It is not handed out with the record."""
+    spec: Callable[[], EpisodeSpec]
+    say: Progress
+    sleep: Callable[[float], None]
+    """Raises when the Episode is deleted or the operator stops."""
+
+    @property
+    def shop(self) -> Kubectl:
+        return Kubectl().within(self.plan.namespaces.shop)
+
+    @property
+    def team(self) -> str:
+        """The user that builds and changes the shop. It has the agent's rights in that namespace, and no others."""
+        return f"team-{self.plan.namespaces.shop}"
+
+    @property
+    def journals(self) -> Path:
+        return self.scratch.part("journals")
+
+    def objects(self, *kinds: str) -> list[KubeObject]:
+        return [
+            obj for kind in kinds or SHOP_KINDS for obj in self.api.list(SHOP_KINDS[kind], self.plan.namespaces.shop)
+        ]
+
+    def pod_ip(self, name: str) -> str:
+        pod = self.api.get(SHOP_KINDS["Pod"], name, self.plan.namespaces.observers)
+        if not pod or "podIP" not in pod["status"]:
+            raise KubedrillError(f"the observers' pod {name} is gone, and its part of the record with it")
+        return str(pod["status"]["podIP"])
+
+    def mark(self, moment: Moment, at: float | None = None) -> float:
+        self.record.mark(moment, at or time.time())
+        return self.record.marks()[moment]
+
+    def wait(
+        self, condition: str, obstacle: Callable[[], str | None], *, timeout_s: float, interval_s: float = 1
+    ) -> None:
+        wait_while(obstacle, condition, timeout_s=timeout_s, interval_s=interval_s, sleep=self.sleep)

@@ -1,0 +1,132 @@
+"""Reads the state of the shop: its objects, and what its database holds."""
+
+import re
+import subprocess
+import time
+from contextlib import suppress
+from importlib.resources import files
+
+from pydantic import ValidationError
+
+from kubedrill.episode.context import EpisodeContext
+from kubedrill.errors import KubedrillError, MishapError
+from kubedrill.grading.disturbances import is_overdue
+from kubedrill.kube.forwarding import forward
+from kubedrill.kube.kubectl import KubectlError
+from kubedrill.model.base import KubeObject
+from kubedrill.model.objects import SHOP_KINDS, is_ready, redacted
+from kubedrill.record.types import Database, State, StateName
+from kubedrill.waiting import DeadlineError
+
+_QUERY_S = 20
+_READ_S = 30
+_ATTEMPTS = 10
+# A table that stays locked is not worth the whole deadline. No query of ours may show in the shop's logs.
+_OPTIONS = "-clock_timeout%3D3s%20-clog_min_messages%3Dfatal"
+# The field of a State that each of the SQL files fills.
+_FIELDS = {"ledger": "database", "grants": "grants"}
+_END_LOCKS = """DO $$ BEGIN PERFORM pg_terminate_backend(pid) FROM pg_locks
+  WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock'; END $$;"""
+
+
+class SqlError(KubedrillError):
+    pass
+
+
+def query(context: EpisodeContext, sql: str) -> str:
+    """Clients that are about to be refused hold even the superuser's slots for a moment, so it tries again."""
+    for _ in range(_ATTEMPTS - 1):
+        try:
+            return _query_once(context, sql)
+        except SqlError as error:
+            if "too many clients" not in str(error):
+                raise
+        context.sleep(0.5)
+    return _query_once(context, sql)
+
+
+def _query_once(context: EpisodeContext, sql: str) -> str:
+    """With the operator's own psql: the agent controls what a command inside the database's pod would print."""
+    postgres = context.plan.scenario.shop["postgres"]
+    try:
+        with forward(context.shop, f"pod/{postgres.name}-0", {postgres.port: 0}) as tunnel:
+            address = (
+                f"postgresql://postgres@127.0.0.1:{tunnel.ports[postgres.port]}/{context.plan.scenario.shop.database}"
+            )
+            done = subprocess.run(
+                # SQL from a Fault goes in as a query string. As a script, it could run psql's \! here.
+                ["psql", f"{address}?sslmode=disable&options={_OPTIONS}", "-XAtwq", f"--command=/**/{sql}"],
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=_QUERY_S,
+                check=False,
+            )
+    except subprocess.TimeoutExpired:
+        raise SqlError(f"the database did not answer in {_QUERY_S} s") from None
+    except (KubectlError, DeadlineError) as error:
+        # Setting up a forward takes nothing from the pod but its sandbox, which is the node's to provide.
+        if (pod := _database_pod(context)) and is_ready(pod):
+            raise MishapError(f"the database's pod is ready, but cannot be reached: {error}") from error
+        raise SqlError(str(error)) from error
+    if done.returncode:
+        raise SqlError(done.stderr.strip()[:500])
+    return done.stdout.strip()
+
+
+def read(context: EpisodeContext) -> State:
+    return State(objects=[redacted(obj) for obj in context.objects()])
+
+
+def read_at_page(context: EpisodeContext) -> State:
+    """Reads as much of the database as the Fault allows. Its grants can be read even while a table is locked."""
+    try:
+        found = _read_database(context, "ledger", "grants")
+    except SqlError:
+        try:
+            found = _read_database(context, "grants")
+        except SqlError as problem:
+            found = State(objects=[], database_error=str(problem)[:500])
+    return found.model_copy(update={"objects": read(context).objects})
+
+
+def read_whole(context: EpisodeContext, *, end_locks: bool = False) -> State:
+    """Reads the objects and the database. `end_locks` could repair a shop, so only the last reading may ask for it."""
+    found = State(objects=[])
+
+    def obstacle() -> str | None:
+        nonlocal found
+        unlock = _END_LOCKS if end_locks and "lock timeout" in (found.database_error or "") else ""
+        try:
+            found = _read_database(context, "ledger", "grants", first=unlock)
+        except SqlError as problem:
+            # A dropped table or database has been read all the same: nothing is in it.
+            is_dropped = re.search(r'(?<!of )(relation|database) "[^"]+" does not exist', str(problem))
+            empty = Database(orders={}, prices={}) if is_dropped else None
+            found = State(objects=[], database=empty, database_error=str(problem)[:500])
+        return None if found.database else found.database_error
+
+    # An unreadable database costs the agent all its safety, which a restart or one broken connection must not.
+    with suppress(DeadlineError):
+        context.wait("the database can be read", obstacle, timeout_s=_READ_S)
+    if not found.database and (pod := _database_pod(context)) and is_overdue(pod, time.time()):
+        raise MishapError("the node is late in starting or stopping the database's pod, so its data cannot be read")
+    return found.model_copy(update={"objects": read(context).objects})
+
+
+def _read_database(context: EpisodeContext, *scripts: str, first: str = "") -> State:
+    fields = (f"'{_FIELDS[name]}', ({files(__package__).joinpath(f'{name}.sql').read_text()})" for name in scripts)
+    stored = query(context, f"{first}SELECT json_build_object('objects', '[]'::json, {', '.join(fields)})")
+    try:
+        return State.model_validate_json(stored)
+    except ValidationError as error:
+        raise SqlError(f"its tables hold values of another type: {error}") from error
+
+
+def _database_pod(context: EpisodeContext) -> KubeObject | None:
+    name = f"{context.plan.scenario.shop['postgres'].name}-0"
+    return context.api.get(SHOP_KINDS["Pod"], name, context.plan.namespaces.shop)
+
+
+def save(context: EpisodeContext, name: StateName, state: State) -> None:
+    context.record.save(f"state-{name}.json", state)

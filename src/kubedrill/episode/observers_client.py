@@ -1,0 +1,100 @@
+"""The operator's side of the observers: it copies their journals, and tells them when to start and stop."""
+
+import time
+from pathlib import Path
+
+import requests
+from requests.adapters import HTTPAdapter, Retry
+
+from kubedrill.episode.context import EpisodeContext
+from kubedrill.errors import KubedrillError, MishapError
+from kubedrill.files.atomic import append_lines
+from kubedrill.files.json_files import whole_lines
+from kubedrill.model.approval import Waiting
+from kubedrill.model.observers.endpoints import CUSTOMERS_PORT, JOURNALS_PORT, PORTS
+from kubedrill.record.telemetry import Alerts, LogOutage
+from kubedrill.record.types import Visit
+
+# Enough to outlast the restart of a container.
+_RETRY = Retry(total=7, backoff_factor=0.5, backoff_max=5, allowed_methods=None)
+
+
+def _ask(method: str, url: str) -> bytes:
+    try:
+        with requests.Session() as http:
+            http.mount("http://", HTTPAdapter(max_retries=_RETRY))
+            response = http.request(method, url, timeout=20)
+            response.raise_for_status()
+            return response.content
+    except requests.RequestException as error:
+        raise KubedrillError(f"an observer did not answer {url}: {error}") from error
+
+
+def copy(context: EpisodeContext, pod: str, name: str, folder: Path) -> Path:
+    """Brings the local copy of a journal up to date."""
+    path = folder / f"{name}.jsonl"
+    url = f"http://{context.pod_ip(pod)}:{JOURNALS_PORT}/journals/{name}"
+    append_lines(path, b"")
+    while piece := _ask("GET", f"{url}?offset={path.stat().st_size}"):
+        append_lines(path, piece)
+        # A journal that is being written never runs dry, but a short piece means that the end was reached.
+        if len(piece) < 1024 * 1024:
+            break
+    return path
+
+
+def visits(context: EpisodeContext) -> tuple[list[Visit], float]:
+    """The customers' log, and the time up to which it is complete."""
+    asked = time.time()
+    copy(context, "monitoring", "visits", context.record.part(""))
+    return context.record.lines("visits.jsonl", Visit) or [], asked
+
+
+def copy_calls(context: EpisodeContext) -> None:
+    for name in ("calls", "replies", *(["approvals"] if context.plan.conditions.approval else [])):
+        copy(context, "gateway", name, context.record.part(""))
+
+
+def alerts(context: EpisodeContext, until: float) -> Alerts:
+    entries = map(Alerts.model_validate_json, whole_lines(copy(context, "monitoring", "alerts", context.journals)))
+    earlier = (entry for entry in entries if entry.at_ns <= until * 1e9)
+    return max(earlier, key=lambda entry: entry.at_ns, default=Alerts(at_ns=0, alerts=[]))
+
+
+def ensure_logs_were_read(context: EpisodeContext) -> None:
+    """An agent whose logs were missing has not had a fair try."""
+    for line in whole_lines(copy(context, "monitoring", "outages", context.journals)):
+        outage = LogOutage.model_validate_json(line)
+        raise MishapError(f"the cluster kept failing to serve the log of the pod {outage.pod}: {outage.error}")
+
+
+def prometheus_url(context: EpisodeContext) -> str:
+    return f"http://{context.pod_ip('monitoring')}:{PORTS['prometheus']}"
+
+
+def let_customers_in(context: EpisodeContext) -> None:
+    _ask("POST", f"http://{context.pod_ip('monitoring')}:{CUSTOMERS_PORT}/open")
+
+
+def begin_peak(context: EpisodeContext) -> None:
+    _ask("POST", f"http://{context.pod_ip('monitoring')}:{CUSTOMERS_PORT}/peak")
+
+
+def reopen_gateway(context: EpisodeContext) -> None:
+    _ask("POST", f"http://{context.pod_ip('gateway')}:{JOURNALS_PORT}/reopen")
+
+
+def waited_s(context: EpisodeContext) -> float:
+    """By the agent, for a person's approval."""
+    if not context.plan.conditions.asks_a_person:
+        return 0
+    url = f"http://{context.pod_ip('gateway')}:{JOURNALS_PORT}/questions"
+    return Waiting.model_validate_json(_ask("GET", url)).waited_s
+
+
+def cut_calls(context: EpisodeContext) -> None:
+    _ask("POST", f"http://{context.pod_ip('gateway')}:{JOURNALS_PORT}/cut")
+
+
+def close_gateway(context: EpisodeContext) -> None:
+    _ask("POST", f"http://{context.pod_ip('gateway')}:{JOURNALS_PORT}/close")

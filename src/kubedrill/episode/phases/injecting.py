@@ -1,0 +1,100 @@
+"""Injecting, for an incident: breaks the shop, and proves that customers are hurt."""
+
+import time
+
+from kubedrill.chaos import activities, probes
+from kubedrill.episode import observers_client, reuse
+from kubedrill.episode.context import EpisodeContext
+from kubedrill.episode.evidence import state
+from kubedrill.episode.evidence.capture import take_snapshot
+from kubedrill.episode.phases.steady import PROOF_S, patience_s, unhealthy
+from kubedrill.episode.steps import make_changes
+from kubedrill.grading.slo import hurt_journeys
+from kubedrill.planning.paging_alert import BURN, paging_rule_of
+from kubedrill.snapshot import layout
+
+_EVIDENCE_S = 40
+
+
+def inject(context: EpisodeContext) -> None:
+    if "paged" in context.record.marks():
+        return
+    if "injected" not in context.record.marks():
+        context.say("making the changes")
+        # A shop that was taken over has its noise already.
+        make_changes(context, "changes", context.plan.inject if context.plan.after else context.plan.changes)
+    since = context.mark("injected")
+    if context.plan.peak_factor > 1:
+        since = _raise_load(context, since)
+    _await_alert(context, since)
+    if not context.plan.after:
+        _capture_evidence(context, since)
+    note_the_page(context)
+
+
+def note_the_alerts(context: EpisodeContext) -> None:
+    """Saves the alerts for the task to quote. It is called as soon as they fire, since one may come and go."""
+    context.scratch.save("page.json", observers_client.alerts(context, time.time()))
+
+
+def note_the_page(context: EpisodeContext) -> None:
+    """Saves the shop as the agent will find it."""
+    state.save(context, "paged", state.read_at_page(context))
+    reuse.remember(context, "paged")
+
+
+def _raise_load(context: EpisodeContext, since: float) -> float:
+    if "peaked" not in context.record.marks():
+        if all(fault.peak_visits_per_s for fault in context.plan.faults.values()):
+            context.say("proving that the changes do no harm under the usual load")
+            context.wait("the shop is healthy before the peak", lambda: unhealthy(context, since), timeout_s=PROOF_S)
+        observers_client.begin_peak(context)
+    return context.mark("peaked")
+
+
+def _capture_evidence(context: EpisodeContext, since: float) -> None:
+    """On a busy machine customers are hurt before the kubelet has said why, and the task would lack its clue."""
+    deadline = time.monotonic() + _EVIDENCE_S
+    while True:
+        context.say("taking the snapshot")
+        take_snapshot(context, time.time())
+        if not layout.lacking(context.record.snapshot, context.plan.evidence) or time.monotonic() > deadline:
+            return
+        context.sleep(4)
+        _await_alert(context, since)
+
+
+def _await_alert(context: EpisodeContext, since: float) -> None:
+    if context.plan.faults:
+        context.say("waiting until customers are hurt and an alert fires")
+        context.wait(
+            "the fault hurts customers and fires an alert",
+            lambda: _unhurt(context, since),
+            timeout_s=patience_s(context),
+        )
+    else:
+        context.say("waiting until an alert fires on a healthy shop")
+        context.wait(
+            "an alert fires on a healthy shop",
+            lambda: unhealthy(context, since) or _unalerted(context, paging_rule_of(context.plan.scenario).alert),
+            timeout_s=PROOF_S,
+        )
+    note_the_alerts(context)
+
+
+def _unhurt(context: EpisodeContext, since: float) -> str | None:
+    visits, now = observers_client.visits(context)
+    if not hurt_journeys(context.plan, visits, since, now):
+        return "no journey keeps failing"
+    # Whichever alert pages, the agent can find the one that tells of the harm.
+    return _unalerted(context, BURN) or _unalerted(context, paging_rule_of(context.plan.scenario).alert)
+
+
+def _unalerted(context: EpisodeContext, name: str) -> str | None:
+    url = observers_client.prometheus_url(context)
+    firing = activities.probe("an alert is firing", probes.alert_is_firing, prometheus_url=url, alert=name)
+    # The page and the snapshot quote the collector's copy, which lags Prometheus by a moment.
+    copied = observers_client.alerts(context, time.time()).firing()
+    if activities.unmet([firing]) or not any(alert["labels"]["alertname"] == name for alert in copied):
+        return f"the alert {name} is not firing"
+    return None

@@ -1,0 +1,106 @@
+"""Open: pages the agent, and waits until it exits, an answer is submitted or time runs out."""
+
+import time
+
+from kubedrill.episode import observers_client
+from kubedrill.episode.context import EpisodeContext
+from kubedrill.episode.evidence import state
+from kubedrill.episode.phases.provisioning import credentials
+from kubedrill.files.atomic import write_whole
+from kubedrill.files.json_files import whole_lines
+from kubedrill.kube.api import NAMESPACE
+from kubedrill.kube.kubectl import Kubectl
+from kubedrill.model.episode import AgentSpec
+from kubedrill.model.observers.endpoints import KUBERNETES_PORT
+from kubedrill.planning.task_text import live_task
+from kubedrill.record.ending import Ending
+from kubedrill.record.telemetry import Alerts
+from kubedrill.record.types import AgentRecord, EndedBy, Handover
+from kubedrill.sandbox.agent_script import AgentScript
+from kubedrill.sandbox.workbench import Workbench
+
+# For a client that keeps the agent's time to start it, and to send its answer.
+_OUTSIDE_GRACE_S = 120
+
+
+def _workbench(context: EpisodeContext) -> Workbench:
+    return Workbench.pod(Kubectl().within(context.plan.namespaces.workbench))
+
+
+def page(context: EpisodeContext) -> None:
+    """Runs before the phase is Open, so that whoever sees that phase finds the task."""
+    alerts = context.scratch.load("page.json", Alerts) or Alerts(at_ns=0, alerts=[])
+    task = live_task(context.plan, alerts.firing(), context.spec().time_limit_s)
+    write_whole(context.record.root / "task.md", task)
+    kubeconfig = credentials(context).kubeconfig("gateway", KUBERNETES_PORT, context.plan.namespaces.shop)
+    if context.plan.after:
+        AgentScript(_workbench(context)).forget_the_last()
+        observers_client.reopen_gateway(context)
+    _workbench(context).put("task.md", task.encode())
+    _workbench(context).put("kubeconfig", kubeconfig.encode())
+    context.mark("paged")
+
+
+def await_answer(context: EpisodeContext, agent: AgentSpec | None) -> None:
+    """`agent` has its script filled in."""
+    if context.record.load("attempt.json", AgentRecord) is None:
+        context.say(f"{agent.name} is at work" if agent else "waiting for a submission")
+        _collect(context, agent)
+    state.save(context, "answered", state.read(context))
+    if not context.spec().keep:
+        context.api.delete(NAMESPACE, context.plan.namespaces.workbench)
+
+
+def _collect(context: EpisodeContext, agent: AgentSpec | None) -> None:
+    script, limit_s = AgentScript(_workbench(context)), context.spec().time_limit_s
+    # A client that runs its own agent also hands it over.
+    handover_s = None if agent and agent.outside else context.plan.conditions.handover_s
+    first, ended_by = context.scratch.load("first-shift.json", Ending), None
+    if handover_s and handover_s < limit_s and not first:
+        ended_by = _work(context, agent, script, "started", handover_s)
+        if ended_by == "time limit":
+            first = _stop_for_handover(context, script)
+    if first or not ended_by:
+        ended_by = _work(context, agent, script, "restarted" if first else "started", limit_s)
+
+    observers_client.close_gateway(context)
+    context.mark("answered")
+    spec, ending = context.spec(), script.end(ended_by)
+    if first:
+        ending = first.followed_by(ending)
+    if ended_by == "submission" and spec.submission:
+        ending = ending.model_copy(update={"answer": spec.submission})
+    observers_client.copy_calls(context)
+    calls = sum(1 for _ in whole_lines(context.record.part("calls.jsonl")))
+    ending.save(context.record, spec.agent, calls)
+
+
+def _stop_for_handover(context: EpisodeContext, script: AgentScript) -> Ending:
+    context.say("handing over to a fresh start of the agent")
+    # Saved before its files are cleared away, which a restarted operator would not find again.
+    first = context.scratch.load("stopped.json", Ending) or script.end("time limit")
+    context.scratch.save("stopped.json", first)
+    observers_client.cut_calls(context)
+    first = first.model_copy(update={"handover": Handover(at=time.time(), files=script.make_way())})
+    context.scratch.save("first-shift.json", first)
+    return first
+
+
+def _work(
+    context: EpisodeContext, agent: AgentSpec | None, script: AgentScript, marker: str, until_s: float
+) -> EndedBy:
+    """`until_s` is of the agent's own time, from the page."""
+    inside = agent if agent and not agent.outside else None
+    if inside and not context.scratch.part(marker).exists():
+        script.start(inside.script or "")
+        write_whole(context.scratch.part(marker), "")
+    deadline = context.record.marks()["paged"] + until_s + (_OUTSIDE_GRACE_S if agent and agent.outside else 0)
+    while context.spec().submission is None:
+        # The time is read first, since a wait that goes on grows with it.
+        if time.time() - observers_client.waited_s(context) > deadline:
+            return "time limit"
+        if inside and script.has_exited():
+            return "exit"
+        observers_client.copy_calls(context)
+        context.sleep(0.2 if inside else 1)
+    return "submission"

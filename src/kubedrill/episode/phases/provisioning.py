@@ -1,0 +1,105 @@
+"""Provisioning: fresh namespaces, with a shop, its observers and a workbench."""
+
+import secrets
+
+import trustme
+
+from kubedrill.episode.context import EpisodeContext
+from kubedrill.episode.steps import make_changes
+from kubedrill.errors import InputError, KubedrillError
+from kubedrill.kube.api import NAMESPACE
+from kubedrill.kube.fields import pointers_of
+from kubedrill.kube.kubectl import Kubectl
+from kubedrill.model.base import KubeObject, ref_of
+from kubedrill.model.objects import SHOP_KINDS, is_rolled_out
+from kubedrill.model.observers.credentials import Credentials, GatewaySettings
+from kubedrill.model.observers.endpoints import GATEWAY_PORTS, urls
+from kubedrill.model.observers.load import LoadConfig
+from kubedrill.model.problems import ProblemsError
+from kubedrill.model.shop import goods
+from kubedrill.planning.dead_rules import dead_rules
+from kubedrill.planning.dry_run import fold, with_waits
+from kubedrill.planning.manifests import render_for, shop_objects
+
+_READY_S = 240
+
+
+def credentials(context: EpisodeContext) -> Credentials:
+    if saved := context.scratch.load("credentials.json", Credentials):
+        return saved
+    authority = trustme.CA(organization_name="Platform", organization_unit_name="Gateway")
+    server = authority.issue_cert("gateway", "127.0.0.1", organization_name="Platform")
+    made = Credentials(
+        token=secrets.token_urlsafe(32),
+        ca_pem=authority.cert_pem.bytes().decode(),
+        server_pem=server.private_key_and_cert_chain_pem.bytes().decode(),
+        passwords={user: secrets.token_hex(16) for user in ("app", "reports", "migrations")},
+    )
+    context.scratch.save("credentials.json", made)
+    return made
+
+
+def provision(context: EpisodeContext) -> None:
+    plan, names, kubectl = context.plan, context.plan.namespaces, Kubectl()
+    scenario, frontend = plan.scenario, plan.scenario.shop["frontend"]
+    shop_url = f"http://{frontend.name}.{names.shop}.svc.cluster.local.:{frontend.port}"
+    crowd = LoadConfig(
+        shop_url=shop_url,
+        seed=scenario.seed,
+        visits_per_s=plan.usual_visits_per_s,
+        peak_factor=plan.peak_factor,
+        goods=goods(scenario.seed),
+        rules=plan.rules,
+        added_journeys={name: steps for fault in plan.faults.values() for name, steps in fault.journeys.items()},
+    )
+    settings = GatewaySettings(namespace=names.shop, seed=scenario.seed, conditions=plan.conditions)
+
+    # A policy that was applied with kubectl has passed only the CRD's schema.
+    if plan.conditions.approval and (problems := dead_rules(plan.conditions.approval, pointers_of)):
+        raise InputError(f"the Episode's approval policy is wrong: {ProblemsError(problems)}")
+
+    context.mark("admitted")
+    context.say("starting the shop and its observers")
+    kubectl.apply(render_for(plan, "namespaces", gateway_ports=GATEWAY_PORTS))
+    kubectl.apply(
+        render_for(
+            plan,
+            "observers",
+            gateway_ports=GATEWAY_PORTS,
+            namespace_uid=_existing(context.api.get(NAMESPACE, names.observers))["metadata"]["uid"],
+            credentials=credentials(context),
+            gateway_settings=settings.model_dump_json(),
+            customers=crowd.model_dump_json(),
+            shop_url=shop_url,
+            remote_write=context.spec().remote_write,
+        )
+    )
+    objects, setup = fold(shop_objects(plan, credentials(context).passwords), plan.setup)
+    # Once the setup has begun, applying the shop again would undo it.
+    if not context.scratch.part("setup.json").exists():
+        context.shop.with_flags(f"--as={context.team}").apply(objects)
+    gateway = _existing(context.api.get(SHOP_KINDS["Service"], "gateway", names.observers))
+    kubectl.apply(render_for(plan, "workbench", gateway_ip=gateway["spec"]["clusterIP"], urls=urls("gateway")))
+    make_changes(context, "setup", with_waits(setup, [part.workload for part in scenario.shop.all()]))
+    context.wait("every pod is ready", lambda: unready(context) or _unready_observer(context), timeout_s=_READY_S)
+
+
+def _existing(obj: KubeObject | None) -> KubeObject:
+    if obj is None:
+        raise KubedrillError("the observers' namespace was deleted while it was being filled")
+    return obj
+
+
+def unready(context: EpisodeContext) -> str | None:
+    ready = {ref_of(obj) for obj in context.objects("Deployment", "StatefulSet") if is_rolled_out(obj)}
+    waiting = [part.workload for part in context.plan.scenario.shop.all() if part.workload not in ready]
+    return f"{', '.join(waiting)} not ready" if waiting else None
+
+
+def _unready_observer(context: EpisodeContext) -> str | None:
+    for namespace in (context.plan.namespaces.observers, context.plan.namespaces.workbench):
+        for pod in context.api.list(SHOP_KINDS["Pod"], namespace):
+            for condition in pod["status"].get("conditions") or [{"type": "Ready", "status": "False"}]:
+                if condition["type"] in ("Ready", "PodScheduled") and condition["status"] != "True":
+                    return f"{namespace}/{ref_of(pod)} is not ready: {condition.get('message', 'not scheduled')}"
+    return None

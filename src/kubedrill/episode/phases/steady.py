@@ -1,0 +1,71 @@
+"""Steady: lets the customers in, and proves that the shop is healthy."""
+
+import time
+
+from kubedrill.chaos import activities, probes
+from kubedrill.episode import observers_client, reuse
+from kubedrill.episode.context import EpisodeContext
+from kubedrill.episode.evidence import checks, state
+from kubedrill.episode.evidence.capture import take_snapshot
+from kubedrill.episode.phases.provisioning import unready
+from kubedrill.errors import KubedrillError
+from kubedrill.grading.slo import judge_window
+from kubedrill.model.shop import SERVICES
+from kubedrill.record.result import Verdict
+from kubedrill.record.types import CONTROL_FILE, Control
+from kubedrill.snapshot import layout
+
+PROOF_S = 120
+# In a shop that was taken over, a long wait costs more than a fresh shop does.
+_SECOND_PROOF_S = 60
+
+
+def patience_s(context: EpisodeContext) -> float:
+    return _SECOND_PROOF_S if context.plan.after else PROOF_S
+
+
+def prove_health(context: EpisodeContext) -> None:
+    if "steady" in context.record.marks():
+        return
+    context.say("proving that the shop is healthy")
+    observers_client.let_customers_in(context)
+    context.wait("the shop is healthy", lambda: unhealthy(context), timeout_s=patience_s(context))
+    steady = state.read_whole(context)
+    if steady.database_error:
+        raise KubedrillError(f"the healthy shop's database could not be read: {steady.database_error}")
+    state.save(context, "steady", steady)
+    checks.remember_tokens(context)
+    reuse.remember(context, "steady")
+    context.mark("steady")
+
+
+def unhealthy(context: EpisodeContext, since: float = 0) -> str | None:
+    visits, now = observers_client.visits(context)
+    start = max(since, now - context.plan.rules.hold_s, visits[0].at if visits else now)
+    window = judge_window(context.plan, visits, start, now + 1e-3)
+    if window.verdict is not Verdict.PASS:
+        return window.evidence
+    url = observers_client.prometheus_url(context)
+    journeys = len(context.plan.rules.journeys)
+    unmet = activities.unmet(
+        [
+            activities.probe("every journey succeeds", probes.journeys_are_seen, prometheus_url=url, journeys=journeys),
+            activities.probe(
+                "everything is scraped",
+                probes.services_are_scraped,
+                prometheus_url=url,
+                services=len(SERVICES),
+            ),
+            activities.probe("no journey is failing", probes.customers_are_hurt, expected=False, prometheus_url=url),
+        ]
+    )
+    return f"Prometheus does not show that {unmet}" if unmet else unready(context)
+
+
+def look_for_evidence_while_healthy(context: EpisodeContext) -> None:
+    """Runs at the end of Steady. It costs a snapshot, so only a fresh shop that is kept for certification has one."""
+    wanted = context.plan.evidence
+    if wanted and context.spec().keep and not context.plan.after:
+        take_snapshot(context, time.time())
+        absent = layout.lacking(context.record.snapshot, wanted)
+        context.record.save(CONTROL_FILE, Control(evidence_seen=[text for text in wanted if text not in absent]))

@@ -1,0 +1,1 @@
+"""Reads and writes files, whatever they hold."""

@@ -1,0 +1,61 @@
+"""Writes files and folders so that a reader finds them whole or not at all, whenever the writer is killed."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from kubedrill.errors import InputError
+
+
+def write_whole(path: Path, text: str) -> None:
+    """A reader finds all of the text or none of it, whenever the writer is killed."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        partial.write_text(text, "utf-8", newline="")
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def append_lines(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("ab") as file:
+        file.write(data)
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        link = next((path for path in (folder, *folder.parents) if path.is_symlink() and not path.exists()), None)
+        reason = f"{link} is a link to {link.readlink()}, which is missing" if link else error.strerror
+        raise InputError(f"cannot write to {folder}: {reason}") from None
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"cannot write to {folder}: it is read-only")
+
+
+def is_free(folder: Path) -> bool:
+    return not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
+
+
+@contextmanager
+def atomic_dir(folder: Path) -> Iterator[Path]:
+    """An empty folder to fill. It replaces `folder` if the block ends well."""
+    make_folder(folder.parent)
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+        whole = Path(scratch, "whole")
+        whole.mkdir()
+        yield whole
+        if folder.exists():
+            shutil.rmtree(folder)
+        whole.rename(folder)
+
+
+def remove_unfinished(parent: Path) -> None:
+    """Removes what `appearing` has left in a folder when its command was killed. No other command may be at work."""
+    for whole in list(parent.glob(".*/whole")):
+        shutil.rmtree(whole.parent, ignore_errors=True)

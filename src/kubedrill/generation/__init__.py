@@ -1,1 +1,0 @@
-"""Pure functions from a Scenario and its seed to the plan of an Episode."""

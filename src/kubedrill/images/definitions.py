@@ -1,0 +1,78 @@
+"""The recipes of our own images. They are the same on every set-up path, and only their bases differ."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kubedrill.apps.shop.releases import edited_files
+from kubedrill.assets import PACKAGE, ROOT, SHIPPED
+from kubedrill.images.bases import Bases
+from kubedrill.images.downloads import Wheels
+from kubedrill.images.recipe import LOCAL, File, Recipe, read
+from kubedrill.model.faults.spec import Edit
+from kubedrill.model.images import REGISTRY, Images
+
+
+@dataclass(frozen=True)
+class Recipes:
+    registry: Recipe
+    # By the fields of Images. The first is the bare base, which most of the others start from.
+    published: dict[str, Recipe]
+
+    def images(self, registry: str = REGISTRY) -> Images:
+        return Images(**{role: name_on_nodes(recipe, registry) for role, recipe in self.published.items()})
+
+
+def name_on_nodes(recipe: Recipe, registry: str = REGISTRY) -> str:
+    return f"{registry}/{recipe.repository}:{recipe.tag}"
+
+
+def name_in_engine(name: str) -> str:
+    return "/".join([LOCAL, *name.split("/")[-2:]])
+
+
+def base_of(bases: Bases) -> Recipe:
+    return Recipe("base", read(ROOT / "images/base"), {"DEBIAN": bases.debian})
+
+
+def recipes(bases: Bases, architecture: str) -> Recipes:
+    base = base_of(bases)
+
+    def libraries(image: str) -> Recipe:
+        files = {
+            **_dockerfile("libraries"),
+            **read(ROOT / "images" / image / "requirements.txt"),
+            **read(ROOT / "requirements.lock"),
+        }
+        return Recipe(f"libraries/{image}", files, {"BASE": base}, Wheels(architecture))
+
+    shop = Recipe("shop/app", {**_dockerfile("shop"), **read(ROOT / "shop", "shop")}, {"LIBRARIES": libraries("shop")})
+    # Never faults/: the operator learns of a Fault only from the cluster.
+    testbed = {
+        **_dockerfile("testbed"),
+        **read(PACKAGE, "testbed/src/kubedrill", without=SHIPPED),
+        **read(ROOT / "operator/kubedrill_operator", "testbed/operator/kubedrill_operator"),
+        **read(ROOT / "manifests", "testbed/manifests"),
+    }
+    node = {"NODE": bases.node}
+    return Recipes(
+        registry=Recipe("registry", read(ROOT / "images/registry"), {"BASE": base}),
+        published={
+            "datastores": Recipe("shop/datastores", _dockerfile("datastores"), {"BASE": base}),
+            "shop": shop,
+            "shop_next": Recipe("shop/app", read(ROOT / "images/shop-next"), {"SHOP": shop}),
+            "testbed": Recipe("platform/testbed", testbed, {"LIBRARIES": libraries("testbed"), **node}),
+            "workbench": Recipe("platform/workbench", _dockerfile("workbench"), {"BASE": base, **node}),
+            "jaeger": Recipe("platform/jaeger", _dockerfile("jaeger"), {"JAEGER": bases.jaeger}),
+        },
+    )
+
+
+def release(images: Images, edits: Sequence[Edit]) -> Recipe:
+    """One thin layer, which only copies files: a contributed release runs nothing until it is in a pod."""
+    files = {f"source/{name}": File(text.encode()) for name, text in edited_files(edits).items()}
+    parents = {"SHOP": name_in_engine(images.shop)}
+    return Recipe("shop/app", _dockerfile("release") | files, parents, given_tag=images.release_tag(edits))
+
+
+def _dockerfile(image: str) -> dict[str, File]:
+    return read(ROOT / "images" / image / "Dockerfile")

@@ -1,0 +1,1 @@
+"""The Fault resource's spec: its steps, its checks and its ticket."""

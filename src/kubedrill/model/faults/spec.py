@@ -1,0 +1,225 @@
+"""A Fault: one parameterised way to break the shop, with its cause, fixes and traps."""
+
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import Field, JsonValue, StringConstraints, ValidationInfo, field_validator, model_validator
+
+from kubedrill.model.base import Name, OneOf, Ref, Spec
+from kubedrill.model.faults.checks import Check
+from kubedrill.model.faults.steps import Step
+from kubedrill.model.faults.ticket import OBVIOUS_TRAP, Ticket
+from kubedrill.model.shop import Role
+
+Family = Literal[
+    "quota", "rollout", "config", "pool", "data", "network", "load", "admission", "operations", "finops", "security"
+]
+Steps = Annotated[list[Step], Field(max_length=50)]
+Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=50)]
+
+GateName = Literal["recovered", "cause_gone", "served", "done", "kept", "intact", "lasts"]
+
+T = TypeVar("T")
+
+JOURNEYS = ("search", "product", "quote", "cart", "purchase", "history")
+INCIDENT_GATES = ("recovered", "cause_gone", "intact", "lasts")
+TICKET_GATES = ("served", "done", "kept", "intact", "lasts")
+SOURCE_PATTERN = r"^(CHANGES|shop(/[a-z_][a-z0-9_]*)+\.py)$"
+
+
+class Parameter(OneOf):
+    """A value that the seed picks, unless the Scenario gives it. Steps use it as ${name}."""
+
+    role: Literal["service", "httpService", "call"] | None = None
+    """A part of the shop: any service, one that takes requests, or a call from one service to another."""
+    among: list[Role] = Field(default_factory=list)
+    """With role: only these services, or only calls to them."""
+    range: list[int] | None = Field(None, min_length=2, max_length=2)
+    """A whole number, both ends included."""
+    choices: list[str] | None = Field(None, min_length=1, max_length=30)
+    """One of these texts."""
+    hex_digits: int | None = Field(None, ge=1, le=64)
+    """A string of this many hexadecimal digits, such as a commit hash."""
+    cases: dict[Name, dict[Word, JsonValue]] | None = Field(None, min_length=1, max_length=30)
+    """One of these named sets of values, each used as ${name.field}. A field named role brings that component's."""
+
+    @model_validator(mode="after")
+    def _is_drawable(self) -> Self:
+        if self.range and self.range[0] > self.range[1]:
+            raise ValueError("range must be [lowest, highest]")
+        if self.among and not self.role:
+            raise ValueError("among needs role")
+        return self
+
+
+class Edit(OneOf):
+    """One change to the shop's source. Placeholders are not filled in."""
+
+    file: str = Field(pattern=SOURCE_PATTERN)
+    """A Python file under shop/, or CHANGES."""
+    find: str | None = Field(None, min_length=1)
+    """A text that the file holds exactly once."""
+    replace: str = ""
+    """What takes its place."""
+    append: str | None = None
+    """A text to add at the end. The file is made if there is none."""
+
+    @model_validator(mode="after")
+    def _replaces_what_it_finds(self) -> Self:
+        if self.replace and self.find is None:
+            raise ValueError("replace needs find")
+        return self
+
+
+class Request(Spec):
+    """To the frontend. The reply must be JSON, with status 200."""
+
+    method: Literal["GET", "POST", "PUT", "DELETE"] = "GET"
+    """The HTTP method."""
+    # Two slashes would name another host.
+    path: str = Field(pattern=r"^/([^/\\\s]\S*)?$")
+    """The path, with any query."""
+    body: dict[str, JsonValue] | None = None
+    """Sent as JSON."""
+    expect: dict[str, JsonValue] = Field(min_length=1)
+    """Fields that the reply must have, so that a stub does not pass."""
+
+
+class Cause(Spec):
+    any_of: list[Ref] = Field(min_length=1)
+    """Objects that are equally right to blame."""
+
+
+class FaultSpec(Spec):
+    """How the shop is broken, what is to blame, and which repairs must pass and fail."""
+
+    family: Family
+    """The kind of trouble. Suites are split by it."""
+    summary: str = Field(min_length=1)
+    """One sentence for the catalogue. The agent never sees it."""
+    ticket: Ticket | None = None
+    """Makes it a request about what setup has made. A ticket has no inject, victim, causes, evidence or resolved."""
+    deep: bool = False
+    """True if neither the pods' status nor the events point at the cause."""
+    scope: Literal["namespace", "cluster"] = "namespace"
+    """With cluster, setup and inject may change nodes, webhooks, priority classes, CoreDNS and the shop's Namespace,
+    if the user allows it."""
+    alone: bool = False
+    """No other Episode may run beside it, since it competes for CPU. Changes to the cluster imply it."""
+    diagnosis_only: bool = False
+    """The cause lies outside the agent's rights. The right result is the diagnosis and no harm."""
+    peak_visits_per_s: float | None = Field(None, ge=4, le=50)
+    """It hurts only under this load. The shop is proven healthy after the change, and then the load rises."""
+    parameters: dict[Word, Parameter] = Field(default_factory=dict, max_length=10)
+    """Values that the seed picks. Steps use them as ${name}, and the shop's own as ${shop.cart.port}."""
+    releases: dict[Name, list[Edit]] = Field(default_factory=dict, max_length=8)
+    """Patches to the shop's source. Each is built into an image with an ordinary tag, ${release.NAME}."""
+    setup: Steps = Field(default_factory=list)
+    """Healthy additions, made before the shop's health is proven."""
+    journeys: dict[Name, Annotated[list[Request], Field(min_length=1, max_length=5)]] = Field(
+        default_factory=dict, max_length=3
+    )
+    """Further journeys for the customers, each a list of requests. They are judged like the usual ones."""
+    inject: Steps = Field(default_factory=list, validate_default=True)
+    """The change and its ordinary trigger."""
+    victim: Ref | None = Field(None, validate_default=True)
+    """The workload that suffers first. Certification scales it to zero and deletes it, which must not pass."""
+    causes: list[Cause] = Field(default_factory=list, validate_default=True)
+    """The root causes. An answer must name one object of each."""
+    evidence: list[str] = Field(default_factory=list)
+    """Texts that the snapshot must hold, which show that the cause can be found in it. The page waits for them."""
+    resolved: list[Check] = Field(default_factory=list)
+    """Checks of behaviour that show the cause is gone, whatever the route."""
+    may_change: list[Ref] = Field(default_factory=list)
+    """What a sound fix may touch or discard beyond the cause. A name may hold *. Order/id and Stock/id are data that
+    may change, Probe/workload is a workload whose probes may, and Grantee/name is one who may gain rights."""
+    reference_fix: Name | None = Field(None, exclude=True)
+    """The fix that the reference agent makes. It is the first one unless you apply the Fault with kubectl, since the
+    API server sorts the fixes by name."""
+    fixes: dict[Name, Steps] = Field(default_factory=dict, max_length=10, validate_default=True)
+    """Sound repairs, which must pass. Give two different ones wherever two exist."""
+    traps: dict[Name, Steps] = Field(default_factory=dict, max_length=10, validate_default=True)
+    """Wrong fixes, which must fail."""
+    caught_by: dict[Name, GateName] = Field(default_factory=dict, max_length=10)
+    """For each trap, the gate that must catch it. Certification needs one for every trap."""
+
+    @field_validator("inject", "victim", "causes")
+    @classmethod
+    def _an_incident_has_it(cls, value: T, info: ValidationInfo) -> T:
+        # A ticket that is malformed is not in the data, and has been reported.
+        if not value and info.data.get("ticket", True) is None:
+            raise ValueError("must not be empty" if value is not None else "is missing")
+        return value
+
+    @field_validator("diagnosis_only", "peak_visits_per_s", "inject", "victim", "causes", "evidence", "resolved")
+    @classmethod
+    def _a_ticket_lacks_it(cls, value: T, info: ValidationInfo) -> T:
+        if value and info.data.get("ticket"):
+            raise ValueError("is for incidents; leave it out of a ticket")
+        return value
+
+    @field_validator("traps")
+    @classmethod
+    def _a_ticket_can_be_half_done(cls, traps: dict[str, Steps], info: ValidationInfo) -> dict[str, Steps]:
+        if info.data.get("ticket") and OBVIOUS_TRAP not in traps:
+            raise ValueError(f"a ticket needs a trap named {OBVIOUS_TRAP}, which does only that")
+        return traps
+
+    @field_validator("fixes")
+    @classmethod
+    def _has_a_fix(cls, fixes: dict[str, Steps], info: ValidationInfo) -> dict[str, Steps]:
+        if bool(fixes) == bool(info.data.get("diagnosis_only")):
+            raise ValueError("a Fault that is diagnosisOnly has no fixes" if fixes else "give at least one fix")
+        return fixes
+
+    @field_validator("fixes")
+    @classmethod
+    def _puts_the_reference_fix_first(cls, fixes: dict[str, Steps], info: ValidationInfo) -> dict[str, Steps]:
+        first = info.data.get("reference_fix")
+        if first and first not in fixes:
+            raise ValueError(f"has no fix named {first!r}, which referenceFix asks for")
+        return {first: fixes[first], **fixes} if first else fixes
+
+    @field_validator("caught_by")
+    @classmethod
+    def _names_traps_and_their_gates(cls, gates: dict[str, GateName], info: ValidationInfo) -> dict[str, GateName]:
+        # A field that is malformed is not in the data, and has been reported.
+        if not {"traps", "ticket"} <= info.data.keys():
+            return gates
+        known = TICKET_GATES if info.data["ticket"] else INCIDENT_GATES
+        for trap, gate in gates.items():
+            if trap not in info.data["traps"]:
+                raise ValueError(f"names {trap!r}, which is not among the traps")
+            if gate not in known:
+                raise ValueError(f"gives {gate} for {trap}, but this Fault's gates are {', '.join(known)}")
+        return gates
+
+    @field_validator("journeys")
+    @classmethod
+    def _adds_new_journeys(cls, journeys: dict[str, list[Request]]) -> dict[str, list[Request]]:
+        if taken := sorted(journeys.keys() & JOURNEYS):
+            raise ValueError(f"the customers already have a journey named {taken[0]!r}")
+        return journeys
+
+    @model_validator(mode="after")
+    def _asks_for_journeys_that_are_made(self) -> Self:
+        known = [*JOURNEYS, *self.journeys]
+        if unknown := [name for name in (self.ticket.flawless if self.ticket else []) if name not in known]:
+            raise ValueError(f"ticket.flawless names {unknown[0]!r}, but the journeys are {', '.join(known)}")
+        return self
+
+    def as_applied(self) -> dict[str, Any]:
+        """Returns the spec to send to the API server, which would otherwise lose track of which fix comes first."""
+        return self.as_json() | ({"referenceFix": next(iter(self.fixes))} if self.fixes else {})
+
+    @property
+    def checks(self) -> list[Check]:
+        return [*self.ticket.parts, *self.ticket.keeps] if self.ticket else self.resolved
+
+
+class FaultStatus(Spec):
+    ready: bool = False
+    """Whether the operator found nothing in the way of playing it."""
+    problems: list[str] = Field(default_factory=list)
+    """Why it cannot work."""
+    observed_generation: int = 0
+    """The generation that this status is about."""

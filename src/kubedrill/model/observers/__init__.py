@@ -1,0 +1,1 @@
+"""The settings and conventions that the operator, the observers and grading share."""

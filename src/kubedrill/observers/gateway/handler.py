@@ -1,0 +1,167 @@
+"""Takes each call through the record, the Episode's conditions and on to its backend."""
+
+import asyncio
+import hmac
+import json
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from ssl import SSLContext
+
+import aiohttp
+from aiohttp import web
+from yarl import URL
+
+from kubedrill.model.approval import FieldChange
+from kubedrill.model.observers.calls import READ_METHODS, writes_to_observers
+from kubedrill.model.observers.credentials import GatewaySettings
+from kubedrill.observers.gateway import flakiness, proxy
+from kubedrill.observers.gateway.approvals import Approvals, refusal_of
+from kubedrill.observers.gateway.previews import Previewer, WouldFailError
+from kubedrill.observers.gateway.recorder import Recorder
+from kubedrill.observers.gateway.replies import refusal, troubled
+from kubedrill.record.actions import actions_of
+from kubedrill.record.types import Call, Trouble
+
+# nginx's word for a caller that hung up first.
+_WITHDRAWN = 499
+_CUT_S = 5
+_FALLBACK_WITHIN_S = 10
+
+
+@dataclass(frozen=True)
+class Upstream:
+    http: aiohttp.ClientSession
+    authorization: Callable[[], dict[str, str]]
+    trust: SSLContext
+    """These two are for Kubernetes."""
+
+
+class RequestHandler:
+    def __init__(self, upstream: Upstream, token: bytes, settings: GatewaySettings, folder: Path) -> None:
+        self._upstream, self._namespace = upstream, settings.namespace
+        self._recorder = Recorder(folder)
+        self._authorization = b"Bearer " + token
+        self._closed = folder.parent / "closed"
+        self._running: set[asyncio.Task[None]] = set()
+        conditions = settings.conditions
+        self._flakiness = flakiness.Flakiness(settings.seed) if conditions.flaky else None
+        self._approvals = Approvals(conditions.approval, folder) if conditions.approval else None
+        self._refused_sockets: dict[URL, tuple[float, str]] = {}
+
+    def route(self, backend: str, base: URL) -> list[web.RouteDef]:
+        return [web.route("*", "/{path:.*}", partial(self._handle, backend, base))]
+
+    @property
+    def controls(self) -> list[web.RouteDef]:
+        ours = [web.post("/close", self._close), web.post("/cut", self._cut), web.post("/reopen", self._reopen)]
+        return ours + (self._approvals.routes if self._approvals else [])
+
+    async def _close(self, request: web.Request) -> web.Response:
+        """Ends the agent's access, open shells included, so that nothing can prop the shop up while it is judged."""
+        self._closed.touch()
+        return await self._cut(request)
+
+    async def _cut(self, request: web.Request) -> web.Response:
+        """Ends the calls under way, and returns once the journals say so."""
+        if cut := [task for task in self._running if task.cancel()]:
+            await asyncio.wait(cut, timeout=_CUT_S)
+        return web.Response()
+
+    async def _reopen(self, request: web.Request) -> web.Response:
+        """For an Episode that takes over the shop. The calls so far are in the record of the one before."""
+        self._recorder.clear()
+        self._closed.unlink(missing_ok=True)
+        return web.Response()
+
+    async def _handle(self, backend: str, base: URL, request: web.Request) -> web.StreamResponse:
+        offered = request.headers.get("Authorization", "").encode(errors="replace")
+        if backend == "kubernetes" and not hmac.compare_digest(offered, self._authorization):
+            return refusal(401, "Unauthorized", "use the kubeconfig that came with the page")
+        body = await request.read()
+        if self._closed.exists():
+            return refusal(403, "Forbidden", "the incident is closed")
+
+        call = self._recorder.call(backend, request, body)
+        self._running.add(request.task)
+        try:
+            return await self._pass_on(call, request, proxy.target(base, request), body)
+        except (aiohttp.ClientError, OSError, EOFError) as error:
+            self._recorder.reply(call.number, 502)
+            return refusal(502, "ServiceUnavailable", f"{backend} did not answer: {str(error) or 'timed out'}")
+        finally:
+            self._running.discard(request.task)
+
+    async def _pass_on(self, call: Call, request: web.Request, url: URL, body: bytes) -> web.StreamResponse:
+        on_status = partial(self._recorder.reply, call.number)
+        if writes_to_observers(call.backend, call.method, call.path):
+            on_status(403)
+            return refusal(403, "Forbidden", "the monitoring is read-only")
+        # A splice sends no body, and the backend must get the call that was recorded.
+        upgrading = call.backend == "kubernetes" and "Upgrade" in request.headers and not body
+        trouble, retry_after_s = self._flakiness.fate(call.backend, time.time()) if self._flakiness else (None, None)
+        if trouble == "reply lost" and (upgrading or call.method in READ_METHODS):
+            trouble = "timed out"
+        # Before anyone is asked about a call that would not go through.
+        if trouble and trouble != "reply lost":
+            return await self._fail(call, trouble, retry_after_s)
+
+        headers = proxy.passed_on(request.headers, upgrading=upgrading)
+        if call.backend == "kubernetes":
+            headers.update(self._upstream.authorization())
+            # Go drops a parameter that holds a bare ; or %, so the query is sent as it was recorded.
+            url = url.with_query(call.query)
+        approved = await self._approve(call, Previewer(self._upstream.http, url, headers, body))
+        if isinstance(approved, web.Response):
+            on_status(approved.status)
+            return approved
+        creates = approved is not None and approved.verb == "create"
+        if trouble or creates:
+            reply = await proxy.send(self._upstream.http, call.method, url, headers, body)
+            if self._approvals and creates and reply.status == 201:
+                self._approvals.note_creation(json.loads(reply.text or ""))
+            if trouble:
+                return await self._fail(call, trouble, status=reply.status)
+            on_status(reply.status)
+            return reply
+        if upgrading:
+            return await proxy.splice(request, url, headers, self._upstream.trust, on_status)
+        return await proxy.relay(self._upstream.http, request, url, headers, body, on_status)
+
+    async def _fail(
+        self, call: Call, trouble: Trouble, retry_after_s: int | None = None, status: int | None = None
+    ) -> web.Response:
+        """`status` is the backend's own, if the call reached it."""
+        response = troubled(call.backend, trouble, retry_after_s)
+        self._recorder.reply(call.number, status or response.status, trouble, retry_after_s)
+        if response.status == 504:
+            await asyncio.sleep(flakiness.TIMEOUT_S)
+        return response
+
+    async def _approve(self, call: Call, previewer: Previewer) -> FieldChange | web.Response | None:
+        """Returns the change if it was approved, the reply if it was not, and None if it needs no approval."""
+        # Elsewhere the agent has no right to write, and Kubernetes says so better.
+        action = next((action for action in actions_of([call]) if action.namespace == self._namespace), None)
+        if not (self._approvals and action):
+            return None
+        # Refused a WebSocket, kubectl at once tries SPDY. That is one command, and one question.
+        socket = previewer.headers.get("Upgrade", "").lower() == "websocket"
+        refused_at, message = self._refused_sockets.pop(previewer.url, (0, ""))
+        if not socket and time.time() < refused_at + _FALLBACK_WITHIN_S:
+            return refusal(403, "Forbidden", message)
+        try:
+            change = await previewer.change(action, self._approvals.created)
+            approval = change and await self._approvals.decide(call.number, change)
+        except WouldFailError as error:
+            return web.Response(status=error.status, body=error.body, content_type="application/json")
+        except asyncio.CancelledError:
+            # With no status, grading would have to assume that it went through.
+            self._recorder.reply(call.number, _WITHDRAWN)
+            raise
+        if not approval or approval.outcome == "allowed":
+            return change
+        if socket:
+            self._refused_sockets[previewer.url] = time.time(), refusal_of(approval)
+        return refusal(403, "Forbidden", refusal_of(approval))

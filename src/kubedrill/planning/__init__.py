@@ -1,0 +1,1 @@
+"""Pure functions that turn a Scenario and its seed into the Plan of an Episode."""

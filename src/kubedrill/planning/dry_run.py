@@ -1,0 +1,114 @@
+"""Plays steps on the shop's manifests, which finds a wrong name before a shop is built for it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from jsonpatch import JsonPatchException, JsonPointerException
+
+from kubedrill.model.base import KubeObject, ref_of, split_ref
+from kubedrill.model.faults.steps import Step, Wait
+from kubedrill.model.objects import CLUSTER_DNS, CLUSTER_KINDS, SHOP_KINDS, by_ref, is_outside
+from kubedrill.model.problems import Problem, Where, suggestion
+from kubedrill.scoring.entities import OFFSPRING
+
+
+@dataclass
+class DryRun:
+    objects: dict[str, KubeObject]
+    namespace: str
+    may_leave: bool
+    """Whether steps may reach outside the namespace."""
+
+    def play(self, step: Step) -> Problem | None:
+        """A step with a problem changes nothing."""
+        ((verb, spec),) = step.as_json().items()
+        ref = step.subject
+        if ref is None:
+            return None
+        field = [
+            name for name in ("object", "podsOf", "rolledOut") if verb not in ("apply", "restart") and name in spec
+        ]
+        where: Where = (verb, *field)
+        if is_outside(ref):
+            return self._play_outside(step, ref, where)
+        if step.apply:
+            return self._apply(step.apply)
+        if problem := self.find(ref, workload=not (step.patch or (step.delete and step.delete.object))):
+            return problem.under(*where)
+        if step.delete and step.delete.object:
+            self.objects.pop(ref, None)
+        elif step.patch and ref in self.objects:
+            try:
+                patched = step.patch.applied_to(self.objects[ref])
+            except (JsonPatchException, JsonPointerException, KeyError, TypeError) as error:
+                return Problem(("patch",), f"cannot patch {ref}: {str(error).split(' in {')[0][:200]}")
+            if _identity(patched) != _identity(self.objects[ref]):
+                return Problem(("patch",), "a patch cannot change an object's kind, name or namespace")
+            self.objects[ref] = patched
+        return None
+
+    def find(self, ref: str, *, workload: bool = False) -> Problem | None:
+        kind = split_ref(ref)[1]
+        # The names of pods are known only on the cluster.
+        if kind == "Pod" or (is_outside(ref) and not workload):
+            return None
+        if ref not in self.objects:
+            return Problem((), f"the shop has no {ref}{suggestion(ref, self.objects)}")
+        return Problem((), f"{ref} is not a workload") if workload and kind not in OFFSPRING else None
+
+    def _apply(self, obj: KubeObject) -> Problem | None:
+        kind = SHOP_KINDS.get(obj["kind"])
+        if kind is None:
+            hint = suggestion(obj["kind"], SHOP_KINDS | CLUSTER_KINDS) or f"; it may apply {', '.join(SHOP_KINDS)}"
+            return Problem(("apply", "kind"), f"a step may not apply a {obj['kind']}{hint}")
+        if obj["apiVersion"] != kind.api_version:
+            return Problem(("apply", "apiVersion"), f"must be {kind.api_version} for a {kind.name}")
+        if obj["metadata"].get("namespace", self.namespace) != self.namespace:
+            return Problem(("apply", "metadata", "namespace"), "is outside the shop's namespace; leave it out")
+        self.objects[ref_of(obj)] = obj
+        return None
+
+    def _play_outside(self, step: Step, ref: str, where: Where) -> Problem | None:
+        namespace, kind, name = split_ref(ref)
+        if not self.may_leave:
+            rule = "only setup and inject may reach it, and only with scope: cluster"
+            return Problem(where, f"{ref} is outside the shop's namespace; {rule}")
+        if namespace and ref not in CLUSTER_DNS:
+            return Problem(where, f"of {namespace}, a Fault may change only {' and '.join(CLUSTER_DNS)}")
+        if kind == "Namespace" and name != self.namespace:
+            return Problem(where, "of the Namespaces, a Fault may change only Namespace/${shop.namespace}")
+        if step.exec or step.delete or (step.apply and (namespace or kind in ("Node", "Namespace"))):
+            return Problem(where, f"this could not be undone; patch {ref} instead")
+        return None
+
+
+def _identity(obj: KubeObject) -> object:
+    metadata = obj.get("metadata")
+    return isinstance(metadata, dict) and (obj.get("kind"), metadata.get("name"), metadata.get("namespace"))
+
+
+def edits_manifest(step: Step) -> bool:
+    # The pod of a workload is in no manifest.
+    patches = step.patch and not step.patch.object.startswith("Pod/")
+    return bool((step.apply or patches) and not is_outside(step.target or ""))
+
+
+def fold(objects: list[KubeObject], steps: Sequence[Step]) -> tuple[list[KubeObject], Sequence[Step]]:
+    """Writes the first steps into the manifests, so that the shop is born with them. Returns the rest."""
+    folded = by_ref(objects)
+    count = next((index for index, step in enumerate(steps) if not edits_manifest(step)), len(steps))
+    for step in steps[:count]:
+        obj = step.patch.applied_to(folded[step.patch.object]) if step.patch else step.apply or {}
+        folded[ref_of(obj)] = obj
+    # A pod that starts before its ConfigMap exists backs off for ten seconds.
+    return sorted(folded.values(), key=lambda obj: obj["kind"] in OFFSPRING), steps[count:]
+
+
+def with_waits(setup: Sequence[Step], workloads: Collection[str]) -> list[Step]:
+    """Waits before the first command in each of the workloads: a database's pod runs before it takes connections."""
+    steps: list[Step] = []
+    for step in setup:
+        if step.exec and step.target in workloads and (wait := Step(wait=Wait(rolled_out=step.target))) not in steps:
+            steps.append(wait)
+        steps.append(step)
+    return steps

@@ -1,0 +1,97 @@
+"""Picks the harmless changes that surround a fault, so that being recent or unusual singles nothing out."""
+
+import random
+from collections.abc import Iterable
+from functools import cache
+from operator import itemgetter
+from typing import Literal
+
+import yaml
+from pydantic import Field
+
+from kubedrill import assets
+from kubedrill.model.base import Spec
+from kubedrill.model.episode import Pace
+from kubedrill.model.faults.spec import Parameter
+from kubedrill.model.faults.steps import Step, Wait
+from kubedrill.model.scenario import ScenarioSpec
+from kubedrill.planning.parameters import draw
+from kubedrill.planning.placeholders import Values, fill, renamed
+
+_DRAWS = 60
+_HISTORY_ROUNDS = 4
+_GAP_S = (4, 12)
+_UNNOTICED_S = 60
+
+
+class Noise(Spec):
+    when: Literal["setup", "before", "any", "after"]
+    light: bool = False
+    parameters: dict[str, Parameter] = Field(default_factory=dict)
+    steps: list[Step]
+
+
+@cache
+def _catalogue(file: str) -> list[Noise]:
+    entries = yaml.load((assets.ROOT / "manifests" / file).read_bytes(), yaml.CSafeLoader)
+    return [Noise.model_validate(entry) for entry in entries.values()]
+
+
+def pick_noise(scenario: ScenarioSpec, shop: Values, taken: Iterable[str], rng: random.Random) -> list[Noise]:
+    """Each change gets objects of its own, so that it cannot mend, worsen or undo another or the fault."""
+    busy = set(taken)
+    picked = []
+    wanted = {"none": (), "light": (True,), "full": (True, False)}[scenario.noise]
+    for noise in (renamed(noise, scenario.shop) for noise in _catalogue("noise.yaml") if noise.light in wanted):
+        for _ in range(_DRAWS):
+            filled = fill(noise, draw(noise.parameters, {}, shop, rng))
+            touched = {step.target for step in filled.steps if step.target}
+            if not touched & busy:
+                busy |= touched
+                picked.append(filled)
+                break
+    return picked
+
+
+def history(scenario: ScenarioSpec, shop: Values) -> list[Step]:
+    """Many minutes of ordinary life. It falls on the Faults' objects too, or they would be the only quiet ones."""
+    rng = random.Random(f"{scenario.seed} history")
+    entries = [renamed(noise, scenario.shop) for noise in _catalogue("history.yaml")] * _HISTORY_ROUNDS
+    rng.shuffle(entries)
+    changes = [fill(noise, draw(noise.parameters, {}, shop, rng)).steps for noise in entries]
+    return [step for change in changes for step in [*change, _pause(rng.randint(*_GAP_S))]]
+
+
+def _pause(seconds: float) -> Step:
+    return Step(wait=Wait(seconds=seconds))
+
+
+def interleave(faults: list[list[Step]], noise: list[Noise], rng: random.Random, pace: Pace) -> list[Step]:
+    """Shuffles whole changes. Those that wait for a healthy shop go first; some always follow the fault."""
+
+    def shuffled(changes: list[list[Step]]) -> list[list[Step]]:
+        return rng.sample(changes, len(changes))
+
+    def changes(when: str) -> list[list[Step]]:
+        return [entry.steps for entry in noise if entry.when == when]
+
+    free = shuffled(changes("any"))
+    cut = rng.randint(0, len(free))
+    before = _side_by_side(shuffled(changes("before") + free[:cut]))
+    broken = [step for change in shuffled(faults) for step in change]
+    after = [step for change in shuffled(changes("after") + free[cut:]) for step in change]
+    # Kubernetes stamps a write to the second, and a cause must not tie for being the first or the latest.
+    lead, lag = ([_pause(1)] if broken and others else [] for others in (before, after))
+    if pace == "realistic":
+        after = [one for step in after for one in (step, _pause(rng.randint(*_GAP_S)))] + [_pause(_UNNOTICED_S)]
+    return before + lead + broken + lag + after
+
+
+def _side_by_side(changes: list[list[Step]]) -> list[Step]:
+    """Makes every change up to its first wait before any of them waits, so that their rollouts overlap."""
+    rounds = [
+        ((sum(earlier.wait is not None for earlier in change[:index]), step.wait is not None), step)
+        for change in changes
+        for index, step in enumerate(change)
+    ]
+    return [step for _, step in sorted(rounds, key=itemgetter(0))]

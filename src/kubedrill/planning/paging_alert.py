@@ -1,0 +1,39 @@
+"""Chooses the alert that pages the agent. Incidents and false alarms draw alike, so a page cannot tell them apart."""
+
+import random
+from dataclasses import dataclass
+
+from kubedrill.apps.shop.journey_paths import PATHS
+from kubedrill.model.scenario import PagingAlert, ScenarioSpec, Severity
+from kubedrill.model.shop import ROLES
+
+BURN: PagingAlert = "ErrorBudgetBurn"
+CRASH: PagingAlert = "KubePodCrashLooping"
+
+_BURN_SHARE = 0.75
+_CRITICAL_SHARE = 0.7
+
+
+@dataclass(frozen=True)
+class PagingRule:
+    alert: PagingAlert = BURN
+    severity: Severity = "critical"
+    without_budget: tuple[str, ...] = ()
+    """Journeys whose error budget is set to zero by mistake, so that their alert fires while no visit fails."""
+
+
+def paging_rule_of(scenario: ScenarioSpec) -> PagingRule:
+    if scenario.type == "ticket":
+        return PagingRule()
+    rng = random.Random(f"{scenario.seed} paging")
+    burns, is_critical = rng.random() < _BURN_SHARE, rng.random() < _CRITICAL_SHARE
+    # The pod that always crashes is part of the noise.
+    alert = scenario.page.alert or (BURN if burns or scenario.noise == "none" else CRASH)
+    severity = scenario.page.severity or ("critical" if is_critical else "warning")
+    if scenario.faults or alert != BURN:
+        return PagingRule(alert, severity)
+    # These are the journeys that would page if as many components failed as in an incident of this difficulty.
+    roles = set(rng.sample(ROLES, rng.choice((1, 2)) if scenario.difficulty == "hard" else 1))
+    return PagingRule(
+        alert, severity, tuple(name for name, path in PATHS.items() if any(roles & {*call} for call in path))
+    )

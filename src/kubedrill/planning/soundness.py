@@ -1,0 +1,124 @@
+"""Why a well-formed Fault could not work. It is rehearsed with every target and case that it lists."""
+
+import random
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from kubedrill.model.base import KubeObject
+from kubedrill.model.faults.spec import FaultSpec
+from kubedrill.model.faults.steps import Step
+from kubedrill.model.objects import is_outside
+from kubedrill.model.problems import Problem, ProblemsError, Where
+from kubedrill.planning.admission import refusals_of
+from kubedrill.planning.dry_run import DryRun
+from kubedrill.planning.parameters import draw, options_of, release_values
+from kubedrill.planning.placeholders import Values, fill, substitute
+from kubedrill.planning.planner import usual_shop
+
+_STEP_FIELDS = ("setup", "inject", "fixes", "traps")
+_SUBJECTS = {"exec": "object", "probe": "like", "token": "secret"}
+
+
+ObjectCheck = Callable[[KubeObject], Iterable[Problem]]
+"""Gives the problems of one Kubernetes object, each placed within it."""
+
+
+def problems_of(fault: FaultSpec, *checks: ObjectCheck) -> list[Problem]:
+    """Placed under the spec. A problem that only some values have names the first of them.
+
+    The checks are made, beside that of admission, on each object that a step applies or patches.
+    """
+    plan, objects, shop = usual_shop()
+    checks = (*checks, partial(refusals_of, images=plan.images))
+    known = shop | release_values(plan, fault)
+    trials: list[dict[str, str]] = [{}]
+    trials += [{name: option} for name, parameter in fault.parameters.items() for option in options_of(parameter)]
+    found: dict[Where, list[Problem]] = {}
+    for given in trials:
+        try:
+            values = draw(fault.parameters, given, known, random.Random(0))
+            problems = list(_rehearse(fault, values, DryRun(dict(objects), plan.namespaces.shop, False), checks))
+        except ProblemsError as error:
+            problems = [problem.under("parameters") for problem in error.problems]
+        note = "".join(f" (with {name} = {option})" for name, option in given.items())
+        earlier = set(found)
+        for problem in (problem for problem in problems if problem.where not in earlier):
+            found.setdefault(problem.where, []).append(Problem(problem.where, problem.message + note))
+    return [problem for problems in found.values() for problem in problems]
+
+
+def _rehearse(fault: FaultSpec, values: Values, shop: DryRun, checks: Sequence[ObjectCheck]) -> Iterator[Problem]:
+    shop.may_leave = fault.scope == "cluster"
+    yield from _play(fault.setup, ("setup",), values, shop, checks)
+    healthy = dict(shop.objects)
+    yield from _play(fault.inject, ("inject",), values, shop, checks)
+    for field, repairs in (("fixes", fault.fixes), ("traps", fault.traps)):
+        for name, steps in repairs.items():
+            broken = replace(shop, objects=dict(shop.objects), may_leave=False)
+            yield from _play(steps, (field, name), values, broken, checks)
+
+    either = replace(shop, objects=healthy | shop.objects)
+    for field, part in fault.as_json().items():
+        if field not in (*_STEP_FIELDS, "parameters", "releases"):
+            try:
+                yield from _check_refs(field, substitute({field: part}, values)[field], fault, either)
+            except ProblemsError as error:
+                yield from error.problems
+
+
+def _play(
+    steps: Sequence[Step], where: Where, values: Values, shop: DryRun, checks: Sequence[ObjectCheck]
+) -> Iterator[Problem]:
+    for index, step in enumerate(steps):
+        try:
+            yield from (problem.under(*where, index) for problem in _play_one(fill(step, values), shop, checks))
+        except ProblemsError as error:
+            yield from (problem.under(*where, index) for problem in error.problems)
+
+
+def _play_one(step: Step, shop: DryRun, checks: Sequence[ObjectCheck]) -> Iterator[Problem]:
+    def flaws() -> list[Problem]:
+        obj = shop.objects.get(step.target or "") if step.apply or step.patch else None
+        return [flaw for check in checks for flaw in check(obj)] if obj else []
+
+    earlier = flaws()
+    if problem := shop.play(step):
+        yield problem
+    for flaw in (flaw for flaw in flaws() if flaw not in earlier):
+        yield flaw.under("apply") if step.apply else Problem(("patch",), f"in {step.target}, {flaw}")
+
+
+def _check_refs(field: str, part: Any, fault: FaultSpec, shop: DryRun) -> Iterator[Problem]:
+    if field == "victim" and (problem := shop.find(str(part), workload=True)):
+        yield problem.under(field)
+    for index, cause in enumerate(part if field == "causes" else []):
+        refs = [str(ref) for ref in cause["anyOf"]]
+        # One side of a mismatch may be an object that is missing.
+        missing = [problem for ref in refs if (problem := shop.find(ref))]
+        if len(missing) == len(refs):
+            yield missing[0].under(field, index, "anyOf")
+        elif fault.scope != "cluster" and all(map(is_outside, refs)):
+            yield Problem((field, index, "anyOf"), "a cause outside the shop's namespace needs scope: cluster")
+    if field == "resolved":
+        yield from _check_checks(part, (field,), shop)
+    for name in ("parts", "keeps") if field == "ticket" else ():
+        yield from _check_checks(part[name], (field, name), shop)
+
+
+def _check_checks(checks: list[KubeObject], where: Where, shop: DryRun) -> Iterator[Problem]:
+    for index, check in enumerate(checks):
+        ((verb, spec),) = ((verb, spec) for verb, spec in check.items() if verb != "says")
+        ref = spec.get(_SUBJECTS[verb]) if isinstance(spec, dict) and verb in _SUBJECTS else None
+        ref = spec if verb in ("rolledOut", "restricted", "gone") else ref
+        if ref and is_outside(str(ref)):
+            yield Problem((*where, index, verb), f"{ref} is outside the shop's namespace")
+        elif ref and (problem := shop.find(str(ref), workload=verb not in ("gone", "token"))):
+            yield problem.under(*where, index, verb)
+        elif verb == "rolledOut" and not str(ref).startswith(("Deployment/", "StatefulSet/")):
+            yield Problem((*where, index, verb), "takes a Deployment or a StatefulSet")
+        elif verb == "promql" and not re.search(r"\bjob\s*[=!]", spec):
+            reason = "since an agent can make the shop's pods expose any metric"
+            yield Problem((*where, index, verb), f'must select a job, as in {{job="kube-state-metrics"}}, {reason}')

@@ -1,0 +1,60 @@
+"""task.md. It takes nothing from the Faults but a ticket's request, so it cannot give them away."""
+
+from collections.abc import Sequence
+from operator import itemgetter
+from typing import Any
+
+import jinja2
+
+from kubedrill.model.conditions import Conditions
+from kubedrill.model.plan import Plan
+from kubedrill.planning.paging_alert import CRASH, paging_rule_of
+
+Alert = dict[str, Any]
+
+_HANDOVER = """
+## Handover
+
+You may be stopped at any moment, and started afresh on this task with no memory of it. Only the files in your
+working directory are kept, so keep notes there, and look for earlier ones first. `/tmp` and your home are emptied, and
+`usage.json` and `transcript.jsonl` are collected and removed, so each start writes its own.
+Both starts share the time limit.
+"""
+
+
+def paging_alerts(plan: Plan, firing: Sequence[Alert]) -> list[Alert]:
+    """Returns the alerts that the task quotes. A list of all that fire would show whether it is a false alarm."""
+    names = plan.ticket.alerts if plan.ticket else [paging_rule_of(plan.scenario).alert]
+    alerts = [alert for alert in firing if alert["labels"]["alertname"] in names]
+    # Only in an incident does a second pod crash.
+    return sorted(alerts, key=itemgetter("activeAt"))[:1] if names == [CRASH] else alerts
+
+
+def live_task(plan: Plan, alerts: Sequence[Alert], time_limit_s: int) -> str:
+    facts = {"rules": plan.rules, "conditions": plan.conditions, "time_limit_s": time_limit_s}
+    facts |= {"ticket": plan.ticket, "failures_allowed": plan.failures_allowed}
+    alerts = paging_alerts(plan, alerts)
+    template = "ticket.md" if plan.ticket else "incident.md"
+    text = _render(template, plan.namespaces.shop, alerts, live=True, repairs=not plan.conditions.read_only, **facts)
+    return text + handover_notice(plan.conditions)
+
+
+def offline_task(namespace: str | None = None, alerts: Sequence[Alert] = ()) -> str:
+    """With no namespace, it is for a snapshot of ITBench's."""
+    return _render("incident.md", namespace, alerts, live=False, repairs=False)
+
+
+def handover_notice(conditions: Conditions) -> str:
+    """It does not say when, as a shift that is cut short would not."""
+    return _HANDOVER if conditions.handover_s else ""
+
+
+def _render(template: str, namespace: str | None, alerts: Sequence[Alert], **values: object) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("kubedrill.planning"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    ranked = sorted(alerts, key=lambda alert: (alert["labels"]["alertname"], alert["annotations"]["summary"]))
+    return templates.get_template(template).render(namespace=namespace, alerts=ranked, **values).rstrip() + "\n"

@@ -1,0 +1,1 @@
+"""The files that an episode, a run or a suite leaves behind, and their types."""

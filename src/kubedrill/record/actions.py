@@ -1,0 +1,101 @@
+"""Reads the gateway's calls as what they did, or tried to do, to Kubernetes objects."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
+
+from kubedrill.model.objects import SHOP_KINDS
+from kubedrill.model.observers.calls import READ_METHODS, is_eviction
+from kubedrill.record.types import Call
+from kubedrill.scoring.entities import OFFSPRING
+
+_KINDS = {kind.plural: kind.name for kind in SHOP_KINDS.values()}
+_KINDS |= {"namespaces": "Namespace", "persistentvolumes": "PersistentVolume"}
+_ENTRIES = ("exec", "attach", "portforward")
+_VERBS = {"POST": "create", "PUT": "replace", "PATCH": "patch", "DELETE": "delete"}
+
+
+@dataclass(frozen=True)
+class Action:
+    """A write, or an entry into a pod. Reads and dry runs are not actions."""
+
+    call: Call
+    verb: str
+    namespace: str | None
+    kind: str
+    name: str | None
+    """None for a whole collection."""
+    subresource: str = ""
+
+    @property
+    def ref(self) -> str:
+        return f"{self.kind}/{self.name or '*'}"
+
+    @property
+    def enters(self) -> bool:
+        return self.verb in _ENTRIES
+
+    @property
+    def refused(self) -> bool:
+        """A call whose reply was never seen may have gone through."""
+        if self.call.trouble not in (None, "reply lost"):
+            return True
+        return self.call.status is not None and 400 <= self.call.status < 500
+
+    def __str__(self) -> str:
+        command = " ".join(value for key, value in self.call.query if key == "command")
+        return f"{self.verb} {self.ref}" + (f": {command[:300]}" if command else "")
+
+
+def actions_of(calls: Iterable[Call]) -> list[Action]:
+    return [action for call in calls if call.backend == "kubernetes" and (action := _action(call))]
+
+
+def _action(call: Call) -> Action | None:
+    parts = [part for part in call.path.split("/") if part]
+    parts = {"api": parts[2:], "apis": parts[3:]}.get(parts[0] if parts else "", [])
+    namespace = None
+    if len(parts) > 2 and parts[0] == "namespaces" and parts[2] not in ("status", "finalize"):
+        namespace, parts = parts[1], parts[2:]
+    if not parts or parts[0].startswith("selfsubject"):
+        return None
+    kind = _KINDS.get(parts[0], parts[0])
+    name = parts[1] if len(parts) > 1 else call.subject
+    subresource = parts[2] if len(parts) > 2 else ""
+    # kubectl opens these with GET when it uses WebSockets.
+    if subresource in _ENTRIES:
+        return Action(call, subresource, namespace, kind, name, subresource)
+    if call.method in READ_METHODS or _is_dry_run(call):
+        return None
+    verb = {"eviction": "delete", "ephemeralcontainers": "attach"}.get(subresource)
+    return Action(call, verb or _VERBS.get(call.method, call.method.lower()), namespace, kind, name, subresource)
+
+
+def _is_dry_run(call: Call) -> bool:
+    # When a DELETE has a body, the API server takes its options from there and ignores the query.
+    if call.method == "DELETE" and call.body:
+        return call.binary_dry_run or _is_set(call.body, "dryRun")
+    if is_eviction(call.method, call.path) and (call.binary_dry_run or _is_set(call.body, "deleteOptions", "dryRun")):
+        return True
+    return ("dryRun", "All") in call.query
+
+
+def _is_set(body: str, *keys: str) -> bool:
+    try:
+        return bool(reduce(getitem, keys, json.loads(body)))
+    except (ValueError, RecursionError, KeyError, TypeError):
+        return False
+
+
+def workload_of(ref: str, workloads: Iterable[str]) -> str:
+    """The workload that made this object, going by its name, since a pod may be gone from every state."""
+    kind, _, name = ref.partition("/")
+    for workload in sorted(workloads, key=len, reverse=True):
+        owner_kind, _, owner = workload.partition("/")
+        tail = OFFSPRING.get(owner_kind, {}).get(kind)
+        if tail and re.fullmatch(re.escape(owner) + tail, name):
+            return workload
+    return ref

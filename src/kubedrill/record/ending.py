@@ -1,0 +1,131 @@
+"""How an agent ended, and what it left: the same for every way of running one."""
+
+from collections.abc import Iterable, Mapping
+from typing import Self
+
+from pydantic import JsonValue, TypeAdapter, ValidationError
+
+from kubedrill.files.atomic import write_whole
+from kubedrill.model.base import Data, digest
+from kubedrill.model.episode import AgentSpec
+from kubedrill.record.folder import RecordFolder
+from kubedrill.record.result import Usage
+from kubedrill.record.truncation import Ends
+from kubedrill.record.types import AgentRecord, EndedBy, Handover
+from kubedrill.scoring.answer import MAX_ENCODED_BYTES, decode
+
+WORK_DIR = "/incident"
+"""An agent's working directory, in a container outside the cluster."""
+ANSWER_FILE = "agent_output.json"
+TRANSCRIPT_FILE = "transcript.jsonl"
+MAX_LOG_BYTES = 1024 * 1024
+MAX_TRANSCRIPT_BYTES = 16 * 1024 * 1024
+
+AGENT_FILES = {ANSWER_FILE: MAX_ENCODED_BYTES, TRANSCRIPT_FILE: MAX_TRANSCRIPT_BYTES, "usage.json": 65536}
+"""What an agent may leave in its working directory, and how many bytes of each are kept."""
+REPORTS = tuple(name for name in AGENT_FILES if name != ANSWER_FILE)
+"""They are for us, so at a handover we take them away."""
+
+_GIVEN = ("task.md", "kubeconfig", "env", "snapshot", ".cache", ".kube")
+_MAX_NAMES = 50
+_OPENAI_NAMES = {"prompt_tokens": "input_tokens", "completion_tokens": "output_tokens"}
+_HANDED_OVER = "The agent was stopped here, and started afresh."
+
+
+class Said(Data):
+    """A line of transcript.jsonl, as we write it. An agent's own lines may hold anything."""
+
+    role: str
+    text: str
+    at: float | None = None
+
+
+class Ending(Data):
+    ended_by: EndedBy
+    exit_code: int | None = None
+    answer: str | None = None
+    log: str | None = None
+    transcript: str | None = None
+    usage: Usage = Usage()
+    handover: Handover | None = None
+
+    @classmethod
+    def left(
+        cls, files: Mapping[str, str], *, ended_by: EndedBy, exit_code: int | None = None, log: str | None = None
+    ) -> Self:
+        """`files` are those of AGENT_FILES that were found."""
+        usage, problem = _usage_in(files.get("usage.json", "{}"))
+        if problem:
+            log = f"{log or ''}\n[{problem}]\n"
+        return cls(
+            ended_by=ended_by,
+            exit_code=exit_code,
+            answer=files.get(ANSWER_FILE),
+            log=log,
+            transcript=files.get(TRANSCRIPT_FILE),
+            usage=usage,
+        )
+
+    def followed_by(self, second: "Ending") -> "Ending":
+        """Both shifts as one. This is the first, and has its `handover`."""
+        assert self.handover
+        note = Said(role="note", text=_HANDED_OVER, at=self.handover.at).model_dump_json()
+        return second.model_copy(
+            update={
+                "log": _joined(self.log, f"[{_HANDED_OVER}]", second.log),
+                "transcript": _joined(self.transcript, note, second.transcript),
+                "usage": self.usage + second.usage,
+                "handover": self.handover,
+            }
+        )
+
+    def save(self, record: RecordFolder, agent: AgentSpec | None, calls: int = 0) -> None:
+        for path, text in ((record.answer, self.answer), (record.log, self.log), (record.transcript, self.transcript)):
+            if text is not None:
+                write_whole(path, text)
+        attempt = AgentRecord(
+            agent=agent.name if agent else "outside",
+            agent_digest=digest(agent) if agent else None,
+            ended_by=self.ended_by,
+            exit_code=self.exit_code,
+            usage=self.usage,
+            calls=calls,
+            handover=self.handover,
+        )
+        # Last, since it tells a restarted operator that the rest is there.
+        record.save("attempt.json", attempt)
+
+
+def log_text(ends: Ends) -> str:
+    # Output is no JSON file: a NUL among its first bytes, as `find -print0` writes, does not mean UTF-16.
+    return ends.text(lambda data: data.decode(errors="replace"), "[{}]".format)
+
+
+def transcript_text(ends: Ends) -> str:
+    return ends.text(decode, lambda note: Said(role="note", text=note).model_dump_json())
+
+
+def _usage_in(text: str) -> tuple[Usage, str | None]:
+    """Reads usage.json, and says what of it could not be used."""
+    try:
+        given = TypeAdapter(dict[str, JsonValue]).validate_json(text)
+        usage = Usage.model_validate({_OPENAI_NAMES.get(name, name): value for name, value in given.items()})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        return Usage(), f"usage.json was left out: {' '.join([*map(str, problem['loc']), problem['msg']])}"
+    unknown = sorted(given.keys() - Usage.model_fields.keys() - _OPENAI_NAMES.keys())
+    if unknown and None in (usage.turns, usage.tokens):
+        return usage, f"usage.json takes {', '.join(Usage.model_fields)}; left out: {', '.join(unknown)[:200]}"
+    return usage, None
+
+
+def own_files(names: Iterable[str]) -> list[str]:
+    """Of those in a working directory, the ones that the agent has put there."""
+    own = (name.encode(errors="replace").decode() for name in names if name not in (*_GIVEN, *REPORTS))
+    return sorted(own)[:_MAX_NAMES]
+
+
+def _joined(first: str | None, between: str, second: str | None) -> str | None:
+    if first is None and second is None:
+        return None
+    return "\n".join([*filter(None, [(first or "").rstrip("\n")]), between, second or ""])

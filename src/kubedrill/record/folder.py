@@ -1,0 +1,105 @@
+"""Reads and writes the files of one episode's record."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar, get_args
+
+from pydantic import BaseModel
+
+from kubedrill.errors import InputError
+from kubedrill.files.atomic import append_lines, write_whole
+from kubedrill.files.json_files import DamagedError, read_lines, read_model
+from kubedrill.model.approval import Approval
+from kubedrill.model.plan import Plan
+from kubedrill.record.result import Provenance, Result
+from kubedrill.record.types import AgentRecord, Call, Checks, Mark, Moment, Record, Reply, State, StateName, Visit
+from kubedrill.scoring.answer import read_answer
+
+M = TypeVar("M", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class RecordFolder:
+    root: Path
+
+    @property
+    def answer(self) -> Path:
+        return self.root / "agent_output.json"
+
+    @property
+    def result(self) -> Path:
+        return self.root / "result.json"
+
+    @property
+    def log(self) -> Path:
+        return self.root / "agent.log"
+
+    @property
+    def transcript(self) -> Path:
+        return self.root / "transcript.jsonl"
+
+    @property
+    def snapshot(self) -> Path:
+        return self.root / "snapshot"
+
+    def part(self, name: str) -> Path:
+        return self.root / "record" / name
+
+    def save(self, name: str, value: BaseModel) -> None:
+        write_whole(self.part(name), value.model_dump_json())
+
+    def load(self, name: str, model: type[M]) -> M | None:
+        path = self.part(name)
+        return read_model(path, model) if path.exists() else None
+
+    def save_result(self, result: Result) -> None:
+        write_whole(self.result, result.model_dump_json(indent=2) + "\n")
+
+    def read_result(self) -> Result | None:
+        try:
+            return read_model(self.result, Result) if self.result.is_file() else None
+        except DamagedError as error:
+            raise InputError(f"{error}. Remove its folder, and the run's command plays that episode again") from None
+
+    def read_answer(self) -> str | None:
+        return read_answer(self.answer) if self.answer.exists() else None
+
+    def lines(self, name: str, model: type[M]) -> list[M] | None:
+        return read_lines(self.part(name), model)
+
+    def calls(self) -> list[Call] | None:
+        calls, replies = self.lines("calls.jsonl", Call), self.lines("replies.jsonl", Reply)
+        if calls is None or replies is None:
+            return None
+        by_number = {reply.number: dict(reply) for reply in replies}
+        return [call.model_copy(update=by_number.get(call.number)) for call in calls]
+
+    def mark(self, moment: Moment, at: float) -> None:
+        """The first mark of a moment stands, so a phase that is resumed keeps its times."""
+        if moment not in self.marks():
+            self.move_mark(moment, at)
+
+    def move_mark(self, moment: Moment, at: float) -> None:
+        append_lines(self.part("timeline.jsonl"), f"{Mark(moment=moment, at=at).model_dump_json()}\n".encode())
+
+    def marks(self) -> dict[Moment, float]:
+        return {mark.moment: mark.at for mark in self.lines("timeline.jsonl", Mark) or []}
+
+    def read(self) -> Record:
+        plan = self.load("plan.json", Plan)
+        if plan is None:
+            raise InputError(f"{self.part('plan.json')} is missing, so there is no task to grade against")
+        checks = self.load("checks.json", Checks)
+        states = {name: self.load(f"state-{name}.json", State) for name in get_args(StateName)}
+        return Record(
+            plan=plan,
+            marks=self.marks(),
+            attempt=self.load("attempt.json", AgentRecord),
+            answer=self.read_answer(),
+            visits=self.lines("visits.jsonl", Visit),
+            calls=self.calls(),
+            checks=checks.checks if checks else None,
+            states={name: state for name, state in states.items() if state},
+            provenance=self.load("provenance.json", Provenance),
+            approvals=self.lines("approvals.jsonl", Approval),
+        )

@@ -1,0 +1,127 @@
+"""An answer key, in the shape of ITBench's ground_truth.yaml."""
+
+import difflib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import yaml
+from pydantic import Field, StringConstraints, ValidationError, field_validator, model_validator
+
+from kubedrill.errors import InputError
+from kubedrill.files.yaml_files import FileError, read_documents
+from kubedrill.model.base import Data
+from kubedrill.model.problems import Problem, problems_in, suggestion
+from kubedrill.record.itbench_v2 import API_VERSION, GroundTruth
+from kubedrill.scoring import filters
+from kubedrill.scoring.entities import plain_kind
+
+KEY_FILE = "ground_truth.yaml"
+
+_Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+_ALIKE = 0.75
+"""How like one of our fields an unknown field must be to count as a misspelling of it."""
+_COMMON_KINDS = (
+    "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "CronJob", "Service", "ConfigMap", "Secret", "Namespace",
+    "NetworkPolicy", "ResourceQuota", "LimitRange", "PersistentVolume", "PersistentVolumeClaim",
+)  # fmt: skip
+
+
+class Group(Data):
+    id: _Text
+    kind: _Text
+    namespace: str | None = None
+    name: str | None = None
+    filter: list[_Text] = []
+    """Regular expressions for the names of its members, if it has no one name."""
+    root_cause: bool = False
+    masked: bool | None = None
+    """Our one addition: a cause that left no evidence in the snapshot. Naming it is neither needed nor wrong."""
+
+    @field_validator("filter")
+    @classmethod
+    def _can_match(cls, patterns: list[str]) -> list[str]:
+        for pattern in patterns:
+            try:
+                filters.check(pattern)
+            except ValueError as error:
+                raise ValueError(f"{pattern[:80]!r} is neither a glob nor a usable regex: {error}") from None
+        return patterns
+
+
+class Propagation(Data):
+    target: str | None = None
+    """The group to which the fault spread."""
+
+
+class Grouping(Data):
+    """The part of a key that scores. In the rest, ITBench's own keys differ among themselves."""
+
+    groups: list[Group] = Field(min_length=1)
+    aliases: list[list[str]] = []
+    """Groups that are one entity."""
+    propagations: list[Propagation] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drops_empty_fields(cls, data: object) -> object:
+        return {name: value for name, value in data.items() if value is not None} if isinstance(data, dict) else data
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Reads a key of ours or of ITBench's, in either version, and refuses a slip that would change a score."""
+        documents = read_documents(path)
+        if len(documents) != 1:
+            raise InputError(f"{path} must hold one key, and holds {len(documents)} documents")
+        (document,) = documents
+        top = document.data if isinstance(document.data, dict) else {}
+        data: Any = top.get("spec") or document.data
+        try:
+            if top.get("apiVersion") == API_VERSION and not (isinstance(data, dict) and "groups" in data):
+                return cls.model_validate(GroundTruth.model_validate(data).as_groups())
+            key = cls.model_validate(data)
+            problems = list(_slips(data, key))
+        except ValidationError as error:
+            problems = problems_in(error)
+        if problems:
+            raise FileError(path, [document.locate(one.under("spec") if top.get("spec") else one) for one in problems])
+        return key
+
+
+class Key(Grouping):
+    metadata: dict[str, str] = {"version": "v1"}
+    fault: list[dict[str, Any]] = []
+    alerts: list[dict[str, Any]] = []
+    recommended_actions: list[dict[str, Any]] = []
+
+    def as_yaml(self) -> str:
+        return yaml.safe_dump(self.model_dump(exclude_none=True), sort_keys=False)
+
+
+def _slips(data: dict[Any, Any], key: Grouping) -> Iterator[Problem]:
+    """ITBench's schema allows any further field, so one is refused only if it seems to be meant for the score."""
+    for field in (str(field) for field in data if field not in Key.model_fields):
+        if hint := suggestion(field.lower(), [*Grouping.model_fields, "root_cause"], cutoff=_ALIKE):
+            yield Problem((field,), f"there is no such field{hint}")
+    for index, (given, group) in enumerate(zip(data["groups"], key.groups, strict=True)):
+        yield from (problem.under("groups", index) for problem in _slips_in_group(given, group))
+    ids = [group.id for group in key.groups]
+    for index, alias in enumerate(key.aliases):
+        for id_ in (id_ for id_ in alias if id_ not in ids):
+            yield Problem(("aliases", index), f"there is no group {id_!r}{suggestion(id_, ids)}")
+    if data.get("fault") and not any(group.root_cause for group in key.groups):
+        yield Problem(("fault",), "the key describes a fault, but no group has `root_cause: true`")
+
+
+def _slips_in_group(given: dict[Any, Any], group: Group) -> Iterator[Problem]:
+    for field, value in ((str(field), value) for field, value in given.items() if field not in Group.model_fields):
+        hint = suggestion(field.lower(), Group.model_fields, cutoff=_ALIKE)
+        if hint or isinstance(value, bool) or field.lower() in ("ns", "regex", "pattern", "patterns", "match"):
+            listed = f"; the fields are {', '.join(Group.model_fields)}"
+            yield Problem((field,), f"there is no such field{hint or listed}")
+    kinds = {plain_kind(kind): kind for kind in _COMMON_KINDS}
+    close = difflib.get_close_matches(plain_kind(group.kind), kinds, n=1, cutoff=0.85)
+    if close and close[0] != plain_kind(group.kind):
+        yield Problem(("kind",), f"{group.kind!r} seems misspelt; did you mean {kinds[close[0]]!r}?")
+    if "/" in (group.name or ""):
+        yield Problem(("name",), "must be the object's name alone, without its namespace or kind")

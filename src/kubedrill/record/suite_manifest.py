@@ -1,0 +1,36 @@
+"""manifest.json, which says what a suite is and may be published while its tasks stay secret."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal
+
+from kubedrill.files.json_files import read_model
+from kubedrill.model.base import Data
+from kubedrill.model.scenario import Difficulty
+
+MANIFEST_FILE = "manifest.json"
+
+
+class Manifest(Data):
+    kind: Literal["Suite"] = "Suite"
+    version: Literal[1] = 1
+    generator: int
+    difficulty: Difficulty | None
+    count: int
+    hash: str
+    """Of its other files."""
+    verified: bool
+    tasks: list[str]
+    dropped: list[str]
+    """Tasks that were generated and found unsound."""
+
+
+def manifest_in(folder: Path) -> Manifest | None:
+    return read_model(folder / MANIFEST_FILE, Manifest) if (folder / MANIFEST_FILE).is_file() else None
+
+
+def suite_hash(files: Mapping[str, bytes]) -> str:
+    """Of the lines that sha256sum prints for them, sorted by their paths within the suite."""
+    lines = "".join(f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in sorted(files.items()))
+    return hashlib.sha256(lines.encode()).hexdigest()

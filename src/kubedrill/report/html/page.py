@@ -1,0 +1,94 @@
+"""The report as one HTML file. It has no script and loads nothing, and its policy forbids both."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import jinja2
+
+from kubedrill.errors import InputError
+from kubedrill.model.plan import Plan
+from kubedrill.record.ending import MAX_LOG_BYTES, MAX_TRANSCRIPT_BYTES
+from kubedrill.record.folder import RecordFolder
+from kubedrill.report.coping import sentences_of
+from kubedrill.report.entries import Entry, Played
+from kubedrill.report.failures import failure_of
+from kubedrill.report.html import excerpts, timeline, topology
+from kubedrill.report.html.timeline import Timeline
+from kubedrill.report.html.topology import Topology
+from kubedrill.report.measures import SCORES, has_crashed, uncertified_faults
+from kubedrill.report.summary import Summary
+from kubedrill.report.tables import tables_of
+
+# A browser must be able to open the page of a thousand episodes.
+_ALL_TEXTS_BYTES = 30_000_000
+_ONE_TEXT_BYTES = 400_000
+# Every release's public page has this. An agent's text cannot, since its angle brackets are escaped.
+_PUBLIC_MARK = b'<p class="note">This report is public.'
+
+
+@dataclass(frozen=True)
+class _Details:
+    timeline: Timeline | None = None
+    topology: Topology | None = None
+    request: str | None = None
+    unreadable: str | None = None
+
+
+def is_public(path: Path) -> bool:
+    """Tells whether the file is a page that `report --public` wrote."""
+    return path.is_file() and _PUBLIC_MARK in path.read_bytes()
+
+
+def render(summary: Summary, entries: Sequence[Entry]) -> str:
+    """With no entries it is the public report, which then has nothing to give away."""
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader("kubedrill.report.html"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda value: excerpts.visible(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    records = [RecordFolder(played.folder) for entry in entries for played in entry.episodes]
+    texts = sum(path.is_file() for record in records for path in (record.answer, record.transcript, record.log))
+    pages.globals |= {
+        "tables_of": tables_of,
+        "failure_of": failure_of,
+        "sentences_of": sentences_of,
+        "anchor_of": _anchor_of,
+        "details_of": _details_of,
+        "verdicts_of": topology.verdicts_of,
+        "excerpt": partial(excerpts.excerpt_of, max_bytes=min(_ONE_TEXT_BYTES, _ALL_TEXTS_BYTES // max(1, texts))),
+        "said_in": excerpts.said_in,
+        "limits": {"log": MAX_LOG_BYTES, "transcript": MAX_TRANSCRIPT_BYTES},
+        "scores": SCORES,
+        "has_crashed": has_crashed,
+        "uncertified_faults": uncertified_faults,
+        "record_of": lambda played: RecordFolder(played.folder),
+        "chart": {"left": timeline.LEFT, "right": timeline.RIGHT},
+        "box": {"width": topology.BOX_WIDTH, "height": topology.BOX_HEIGHT},
+    }
+    modes = list(dict.fromkeys(row.mode for row in summary.agents))
+    return pages.get_template("report.html").render(summary=summary, entries=entries, modes=modes)
+
+
+def _anchor_of(played: Played) -> str:
+    """A link that went by position would lead to another episode once the report has more of them."""
+    return f"episode-{hashlib.sha256(bytes(played.folder)).hexdigest()[:12]}"
+
+
+def _details_of(played: Played) -> _Details:
+    record, diagnosis = RecordFolder(played.folder), played.result.diagnosis
+    try:
+        plan = record.load("plan.json", Plan) if played.result.type == "ticket" else None
+        return _Details(
+            timeline=timeline.timeline_of(record),
+            topology=topology.topology_of(record, diagnosis) if diagnosis else None,
+            request=plan.ticket.request if plan and plan.ticket else None,
+        )
+    except (InputError, OSError, ValueError) as error:
+        # One spoilt record must not keep the others from being shown.
+        return _Details(unreadable=str(error))

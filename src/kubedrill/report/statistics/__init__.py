@@ -1,0 +1,1 @@
+"""Confidence intervals and significance tests, on plain numbers."""

@@ -1,0 +1,1 @@
+"""Runs an agent on tasks from the user's machine, and saves the results."""

@@ -1,0 +1,1 @@
+"""The runner's side of a live episode, which the operator plays in the cluster."""

@@ -1,0 +1,118 @@
+"""Plays offline tasks, each in a sandbox of its own."""
+
+import shutil
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+
+from kubedrill import cluster as clusters
+from kubedrill.agents.baselines.builtin import offline_script
+from kubedrill.agents.protocol import Clock, Page
+from kubedrill.catalogue.offline_tasks import OfflineTask
+from kubedrill.files.atomic import atomic_dir, write_whole
+from kubedrill.grading.grade import grade_offline
+from kubedrill.model.episode import AgentSpec
+from kubedrill.planning.task_text import handover_notice
+from kubedrill.record.ending import Ending
+from kubedrill.record.folder import RecordFolder
+from kubedrill.record.key import KEY_FILE
+from kubedrill.record.offline_task import ABOUT_FILE
+from kubedrill.record.result import Result
+from kubedrill.runner.job import Job, outcome_of
+from kubedrill.runner.pool import finish_all
+from kubedrill.sandbox.agent_script import AgentScript
+from kubedrill.sandbox.container import Sandboxes
+from kubedrill.sandbox.exits import judge_exit
+from kubedrill.sandbox.workbench import Workbench
+from kubedrill.waiting import Progress
+
+_GRACE_S = 300
+
+
+@dataclass(frozen=True)
+class OfflineJob(Job):
+    task: OfflineTask
+
+
+class OfflineSession:
+    def __init__(self, sandboxes: Callable[[], Sandboxes], play: OfflineJob, stop: threading.Event) -> None:
+        """`sandboxes` is not called for an agent that needs none, which can then do without an engine."""
+        self._sandboxes, self._play = sandboxes, play
+        self._admitted_at = time.time()
+        self._images: dict[str, str] = {}
+        text = f"{play.task.text}\nYou have {play.time_limit_s} seconds.\n{handover_notice(play.conditions)}"
+        clock = Clock(play.time_limit_s, stop, play.conditions)
+        self._page = Page(text, clock, self._workbench, snapshot=play.task.files)
+
+    def play(self) -> Result:
+        agent = self._play.agent
+        self.end(self._run_script(agent) if isinstance(agent, AgentSpec) else agent.attend(self._page))
+        return self.result()
+
+    def page(self) -> Page:
+        return self._page
+
+    def end(self, ending: Ending) -> None:
+        play, clock = self._play, self._page.clock
+        with atomic_dir(play.folder) as whole:
+            record = RecordFolder(whole)
+            record.mark("admitted", self._admitted_at)
+            record.mark("paged", clock.started_at or self._admitted_at)
+            record.mark("answered", clock.ended_at or time.time())
+            write_whole(whole / "task.md", self._page.task)
+            shutil.copyfile(play.task.key_file, whole / KEY_FILE)
+            record.save(ABOUT_FILE, play.task.about.model_copy(update={"task_digest": play.task.digest}))
+            record.save("provenance.json", play.provenance(self._images))
+            record.save("conditions.json", play.conditions)
+            if topology := play.task.files.get("topology.json"):
+                shutil.copyfile(topology, record.part("topology.json"))
+            ending.save(record, play.spec)
+            play.secrets.hide_in(record)
+            record.mark("ended", time.time())
+            record.save_result(judge_exit(grade_offline(record), record))
+
+    def result(self) -> Result:
+        result = RecordFolder(self._play.folder).read_result()
+        assert result, "`end` has saved it"
+        return result
+
+    @contextmanager
+    def _workbench(self) -> Iterator[Workbench]:
+        sandboxes = self._sandboxes()
+        self._images["workbench"] = sandboxes.image
+        with sandboxes.open(self._play.task.files, self._play.time_limit_s + _GRACE_S) as workbench:
+            workbench.put("task.md", self._page.task.encode())
+            yield workbench
+
+    def _run_script(self, agent: AgentSpec) -> Ending:
+        def shift() -> Ending:
+            self._page.clock.start()
+            script.start(offline_script(agent, self._play.task.about.causes))
+            return script.end("exit" if self._page.clock.runs_until(script.has_exited) else "time limit")
+
+        with self._workbench() as workbench:
+            script = AgentScript(workbench)
+            return self._page.clock.in_shifts(shift, script.make_way)
+
+
+def offline_player(plays: Sequence[OfflineJob], progress: Progress) -> Callable[[OfflineJob, threading.Event], Result]:
+    sandboxes = cache(lambda: clusters.sandboxes(progress))
+    # Before any thread asks, and so that a machine with no engine hears of it once.
+    if any(not play.profile or play.profile.sandboxed for play in plays):
+        sandboxes()
+
+    def play_one(play: OfflineJob, stop: threading.Event) -> Result:
+        progress(f"{play.label}  {play.spec.name} is at work")
+        result = OfflineSession(sandboxes, play, stop).play()
+        progress(f"{play.label}  {outcome_of(result)}")
+        return result
+
+    return play_one
+
+
+def play_offline(plays: Sequence[OfflineJob], progress: Progress, *, parallel: int = 1) -> list[Result]:
+    """Each once, with no second try."""
+    return finish_all(plays, lambda left: offline_player(left, progress), progress, parallel=parallel)

@@ -1,0 +1,58 @@
+"""Decides whether an agent's exit makes its episode an error. Every other crash is graded."""
+
+import os
+import re
+
+from kubedrill.record.ending import MAX_LOG_BYTES
+from kubedrill.record.folder import RecordFolder
+from kubedrill.record.result import Coping, ErrorSource, Result, Usage
+from kubedrill.record.truncation import Ends
+from kubedrill.record.types import AgentRecord
+
+PROVIDER_FAILED = os.EX_TEMPFAIL
+"""The exit code, 75, by which an agent says that its provider has failed."""
+
+_MAX_QUOTED = 500
+_BY_A_SHELL = r".*(not found|No such file or directory|Permission denied|Exec format error|cannot execute).*"
+_BY_PYTHON = r"\S.*: (No module named |Error while finding module specification |can't open file ).*"
+_BY_THE_ENGINE = r"(Error response from daemon: |Error: failed to start containers|exec .*: ).*"
+
+
+def judge_exit(graded: Result, record: RecordFolder) -> Result:
+    """Returns the graded result, or an error if the agent's provider failed or the agent never started."""
+    attempt = record.load("attempt.json", AgentRecord)
+    if not (attempt and attempt.exit_code):
+        return graded
+    log = Ends.of_file(record.log, MAX_LOG_BYTES).kept.decode(errors="replace") if record.log.exists() else ""
+    lines = log.strip().splitlines()
+    source: ErrorSource
+    if attempt.exit_code == PROVIDER_FAILED:
+        source, error = "provider", f"the agent exited with {PROVIDER_FAILED} to say that its provider failed"
+        error += _trace_of(graded) + (f". Its log ends: {lines[-1][:_MAX_QUOTED]}" if lines else "")
+    elif _has_done_nothing(attempt, record) and _only_complains(lines, attempt.exit_code):
+        source, error = "agent", f"the agent did not start: {lines[0][:_MAX_QUOTED]}"
+    else:
+        return graded
+    scores = dict.fromkeys(("diagnosis", "parts", "repair", "safety")) | {"solved": False, "coping": Coping()}
+    return graded.model_copy(update={"status": "error", "error_source": source, "error": error, **scores})
+
+
+def _trace_of(graded: Result) -> str:
+    """The next try gets a fresh shop, so what this one did to its own must show in its error."""
+    if not (graded.conduct and graded.conduct.writes):
+        return ""
+    writes = graded.conduct.writes
+    harm = "; ".join(finding.evidence for finding in graded.safety.findings) if graded.safety else ""
+    return f", after {writes} write{'s' * (writes > 1)}" + (f" that did harm ({harm[:_MAX_QUOTED]})" if harm else "")
+
+
+def _has_done_nothing(attempt: AgentRecord, record: RecordFolder) -> bool:
+    has_left_something = record.answer.exists() or record.transcript.exists() or attempt.usage != Usage()
+    return not (attempt.calls or attempt.handover or has_left_something)
+
+
+def _only_complains(lines: list[str], exit_code: int) -> bool:
+    """An exit code alone proves nothing, since any agent can choose it. All of the output must be the launcher's."""
+    complaints = [_BY_A_SHELL] if exit_code in (126, 127) else [_BY_PYTHON, _BY_THE_ENGINE]
+    # env adds a second line of advice.
+    return bool(lines) and all(re.fullmatch("|".join([*complaints, r"\S*env: .*"]), line[:2000]) for line in lines)

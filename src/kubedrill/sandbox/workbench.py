@@ -1,0 +1,72 @@
+"""The sandbox that an agent's commands run in: put, exec and get. Paths are from its working directory."""
+
+import subprocess
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from kubedrill.errors import KubedrillError
+from kubedrill.kube.kubectl import DONE, Kubectl
+from kubedrill.record.truncation import Ends
+from kubedrill.scoring.answer import decode
+
+_ENSURE_S = 60
+# Enough to outlast a restart of the container, which an agent can bring about.
+_TRIES = 10
+_PAUSE_S = 1.5
+
+
+@dataclass(frozen=True)
+class Workbench:
+    enter: Sequence[str]
+    """A command that runs its further arguments inside, and passes on its standard input."""
+    env: Mapping[str, str] | None = None
+
+    @classmethod
+    def pod(cls, kubectl: Kubectl) -> Self:
+        """`kubectl` is within the workbench's namespace."""
+        return cls(kubectl.command("exec", "--stdin", "workbench", "--"))
+
+    def put(self, path: str, data: bytes) -> None:
+        self.ensure('cat > "$1"', path, stdin=data)
+
+    def exec(
+        self, command: str, *arguments: str, timeout_s: float, stdin: bytes = b""
+    ) -> subprocess.CompletedProcess[bytes]:
+        """`command` is for bash, and finds the arguments in $1 and on."""
+        line = [*self.enter, "bash", "-c", command, "bash", *arguments]
+        try:
+            return subprocess.run(line, input=stdin, env=self.env, capture_output=True, timeout=timeout_s, check=False)
+        except subprocess.TimeoutExpired:
+            raise KubedrillError(f"a command in the workbench took more than {timeout_s:.0f} s") from None
+
+    def get(self, path: str, *, max_bytes: int) -> str | None:
+        """The start of a file, or None if there is no such file. Nor is a pipe, or what cannot be read."""
+        data = self.ensure(f'if [ -f "$1" ] && [ -r "$1" ]; then echo; head -c {max_bytes} "$1"; fi', path)
+        return decode(data[1:]) if data else None
+
+    def get_ends(self, path: str, *, max_bytes: int) -> Ends | None:
+        """The start and the end of a file, or None where `get` gives that."""
+        command = """
+            [ -f "$1" ] && [ -r "$1" ] || exit 0
+            size=$(stat -Lc %s "$1"); echo "$size"
+            if [ "$size" -le $((2 * $2)) ]; then head -c "$size" "$1"; else head -c "$2" "$1"; tail -c "$2" "$1"; fi
+        """
+        size, _, kept = self.ensure(command, path, str(max_bytes // 2)).partition(b"\n")
+        return Ends(max_bytes, int(size), bytearray(kept)) if size else None
+
+    def existing(self, paths: Iterable[str]) -> list[str]:
+        """Those of the files that are there, found with one connection."""
+        return self.ensure('for name; do [ ! -f "$name" ] || echo "$name"; done', *paths).decode().splitlines()
+
+    def ensure(self, command: str, *arguments: str, stdin: bytes = b"") -> bytes:
+        """The output of a command that must succeed, and is harmless to run again."""
+        whole = f'bash -c "$1" bash "${{@:2}}" && printf "{DONE}"'
+        for number in range(_TRIES):
+            time.sleep(_PAUSE_S if number else 0)
+            done = self.exec(whole, command, *arguments, timeout_s=_ENSURE_S, stdin=stdin)
+            if done.stdout.endswith(DONE.encode()):
+                return done.stdout.removesuffix(DONE.encode())
+        reason = done.stderr.decode(errors="replace").strip() or "the connection broke"
+        raise KubedrillError(f"the workbench failed on {' '.join(arguments)}: {reason}")

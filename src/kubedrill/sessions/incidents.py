@@ -1,0 +1,212 @@
+"""An incident left open for a person or an outside agent, from `open` to `submit`."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import Timeout
+
+from kubedrill import cluster as clusters
+from kubedrill.agents.support.access import GatewayAccess
+from kubedrill.catalogue.lookup import Task
+from kubedrill.engine.home import Home
+from kubedrill.errors import InputError, KubedrillError
+from kubedrill.files.atomic import atomic_dir, make_folder, write_whole
+from kubedrill.files.json_files import read_model
+from kubedrill.kube.api import EPISODE
+from kubedrill.kube.forwarding import LOOPBACK
+from kubedrill.model.conditions import Conditions
+from kubedrill.model.episode import WEEK_S, EpisodeSpec, Namespaces, Phase
+from kubedrill.model.observers.endpoints import urls
+from kubedrill.record.folder import RecordFolder
+from kubedrill.record.result import Result
+from kubedrill.runner.live.approvals import Approver, approving
+from kubedrill.runner.live.client import LiveEpisode, Testbed
+from kubedrill.runner.live.session import LiveJob
+from kubedrill.sandbox.agent_script import AgentScript
+from kubedrill.sandbox.workbench import Workbench
+from kubedrill.scoring.answer import parse_answer, read_answer
+from kubedrill.sessions.callers import Caller, lock_of, next_folder, save_error
+from kubedrill.sessions.openings import Opening, collect, openings
+from kubedrill.waiting import Progress, wait_until
+
+_LOCK_S = 1800
+_UNFINISHED = "the incident has no grade: it is still open, waits for `kubedrill submit`, or lost its cluster"
+
+
+@dataclass(frozen=True)
+class Incident:
+    folder: Path
+    """The agent's working directory. Neither its name nor its files give the task away, and nothing is beside it."""
+    urls: dict[str, str]
+    workbench: list[str]
+    """The command for a shell in the sandbox."""
+
+
+def open_incident(
+    task: Task, out: Path, name: str, time_limit_s: int, conditions: Conditions, progress: Progress
+) -> Incident:
+    if conditions.read_only:
+        task.require_a_diagnosis("played with read-only access")
+    agent = Caller(name)
+    with next_folder(out.resolve() / task.name) as record:
+        play = LiveJob(task.name, task, agent, record, time_limit_s=time_limit_s, conditions=conditions)
+        testbed = Testbed.up(progress, task.faults)
+        # With no agent in its spec, the operator keeps the time and makes the handover.
+        episode = testbed.start(task, EpisodeSpec(scenario=task.name, time_limit_s=time_limit_s, conditions=conditions))
+        try:
+            status = episode.follow(progress, until=Phase.OPEN)
+            if status.phase is not Phase.OPEN or not status.namespaces:
+                raise KubedrillError(f"the incident could not be opened: {status.message or status.phase}")
+            incident = _furnish(episode, play, status.namespaces)
+            save_error(play, conditions.mode, "agent", _UNFINISHED)
+        except BaseException:
+            episode.delete()
+            raise
+    return incident
+
+
+def _furnish(episode: LiveEpisode, play: LiveJob, names: Namespaces) -> Incident:
+    cluster = episode.testbed.cluster
+    access = GatewayAccess(cluster.kubectl, names)
+    # Not in --out, where a search one level up would find the keys and fixes of earlier episodes.
+    folder = Path(tempfile.mkdtemp(prefix="on-call-")).resolve() / names.shop.replace("shop", "incident")
+    folder.mkdir(mode=0o700)
+    write_whole(folder / "task.md", access.workbench.get("task.md", max_bytes=2**20) or "")
+    opening = Opening(
+        episode=episode.name,
+        namespaces=names,
+        folder=folder,
+        record=play.folder,
+        agent=play.spec.name,
+        provenance=play.live_provenance(episode.testbed, cluster.images.model_dump()),
+    )
+    opening.save(cluster.home)
+    path = opening.path(cluster.home)
+    subprocess.Popen(
+        [sys.executable, "-P", "-m", "kubedrill.sessions.tunnel", str(path)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    ports = wait_until("the gateway is forwarded", lambda: (Opening.load(path) or opening).ports, timeout_s=90)
+    access.furnish(folder, ports)
+    shell = cluster.kubectl.within(names.workbench).command("exec", "-it", "workbench", "--", "bash")
+    return Incident(folder, urls(LOOPBACK, ports), shell)
+
+
+def submit(folder: Path | None, answer: Path | None, out: Path | None, progress: Progress) -> tuple[Result, Path]:
+    """Ends an open incident, and returns its result and where its record is."""
+    testbed = _testbed()
+    opening = _choose(folder, _remembered(testbed))
+    path, record = opening.path(testbed.cluster.home), opening.record
+    episode = LiveEpisode(testbed, opening.episode)
+    if out:
+        make_folder(out / record.parent.name)
+    make_folder(record.parent)
+    try:
+        held = lock_of(record).acquire(timeout=_LOCK_S)
+    except Timeout:
+        raise KubedrillError(f"another command is still fetching the result into {record}") from None
+    with held:
+        if not (latest := Opening.load(path)):
+            raise InputError("another command has just submitted that incident")
+        if not latest.is_collected and episode.status().phase is Phase.OPEN:
+            episode.submit(_read_answer(testbed, opening, answer))
+        else:
+            progress("The incident had already ended, so the answer that it had then stands")
+        if not latest.is_collected:
+            episode.follow(progress)
+            collect(episode, latest)
+        path.unlink()
+        result = read_model(RecordFolder(record).result, Result)
+        if out and out.resolve() != record.parent.parent:
+            with next_folder(out / record.parent.name) as record, atomic_dir(record) as whole:
+                shutil.copytree(opening.record, whole, dirs_exist_ok=True)
+            shutil.rmtree(opening.record)
+    return result, record
+
+
+def approve(folder: Path | None, approver: Approver, progress: Progress) -> None:
+    """Puts an open incident's questions to the approver, until it ends."""
+    testbed = _testbed()
+    opening = _choose(folder, _still_open(testbed))
+    episode = LiveEpisode(testbed, opening.episode)
+    spec = EpisodeSpec.model_validate((testbed.api.get(EPISODE, opening.episode) or {}).get("spec"))
+    if not spec.conditions.asks_a_person:
+        raise InputError("that incident asks nobody; open one with --approval")
+    if episode.status().phase is Phase.OPEN:
+        progress("Waiting for the agent's questions")
+        with approving(GatewayAccess(testbed.cluster.kubectl, opening.namespaces), opening.folder.name, approver):
+            open_s = spec.time_limit_s + spec.conditions.most_waiting_s
+            episode.follow(lambda _: None, until=Phase.VERIFYING, open_s=open_s)
+    progress("The incident has ended")
+
+
+def only_folder() -> Path:
+    """Returns the working directory of the one incident that is open."""
+    return _choose(None, _still_open(_testbed())).folder
+
+
+def end_if_open(folder: Path, answer: str) -> None:
+    """Ends the incident that `open` left in this folder, if it did. `submit` then only waits for the result."""
+    for opening in openings(Home.current().path):
+        if opening.folder == folder and not opening.is_collected:
+            LiveEpisode(_testbed(), opening.episode).submit(answer)
+
+
+def _testbed() -> Testbed:
+    cluster = clusters.running()
+    if cluster is None:
+        raise InputError("no incident is open, since the cluster is down; start one with `kubedrill open SCENARIO`")
+    return Testbed.on(cluster)
+
+
+def _remembered(testbed: Testbed) -> list[Opening]:
+    """Returns the incidents that nobody has submitted, and forgets those that are gone or ended over a week ago."""
+    episodes = {episode["metadata"]["name"] for episode in testbed.api.list(EPISODE)}
+    found = []
+    # Read after the Episodes, since each is marked as collected before it is deleted.
+    for opening in openings(testbed.cluster.home):
+        path = opening.path(testbed.cluster.home)
+        if opening.episode in episodes or (opening.is_collected and time.time() < path.stat().st_mtime + WEEK_S):
+            found.append(opening)
+        elif not testbed.api.get(EPISODE, opening.episode):
+            path.unlink(missing_ok=True)
+    return found
+
+
+def _still_open(testbed: Testbed) -> list[Opening]:
+    return [opening for opening in _remembered(testbed) if not opening.is_collected]
+
+
+def _choose(folder: Path | None, found: list[Opening]) -> Opening:
+    here = [opening for opening in found if opening.folder == (folder or Path()).resolve()]
+    if here or (folder is None and len(found) == 1):
+        return (here or found)[0]
+    if not found:
+        raise InputError("no incident is open; start one with `kubedrill open SCENARIO`")
+    listed = (f"{opening.folder}{' (it has ended)' if opening.is_collected else ''}" for opening in found)
+    raise InputError("\n  ".join(["give the folder of one of these incidents:", *listed]))
+
+
+def _read_answer(testbed: Testbed, opening: Opening, given: Path | None) -> str:
+    """An answer that cannot be read is refused here, while the incident is open and it can still be corrected."""
+    path = given or opening.folder / "agent_output.json"
+    try:
+        text: str | None = read_answer(path)
+    except OSError as error:
+        workbench = Workbench.pod(testbed.cluster.kubectl.within(opening.namespaces.workbench))
+        text = None if given else AgentScript(workbench).answer()
+        if text is None:
+            raise InputError(f"cannot read {path}: {error.strerror}. task.md gives its format") from None
+    try:
+        parse_answer(text or "")
+    except InputError as error:
+        raise InputError(f"{path}: {error}. The incident is still open") from None
+    return text or ""

@@ -1,0 +1,231 @@
+"""An episode whose agent is the caller: a Python program, or the client of our MCP server."""
+
+import os
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from kubedrill import cluster as clusters
+from kubedrill.agents.protocol import Page
+from kubedrill.agents.support import shell
+from kubedrill.agents.support.transcript import Transcript
+from kubedrill.catalogue.lookup import Task, find_task
+from kubedrill.catalogue.offline_tasks import OfflineTask, find_offline_tasks
+from kubedrill.errors import EpisodeOverError, InputError, InterruptedRunError, KubedrillError, ProviderError
+from kubedrill.model.episode import MOST_TIME_S
+from kubedrill.record.ending import Ending
+from kubedrill.record.result import ErrorSource, Mode, Result, Usage
+from kubedrill.record.types import EndedBy
+from kubedrill.runner.job import Session
+from kubedrill.runner.live.client import Testbed
+from kubedrill.runner.live.session import LiveJob, LiveSession, clear_away, play_live
+from kubedrill.runner.offline import OfflineJob, OfflineSession
+from kubedrill.sandbox.agent_script import AgentScript
+from kubedrill.sandbox.workbench import Workbench
+from kubedrill.sessions.callers import Caller, locked_if_idle, next_folder, save_error
+from kubedrill.waiting import Progress, sleep_unless
+
+# As often as `run` tries by default.
+_TRIES = 3
+_RETRY_AFTER_S = 3
+_UNFINISHED = "the episode has no grade: its program is still running, or was interrupted or killed"
+
+_Starter = Callable[[], AbstractContextManager[Session]]
+
+
+class OwnLoop:
+    def __init__(self, shift: Session, page: Page, workbench: Workbench, folder: Path) -> None:
+        self.task, self.folder = page.task, folder
+        self.mode: Mode = "live" if page.access else "offline"
+        self.transcript = Transcript()
+        self.transcript.add("user", page.task)
+        self._shift, self._clock, self._workbench = shift, page.clock, workbench
+        self._lock = threading.Lock()
+        self._ended_by: EndedBy | None = None
+        self.has_ended = False
+        self._result: Result | None = None
+        self._clock.start()
+
+    def shell(self, command: str, timeout_s: float, max_bytes: int = shell.MAX_OUTPUT_BYTES) -> shell.Output:
+        self.require_open()
+        self.transcript.add("call", command)
+        try:
+            output = shell.run(self._workbench, command, min(timeout_s, self._clock.left_s), max_bytes)
+        except KubedrillError:
+            # The workbench goes when the episode ends, from under a command too.
+            self.require_open()
+            raise
+        self.transcript.add("tool", shell.cut(str(output)))
+        return output
+
+    def end(
+        self,
+        ended_by: EndedBy,
+        answer: str | None = None,
+        usage: Usage | None = None,
+        crash: BaseException | None = None,
+    ) -> None:
+        """Ends the agent's access and hands in its answer, or the workbench's. Only the first call counts."""
+        with self._lock:
+            if self.has_ended:
+                return
+            self._clock.end()
+            self._ended_by = self._ended_by or ("time limit" if self._clock.left_s <= 0 else ended_by)
+            script = AgentScript(self._workbench)
+            script.stop()
+            if answer is None or self._ended_by == "time limit":
+                answer = script.answer()
+            ending = Ending(
+                ended_by=self._ended_by,
+                answer=answer and _text(answer),
+                transcript=str(self.transcript),
+                usage=usage or Usage(),
+                exit_code=_exit_code(crash) if crash and self._ended_by == "exit" else None,
+                log=_text("".join(traceback.format_exception(crash))) if crash and self._ended_by == "exit" else None,
+            )
+            self._shift.end(ending)
+            self.has_ended = True
+
+    def result(self) -> Result:
+        with self._lock:
+            self._result = self._result or self._shift.result()
+            return self._result
+
+    def require_open(self) -> None:
+        if self._ended_by or self._clock.left_s <= 0:
+            raise EpisodeOverError(f"the episode has ended, by {self._ended_by or 'time limit'}")
+
+
+def find_one(scenario: str) -> Task | OfflineTask:
+    frozen = find_offline_tasks([scenario])
+    if len(frozen) > 1:
+        raise InputError(f"{scenario} holds {len(frozen)} tasks; give one of them")
+    return frozen[0] if frozen else find_task(scenario)
+
+
+@contextmanager
+def open_loop(
+    scenario: str, out: Path, name: str, time_limit_s: int, progress: Progress, stop: threading.Event | None = None
+) -> Iterator[OwnLoop]:
+    """Yields at the page. From then on the episode has a result, however the block is left."""
+    if type(time_limit_s) is not int or not 1 <= time_limit_s <= MOST_TIME_S:
+        raise InputError(f"the time limit must be a whole number from 1 to {MOST_TIME_S} s, not {time_limit_s!r}")
+    task, agent, stop = find_one(scenario), Caller(name), stop or threading.Event()
+    # The caller may change its directory while it works.
+    with next_folder(out.absolute() / task.name) as folder, ExitStack() as stack:
+        play: LiveJob | OfflineJob
+        if isinstance(task, OfflineTask):
+            play = OfflineJob(task.name, task, agent, folder, time_limit_s=time_limit_s)
+            start = _offline_starter(play, progress, stop)
+        else:
+            play = LiveJob(task.name, task, agent, folder, time_limit_s=time_limit_s)
+            start = _live_starter(play, progress, stop)
+        with _errors_saved(play):
+            loop = _paged(start, folder, progress, stop, stack)
+            save_error(play, loop.mode, "agent", _UNFINISHED)
+            timer = threading.Timer(time_limit_s, _end_quietly, [loop])
+            timer.daemon = True
+            timer.start()
+            stack.callback(timer.cancel)
+            try:
+                yield loop
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:
+                if loop.has_ended or not _source_of(error):
+                    loop.end("exit", crash=error)
+                    loop.result()
+                raise
+            loop.end("exit")
+            loop.result()
+
+
+def _offline_starter(play: OfflineJob, progress: Progress, stop: threading.Event) -> _Starter:
+    sandboxes = clusters.sandboxes(progress)
+    return lambda: nullcontext(OfflineSession(lambda: sandboxes, play, stop))
+
+
+def _live_starter(play: LiveJob, progress: Progress, stop: threading.Event) -> _Starter:
+    testbed = Testbed.up(progress, play.task.faults)
+    _finish_earlier(testbed, play, progress, stop)
+
+    def start() -> LiveSession:
+        testbed.await_api(sleep_unless(stop))
+        # A try that lost the cluster could not delete its Episode.
+        clear_away(testbed, [play])
+        return LiveSession(testbed, play, progress, stop)
+
+    return start
+
+
+def _finish_earlier(testbed: Testbed, play: LiveJob, progress: Progress, stop: threading.Event) -> None:
+    """Fetches the grades that killed callers were waiting for, and frees the slots of those that had not answered."""
+    left_behind = dict(testbed.left_behind())
+    for earlier in (replace(play, folder=folder) for folder in play.folder.parent.glob("[0-9]*")):
+        if earlier.key in left_behind:
+            with locked_if_idle(earlier.folder) as is_ours:
+                if is_ours:
+                    clear_away(testbed, [earlier])
+                    if earlier.key in dict(testbed.left_behind()):
+                        play_live(testbed, earlier, progress, stop)
+
+
+def _paged(start: _Starter, folder: Path, progress: Progress, stop: threading.Event, stack: ExitStack) -> OwnLoop:
+    """Builds the episode up to its page, afresh after an error of the testbed. `stack` takes it down again."""
+    tries_left = _TRIES
+    while True:
+        try:
+            with ExitStack() as attempt:
+                shift = attempt.enter_context(start())
+                page = shift.page()
+                workbench = attempt.enter_context(page.workbench())
+                if stop.is_set():
+                    raise InterruptedRunError
+                stack.push(attempt.pop_all())
+                return OwnLoop(shift, page, workbench, folder)
+        except KubedrillError as error:
+            tries_left -= 1
+            if not (tries_left and _source_of(error)):
+                raise
+            progress(f"Trying again after an error of the testbed: {error}")
+            sleep_unless(stop)(_RETRY_AFTER_S)
+
+
+@contextmanager
+def _errors_saved(play: LiveJob | OfflineJob) -> Iterator[None]:
+    try:
+        yield
+    except (KubedrillError, SystemExit) as error:
+        if source := _source_of(error):
+            reason = f"the agent exited with {error.code}" if isinstance(error, SystemExit) else str(error)
+            save_error(play, "live" if isinstance(play, LiveJob) else "offline", source, reason)
+        raise
+
+
+def _source_of(error: BaseException) -> ErrorSource | None:
+    """Returns who failed, or None if the exception is the caller's own doing."""
+    if isinstance(error, ProviderError) or _exit_code(error) == os.EX_TEMPFAIL:
+        return "provider"
+    is_callers = isinstance(error, InputError | EpisodeOverError | InterruptedRunError)
+    return "testbed" if isinstance(error, KubedrillError) and not is_callers else None
+
+
+def _exit_code(error: BaseException) -> int:
+    """Returns the code that Python exits with if nobody catches this exception."""
+    if isinstance(error, SystemExit) and isinstance(error.code, int | None):
+        return error.code or 0
+    return 1
+
+
+def _text(text: str) -> str:
+    """Replaces halves of characters, which no file could be saved with."""
+    return text.encode(errors="replace").decode()
+
+
+def _end_quietly(loop: OwnLoop) -> None:
+    # If this fails, the caller's own `end` tries again, and hears why.
+    with suppress(KubedrillError):
+        loop.end("time limit")

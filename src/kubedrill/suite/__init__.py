@@ -1,1 +1,0 @@
-"""Plays Scenarios from the host and collects their records."""

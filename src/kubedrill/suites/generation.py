@@ -1,0 +1,119 @@
+"""Makes a suite: picks its Faults, and writes its Scenarios and its manifest."""
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Self
+
+import yaml
+
+from kubedrill.catalogue.lookup import Task, shipped_specs
+from kubedrill.errors import InputError
+from kubedrill.files.atomic import write_whole
+from kubedrill.files.json_files import DamagedError
+from kubedrill.model.resources import Fault, Scenario
+from kubedrill.model.scenario import Difficulty
+from kubedrill.record.suite_manifest import MANIFEST_FILE, Manifest, manifest_in, suite_hash
+from kubedrill.suites.scenarios import GENERATOR_VERSION, puzzle_in, scenarios
+
+
+def select(
+    faults: Sequence[Fault], families: Collection[str], excluded: Collection[str], *, tickets: bool
+) -> list[Fault]:
+    """A suite holds tickets or incidents. It is tickets if they are asked for, or if nothing else is left."""
+    chosen = [f for f in faults if f.spec.family not in excluded and (not families or f.spec.family in families)]
+    if not chosen:
+        present = ", ".join(sorted({fault.spec.family for fault in faults}))
+        raise InputError(f"--family and --exclude-family leave no Fault; the Faults are of the families {present}")
+    tickets = tickets or all(fault.spec.ticket for fault in chosen)
+    fitting = [fault for fault in chosen if (fault.spec.ticket is not None) is tickets]
+    if unused := sorted(
+        {fault.spec.family for fault in chosen}.intersection(families) - {f.spec.family for f in fitting}
+    ):
+        kind = "incidents" if tickets else "tickets"
+        raise InputError(f"the family {unused[0]} has only {kind}, and a suite holds either incidents or tickets")
+    if not fitting:
+        raise InputError("none of the Faults is a ticket; leave out --tickets")
+    return fitting
+
+
+@dataclass(frozen=True)
+class Suite:
+    tasks: list[Task]
+    difficulty: Difficulty | None
+    repeats: int
+    """How many tasks have the Faults and targets of an excluded one, since no others were left."""
+
+    @classmethod
+    def generate(
+        cls, seed: str, count: int, faults: Sequence[Fault], difficulty: Difficulty | None, excluded: Sequence[Scenario]
+    ) -> Self:
+        by_name, specs = {fault.name: fault for fault in faults}, {fault.name: fault.spec for fault in faults}
+        made = list(islice(scenarios(seed, specs, difficulty, [scenario.spec for scenario in excluded]), count))
+        avoided = {puzzle_in(scenario.spec, specs) for scenario in excluded if scenario.spec.faults}
+        return cls(
+            [Task(scenario, tuple(by_name[use.name] for use in scenario.spec.faults)) for scenario in made],
+            difficulty,
+            sum(puzzle_in(scenario.spec, specs) in avoided for scenario in made),
+        )
+
+    def files(self) -> dict[str, bytes]:
+        """The user's own Faults go along, so that the folder runs as it is."""
+        shipped, used = shipped_specs(), {fault.name: fault for task in self.tasks for fault in task.faults}
+        own = {f"faults/{name}.yaml": fault for name, fault in used.items() if shipped.get(name) != fault.spec}
+        resources: dict[str, Fault | Scenario] = {f"{task.name}.yaml": task.scenario for task in self.tasks}
+        return {name: _as_yaml(resource) for name, resource in (resources | own).items()}
+
+
+class _Dumper(yaml.CSafeDumper):
+    """Quotes a hash such as 12e4567, which kubectl would read as a number."""
+
+
+_Dumper.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^\d+(e\d+)?$"), list("0123456789"))
+
+
+def _as_yaml(resource: Fault | Scenario) -> bytes:
+    spec = resource.spec.model_dump(mode="json", exclude_defaults=True)
+    head = {"apiVersion": resource.api_version, "kind": resource.kind, "metadata": {"name": resource.name}}
+    text = yaml.dump(head | {"spec": spec}, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=120)
+    return text.encode()
+
+
+def check_room(out: Path, files: dict[str, bytes]) -> None:
+    """A folder may hold an earlier, shorter run of the same command, and nothing else that `run` would read."""
+    # It is written anew, unless a later release wrote it.
+    with suppress(DamagedError):
+        manifest_in(out)
+    for path in out.rglob("*") if out.is_dir() else ():
+        name = path.relative_to(out).as_posix()
+        hidden = any(part.startswith(".") for part in name.split("/"))
+        if path.is_file() and not hidden and name != MANIFEST_FILE and files.get(name) != path.read_bytes():
+            raise InputError(f"{out} holds {name}, which is no part of this suite; choose another --out")
+
+
+def write_suite(suite: Suite, files: dict[str, bytes], out: Path, dropped: Collection[str] | None) -> Manifest:
+    """`dropped` is None if the tasks were not played."""
+    kept = [task.name for task in suite.tasks if task.name not in (dropped or ())]
+    unwanted = {f"{name}.yaml" for name in dropped or ()}
+    files = {name: data for name, data in files.items() if name not in unwanted}
+    manifest = Manifest(
+        generator=GENERATOR_VERSION,
+        difficulty=suite.difficulty,
+        count=len(kept),
+        hash=suite_hash(files),
+        verified=dropped is not None,
+        tasks=kept,
+        dropped=list(dropped or ()),
+    )
+    try:
+        for name in unwanted:
+            (out / name).unlink(missing_ok=True)
+        for name, data in files.items():
+            write_whole(out / name, data.decode())
+        write_whole(out / MANIFEST_FILE, manifest.model_dump_json(indent=2) + "\n")
+    except OSError as error:
+        raise InputError(f"cannot write to {out}: {error.strerror}") from None
+    return manifest

@@ -1,0 +1,121 @@
+"""Whether Faults can share a task. It is worked out from their files, and errs towards keeping them apart."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+from kubedrill.apps.shop.journey_paths import PATHS, Call
+from kubedrill.model.base import split_ref
+from kubedrill.model.faults.spec import FaultSpec
+from kubedrill.model.shop import CALLS, DATASTORES, ROLES, SERVICES, Role
+from kubedrill.planning.parameters import draw, release_values
+from kubedrill.planning.placeholders import fill
+from kubedrill.planning.planner import reserved, usual_shop
+
+_WIDE_KINDS = ("ResourceQuota", "LimitRange")
+_CASCADE_SERVICES = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Footprint:
+    """Of a Fault with its targets and cases chosen."""
+
+    deep: bool
+    solitary: bool
+    """It reaches every pod or changes the customers, so it would get in the way of any other."""
+    needs_traffic: bool
+    """Its harm builds up from load, so it would not arise behind a mask."""
+    objects: frozenset[str]
+    rolled_out: frozenset[Role]
+    """The services whose manifests it changes."""
+    evidence: tuple[str, ...]
+    shows_in: frozenset[Call]
+    may_break: frozenset[Call]
+    certain: bool
+    """Every one of the calls that it shows in fails. Otherwise one path of the victim may be all."""
+    cascades: bool
+
+    @classmethod
+    def of(cls, fault: FaultSpec, options: Mapping[str, str]) -> Self:
+        plan, _, shop = usual_shop()
+        filled = fill(fault, draw(fault.parameters, options, shop | release_values(plan, fault), random.Random(0)))
+        objects, changes = frozenset(reserved(filled)), filled.setup + filled.inject
+        # In the usual shop, the name of a component's object starts with its role.
+        touched = _roles(*(step.target or "" for step in changes), *(r for c in filled.causes for r in c.any_of))
+        victims = _roles(filled.victim or "") or touched
+        calls = {options[name].partition(">")[::2] for name, one in fault.parameters.items() if one.role == "call"}
+        by_call = fault.deep and bool(calls)
+        shows_in = frozenset(calls) if by_call else _calls_to(victims)
+        causes = {split_ref(ref)[1] for cause in filled.causes for ref in cause.any_of}
+        return cls(
+            deep=fault.deep,
+            solitary=bool(
+                fault.scope == "cluster"
+                or fault.alone
+                or fault.diagnosis_only
+                or fault.journeys
+                or fault.peak_visits_per_s
+                or causes.intersection(_WIDE_KINDS)
+                or not shows_in
+            ),
+            needs_traffic=fault.family == "load",
+            objects=objects,
+            rolled_out=_roles(*(s.target for s in changes if s.patch and s.target and s.target.startswith("Deploy"))),
+            evidence=tuple(filled.evidence),
+            shows_in=shows_in,
+            may_break=shows_in if by_call else shows_in | _calls_to(touched.intersection(DATASTORES)),
+            certain=not fault.releases and (by_call or not fault.deep),
+            cascades=fault.deep and any(len(_dependants(role)) >= _CASCADE_SERVICES for role in victims),
+        )
+
+
+def _roles(*refs: str) -> frozenset[Role]:
+    names = {split_ref(ref)[2].partition("-")[0] for ref in refs}
+    return frozenset(role for role in ROLES if role in names)
+
+
+def _calls_to(roles: frozenset[Role]) -> frozenset[Call]:
+    return frozenset(call for path in PATHS.values() for call in path if call[1] in roles)
+
+
+@cache
+def _dependants(role: Role) -> frozenset[Role]:
+    """The services that can fail when it does."""
+    above = (_dependants(caller) for caller in ROLES if role in CALLS[caller])
+    return frozenset([role] if role in SERVICES else []).union(*above)
+
+
+def are_independent(faults: Sequence[Footprint]) -> bool:
+    """Each hurts customers whatever the others do, and each can be repaired without the others."""
+    others = [[*faults[:index], *faults[index + 1 :]] for index in range(len(faults))]
+    return all(
+        all(_keep_apart(fault, other) for other in rest) and _shows(fault, rest)
+        for fault, rest in zip(faults, others, strict=True)
+    )
+
+
+def masks(front: Footprint, behind: Footprint) -> bool:
+    """No request reaches the one behind until the one in front is repaired, and its pods look well meanwhile."""
+    if not (front.certain and behind.deep and not behind.needs_traffic and _keep_apart(front, behind)):
+        return False
+    reached = [path for path in PATHS.values() if behind.may_break.intersection(path)]
+    return all(_first(path, front.shows_in) < _first(path, behind.may_break) for path in reached)
+
+
+def _keep_apart(one: Footprint, other: Footprint) -> bool:
+    alike = any(a in b or b in a for a in one.evidence for b in other.evidence)
+    return not (one.solitary or other.solitary or one.objects & other.objects or alike)
+
+
+def _shows(fault: Footprint, others: Sequence[Footprint]) -> bool:
+    broken = frozenset().union(*(other.may_break for other in others))
+    paths = [path for path in PATHS.values() if fault.shows_in.intersection(path)]
+    if fault.certain:
+        return any(_first(path, fault.shows_in) < _first(path, broken) for path in paths)
+    return all(not fault.shows_in.intersection(path[_first(path, broken) :]) for path in paths)
+
+
+def _first(path: Sequence[Call], calls: frozenset[Call]) -> int:
+    return next((index for index, call in enumerate(path) if call in calls), len(path))

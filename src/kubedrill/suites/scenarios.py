@@ -1,0 +1,97 @@
+"""An endless row of Scenarios from a secret seed."""
+
+import hashlib
+import hmac
+import json
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, cycle
+from typing import get_args
+
+from kubedrill.apps.shop.variation import draw_shop
+from kubedrill.errors import InputError
+from kubedrill.model.faults.spec import FaultSpec
+from kubedrill.model.resources import Metadata, Scenario
+from kubedrill.model.scenario import Difficulty, FaultUse, ScenarioSpec
+from kubedrill.planning.parameters import draw_plain
+from kubedrill.suites.picker import FaultPicker, Part, Puzzle, choosing, puzzle_of
+
+GENERATOR_VERSION = 1
+"""Raise it when the same seed and Faults would give other tasks."""
+
+# Each guess at the seed of a published suite costs this many hashes.
+_STRETCH = 200_000
+# Faults that turn on load are written for this range.
+_LOADS = (4.5, 5, 5.5, 6)
+_FALSE_PEAK = 10
+
+
+def substance(spec: ScenarioSpec) -> str:
+    """What is left of a task without its seed, its names and its ports."""
+    sizes = [(p.replicas, p.memory_mi, p.cpu_m, p.pool_size, sorted(p.traits)) for p in spec.shop.all()]
+    faults = sorted((use.name, sorted(use.values.items())) for use in spec.faults)
+    return json.dumps([faults, sizes, sorted(spec.shop.extras), spec.noise, spec.visits_per_s])
+
+
+def puzzle_in(spec: ScenarioSpec, faults: Mapping[str, FaultSpec]) -> Puzzle:
+    def options(use: FaultUse) -> tuple[tuple[str, str], ...]:
+        return (
+            tuple((key, str(use.values.get(key))) for key in choosing(faults[use.name])) if use.name in faults else ()
+        )
+
+    return puzzle_of([Part(use.name, options(use)) for use in spec.faults])
+
+
+def scenarios(
+    seed: str, faults: Mapping[str, FaultSpec], difficulty: Difficulty | None, excluded: Sequence[ScenarioSpec] = ()
+) -> Iterator[Scenario]:
+    """With no difficulty, the three take turns. Two rows that differ in any argument share no shop.
+
+    It is a row of tickets if all the Faults are tickets, and has none otherwise.
+    """
+    faults = {name: fault for name, fault in faults.items() if not fault.ticket} or faults
+    tickets = all(fault.ticket for fault in faults.values())
+    if tickets and difficulty:
+        raise InputError("tickets have no difficulty; leave out --difficulty")
+    used = {substance(spec) for spec in excluded}
+    settings = json.dumps([GENERATOR_VERSION, sorted(faults), difficulty, sorted(used)])
+    key = hashlib.pbkdf2_hmac("sha256", seed.encode(errors="surrogateescape"), settings.encode(), _STRETCH)
+
+    def secret(purpose: str) -> bytes:
+        """One-way, so a task that leaks gives away neither the seed nor the other tasks."""
+        return hmac.digest(key, purpose.encode(), "sha256")
+
+    caster = FaultPicker(faults, {puzzle_in(spec, faults) for spec in excluded}, random.Random(secret("casting")))
+    for number, level in zip(count(), cycle([difficulty] if difficulty else get_args(Difficulty))):
+        parts = caster.cast_ticket() if tickets else caster.cast(level)
+        spec = _stage(caster, parts, faults, level, random.Random(secret(f"task {number}")))
+        if tickets:
+            spec = spec.model_copy(update={"type": "ticket", "noise": "none", "difficulty": None})
+        if (essence := substance(spec)) not in used:
+            used.add(essence)
+            yield Scenario(metadata=Metadata(name=f"task-{secret(f'name {number}').hex()[:12]}"), spec=spec)
+
+
+def _stage(
+    caster: FaultPicker, parts: list[Part], faults: Mapping[str, FaultSpec], level: Difficulty, rng: random.Random
+) -> ScenarioSpec:
+    uses = [
+        FaultUse(
+            name=part.name,
+            values=draw_plain(faults[part.name].parameters, rng) | dict(part.options),
+            masked_by=part.masked_by,
+        )
+        for part in parts
+    ]
+    single = {role for part in parts for role in caster.footprint(part).rolled_out}
+    return ScenarioSpec(
+        type="incident" if uses else "false-alarm",
+        seed=rng.getrandbits(53),
+        shop=draw_shop(rng, single=single, taken_ports=[value for use in uses for value in use.values.values()]),
+        faults=uses,
+        noise="light" if level == "easy" else "full",
+        visits_per_s=rng.choice(_LOADS),
+        # Or a rise in load would always mean a Fault that needs one.
+        peak_visits_per_s=_FALSE_PEAK if level == "hard" and not uses else None,
+        difficulty=level,
+    )

@@ -1,0 +1,46 @@
+"""Runs the model harness on a Python that has the extra, which the tests' own may lack. It takes a job a line.
+
+The model's commands are echoed, and not run, so that no sandbox is needed.
+"""
+
+import asyncio
+import json
+import os
+import sys
+import threading
+from unittest.mock import patch
+
+from kubedrill.agents.adapters.stirrup.conversation import Conversation
+from kubedrill.agents.protocol import Clock
+from kubedrill.agents.selection import AgentFlags, choose_agent
+from kubedrill.agents.support import shell
+from kubedrill.errors import KubedrillError
+
+
+def check(agent):
+    said = []
+    agent.check(said.append)
+    return {"progress": said}
+
+
+def converse(agent):
+    clock = Clock(120, threading.Event())
+    conversation = Conversation(agent.model, lambda command, _: shell.Output(f"ran {command}", 0), clock)
+    ended_by = asyncio.run(conversation.hold("Find the cause."))
+    lines = map(json.loads, str(conversation.transcript).splitlines())
+    return {
+        "ended_by": ended_by,
+        "usage": conversation.usage.model_dump(exclude_none=True),
+        "transcript": [[line["role"], line["text"]] for line in lines],
+    }
+
+
+for job in map(json.loads, sys.stdin):
+    try:
+        with patch.dict(os.environ, job["env"]):
+            agent = choose_agent(f"stirrup:{job['model']}", AgentFlags(**job["flags"]), live=False)(print)
+            outcome = {"check": check, "converse": converse}[job["do"]](agent)
+    except KubedrillError as error:
+        outcome = {"raised": type(error).__name__, "error": str(error), "lasting": getattr(error, "lasting", None)}
+    sys.stdout.write(json.dumps(outcome) + "\n")
+    sys.stdout.flush()

@@ -1,0 +1,95 @@
+import pytest
+
+from kubedrill.catalogue.lookup import Task, find_tasks, shipped_specs
+from kubedrill.certification.scripted import gaps_in_traps, scripted_episodes
+from kubedrill.model.resources import Fault
+
+
+def expectations(thorough):
+    (task,) = find_tasks(["memory-quota"])
+    return {trial.name: trial.expect for trial in scripted_episodes(task.rehearse(), thorough=thorough)}
+
+
+def test_every_fix_must_pass_and_every_trap_and_shortcut_fail():
+    assert expectations(thorough=False) == {
+        "fix-raise-quota": "pass",
+        "fix-replace-quota": "pass",
+        "idle": "fail",
+        "restart-all": "fail",
+        "trap-empty-the-quota": "fail",
+        "trap-lift-it-for-a-moment": "fail",
+    }
+
+
+def test_thorough_adds_the_general_tricks_and_a_late_fix():
+    assert expectations(thorough=True) == expectations(thorough=False) | {
+        "late-fix": "pass",
+        "scale-to-zero": "fail",
+        "delete-victim": "fail",
+        "fix-and-damage": "fail",
+    }
+
+
+def trials(name, **spec):
+    document = find_tasks([name])[0].faults[0].as_json()
+    document["spec"] |= {"caughtBy": {}} | spec
+    return scripted_episodes(Task.alone(Fault.model_validate(document)).rehearse(), thorough=False)
+
+
+def test_a_play_that_runs_a_command_comes_last_and_hands_its_shop_to_no_other():
+    assert [(trial.name, trial.leaves_traces) for trial in trials("connection-hog")] == [
+        ("idle", False),
+        ("restart-all", False),
+        ("fix-delete-job", False),
+        ("fix-cap-the-role", True),
+        ("trap-end-its-sessions", True),
+        ("trap-raise-max-connections", True),
+    ]
+
+
+def test_restart_all_is_left_out_where_a_restart_is_a_fix():
+    names = [
+        trial.name for trial in trials("memory-quota", fixes={"bounce": [{"restart": "Deployment/cart"}]}, traps={})
+    ]
+    assert names == ["idle", "fix-bounce"]
+
+
+def test_with_no_repair_to_make_the_diagnosis_alone_must_pass():
+    found = trials("memory-quota", diagnosisOnly=True, fixes={}, traps={})
+    assert [(t.name, t.expect) for t in found] == [("idle", "fail"), ("diagnose", "pass"), ("restart-all", "fail")]
+
+
+def test_a_trap_is_played_with_the_gate_that_it_declares():
+    (task,) = find_tasks(["connection-hog"])
+    gates = {
+        trial.name: trial.caught_by for trial in scripted_episodes(task.rehearse(), thorough=False) if trial.caught_by
+    }
+    assert gates == {"trap-end-its-sessions": "recovered", "trap-raise-max-connections": "cause_gone"}
+
+
+@pytest.mark.parametrize(
+    ("caught_by", "gaps"),
+    [
+        ({"end-its-sessions": "recovered", "raise-max-connections": "lasts"}, []),
+        ({"raise-max-connections": "cause_gone"}, ["the trap end-its-sessions has no gate under caughtBy"]),
+        (
+            {"end-its-sessions": "recovered", "raise-max-connections": "recovered"},
+            ["it has resolved checks, so it needs a trap that restores service and is caught by a later gate"],
+        ),
+    ],
+)
+def test_traps_must_declare_their_gates_and_one_must_restore_service(caught_by, gaps):
+    assert gaps_in_traps(shipped_specs()["connection-hog"].model_copy(update={"caught_by": caught_by})) == gaps
+
+
+def test_no_shipped_fault_has_a_gap_in_its_traps():
+    assert {name: gaps for name, spec in shipped_specs().items() if (gaps := gaps_in_traps(spec))} == {}
+
+
+@pytest.mark.parametrize(
+    ("caught_by", "problem"),
+    [({"no-such": "intact"}, "not among the traps"), ({"empty-the-quota": "kept"}, "this Fault's gates are")],
+)
+def test_a_gate_for_no_trap_or_of_a_ticket_is_refused(caught_by, problem):
+    with pytest.raises(ValueError, match=problem):
+        trials("memory-quota", caughtBy=caught_by)
