@@ -4,19 +4,17 @@ from collections import Counter
 from pathlib import Path
 from typing import get_args
 
-from kubedrill.assets import ROOT
+from kubedrill.assets import FAULT_SCHEMA, ROOT
 from kubedrill.catalogue.certificates import last_certificate
 from kubedrill.catalogue.lookup import shipped_faults
 from kubedrill.model import crds
 from kubedrill.model.faults.spec import Family, FaultSpec
 
-SCHEMA = ROOT / "manifests/fault.schema.json"
-
 
 def contents() -> dict[Path, str]:
     return {
         ROOT / "manifests/crds.yaml": crds.manifest(),
-        SCHEMA: crds.editor_schema(),
+        FAULT_SCHEMA: crds.editor_schema(),
         ROOT / "docs/catalogue.md": _catalogue_page(),
     }
 

@@ -15,7 +15,7 @@ def test_the_committed_files_are_what_the_models_and_the_catalogue_give():
 
 @pytest.fixture(scope="module")
 def editor():
-    return jsonschema.Draft202012Validator(json.loads(generate.SCHEMA.read_text()))
+    return jsonschema.Draft202012Validator(json.loads(generate.FAULT_SCHEMA.read_text()))
 
 
 def test_an_editor_accepts_every_shipped_fault(editor):

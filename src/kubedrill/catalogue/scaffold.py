@@ -6,11 +6,11 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from kubedrill.assets import FAULT_SCHEMA
 from kubedrill.catalogue.resource_files import SUFFIXES
 from kubedrill.errors import InputError
 from kubedrill.model.problems import problems_in
 from kubedrill.model.resources import Metadata
-from tools.generate import SCHEMA
 
 
 def write_fault(name: str, out: Path) -> Path:
@@ -28,7 +28,7 @@ def write_fault(name: str, out: Path) -> Path:
     except OSError as error:
         raise InputError(f"cannot write {error.filename}: {error.strerror}") from None
     try:
-        path.write_text(f"# yaml-language-server: $schema={SCHEMA.as_uri()}\n{text}", "utf-8")
+        path.write_text(f"# yaml-language-server: $schema={FAULT_SCHEMA.as_uri()}\n{text}", "utf-8")
     except OSError as error:
         # Or the next try would refuse to overwrite it.
         path.unlink()
