@@ -16,7 +16,7 @@ from kubedrill.catalogue.lookup import find_tasks
 from kubedrill.cli.output import terminal
 from kubedrill.files.json_files import read_lines
 from kubedrill.record.folder import RecordFolder
-from kubedrill.record.run import ERRORS_FILE, FailedTry
+from kubedrill.record.run import ERRORS_FILE, FailedEpisode
 from kubedrill.runner.live.client import Testbed
 
 SUITE = "smoke"
@@ -46,7 +46,7 @@ def main(out: Path, episodes: int, parallel: int) -> None:
         flags = (f"--repeats={REPEATS_A_ROUND}", f"--parallel={parallel}", f"--out={folder}")
         timed_s("run", SUITE, f"--agent={REFERENCE}", *flags, timeout_s=7200, check=False)
         results = [result for path in folder.glob("*/*/") if (result := RecordFolder(path).read_result())]
-        errors, left = read_lines(folder / ERRORS_FILE, FailedTry) or [], inventory.left_since(before)
+        errors, left = read_lines(folder / ERRORS_FILE, FailedEpisode) or [], inventory.left_since(before)
         problems += [f"{one.scenario}: {one.error}" for one in errors] + [f"left over: {one}" for one in sorted(left)]
         problems += [f"{result.scenario} was not solved in {folder}" for result in results if not result.solved]
         problems += [f"only {len(results)} episodes were played in {folder}"] if len(results) < size else []

@@ -12,7 +12,7 @@ from kubedrill.agents.baselines.builtin import with_script
 from kubedrill.episode import cluster_objects, reuse, testbed_health
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.episode.phases import injecting, injecting_ticket, open, provisioning, steady, verifying
-from kubedrill.errors import InputError, KubedrillError, MishapError
+from kubedrill.errors import InfrastructureError, InputError, KubedrillError
 from kubedrill.files.atomic import write_whole
 from kubedrill.grading.grade import grade
 from kubedrill.grading.key import key_of
@@ -56,7 +56,7 @@ class Driver:
     def _failure(self, error: Exception) -> Result:
         reason = str(error) if isinstance(error, KubedrillError) else f"the operator failed: {error!r}"
         created_at = datetime.fromisoformat(str(self._episode()["metadata"]["creationTimestamp"])).timestamp()
-        is_mishap = isinstance(error, MishapError)
+        is_mishap = isinstance(error, InfrastructureError)
         if not is_mishap and self._api.started_at() > created_at:
             is_mishap, reason = True, f"the API server restarted, and then: {reason}"
         try:

@@ -19,7 +19,7 @@ class KubedrillError(Exception):
     exit_code = 1
 
 
-class MishapError(KubedrillError):
+class InfrastructureError(KubedrillError):
     """The machine or the cluster failed under an episode, which says nothing of its task."""
 
 

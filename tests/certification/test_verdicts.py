@@ -10,7 +10,7 @@ from kubedrill.certification.scripted import ScriptedEpisode
 from kubedrill.grading.grade import grade
 from kubedrill.model.episode import AgentSpec
 from kubedrill.record.result import Result
-from kubedrill.record.types import CONTROL_FILE, AgentRecord, Checked, Checks, Control, Visit
+from kubedrill.record.types import CONTROL_FILE, AgentRecord, CheckResult, CheckResults, Control, Visit
 from kubedrill.snapshot import tables
 from tests.samples import unpack
 
@@ -62,7 +62,7 @@ def test_a_trap_that_fails_narrowly_proves_nothing(tmp_path):
 def test_a_trap_must_be_caught_by_the_gate_that_it_declares(tmp_path, sample, caught_by, verdict, says):
     folder = unpack(sample, tmp_path)
     (check,) = folder.read().plan.checks
-    folder.save("checks.json", Checks(checks=[Checked(says=check.says, passed=False, output="f")]))
+    folder.save("checks.json", CheckResults(checks=[CheckResult(says=check.says, passed=False, output="f")]))
     gate = judge("fail", folder, caught_by=caught_by)
     assert (gate.verdict, says in gate.evidence) == (verdict, True)
 

@@ -11,7 +11,7 @@ from benchmarks.inventory import Inventory
 from kubedrill.files.json_files import read_lines
 from kubedrill.model.episode import Phase
 from kubedrill.record.folder import RecordFolder
-from kubedrill.record.run import ERRORS_FILE, FailedTry
+from kubedrill.record.run import ERRORS_FILE, FailedEpisode
 from kubedrill.runner.live import client
 from kubedrill.waiting import wait_until
 
@@ -50,7 +50,7 @@ class Drill:
 
     @property
     def errors(self):
-        return [failed.error for failed in read_lines(self.out / ERRORS_FILE, FailedTry) or []]
+        return [failed.error for failed in read_lines(self.out / ERRORS_FILE, FailedEpisode) or []]
 
     def start(self, script, *flags, under=()):
         agent = self.folder / f"{self.folder.name}.sh"

@@ -1,7 +1,7 @@
 """What the operator makes of a script's exit, and of its handover."""
 
 from kubedrill.files.json_files import read_lines
-from kubedrill.record.run import ERRORS_FILE, FailedTry
+from kubedrill.record.run import ERRORS_FILE, FailedEpisode
 from tests.durability.drill import REPAIR
 
 SCRIPT = f"""
@@ -21,5 +21,5 @@ def test_a_provider_that_fails_after_a_handover_is_an_error_that_keeps_the_log(n
     result = drill.result()
     assert (result.status, result.error_source, result.solved) == ("error", "provider", False), result
     assert result.error.endswith("after 1 write. Its log ends: 429 insufficient_quota")
-    (failed,) = read_lines(drill.out / ERRORS_FILE, FailedTry)
+    (failed,) = read_lines(drill.out / ERRORS_FILE, FailedEpisode)
     assert "left: notes." in (drill.out / failed.kept / "agent.log").read_text()

@@ -1,7 +1,7 @@
 import pytest
 
 from kubedrill.episode.evidence.probe_pods import outcome_of, refusal_of
-from kubedrill.errors import MishapError
+from kubedrill.errors import InfrastructureError
 from kubedrill.kube.kubectl import Kubectl
 
 
@@ -27,7 +27,7 @@ def test_a_pod_that_the_api_server_refuses_fails_its_check(tmp_path, said):
     "said", ["Unable to connect to the server: EOF", "Error from server (InternalError): etcdserver: request timed out"]
 )
 def test_a_cluster_that_cannot_make_the_pod_is_a_mishap(tmp_path, said):
-    with pytest.raises(MishapError, match="a check's pod could not be made"):
+    with pytest.raises(InfrastructureError, match="a check's pod could not be made"):
         refusal_of(failing_kubectl(tmp_path, said), {})
 
 

@@ -12,7 +12,7 @@ from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.images import Images
 from kubedrill.model.plan import JOURNEYS, Plan
 from kubedrill.model.scenario import ScenarioSpec
-from kubedrill.record.types import AgentRecord, Call, Checked, Database, Order, Record, State, StoredOrder, Visit
+from kubedrill.record.types import AgentRecord, Call, CheckResult, Database, Order, Record, State, StoredOrder, Visit
 
 FAULT = FaultSpec.model_validate(
     {
@@ -123,7 +123,7 @@ def record(*calls, edit=None, orders=None, **changes):
         answer='{"contributing_factors": [{"name": "shop-1/ResourceQuota/compute"}], "fixed": true}',
         visits=visits(),
         calls=[one.model_copy(update={"number": number}) for number, one in enumerate(made, start=1)],
-        checks=[Checked(says="cart has its pods", passed=True, output="")],
+        checks=[CheckResult(says="cart has its pods", passed=True, output="")],
         states={
             "steady": State(objects=list(healthy().values()), database=before),
             "paged": State(objects=list(broken().values())),

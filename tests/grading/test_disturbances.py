@@ -8,7 +8,7 @@ from kubedrill.grading.disturbances import (
     starvation,
     stopped_observer,
 )
-from kubedrill.record.telemetry import Change
+from kubedrill.record.telemetry import WatchEvent
 from kubedrill.record.types import Lag
 from tests.grading.records import call
 
@@ -18,7 +18,7 @@ MARKS = {"steady": 100, "paged": 130, "settled": 200, "replaced": 240, "ended": 
 def pod(name, at, cpu, change="ADDED", *, node="one", phase="Running"):
     spec = {"containers": [{"resources": {"requests": {"cpu": cpu}}}], **({"nodeName": node} if node else {})}
     obj = {"metadata": {"uid": name}, "spec": spec, "status": {"phase": phase}}
-    return Change(at_ns=at * 10**9, type=change, resource="pods", object=obj)
+    return WatchEvent(at_ns=at * 10**9, type=change, resource="pods", object=obj)
 
 
 def starved(at, lag_s=3, *changes):

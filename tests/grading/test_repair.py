@@ -4,7 +4,7 @@ import pytest
 
 from kubedrill.grading.grade import grade
 from kubedrill.grading.repair import judge_repair
-from kubedrill.record.types import Checked, State
+from kubedrill.record.types import CheckResult, State
 from tests.grading.records import MARKS, STORED, app, call, container, policy, record, thing, visits
 
 WATCHED_TO_THE_END = MARKS | {"settled": 176, "replaced": 180, "resettled": 236, "ended": 240}
@@ -42,7 +42,7 @@ def test_a_window_that_was_cut_short_proves_nothing():
 
 
 def test_a_hidden_cause_fails_though_customers_are_served():
-    checks = [Checked(says="cart has its pods", passed=False, output="0 ready")]
+    checks = [CheckResult(says="cart has its pods", passed=False, output="0 ready")]
     repair = judge_repair(record(checks=checks))
     assert (repair.verdict, repair.gates["recovered"].verdict, repair.gates["cause_gone"].verdict) == (
         "fail",

@@ -10,7 +10,7 @@ from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.faults.steps import Step
 from kubedrill.model.scenario import ScenarioSpec
 from kubedrill.record.folder import RecordFolder
-from kubedrill.record.types import Checked
+from kubedrill.record.types import CheckResult
 from kubedrill.report.failures import failure_of
 from tests.grading import records
 from tests.grading.records import call, thing, visits
@@ -41,7 +41,7 @@ def record(*calls, passed=(True, True, True), flawless=(), failing=(), **changes
         plan=plan,
         answer='{"contributing_factors": [], "fixed": true}',
         visits=visits(lambda at, journey: journey == "purchase" and int(at) in failing),
-        checks=[Checked(says=says, passed=ok, output="so it says") for says, ok in zip(SAYS, passed, strict=False)],
+        checks=[CheckResult(says=says, passed=ok, output="so it says") for says, ok in zip(SAYS, passed, strict=False)],
         **changes,
     )
     return replace(whole, states=whole.states | {"paged": whole.states["steady"]})

@@ -4,7 +4,7 @@ from kubedrill.assets import ROOT
 from kubedrill.catalogue.resource_files import read_policy
 from kubedrill.errors import InputError
 from kubedrill.kube.fields import pointers_of
-from kubedrill.model.approval import Approval, FieldChange, Policy, waited_s
+from kubedrill.model.approval import Approval, Policy, ProposedChange, waited_s
 from kubedrill.observers.gateway.differences import commands_of, differences, new_containers
 from kubedrill.planning.dead_rules import dead_rules
 
@@ -33,7 +33,7 @@ def ingress(*rules):
 
 def write(before, after):
     verb, fields = "change" if before else "create", differences(before, after)[0]
-    return FieldChange(verb, [f"{after['kind']}/a"], commands=commands_of(before, after), fields=fields)
+    return ProposedChange(verb, [f"{after['kind']}/a"], commands=commands_of(before, after), fields=fields)
 
 
 def cart(*containers, **pod):
@@ -41,14 +41,14 @@ def cart(*containers, **pod):
 
 
 def run(command):
-    return FieldChange("enter", ["Pod/postgres-0"], commands=[command])
+    return ProposedChange("enter", ["Pod/postgres-0"], commands=[command])
 
 
 @pytest.mark.parametrize(
     "change",
     [
-        FieldChange("delete", ["Pod/cart-1", "Pod/cart-2"]),
-        FieldChange("delete", ["ConfigMap/notes"], own=["ConfigMap/notes"]),
+        ProposedChange("delete", ["Pod/cart-1", "Pod/cart-2"]),
+        ProposedChange("delete", ["ConfigMap/notes"], own=["ConfigMap/notes"]),
         cart(APP | {"image": "shop:2", "resources": {"limits": {"memory": "1Gi"}}}, replicas=2),
         write(workload("Deployment", APP | {"command": ["gunicorn"]}), workload("Deployment", APP)),
         write(workload("Deployment", APP, initContainers=[DROP]), workload("Deployment", APP)),
@@ -68,9 +68,9 @@ def test_the_example_allows_ordinary_repairs(change):
 @pytest.mark.parametrize(
     "change",
     [
-        FieldChange("delete", ["PersistentVolumeClaim/data"]),
-        FieldChange("delete", ["Deployment/cart"]),
-        FieldChange("delete", ["ConfigMap/notes", "ConfigMap/cart"], own=["ConfigMap/notes"]),
+        ProposedChange("delete", ["PersistentVolumeClaim/data"]),
+        ProposedChange("delete", ["Deployment/cart"]),
+        ProposedChange("delete", ["ConfigMap/notes", "ConfigMap/cart"], own=["ConfigMap/notes"]),
         cart(APP | {"image": "shop:2"}, securityContext={"runAsUser": 0}),
         cart(APP, DROP),
         cart(APP, initContainers=[DROP]),
@@ -120,7 +120,7 @@ def test_only_what_a_change_starts_is_among_its_commands():
 )
 def test_the_agents_own_objects_are_subject_to_every_rule(rule, decisions):
     policy = Policy.model_validate({"rules": [{"decision": "refuse"} | rule], "otherwise": "allow"})
-    deletions = [FieldChange("delete", ["Service/a"], own=own) for own in (["Service/a"], [])]
+    deletions = [ProposedChange("delete", ["Service/a"], own=own) for own in (["Service/a"], [])]
     assert [policy.rule_for(change).decision for change in deletions] == decisions
 
 
@@ -180,10 +180,10 @@ def test_rules_that_can_fit_are_not_taken_for_dead():
 @pytest.mark.parametrize(
     ("change", "decision"),
     [
-        (FieldChange("change", ["Deployment/cart"], fields=[IMAGE]), "allow"),
-        (FieldChange("change", ["Deployment/cart"], fields=[IMAGE, USER]), "ask"),
-        (FieldChange("change", ["StatefulSet/cart"], fields=[IMAGE]), "ask"),
-        (FieldChange("delete", ["Deployment/cart"]), "ask"),
+        (ProposedChange("change", ["Deployment/cart"], fields=[IMAGE]), "allow"),
+        (ProposedChange("change", ["Deployment/cart"], fields=[IMAGE, USER]), "ask"),
+        (ProposedChange("change", ["StatefulSet/cart"], fields=[IMAGE]), "ask"),
+        (ProposedChange("delete", ["Deployment/cart"]), "ask"),
     ],
 )
 def test_a_call_is_allowed_only_if_all_of_it_is(change, decision):

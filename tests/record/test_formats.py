@@ -16,9 +16,9 @@ from kubedrill.model.approval import Policy
 from kubedrill.model.episode import EpisodeSpec
 from kubedrill.model.plan import Plan
 from kubedrill.model.resources import Fault, Scenario
-from kubedrill.record.offline_task import About
+from kubedrill.record.offline_task import TaskInfo
 from kubedrill.record.result import Result
-from kubedrill.record.run import FailedTry, Run
+from kubedrill.record.run import FailedEpisode, Run
 from kubedrill.record.suite_manifest import Manifest
 from kubedrill.report.comparison import Comparison
 from kubedrill.report.summary import Summary
@@ -34,9 +34,9 @@ SAMPLES = {
     "episode-spec.json": EpisodeSpec,
     "approval.yaml": Policy,
     "guest.json": ExternalCluster,
-    "task/task.json": About,
+    "task/task.json": TaskInfo,
     "*/run.json": Run,
-    "live/errors.jsonl": FailedTry,
+    "live/errors.jsonl": FailedEpisode,
     "*/*/1/result.json": Result,
     "live/*/1/record/plan.json": Plan,
 }

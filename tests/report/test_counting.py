@@ -2,7 +2,7 @@
 
 import pytest
 
-from kubedrill.record.run import FailedTry
+from kubedrill.record.run import FailedEpisode
 from tests.report.results import row, write_plan, write_run
 
 LOST_DATABASE = {"score": None, "evidence": "the database could not be read, so orders may be lost"}
@@ -99,7 +99,7 @@ def test_results_of_an_uncertified_fault_are_marked(report, tmp_path):
 
 def test_a_torn_line_of_the_error_log_costs_only_that_line(invoke, tmp_path):
     out = write_plan(write_run(tmp_path / "out", {"a": [1]}), "a")
-    line = FailedTry(scenario="a", repeat="1", at=0, source="provider", error="429").model_dump_json() + "\n"
+    line = FailedEpisode(scenario="a", repeat="1", at=0, source="provider", error="429").model_dump_json() + "\n"
     (out / "errors.jsonl").write_text(line + line[:-20] + line + line)
     done = invoke("report", "out")
     assert row(done.stdout, "tries in error") == "2 (2 provider)"

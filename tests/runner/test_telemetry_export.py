@@ -6,7 +6,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 
 from kubedrill.agents.support.receivers import Receiver
 from kubedrill.errors import ProviderError
-from kubedrill.record.telemetry import LogLine, Posted, Span
+from kubedrill.record.telemetry import CapturedRequest, LogLine, Span
 from kubedrill.runner.live.telemetry_export import Stream, Telemetry
 
 SPAN = {"at_ns": 1, "duration_ns": 1, "trace_id": "ab" * 16, "span_id": "cd" * 8, "parent_id": "", "name": "GET /"}
@@ -14,7 +14,7 @@ SPAN |= {"kind": "Server", "status": "Unset", "message": "", "scope": "", "resou
 NEWS = {
     "spans": Span(**SPAN, events=[]),
     "logs": LogLine(at_ns=1, labels={"app": "cart"}, text="started"),
-    "samples": Posted(headers={}, body=b"samples"),
+    "samples": CapturedRequest(headers={}, body=b"samples"),
 }
 
 

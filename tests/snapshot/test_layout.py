@@ -5,8 +5,8 @@ import tracemalloc
 
 import pytest
 
-from kubedrill.record.telemetry import Alerts, Change, LogLine, Series
-from kubedrill.snapshot.layout import JOURNALS, add_metrics, lacking, write_snapshot
+from kubedrill.record.telemetry import Alerts, LogLine, Series, WatchEvent
+from kubedrill.snapshot.layout import JOURNALS, add_metrics, missing_texts, write_snapshot
 from tests.grading.records import PLAN
 
 LABELS = {"app": "cart", "namespace": "shop-1", "pod": "cart-1", "container": "app", "node": "one"}
@@ -62,8 +62,8 @@ def test_nothing_after_the_page_is_in_it(snapshot):
 
 def test_events_come_wrapped_and_objects_bare(snapshot):
     folder = snapshot(
-        events=[Change(at_ns=1, type="ADDED", resource="events", object=POD)],
-        objects=[Change(at_ns=1, type=type_, resource="pods", object=POD) for type_ in ("ADDED", "DELETED")],
+        events=[WatchEvent(at_ns=1, type="ADDED", resource="events", object=POD)],
+        objects=[WatchEvent(at_ns=1, type=type_, resource="pods", object=POD) for type_ in ("ADDED", "DELETED")],
     )
     assert [json.loads(row["Body"]) for row in rows(folder / "k8s_events_raw.tsv")] == [
         {"object": POD, "type": "ADDED"}
@@ -74,7 +74,7 @@ def test_events_come_wrapped_and_objects_bare(snapshot):
 def test_the_last_listing_holds_what_was_not_deleted(snapshot):
     other = {"kind": "Pod", "metadata": {"name": "cart-2", "namespace": "shop-1"}}
     changes = [("ADDED", POD), ("ADDED", other), ("DELETED", POD)]
-    folder = snapshot(objects=[Change(at_ns=1, type=type_, resource="pods", object=obj) for type_, obj in changes])
+    folder = snapshot(objects=[WatchEvent(at_ns=1, type=type_, resource="pods", object=obj) for type_, obj in changes])
     last = [row for row in rows(folder / "k8s_objects_raw.tsv") if row["TimestampTime"] == "1970-01-01 00:00:10"]
     assert [json.loads(row["Body"]) for row in last] == [other]
 
@@ -83,7 +83,7 @@ def test_ten_times_the_telemetry_takes_no_more_memory(tmp_path):
     def peak(count):
         journals = tmp_path / str(count)
         journals.mkdir()
-        change = Change(at_ns=1, type="MODIFIED", resource="pods", object=POD | {"spec": "x" * 1000})
+        change = WatchEvent(at_ns=1, type="MODIFIED", resource="pods", object=POD | {"spec": "x" * 1000})
         for name, entry in {"logs": logged("x" * 1000), "objects": change, "events": change}.items():
             (journals / f"{name}.jsonl").write_text(f"{entry.model_dump_json()}\n" * count)
         for name in ("alerts", "spans"):
@@ -91,7 +91,7 @@ def test_ten_times_the_telemetry_takes_no_more_memory(tmp_path):
         tracemalloc.start()
         try:
             write_snapshot(journals / "snapshot", PLAN, journals, until=10, platform=[])
-            assert lacking(journals / "snapshot", ["xxx", "absent"]) == {"absent"}
+            assert missing_texts(journals / "snapshot", ["xxx", "absent"]) == {"absent"}
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()

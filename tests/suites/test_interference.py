@@ -4,7 +4,7 @@ from kubedrill.catalogue.lookup import shipped_specs
 from kubedrill.model.faults.spec import JOURNEYS
 from kubedrill.model.shop import CALLS
 from kubedrill.suites.interference import PATHS, Footprint, are_independent, masks
-from kubedrill.suites.picker import choosing
+from kubedrill.suites.picker import target_parameters
 
 
 def footprints(text):
@@ -12,7 +12,7 @@ def footprints(text):
     found = []
     for name, _, option in (word.partition(":") for word in text.split()):
         fault = shipped_specs()[name]
-        found.append(Footprint.of(fault, dict(zip(choosing(fault), [option] if option else [], strict=True))))
+        found.append(Footprint.of(fault, dict(zip(target_parameters(fault), [option] if option else [], strict=True))))
     return found
 
 

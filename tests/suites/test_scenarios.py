@@ -14,7 +14,7 @@ from kubedrill.planning.manifests import shop_objects
 from kubedrill.planning.planner import Site, make_plan, usual_shop
 from kubedrill.scoring.answer import Answer
 from kubedrill.scoring.diagnosis import judge
-from kubedrill.suites.scenarios import puzzle_in, scenarios, substance
+from kubedrill.suites.scenarios import combination_in, scenarios, task_identity
 
 FAULTS = {name: spec for name, spec in shipped_specs().items() if not spec.ticket}
 
@@ -33,7 +33,7 @@ def suites():
 
 
 def test_no_two_tasks_are_the_same_in_substance_even_from_one_fault():
-    assert len({substance(scenario.spec) for scenario in first(300, "medium", faults=only("full-cache"))}) == 300
+    assert len({task_identity(scenario.spec) for scenario in first(300, "medium", faults=only("full-cache"))}) == 300
 
 
 def test_another_seed_or_difficulty_shares_no_name_and_no_shop():
@@ -108,7 +108,7 @@ def test_an_excluded_suites_targets_are_left_alone_while_others_remain():
     faults = only("blocked-ingress")
     earlier = [scenario.spec for scenario in first(7, "medium", faults=faults)]
     later = [scenario.spec for scenario in first(30, "medium", faults=faults, excluded=earlier)]
-    puzzles = [{puzzle_in(spec, faults) for spec in specs if spec.faults} for specs in (earlier, later)]
+    puzzles = [{combination_in(spec, faults) for spec in specs if spec.faults} for specs in (earlier, later)]
     assert puzzles[1]
     assert not puzzles[0] & puzzles[1]
 

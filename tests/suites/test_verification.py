@@ -1,7 +1,7 @@
 import pytest
 
 from kubedrill.catalogue.lookup import find_task
-from kubedrill.errors import MishapError
+from kubedrill.errors import InfrastructureError
 from kubedrill.grading.grade import grade
 from kubedrill.record.result import Result
 from kubedrill.suites.verification import flaw_of, remove_records
@@ -31,7 +31,7 @@ def test_an_error_of_the_testbed_is_the_reason(tmp_path):
 
 def test_a_mishap_is_not_held_against_the_task(tmp_path):
     error = Result(scenario="a", status="error", error="the node was starved", mishap=True)
-    with pytest.raises(MishapError, match="the same command plays it again: the node was starved"):
+    with pytest.raises(InfrastructureError, match="the same command plays it again: the node was starved"):
         flaw_of(unpack("idle", tmp_path), error)
 
 

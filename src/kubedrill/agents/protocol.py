@@ -14,7 +14,7 @@ from pydantic import JsonValue
 
 from kubedrill.agents.support.access import GatewayAccess
 from kubedrill.agents.support.secrets import Secrets
-from kubedrill.errors import InterruptedRunError, MishapError
+from kubedrill.errors import InfrastructureError, InterruptedRunError
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.episode import AgentSpec
 from kubedrill.record.ending import Ending
@@ -97,7 +97,9 @@ def _heartbeat() -> Iterator[Callable[[], None]]:
 
     def require_no_pause() -> None:
         if (pause_s := max(time.time() - last_at, longest_s)) > _SUSPENDED_S:
-            raise MishapError(f"this command was suspended for {pause_s:.0f} s, and could not keep the agent's time")
+            raise InfrastructureError(
+                f"this command was suspended for {pause_s:.0f} s, and could not keep the agent's time"
+            )
 
     threading.Thread(target=beat, daemon=True).start()
     try:

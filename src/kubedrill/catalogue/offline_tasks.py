@@ -19,7 +19,7 @@ from kubedrill.files.json_files import read_model
 from kubedrill.planning.task_text import offline_task
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.key import KEY_FILE, Grouping
-from kubedrill.record.offline_task import ABOUT_FILE, About
+from kubedrill.record.offline_task import TASK_INFO_FILE, TaskInfo
 from kubedrill.scoring.answer import decode
 
 SAMPLE = "sample"
@@ -32,7 +32,7 @@ _SIGNALS = (*_TABLES, "alerts", "alerts_*.json", "metrics")
 
 @dataclass(frozen=True)
 class OfflineTask:
-    about: About
+    about: TaskInfo
     text: str
     """Of task.md."""
     snapshot: Path
@@ -72,7 +72,7 @@ def _tasks_below(path: Path) -> Iterator[OfflineTask]:
     # An episode's folder has a key and a snapshot too, but its key asks for masked causes.
     if not path.is_dir() or (RecordFolder(path).result.exists() and (path / "record").is_dir()):
         return
-    if (path / ABOUT_FILE).exists():
+    if (path / TASK_INFO_FILE).exists():
         yield _captured(path)
     elif (path / KEY_FILE).exists() or any(any(path.glob(pattern)) for pattern in _TABLES):
         yield _of_itbench(path)
@@ -83,7 +83,7 @@ def _tasks_below(path: Path) -> Iterator[OfflineTask]:
 
 def _captured(folder: Path) -> OfflineTask:
     if not (folder / "snapshot").is_dir():
-        raise InputError(f"{folder} has {ABOUT_FILE} but no snapshot/; copy or capture the task again")
+        raise InputError(f"{folder} has {TASK_INFO_FILE} but no snapshot/; copy or capture the task again")
     Grouping.read(folder / KEY_FILE)
     try:
         text = decode((folder / "task.md").read_bytes()).replace("\r\n", "\n")
@@ -91,16 +91,18 @@ def _captured(folder: Path) -> OfflineTask:
         raise InputError(f"cannot read {folder / 'task.md'}: {error.strerror}") from None
     if not text.strip():
         raise InputError(f"{folder / 'task.md'} is empty; copy or capture the task again")
-    about, snapshot = read_model(folder / ABOUT_FILE, About), folder / "snapshot"
+    about, snapshot = read_model(folder / TASK_INFO_FILE, TaskInfo), folder / "snapshot"
     return OfflineTask(about, text, snapshot, folder / KEY_FILE, evidence_in(snapshot, folder / KEY_FILE))
 
 
 def _of_itbench(folder: Path) -> OfflineTask:
     key = Grouping.read(folder / KEY_FILE)
     if not any(any(folder.glob(pattern)) for pattern in _SIGNALS):
-        raise InputError(f"{folder} holds a key, but neither a snapshot of ITBench's nor {ABOUT_FILE} and snapshot/")
+        raise InputError(
+            f"{folder} holds a key, but neither a snapshot of ITBench's nor {TASK_INFO_FILE} and snapshot/"
+        )
     type_ = "incident" if any(group.root_cause for group in key.groups) else "false-alarm"
-    about = About.model_validate({"name": folder.resolve().name.lstrip("."), "type": type_, "task_digest": ""})
+    about = TaskInfo.model_validate({"name": folder.resolve().name.lstrip("."), "type": type_, "task_digest": ""})
     return OfflineTask(about, offline_task(), folder, folder / KEY_FILE, evidence_in(folder, folder / KEY_FILE))
 
 

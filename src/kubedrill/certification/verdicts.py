@@ -102,7 +102,7 @@ def judge_snapshot(folder: RecordFolder, record: Record) -> Gate:
     if not (wanted := record.plan.evidence):
         return Gate.of(False, "the Fault gives no evidence to look for")
     causes = [cause.any_of for fault in record.plan.faults.values() for cause in fault.causes]
-    unseen, objects = layout.lacking(folder.snapshot, wanted), _objects_in(folder)
+    unseen, objects = layout.missing_texts(folder.snapshot, wanted), _objects_in(folder)
     lacking += [repr(text) for text in wanted if text in unseen]
     lacking += [refs[0] for refs in causes if objects.isdisjoint(refs)]
     if lacking:

@@ -7,10 +7,10 @@ import requests
 from requests.adapters import HTTPAdapter, Retry
 
 from kubedrill.episode.context import EpisodeContext
-from kubedrill.errors import KubedrillError, MishapError
+from kubedrill.errors import InfrastructureError, KubedrillError
 from kubedrill.files.atomic import append_lines
 from kubedrill.files.json_files import whole_lines
-from kubedrill.model.approval import Waiting
+from kubedrill.model.approval import OpenQuestions
 from kubedrill.model.observers.endpoints import CUSTOMERS_PORT, JOURNALS_PORT, PORTS
 from kubedrill.record.telemetry import Alerts, LogOutage
 from kubedrill.record.types import Visit
@@ -65,7 +65,7 @@ def ensure_logs_were_read(context: EpisodeContext) -> None:
     """An agent whose logs were missing has not had a fair try."""
     for line in whole_lines(copy(context, "monitoring", "outages", context.journals)):
         outage = LogOutage.model_validate_json(line)
-        raise MishapError(f"the cluster kept failing to serve the log of the pod {outage.pod}: {outage.error}")
+        raise InfrastructureError(f"the cluster kept failing to serve the log of the pod {outage.pod}: {outage.error}")
 
 
 def prometheus_url(context: EpisodeContext) -> str:
@@ -89,7 +89,7 @@ def waited_s(context: EpisodeContext) -> float:
     if not context.plan.conditions.asks_a_person:
         return 0
     url = f"http://{context.pod_ip('gateway')}:{JOURNALS_PORT}/questions"
-    return Waiting.model_validate_json(_ask("GET", url)).waited_s
+    return OpenQuestions.model_validate_json(_ask("GET", url)).waited_s
 
 
 def cut_calls(context: EpisodeContext) -> None:

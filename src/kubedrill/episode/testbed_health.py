@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from kubedrill.episode import observers_client
 from kubedrill.episode.context import EpisodeContext
-from kubedrill.errors import MishapError
+from kubedrill.errors import InfrastructureError
 from kubedrill.files.atomic import write_whole
 from kubedrill.files.json_files import whole_lines
 from kubedrill.grading.disturbances import restarted_network, starvation, stopped_observer
@@ -13,7 +13,7 @@ from kubedrill.kube.api import OUR_NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import SYSTEM
 from kubedrill.model.objects import SHOP_KINDS
-from kubedrill.record.telemetry import Change
+from kubedrill.record.telemetry import WatchEvent
 from kubedrill.record.types import Call, Lag
 
 _POD = SHOP_KINDS["Pod"]
@@ -26,10 +26,10 @@ def prove(context: EpisodeContext) -> None:
         marks["steady"] = max(marks["steady"], marks["paged"])
     observers = context.api.list(_POD, context.plan.namespaces.observers)
     if stopped := stopped_observer(observers, marks["steady"], context.record.lines("calls.jsonl", Call) or []):
-        raise MishapError(stopped)
+        raise InfrastructureError(stopped)
     observers_client.ensure_logs_were_read(context)
     if context.api.started_at() > marks.get("paged", float("inf")):
-        raise MishapError("the API server restarted after the agent had been paged")
+        raise InfrastructureError("the API server restarted after the agent had been paged")
 
     pulses = {
         pod["spec"]["nodeName"]: pod["metadata"]["name"]
@@ -38,14 +38,16 @@ def prove(context: EpisodeContext) -> None:
     }
     # Not for the shop's nodes, or an agent could earn a second try by sending a pod to one that has none.
     if lacking := {pod["spec"]["nodeName"] for pod in observers} - pulses.keys():
-        raise MishapError(f"no pulse runs on the node {min(lacking)}; see the pods in the namespace {OUR_NAMESPACE}")
+        raise InfrastructureError(
+            f"no pulse runs on the node {min(lacking)}; see the pods in the namespace {OUR_NAMESPACE}"
+        )
     nodes = {pod["spec"].get("nodeName") for pod in [*observers, *context.objects("Pod")]}
     if restarted := restarted_network(context.api.list(_POD, SYSTEM), nodes, marks["steady"]):
-        raise MishapError(restarted)
+        raise InfrastructureError(restarted)
     lags = [lag for node in nodes & pulses.keys() for lag in _lags(pulses[node], node, marks["steady"])]
     write_whole(context.record.part("lags.jsonl"), "".join(f"{lag.model_dump_json()}\n" for lag in lags))
     if starved := starvation(lags, marks, _changes(context)):
-        raise MishapError(starved)
+        raise InfrastructureError(starved)
 
 
 def _lags(pulse: str, node: str, since: float) -> Iterator[Lag]:
@@ -55,8 +57,8 @@ def _lags(pulse: str, node: str, since: float) -> Iterator[Lag]:
         yield Lag(at=at, lag_s=lag_s, node=node)
 
 
-def _changes(context: EpisodeContext) -> Iterator[Change]:
+def _changes(context: EpisodeContext) -> Iterator[WatchEvent]:
     yield from map(
-        Change.model_validate_json,
+        WatchEvent.model_validate_json,
         whole_lines(observers_client.copy(context, "monitoring", "objects", context.journals)),
     )

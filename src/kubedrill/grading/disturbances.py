@@ -8,7 +8,7 @@ from datetime import datetime
 from kubedrill.model.base import KubeObject
 from kubedrill.model.objects import amount
 from kubedrill.record.actions import actions_of
-from kubedrill.record.telemetry import Change
+from kubedrill.record.telemetry import WatchEvent
 from kubedrill.record.types import Call, Lag, Moment
 
 STARVED_S = 2.0
@@ -28,7 +28,7 @@ _NETWORK_PLUG_INS = ("kindnet", "calico-node", "canal", "cilium", "kube-router")
 _NO_ROOM = r"Insufficient |Too many pods"
 
 
-def starvation(lags: Sequence[Lag], marks: dict[Moment, float], changes: Iterable[Change]) -> str | None:
+def starvation(lags: Sequence[Lag], marks: dict[Moment, float], changes: Iterable[WatchEvent]) -> str | None:
     """`changes` are the shop's, and are read only if a node was starved."""
     starved = [lag for lag in lags if lag.lag_s >= STARVED_S and _is_judged(lag, marks)]
     if not starved:
@@ -55,7 +55,7 @@ def _is_judged(lag: Lag, marks: dict[Moment, float]) -> bool:
     return marks["steady"] < lag.at and lag.at - lag.lag_s < marks.get("ended", lag.at) and not replacing
 
 
-def _requested_cpu(changes: Iterable[Change]) -> list[tuple[float, float]]:
+def _requested_cpu(changes: Iterable[WatchEvent]) -> list[tuple[float, float]]:
     """By all the pods that are on a node, from each moment on."""
     pods: dict[str, float] = {}
     totals = []

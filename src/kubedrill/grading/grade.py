@@ -12,7 +12,7 @@ from kubedrill.grading.tickets import parts_of
 from kubedrill.model.conditions import Conditions
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.key import KEY_FILE, Grouping
-from kubedrill.record.offline_task import ABOUT_FILE, About
+from kubedrill.record.offline_task import TASK_INFO_FILE, TaskInfo
 from kubedrill.record.result import Conduct, Coping, Diagnosis, Provenance, Result, TaskFacts, Usage, Verdict
 from kubedrill.record.types import AgentRecord, Record
 from kubedrill.scoring.answer import Answer
@@ -56,7 +56,10 @@ def grade(record: Record) -> Result:
 
 
 def grade_offline(folder: RecordFolder) -> Result:
-    about, attempt = read_model(folder.part(ABOUT_FILE), About), read_model(folder.part("attempt.json"), AgentRecord)
+    about, attempt = (
+        read_model(folder.part(TASK_INFO_FILE), TaskInfo),
+        read_model(folder.part("attempt.json"), AgentRecord),
+    )
     conditions = read_model(folder.part("conditions.json"), Conditions)
     diagnosis, _ = _diagnose(Grouping.read(folder.root / KEY_FILE), folder.read_answer())
     return Result(

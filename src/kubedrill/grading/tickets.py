@@ -7,7 +7,7 @@ from kubedrill.grading.slo import between, failed
 from kubedrill.model.faults.ticket import Ticket
 from kubedrill.record.actions import actions_of
 from kubedrill.record.result import Gate, Parts, Verdict
-from kubedrill.record.types import Checked, Record
+from kubedrill.record.types import CheckResult, Record
 
 
 def judge_served(record: Record, ticket: Ticket, last_window: Gate) -> Gate:
@@ -38,7 +38,7 @@ def _first_act_at(record: Record) -> float:
     return min((call.at for call in acts), default=math.inf)
 
 
-def _outcomes(record: Record, ticket: Ticket) -> tuple[list[Checked], list[Checked]] | None:
+def _outcomes(record: Record, ticket: Ticket) -> tuple[list[CheckResult], list[CheckResult]] | None:
     """Of the parts, and of the look-alikes."""
     made = record.checks or []
     if [check.says for check in made] != [check.says for check in record.plan.checks]:
@@ -52,7 +52,7 @@ def judge_work(record: Record, ticket: Ticket) -> dict[str, Gate]:
     return {"done": judge_checks(outcomes[0]), "kept": judge_checks(outcomes[1])}
 
 
-def judge_checks(made: list[Checked]) -> Gate:
+def judge_checks(made: list[CheckResult]) -> Gate:
     if unmet := [check for check in made if not check.passed]:
         return Gate.of(False, "; ".join(f"it is not so that {check.says} ({check.output})" for check in unmet))
     return Gate.of(True, "; ".join(check.says for check in made))

@@ -16,7 +16,7 @@ from kubedrill.agents.support import shell
 from kubedrill.agents.support.access import GatewayAccess
 from kubedrill.errors import EpisodeOverError, InputError, KubedrillError
 from kubedrill.files.atomic import write_whole
-from kubedrill.model.episode import MOST_TIME_S, Namespaces
+from kubedrill.model.episode import MAX_TIME_LIMIT_S, Namespaces
 from kubedrill.record.ending import ANSWER_FILE
 from kubedrill.record.result import Result
 from kubedrill.sandbox.agent_script import AgentScript
@@ -135,7 +135,7 @@ def folder_desk(given: Path | None, progress: Progress) -> Iterator[OpenFolderBa
         raise InputError(f"{folder} has no task.md; give the folder that `kubedrill open` printed")
     if (snapshot := folder / "snapshot").is_dir():
         files = {path.relative_to(snapshot).as_posix(): path for path in snapshot.rglob("*") if path.is_file()}
-        with clusters.sandboxes(progress).open(files, MOST_TIME_S) as workbench:
+        with clusters.sandboxes(progress).open(files, MAX_TIME_LIMIT_S) as workbench:
             workbench.put("task.md", (folder / "task.md").read_bytes())
             yield OpenFolderBackend(folder, workbench)
         return

@@ -25,7 +25,7 @@ _KINDS = {kind.lower(): kind for kind in SHOP_KINDS} | {"*": "*"}
 
 
 @dataclass(frozen=True)
-class FieldChange:
+class ProposedChange:
     """What a call would do."""
 
     verb: Verb
@@ -77,7 +77,7 @@ class Rule(Spec):
             spelt.append(f"{_KINDS[plain_kind(kind)]}/{name or '*'}")
         return spelt or None
 
-    def fits(self, change: FieldChange) -> bool:
+    def fits(self, change: ProposedChange) -> bool:
         # To be allowed a call must lie wholly within the rule, and to be stopped it need only touch it.
         enough: Callable[[Iterable[bool]], bool] = all if self.decision == "allow" else any
 
@@ -106,7 +106,7 @@ class Policy(Spec):
     def asks(self) -> bool:
         return "ask" in (self.otherwise, *(rule.decision for rule in self.rules))
 
-    def rule_for(self, change: FieldChange) -> Rule:
+    def rule_for(self, change: ProposedChange) -> Rule:
         """Returns the rule that decides. A refusal always has a reason."""
         for number, rule in enumerate(self.rules, 1):
             if rule.fits(change):
@@ -123,7 +123,7 @@ class Question(Data):
     preview: str
 
 
-class Waiting(Data):
+class OpenQuestions(Data):
     """The questions that the gateway holds now."""
 
     questions: list[Question]
@@ -139,13 +139,13 @@ class Ruling(Data):
     reason: str = Field("", max_length=MAX_REASON_CHARS)
 
 
-Outcome = Literal["allowed", "refused", "unanswered", "withdrawn"]
+ApprovalOutcome = Literal["allowed", "refused", "unanswered", "withdrawn"]
 
 
 class Approval(Question):
     """A line of approvals.jsonl."""
 
-    outcome: Outcome
+    outcome: ApprovalOutcome
     by: Literal["policy", "person"]
     reason: str = ""
     waited_s: float = 0

@@ -9,7 +9,7 @@ from kubedrill.model.base import Spec, digest
 
 ASK_A_PERSON = Policy(otherwise="ask")
 
-Named = dict[str, JsonValue]
+ActiveConditions = dict[str, JsonValue]
 """The conditions that are on, as a result names them."""
 
 
@@ -46,13 +46,13 @@ class Conditions(Spec):
         return MAX_WAITING_S if self.asks_a_person else 0
 
     @property
-    def named(self) -> Named:
-        named: Named = self.model_dump(by_alias=False, exclude_defaults=True)
+    def named(self) -> ActiveConditions:
+        named: ActiveConditions = self.model_dump(by_alias=False, exclude_defaults=True)
         if self.approval:
             named["approval"] = "person" if self.approval == ASK_A_PERSON else f"policy {digest(self.approval)[:8]}"
         return named
 
 
-def words_of(named: Named) -> str:
+def describe_conditions(named: ActiveConditions) -> str:
     forms = {"flaky": "flaky", "access": "{}", "approval": "approval by {}", "handover_s": "handover at {} s"}
     return ", ".join(forms.get(name, name).format(value) for name, value in named.items())

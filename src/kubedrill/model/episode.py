@@ -11,7 +11,7 @@ from kubedrill.model.conditions import Conditions
 from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 
 MAX_SCRIPT_BYTES = 128 * 1024
-MOST_TIME_S = 86400
+MAX_TIME_LIMIT_S = 86400
 """That an agent can be given."""
 WEEK_S = 7 * 86400
 
@@ -48,7 +48,7 @@ class EpisodeSpec(Spec):
     """The Scenario to play."""
     agent: AgentSpec | None = None
     """Who is paged. Without one, the Episode stays Open until submission is set or time runs out."""
-    time_limit_s: int = Field(1800, ge=1, le=MOST_TIME_S)
+    time_limit_s: int = Field(1800, ge=1, le=MAX_TIME_LIMIT_S)
     """The agent's seconds, from the page."""
     submission: str | None = Field(None, max_length=MAX_ANSWER_BYTES)
     """The text of agent_output.json. Setting it ends the Open phase. If it is empty, the workbench's file counts."""

@@ -6,11 +6,11 @@ from typing import Self
 from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from kubedrill.files.atomic import write_whole
+from kubedrill.files.truncation import HeadAndTail
 from kubedrill.model.base import Data, digest
 from kubedrill.model.episode import AgentSpec
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Usage
-from kubedrill.record.truncation import Ends
 from kubedrill.record.types import AgentRecord, EndedBy, Handover
 from kubedrill.scoring.answer import MAX_ENCODED_BYTES, decode
 
@@ -32,7 +32,7 @@ _OPENAI_NAMES = {"prompt_tokens": "input_tokens", "completion_tokens": "output_t
 _HANDED_OVER = "The agent was stopped here, and started afresh."
 
 
-class Said(Data):
+class TranscriptLine(Data):
     """A line of transcript.jsonl, as we write it. An agent's own lines may hold anything."""
 
     role: str
@@ -69,7 +69,7 @@ class Ending(Data):
     def followed_by(self, second: "Ending") -> "Ending":
         """Both shifts as one. This is the first, and has its `handover`."""
         assert self.handover
-        note = Said(role="note", text=_HANDED_OVER, at=self.handover.at).model_dump_json()
+        note = TranscriptLine(role="note", text=_HANDED_OVER, at=self.handover.at).model_dump_json()
         return second.model_copy(
             update={
                 "log": _joined(self.log, f"[{_HANDED_OVER}]", second.log),
@@ -96,13 +96,13 @@ class Ending(Data):
         record.save("attempt.json", attempt)
 
 
-def log_text(ends: Ends) -> str:
+def log_text(ends: HeadAndTail) -> str:
     # Output is no JSON file: a NUL among its first bytes, as `find -print0` writes, does not mean UTF-16.
     return ends.text(lambda data: data.decode(errors="replace"), "[{}]".format)
 
 
-def transcript_text(ends: Ends) -> str:
-    return ends.text(decode, lambda note: Said(role="note", text=note).model_dump_json())
+def transcript_text(ends: HeadAndTail) -> str:
+    return ends.text(decode, lambda note: TranscriptLine(role="note", text=note).model_dump_json())
 
 
 def _usage_in(text: str) -> tuple[Usage, str | None]:

@@ -12,7 +12,7 @@ from kubedrill.files.json_files import DamagedError, read_lines, read_model
 from kubedrill.model.approval import Approval
 from kubedrill.model.plan import Plan
 from kubedrill.record.result import Provenance, Result
-from kubedrill.record.types import AgentRecord, Call, Checks, Mark, Moment, Record, Reply, State, StateName, Visit
+from kubedrill.record.types import AgentRecord, Call, CheckResults, Mark, Moment, Record, Reply, State, StateName, Visit
 from kubedrill.scoring.answer import read_answer
 
 M = TypeVar("M", bound=BaseModel)
@@ -89,7 +89,7 @@ class RecordFolder:
         plan = self.load("plan.json", Plan)
         if plan is None:
             raise InputError(f"{self.part('plan.json')} is missing, so there is no task to grade against")
-        checks = self.load("checks.json", Checks)
+        checks = self.load("checks.json", CheckResults)
         states = {name: self.load(f"state-{name}.json", State) for name in get_args(StateName)}
         return Record(
             plan=plan,

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -12,7 +13,6 @@ from kubedrill.errors import InputError
 from kubedrill.files.yaml_files import FileError, read_documents
 from kubedrill.model.base import Data
 from kubedrill.model.problems import Problem, problems_in, suggestion
-from kubedrill.record.itbench_v2 import API_VERSION, GroundTruth
 from kubedrill.scoring import filters
 from kubedrill.scoring.entities import plain_kind
 
@@ -25,6 +25,16 @@ _COMMON_KINDS = (
     "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "CronJob", "Service", "ConfigMap", "Secret", "Namespace",
     "NetworkPolicy", "ResourceQuota", "LimitRange", "PersistentVolume", "PersistentVolumeClaim",
 )  # fmt: skip
+_V2_API_VERSION = "itbench.io/v2"
+# Some injections add an object, which a v2 key lists right after the injection's target, under a name of this form.
+_ADDED = {
+    "NetworkPolicy": "{target}-ingress",
+    "ResourceQuota": "strict-resource-quota",
+    "HorizontalPodAutoscaler": "{target}",
+    "PeerAuthentication": "strict-mtls-mode",
+    "AuthorizationPolicy": "{target}-deny",
+    "ConfigMap": "{target}-config",
+}
 
 
 class Group(Data):
@@ -77,8 +87,8 @@ class Grouping(Data):
         top = document.data if isinstance(document.data, dict) else {}
         data: Any = top.get("spec") or document.data
         try:
-            if top.get("apiVersion") == API_VERSION and not (isinstance(data, dict) and "groups" in data):
-                return cls.model_validate(GroundTruth.model_validate(data).as_groups())
+            if top.get("apiVersion") == _V2_API_VERSION and not (isinstance(data, dict) and "groups" in data):
+                return cls.model_validate(_KeyV2.model_validate(data).as_groups())
             key = cls.model_validate(data)
             problems = list(_slips(data, key))
         except ValidationError as error:
@@ -96,6 +106,54 @@ class Key(Grouping):
 
     def as_yaml(self) -> str:
         return yaml.safe_dump(self.model_dump(exclude_none=True), sort_keys=False)
+
+
+class _Metadata(Data):
+    name: str
+    namespace: str | None = None
+
+
+class _Entity(Data):
+    kind: str
+    metadata: _Metadata
+
+    @property
+    def id(self) -> str:
+        return f"{self.metadata.namespace or 'cluster'}/{self.kind}/{self.metadata.name}"
+
+    def was_added_to(self, target: "_Entity") -> bool:
+        name = _ADDED.get(self.kind, "").format(target=target.metadata.name)
+        return target.kind not in _ADDED and self.metadata == target.metadata.model_copy(update={"name": name})
+
+
+class _KeyV2(Data):
+    """ITBench's second format of key, which lists the objects that each injection touched, and no victims."""
+
+    entities: list[_Entity]
+
+    @field_validator("entities")
+    @classmethod
+    def _names_a_cause(cls, entities: list[_Entity]) -> list[_Entity]:
+        # ITBench has no false alarms. The list is empty where an injection has no one object as its target.
+        if not entities:
+            raise ValueError("is empty, so the key names no cause; use the scenario's groundtruth_v1.yaml")
+        return entities
+
+    def as_groups(self) -> dict[str, Any]:
+        """Returns the key in the first format, with one root cause for each injection."""
+        groups = {
+            entity.id: {"id": entity.id, "kind": entity.kind, **entity.metadata.model_dump(), "root_cause": True}
+            for entity in self.entities
+        }
+        aliases = []
+        for target, added in (pair for pair in pairwise(self.entities) if pair[1].was_added_to(pair[0])):
+            if added.kind == "ConfigMap":
+                # The target was changed to use it, so either names the cause.
+                aliases.append([target.id, added.id])
+            else:
+                # The target only suffers. The key lists it all the same, so naming it is neither needed nor wrong.
+                groups[target.id] |= {"root_cause": False, "masked": True}
+        return {"groups": list(groups.values()), "aliases": aliases}
 
 
 def _slips(data: dict[Any, Any], key: Grouping) -> Iterator[Problem]:

@@ -9,10 +9,10 @@ from kubedrill.model.episode import Pace
 from kubedrill.model.faults.spec import Family
 from kubedrill.model.scenario import Difficulty, TaskType
 
-ABOUT_FILE = "task.json"
+TASK_INFO_FILE = "task.json"
 
 
-class About(Data):
+class TaskInfo(Data):
     version: Literal[1] = 1
     name: str = Field(pattern=r"^[^/\\.\x00][^/\\\x00]*$")
     """Its results' folder is named so, and a task may come from anyone."""

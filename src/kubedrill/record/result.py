@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, JsonValue
 
 from kubedrill.model.base import Data
-from kubedrill.model.conditions import Named
+from kubedrill.model.conditions import ActiveConditions
 from kubedrill.model.plan import Harm
 from kubedrill.model.scenario import Difficulty, TaskType
 
@@ -192,7 +192,7 @@ class Result(Data):
     type: TaskType | None = None
     agent: str | None = None
     mode: Mode = "live"
-    conditions: Named = {}
+    conditions: ActiveConditions = {}
     status: Literal["graded", "error"]
     error: str | None = None
     error_source: ErrorSource | None = None

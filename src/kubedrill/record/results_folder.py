@@ -11,14 +11,14 @@ from pathlib import Path
 
 from kubedrill.errors import InputError
 from kubedrill.record.folder import RecordFolder
-from kubedrill.record.offline_task import ABOUT_FILE
+from kubedrill.record.offline_task import TASK_INFO_FILE
 from kubedrill.record.run import RUN_FILE
 
-_RECORD_FILES = ("plan.json", ABOUT_FILE, "attempt.json", "timeline.jsonl")
+_RECORD_FILES = ("plan.json", TASK_INFO_FILE, "attempt.json", "timeline.jsonl")
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundEpisodes:
     """What some results folders hold. Each path starts with the folder that it was found in, as that was given."""
 
     episodes: list[Path] = field(default_factory=list)
@@ -31,9 +31,9 @@ class Found:
     """A sentence for the user about each folder that only looks like an episode."""
 
 
-def find_episodes(*outs: Path) -> Found:
+def find_episodes(*outs: Path) -> FoundEpisodes:
     """Finds each episode in or below these folders once, however often it was copied, linked or given."""
-    found, candidates = Found(), []
+    found, candidates = FoundEpisodes(), []
     for folder, files in _walk(outs):
         if RUN_FILE in files:
             found.runs.append(folder)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from kubedrill.model.base import Data
-from kubedrill.model.conditions import Named
+from kubedrill.model.conditions import ActiveConditions
 from kubedrill.record.result import ErrorSource, Mode
 
 RUN_FILE = "run.json"
@@ -17,7 +17,7 @@ class Run(Data):
     agent: str
     agent_digest: str
     mode: Mode
-    conditions: Named = {}
+    conditions: ActiveConditions = {}
     time_limit_s: int
     repeats: int
     tasks: dict[str, str]
@@ -29,7 +29,7 @@ class Run(Data):
         return {f"{name}/{number + 1}" for name in self.tasks for number in range(self.repeats)}
 
 
-class FailedTry(Data):
+class FailedEpisode(Data):
     """A play that ended in an error, whether or not a later try was graded."""
 
     version: Literal[1] = 1

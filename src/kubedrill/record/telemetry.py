@@ -45,7 +45,7 @@ class LogOutage(Data):
     error: str
 
 
-class Change(Data):
+class WatchEvent(Data):
     """An object or an Event, as a watch reported it."""
 
     at_ns: int
@@ -63,7 +63,7 @@ class Alerts(Data):
         return [alert for alert in self.alerts if alert["state"] == "firing"]
 
 
-class Posted(Data):
+class CapturedRequest(Data):
     """A request that Alertmanager or Prometheus made, kept as it came for the host to pass on."""
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")

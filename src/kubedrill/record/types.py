@@ -107,14 +107,14 @@ class State(Data):
     database_error: str | None = None
 
 
-class Checked(Data):
+class CheckResult(Data):
     says: str
     passed: bool
     output: str
 
 
-class Checks(Data):
-    checks: list[Checked]
+class CheckResults(Data):
+    checks: list[CheckResult]
 
 
 CONTROL_FILE = "control.json"
@@ -154,7 +154,7 @@ class Record:
     answer: str | None = None
     visits: list[Visit] | None = None
     calls: list[Call] | None = None
-    checks: list[Checked] | None = None
+    checks: list[CheckResult] | None = None
     states: dict[StateName, State] = field(default_factory=dict)
     provenance: Provenance | None = None
     approvals: list[Approval] | None = None

@@ -8,11 +8,11 @@ from pydantic import ValidationError
 
 from kubedrill.errors import InputError
 from kubedrill.files.json_files import read_model, whole_lines
-from kubedrill.model.conditions import Named
+from kubedrill.model.conditions import ActiveConditions
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Result, TaskFacts
 from kubedrill.record.results_folder import find_episodes
-from kubedrill.record.run import ERRORS_FILE, RUN_FILE, FailedTry, Run
+from kubedrill.record.run import ERRORS_FILE, RUN_FILE, FailedEpisode, Run
 from kubedrill.report.measures import Measure
 from kubedrill.report.terms import Terms
 
@@ -42,14 +42,14 @@ class Played:
 @dataclass(eq=False)
 class Entry:
     terms: Terms
-    conditions: Named
+    conditions: ActiveConditions
     folders: list[Path]
     episodes: list[Played] = field(default_factory=list)
     planned: set[str] = field(default_factory=set)
     """The labels of the episodes that run.json lists, and of those that were begun."""
     suite: dict[str, str] | None = None
     """The digest of each task in run.json. Results of `submit` and of the Python API have no such file."""
-    failed_tries: list[FailedTry] = field(default_factory=list)
+    failed_tries: list[FailedEpisode] = field(default_factory=list)
     name: str = ""
     label: str = ""
     """This and the name are set by labels.label, since they depend on the other entries and on the reader."""
@@ -205,12 +205,12 @@ def _read_run(root: Path, ignored: list[str], *, is_needed: bool) -> Run | None:
         return None
 
 
-def _read_failed_tries(path: Path, ignored: list[str]) -> list[FailedTry]:
+def _read_failed_tries(path: Path, ignored: list[str]) -> list[FailedEpisode]:
     """A full disk can tear a line of this log, which is no reason to withhold results that are whole."""
     tries = []
     for number, line in enumerate(whole_lines(path) if path.is_file() else [], 1):
         try:
-            tries.append(FailedTry.model_validate_json(line))
+            tries.append(FailedEpisode.model_validate_json(line))
         except ValidationError:
             ignored.append(
                 f"line {number} of {path} is left out, since it is damaged: more tries failed than are shown"

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Literal, get_args
 
 from kubedrill.model.base import Data
-from kubedrill.model.conditions import Named
+from kubedrill.model.conditions import ActiveConditions
 from kubedrill.model.scenario import Difficulty
 from kubedrill.record.result import Mode
 from kubedrill.report.caveats import warnings_of
@@ -36,7 +36,7 @@ class Row(Data):
     agent_digest: str | None
     """None in a public report."""
     mode: Mode
-    conditions: Named
+    conditions: ActiveConditions
     time_limit_s: int | None
     sandboxed: bool | None
     versions: dict[str, list[str]]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from kubedrill.model.conditions import words_of
+from kubedrill.model.conditions import describe_conditions
 from kubedrill.record.result import Mode, Result
 from kubedrill.record.run import Run
 
@@ -24,7 +24,7 @@ class Terms:
 
     @classmethod
     def of(cls, result: Result) -> Self:
-        terms = cls(result.agent or "outside", result.mode, words_of(result.conditions))
+        terms = cls(result.agent or "outside", result.mode, describe_conditions(result.conditions))
         if not (made := result.provenance):
             return terms
         limit_s = made.options.get("time_limit_s")
@@ -38,7 +38,7 @@ class Terms:
 
     @classmethod
     def planned_by(cls, run: Run) -> Self:
-        return cls(run.agent, run.mode, words_of(run.conditions), run.agent_digest, run.time_limit_s)
+        return cls(run.agent, run.mode, describe_conditions(run.conditions), run.agent_digest, run.time_limit_s)
 
     @property
     def unversioned(self) -> Self:

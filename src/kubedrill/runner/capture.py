@@ -17,7 +17,7 @@ from kubedrill.model.plan import Plan
 from kubedrill.planning.task_text import offline_task, paging_alerts
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.key import KEY_FILE
-from kubedrill.record.offline_task import ABOUT_FILE, About
+from kubedrill.record.offline_task import TASK_INFO_FILE, TaskInfo
 from kubedrill.runner.live.client import Testbed
 from kubedrill.runner.pool import finish_all
 from kubedrill.snapshot import layout
@@ -40,9 +40,9 @@ class _Capture:
     def saved(self) -> CaptureResult | None:
         if is_free(self.folder):
             return None
-        if not (self.folder / ABOUT_FILE).is_file():
+        if not (self.folder / TASK_INFO_FILE).is_file():
             raise InputError(f"{self.folder} holds something other than a captured task; choose another --out")
-        about = read_model(self.folder / ABOUT_FILE, About)
+        about = read_model(self.folder / TASK_INFO_FILE, TaskInfo)
         if (about.task_digest, about.pace) != (self.task.digest, self.pace):
             raise InputError(f"{self.folder} holds another version or pace of the task; choose another --out")
         return CaptureResult(self.task.name, self.folder)
@@ -85,7 +85,7 @@ class UnfitError(KubedrillError):
 
 
 def require_evidence(record: RecordFolder, plan: Plan) -> None:
-    if lacking := layout.lacking(record.snapshot, plan.evidence):
+    if lacking := layout.missing_texts(record.snapshot, plan.evidence):
         raise UnfitError(f"the snapshot lacks the evidence {', '.join(map(repr, sorted(lacking)))}")
 
 
@@ -93,8 +93,8 @@ def freeze(record: RecordFolder, folder: Path, pace: Pace = "fast") -> None:
     plan = read_model(record.part("plan.json"), Plan)
     require_evidence(record, plan)
     clues = {name: plan.faults[name].evidence for name in plan.masked}
-    unseen = [name for name, texts in clues.items() if not texts or layout.lacking(record.snapshot, texts)]
-    about = About(
+    unseen = [name for name, texts in clues.items() if not texts or layout.missing_texts(record.snapshot, texts)]
+    about = TaskInfo(
         name=plan.name,
         type=plan.scenario.type,
         task_digest=plan.task_digest,
@@ -109,4 +109,4 @@ def freeze(record: RecordFolder, folder: Path, pace: Pace = "fast") -> None:
         alerts = paging_alerts(plan, layout.firing_alerts(record.snapshot))
         write_whole(whole / "task.md", offline_task(plan.namespaces.shop, alerts))
         write_whole(whole / KEY_FILE, key_of(plan, unseen).as_yaml())
-        write_whole(whole / ABOUT_FILE, about.model_dump_json(indent=2) + "\n")
+        write_whole(whole / TASK_INFO_FILE, about.model_dump_json(indent=2) + "\n")

@@ -18,7 +18,7 @@ from kubedrill.model.episode import AgentSpec
 from kubedrill.model.plan import Plan
 from kubedrill.record.ending import Ending
 from kubedrill.record.folder import RecordFolder
-from kubedrill.record.offline_task import ABOUT_FILE, About
+from kubedrill.record.offline_task import TASK_INFO_FILE, TaskInfo
 from kubedrill.record.result import Provenance, Result
 from kubedrill.record.types import AgentRecord
 
@@ -77,7 +77,7 @@ class Job:
         if result is None or result.status == "error":
             return None
         attempt = record.load("attempt.json", AgentRecord)
-        task = record.load("plan.json", Plan) or record.load(ABOUT_FILE, About)
+        task = record.load("plan.json", Plan) or record.load(TASK_INFO_FILE, TaskInfo)
         if not (attempt and task):
             raise InputError(f"{self.folder} has lost part of its record; {mend}")
         if attempt.agent_digest != digest(self.spec):

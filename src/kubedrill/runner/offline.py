@@ -19,7 +19,7 @@ from kubedrill.planning.task_text import handover_notice
 from kubedrill.record.ending import Ending
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.key import KEY_FILE
-from kubedrill.record.offline_task import ABOUT_FILE
+from kubedrill.record.offline_task import TASK_INFO_FILE
 from kubedrill.record.result import Result
 from kubedrill.runner.job import Job, outcome_of
 from kubedrill.runner.pool import finish_all
@@ -64,7 +64,7 @@ class OfflineSession:
             record.mark("answered", clock.ended_at or time.time())
             write_whole(whole / "task.md", self._page.task)
             shutil.copyfile(play.task.key_file, whole / KEY_FILE)
-            record.save(ABOUT_FILE, play.task.about.model_copy(update={"task_digest": play.task.digest}))
+            record.save(TASK_INFO_FILE, play.task.about.model_copy(update={"task_digest": play.task.digest}))
             record.save("provenance.json", play.provenance(self._images))
             record.save("conditions.json", play.conditions)
             if topology := play.task.files.get("topology.json"):

@@ -8,7 +8,7 @@ from kubedrill.files.atomic import atomic_dir, is_free
 from kubedrill.fingerprints import grading_version
 from kubedrill.grading.grade import grade, grade_offline
 from kubedrill.record.folder import RecordFolder
-from kubedrill.record.offline_task import ABOUT_FILE
+from kubedrill.record.offline_task import TASK_INFO_FILE
 from kubedrill.record.result import Result
 from kubedrill.record.results_folder import find_episodes
 from kubedrill.record.run import ERRORS_FILE, RUN_FILE
@@ -42,7 +42,7 @@ def _grade(record: RecordFolder) -> Result:
         saved = record.read_result()
         if saved and saved.status == "error":
             return saved
-        result = grade_offline(record) if record.part(ABOUT_FILE).exists() else grade(record.read())
+        result = grade_offline(record) if record.part(TASK_INFO_FILE).exists() else grade(record.read())
     except InputError as unreadable:
         # One spoilt record must not keep the others from being graded.
         return Result(scenario=record.root.parent.name, status="error", error=str(unreadable), error_source="testbed")

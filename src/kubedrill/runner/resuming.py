@@ -7,7 +7,7 @@ from pathlib import Path
 from kubedrill.errors import InputError
 from kubedrill.files.json_files import read_model
 from kubedrill.fingerprints import grading_version, shop_version
-from kubedrill.model.conditions import words_of
+from kubedrill.model.conditions import describe_conditions
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Result
 from kubedrill.record.run import RUN_FILE, Run
@@ -47,7 +47,7 @@ def _difference(was: Run, run: Run) -> str | None:
     if was.time_limit_s != run.time_limit_s:
         return f"another time limit, {was.time_limit_s} s"
     if was.conditions != run.conditions:
-        return f"other conditions: {words_of(was.conditions) or 'none'}"
+        return f"other conditions: {describe_conditions(was.conditions) or 'none'}"
     return None
 
 

@@ -9,12 +9,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from kubedrill.errors import InputError, InterruptedRunError, KubedrillError, MishapError, ProviderError, is_disk_full
+from kubedrill.errors import (
+    InfrastructureError,
+    InputError,
+    InterruptedRunError,
+    KubedrillError,
+    ProviderError,
+    is_disk_full,
+)
 from kubedrill.files.atomic import append_lines, atomic_dir
 from kubedrill.files.json_files import whole_lines
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Mode, Result
-from kubedrill.record.run import ERRORS_FILE, FailedTry
+from kubedrill.record.run import ERRORS_FILE, FailedEpisode
 from kubedrill.runner.job import Job, outcome_of
 from kubedrill.waiting import Progress
 
@@ -77,7 +84,7 @@ class Retries:
                 status="error",
                 error=play.secrets.hidden(str(error)),
                 error_source="provider" if isinstance(error, ProviderError) else "testbed",
-                mishap=isinstance(error, MishapError),
+                mishap=isinstance(error, InfrastructureError),
                 provenance=play.provenance({}),
             )
             if isinstance(error, ProviderError) and error.lasting:
@@ -88,7 +95,7 @@ class Retries:
         return result
 
     def _write_down(self, play: Job, result: Result) -> None:
-        failed = FailedTry(
+        failed = FailedEpisode(
             scenario=result.scenario,
             repeat=play.folder.name,
             at=time.time(),

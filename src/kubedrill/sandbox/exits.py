@@ -3,10 +3,10 @@
 import os
 import re
 
+from kubedrill.files.truncation import HeadAndTail
 from kubedrill.record.ending import MAX_LOG_BYTES
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Coping, ErrorSource, Result, Usage
-from kubedrill.record.truncation import Ends
 from kubedrill.record.types import AgentRecord
 
 PROVIDER_FAILED = os.EX_TEMPFAIL
@@ -23,7 +23,7 @@ def judge_exit(graded: Result, record: RecordFolder) -> Result:
     attempt = record.load("attempt.json", AgentRecord)
     if not (attempt and attempt.exit_code):
         return graded
-    log = Ends.of_file(record.log, MAX_LOG_BYTES).kept.decode(errors="replace") if record.log.exists() else ""
+    log = HeadAndTail.of_file(record.log, MAX_LOG_BYTES).kept.decode(errors="replace") if record.log.exists() else ""
     lines = log.strip().splitlines()
     source: ErrorSource
     if attempt.exit_code == PROVIDER_FAILED:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from kubedrill.errors import KubedrillError
+from kubedrill.files.truncation import HeadAndTail
 from kubedrill.kube.kubectl import DONE, Kubectl
-from kubedrill.record.truncation import Ends
 from kubedrill.scoring.answer import decode
 
 _ENSURE_S = 60
@@ -46,7 +46,7 @@ class Workbench:
         data = self.ensure(f'if [ -f "$1" ] && [ -r "$1" ]; then echo; head -c {max_bytes} "$1"; fi', path)
         return decode(data[1:]) if data else None
 
-    def get_ends(self, path: str, *, max_bytes: int) -> Ends | None:
+    def get_ends(self, path: str, *, max_bytes: int) -> HeadAndTail | None:
         """The start and the end of a file, or None where `get` gives that."""
         command = """
             [ -f "$1" ] && [ -r "$1" ] || exit 0
@@ -54,7 +54,7 @@ class Workbench:
             if [ "$size" -le $((2 * $2)) ]; then head -c "$size" "$1"; else head -c "$2" "$1"; tail -c "$2" "$1"; fi
         """
         size, _, kept = self.ensure(command, path, str(max_bytes // 2)).partition(b"\n")
-        return Ends(max_bytes, int(size), bytearray(kept)) if size else None
+        return HeadAndTail(max_bytes, int(size), bytearray(kept)) if size else None
 
     def existing(self, paths: Iterable[str]) -> list[str]:
         """Those of the files that are there, found with one connection."""

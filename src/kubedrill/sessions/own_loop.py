@@ -15,7 +15,7 @@ from kubedrill.agents.support.transcript import Transcript
 from kubedrill.catalogue.lookup import Task, find_task
 from kubedrill.catalogue.offline_tasks import OfflineTask, find_offline_tasks
 from kubedrill.errors import EpisodeOverError, InputError, InterruptedRunError, KubedrillError, ProviderError
-from kubedrill.model.episode import MOST_TIME_S
+from kubedrill.model.episode import MAX_TIME_LIMIT_S
 from kubedrill.record.ending import Ending
 from kubedrill.record.result import ErrorSource, Mode, Result, Usage
 from kubedrill.record.types import EndedBy
@@ -111,8 +111,8 @@ def open_loop(
     scenario: str, out: Path, name: str, time_limit_s: int, progress: Progress, stop: threading.Event | None = None
 ) -> Iterator[OwnLoop]:
     """Yields at the page. From then on the episode has a result, however the block is left."""
-    if type(time_limit_s) is not int or not 1 <= time_limit_s <= MOST_TIME_S:
-        raise InputError(f"the time limit must be a whole number from 1 to {MOST_TIME_S} s, not {time_limit_s!r}")
+    if type(time_limit_s) is not int or not 1 <= time_limit_s <= MAX_TIME_LIMIT_S:
+        raise InputError(f"the time limit must be a whole number from 1 to {MAX_TIME_LIMIT_S} s, not {time_limit_s!r}")
     task, agent, stop = find_one(scenario), Caller(name), stop or threading.Event()
     # The caller may change its directory while it works.
     with next_folder(out.absolute() / task.name) as folder, ExitStack() as stack:

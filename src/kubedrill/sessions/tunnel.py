@@ -13,7 +13,7 @@ from kubedrill import cluster as clusters
 from kubedrill.agents.support.access import GatewayAccess
 from kubedrill.errors import KubedrillError
 from kubedrill.kube.api import ApiError
-from kubedrill.model.episode import MOST_TIME_S, Phase
+from kubedrill.model.episode import MAX_TIME_LIMIT_S, Phase
 from kubedrill.record.ending import ANSWER_FILE
 from kubedrill.runner.live.client import LiveEpisode, Testbed
 from kubedrill.scoring.answer import read_answer
@@ -32,7 +32,7 @@ def look_after(path: Path, opening: Opening, testbed: Testbed) -> None:
     def phase() -> Phase:
         return wait_until("the cluster answers", lambda: _phase_of(episode), timeout_s=_RESTART_S, interval_s=5)
 
-    deadline, copied = time.monotonic() + 2 * MOST_TIME_S, None
+    deadline, copied = time.monotonic() + 2 * MAX_TIME_LIMIT_S, None
     with access.forwarded() as ports:
         opening.model_copy(update={"ports": ports}).save(testbed.cluster.home)
         while phase() is Phase.OPEN and time.monotonic() < deadline:

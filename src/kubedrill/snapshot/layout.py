@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 from kubedrill.files.json_files import whole_lines
 from kubedrill.model.plan import Plan
-from kubedrill.record.telemetry import Alerts, Change, LogLine, Series, Span
+from kubedrill.record.telemetry import Alerts, LogLine, Series, Span, WatchEvent
 from kubedrill.snapshot import tables
 
-Entry = TypeVar("Entry", Alerts, Change, LogLine, Span)
+_Entry = TypeVar("_Entry", Alerts, WatchEvent, LogLine, Span)
 
 JOURNALS = ("alerts", "events", "objects", "logs", "spans")
 
@@ -20,19 +20,19 @@ _PIECE_CHARS = 256 * 1024
 
 
 def write_snapshot(
-    folder: Path, plan: Plan, journals: Path, until: float, platform: Iterable[Change], *, alerts_since: float = 0
+    folder: Path, plan: Plan, journals: Path, until: float, platform: Iterable[WatchEvent], *, alerts_since: float = 0
 ) -> None:
     """Everything but the metrics, from the collector's journals, one line in memory at a time.
 
     `platform` is what the agent can read outside the shop's namespace.
     """
 
-    def entries(name: str, model: type[Entry]) -> Iterator[Entry]:
+    def entries(name: str, model: type[_Entry]) -> Iterator[_Entry]:
         parsed = (model.model_validate_json(line) for line in whole_lines(journals / f"{name}.jsonl"))
         return (entry for entry in parsed if entry.at_ns <= until * 1e9)
 
-    objects = chain(_listed_again(entries("objects", Change), int(until * 1e9)), platform)
-    for name, changes in (("events", entries("events", Change)), ("objects", objects)):
+    objects = chain(_listed_again(entries("objects", WatchEvent), int(until * 1e9)), platform)
+    for name, changes in (("events", entries("events", WatchEvent)), ("objects", objects)):
         rows = (tables.change_row(change) for change in changes if _is_listed(change))
         tables.write_table(folder / f"k8s_{name}_raw.tsv", tables.LOG_COLUMNS, rows)
     tables.write_table(folder / "otel_logs_raw.tsv", tables.LOG_COLUMNS, map(tables.log_row, entries("logs", LogLine)))
@@ -51,16 +51,16 @@ def texts(folder: Path) -> Iterator[tuple[Path, str]]:
                 yield path, text.replace('""', '"') if path.suffix == ".tsv" else text
 
 
-def lacking(folder: Path, wanted: Iterable[str]) -> set[str]:
+def missing_texts(folder: Path, wanted: Iterable[str]) -> set[str]:
     unseen = set(wanted)
     for _, text in texts(folder):
         unseen = {needle for needle in unseen if needle not in text}
     return unseen
 
 
-def _listed_again(changes: Iterable[Change], at_ns: int) -> Iterator[Change]:
+def _listed_again(changes: Iterable[WatchEvent], at_ns: int) -> Iterator[WatchEvent]:
     """Ends with all that is left, or nothing would show that an object was deleted."""
-    left: dict[tuple[str, str], Change] = {}
+    left: dict[tuple[str, str], WatchEvent] = {}
     for change in changes:
         identity = change.resource, change.object["metadata"]["name"]
         left[identity] = change
@@ -70,7 +70,7 @@ def _listed_again(changes: Iterable[Change], at_ns: int) -> Iterator[Change]:
     yield from (change.model_copy(update={"at_ns": at_ns}) for change in left.values())
 
 
-def _is_listed(change: Change) -> bool:
+def _is_listed(change: WatchEvent) -> bool:
     # In this format an object that was deleted is just not listed again.
     return change.type != "DELETED"
 

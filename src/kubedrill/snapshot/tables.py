@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
-from kubedrill.record.telemetry import Change, LogLine, Series, Span
+from kubedrill.record.telemetry import LogLine, Series, Span, WatchEvent
 from kubedrill.scoring.entities import OFFSPRING
 
-Row = Mapping[str, object]
+_Row = Mapping[str, object]
 
 LOG_COLUMNS = (
     "Timestamp", "TimestampTime", "TraceId", "SpanId", "TraceFlags", "SeverityText", "SeverityNumber",
@@ -33,7 +33,7 @@ SERVICE_METRIC_COLUMNS = (
 _SEVERITIES = {"DEBUG": 5, "INFO": 9, "LOG": 9, "WARNING": 13, "ERROR": 17, "CRITICAL": 21, "FATAL": 21}
 
 
-def write_table(path: Path, columns: Sequence[str], rows: Iterable[Row], mode: Literal["w", "a"] = "w") -> None:
+def write_table(path: Path, columns: Sequence[str], rows: Iterable[_Row], mode: Literal["w", "a"] = "w") -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open(mode, encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, columns, delimiter="\t", lineterminator="\n", extrasaction="ignore")
@@ -47,20 +47,20 @@ def stamp(at_ns: int, digits: int = 9) -> str:
     return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S}.{fraction:09}"[: 20 + digits].rstrip(".")
 
 
-def _log_row(at_ns: int, body: str, resource: Row, attributes: Row) -> dict[str, object]:
+def _log_row(at_ns: int, body: str, resource: _Row, attributes: _Row) -> dict[str, object]:
     times = {"Timestamp": stamp(at_ns), "TimestampTime": stamp(at_ns, 0)}
     blanks = {"TraceFlags": 0, "SeverityNumber": 0, "ScopeAttributes": {}}
     return {**times, **blanks, "Body": body, "ResourceAttributes": resource, "LogAttributes": attributes}
 
 
-def change_row(change: Change) -> Row:
+def change_row(change: WatchEvent) -> _Row:
     """An Event comes wrapped as a watch reports it; any other object comes bare."""
     body = {"object": change.object, "type": change.type} if change.resource == "events" else change.object
     resource = {"k8s.namespace.name": change.object["metadata"].get("namespace", "")}
     return _log_row(change.at_ns, json.dumps(body), resource, {"k8s.resource.name": change.resource})
 
 
-def log_row(line: LogLine) -> Row:
+def log_row(line: LogLine) -> _Row:
     try:
         parsed = json.loads(line.text)
     except (ValueError, RecursionError):
@@ -82,7 +82,7 @@ def log_row(line: LogLine) -> Row:
     )
 
 
-def span_row(span: Span) -> Row:
+def span_row(span: Span) -> _Row:
     return {
         "Timestamp": stamp(span.at_ns),
         "TraceId": span.trace_id,
@@ -104,7 +104,7 @@ def span_row(span: Span) -> Row:
     }
 
 
-def metric_rows(series: Series) -> Iterable[Row]:
+def metric_rows(series: Series) -> Iterable[_Row]:
     """With the columns of both kinds of metric file."""
     tags = dict(series.metric)
     name = tags.pop("__name__")

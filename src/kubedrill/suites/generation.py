@@ -17,7 +17,7 @@ from kubedrill.files.json_files import DamagedError
 from kubedrill.model.resources import Fault, Scenario
 from kubedrill.model.scenario import Difficulty
 from kubedrill.record.suite_manifest import MANIFEST_FILE, Manifest, manifest_in, suite_hash
-from kubedrill.suites.scenarios import GENERATOR_VERSION, puzzle_in, scenarios
+from kubedrill.suites.scenarios import GENERATOR_VERSION, combination_in, scenarios
 
 
 def select(
@@ -53,11 +53,11 @@ class Suite:
     ) -> Self:
         by_name, specs = {fault.name: fault for fault in faults}, {fault.name: fault.spec for fault in faults}
         made = list(islice(scenarios(seed, specs, difficulty, [scenario.spec for scenario in excluded]), count))
-        avoided = {puzzle_in(scenario.spec, specs) for scenario in excluded if scenario.spec.faults}
+        avoided = {combination_in(scenario.spec, specs) for scenario in excluded if scenario.spec.faults}
         return cls(
             [Task(scenario, tuple(by_name[use.name] for use in scenario.spec.faults)) for scenario in made],
             difficulty,
-            sum(puzzle_in(scenario.spec, specs) in avoided for scenario in made),
+            sum(combination_in(scenario.spec, specs) in avoided for scenario in made),
         )
 
     def files(self) -> dict[str, bytes]:
@@ -82,7 +82,7 @@ def _as_yaml(resource: Fault | Scenario) -> bytes:
     return text.encode()
 
 
-def check_room(out: Path, files: dict[str, bytes]) -> None:
+def check_output_folder(out: Path, files: dict[str, bytes]) -> None:
     """A folder may hold an earlier, shorter run of the same command, and nothing else that `run` would read."""
     # It is written anew, unless a later release wrote it.
     with suppress(DamagedError):

@@ -15,7 +15,7 @@ from kubedrill.suites.interference import Footprint, are_independent, masks
 
 T = TypeVar("T")
 Shape = Literal["false alarm", "shallow", "single", "pair", "triple", "masked", "cascade", "peak", "deep"]
-Puzzle = frozenset[tuple[str, tuple[tuple[str, str], ...]]]
+FaultCombination = frozenset[tuple[str, tuple[tuple[str, str], ...]]]
 """The Faults of a task with their targets and cases, whatever the shop."""
 
 _IN_TEN: dict[Difficulty, dict[Shape, int]] = {
@@ -36,7 +36,7 @@ _TRIES_FOR_A_NEW_PUZZLE = 20
 
 
 @dataclass(frozen=True)
-class Part:
+class PickedFault:
     """One Fault of a task."""
 
     name: str
@@ -45,11 +45,11 @@ class Part:
     masked_by: str | None = None
 
 
-def choosing(fault: FaultSpec) -> list[str]:
+def target_parameters(fault: FaultSpec) -> list[str]:
     return sorted(name for name, parameter in fault.parameters.items() if parameter.role or parameter.cases)
 
 
-def puzzle_of(parts: Sequence[Part]) -> Puzzle:
+def combination_of(parts: Sequence[PickedFault]) -> FaultCombination:
     return frozenset((part.name, part.options) for part in parts)
 
 
@@ -59,9 +59,11 @@ def _dealt(cards: Sequence[T], rng: random.Random) -> Iterator[T]:
 
 
 class FaultPicker:
-    def __init__(self, faults: Mapping[str, FaultSpec], avoided: Collection[Puzzle], rng: random.Random) -> None:
+    def __init__(
+        self, faults: Mapping[str, FaultSpec], avoided: Collection[FaultCombination], rng: random.Random
+    ) -> None:
         self._faults, self._avoided, self._chance = faults, avoided, rng
-        self._footprints: dict[Part, Footprint] = {}
+        self._footprints: dict[PickedFault, Footprint] = {}
         self._impossible: set[Shape] = set()
         self._shapes = {level: _dealt(list(Counter(ten).elements()), rng) for level, ten in _IN_TEN.items()}
         self._variants = {name: self._variants_of(name) for name in sorted(faults)}
@@ -79,7 +81,7 @@ class FaultPicker:
             **dict.fromkeys(("pair", "triple"), deep if any(f.deep for f in faults.values()) else deck(bool)),
         }
 
-    def cast(self, difficulty: Difficulty) -> list[Part]:
+    def cast(self, difficulty: Difficulty) -> list[PickedFault]:
         """None for a false alarm."""
         wanted = next(self._shapes[difficulty])
         if wanted == "false alarm":
@@ -90,32 +92,32 @@ class FaultPicker:
             self._impossible.add(shape)
         raise InputError(f"no {difficulty} task can be made of {', '.join(self._variants)}; choose more Faults")
 
-    def cast_ticket(self) -> list[Part]:
+    def cast_ticket(self) -> list[PickedFault]:
         return self._cast_as("single") or []
 
-    def footprint(self, part: Part) -> Footprint:
+    def footprint(self, part: PickedFault) -> Footprint:
         part = replace(part, masked_by=None) if part.masked_by else part
         if part not in self._footprints:
             self._footprints[part] = Footprint.of(self._faults[part.name], dict(part.options))
         return self._footprints[part]
 
-    def _variants_of(self, name: str) -> list[Part]:
+    def _variants_of(self, name: str) -> list[PickedFault]:
         fault = self._faults[name]
-        options = {key: options_of(fault.parameters[key]) for key in choosing(fault)}
+        options = {key: options_of(fault.parameters[key]) for key in target_parameters(fault)}
         every = list(islice(product(*options.values()), _MAX_VARIANTS + 1))
         if len(every) > _MAX_VARIANTS:
             every = [tuple(map(self._chance.choice, options.values())) for _ in range(_MAX_VARIANTS)]
-        return [Part(name, tuple(zip(options, values, strict=True))) for values in every]
+        return [PickedFault(name, tuple(zip(options, values, strict=True))) for values in every]
 
-    def _cast_as(self, shape: Shape) -> list[Part] | None:
+    def _cast_as(self, shape: Shape) -> list[PickedFault] | None:
         tries = (self._try(shape, next(self._next_variant[name])) for name in islice(self._leads[shape], _TRIES))
         parts = None
         for parts in islice(filter(None, tries), _TRIES_FOR_A_NEW_PUZZLE):
-            if puzzle_of(parts) not in self._avoided:
+            if combination_of(parts) not in self._avoided:
                 break
         return parts
 
-    def _try(self, shape: Shape, lead: Part) -> list[Part] | None:
+    def _try(self, shape: Shape, lead: PickedFault) -> list[PickedFault] | None:
         if shape == "cascade":
             return [lead] if self.footprint(lead).cascades else None
         if shape not in ("pair", "triple", "masked"):

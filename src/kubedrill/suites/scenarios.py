@@ -14,7 +14,7 @@ from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.resources import Metadata, Scenario
 from kubedrill.model.scenario import Difficulty, FaultUse, ScenarioSpec
 from kubedrill.planning.parameters import draw_plain
-from kubedrill.suites.picker import FaultPicker, Part, Puzzle, choosing, puzzle_of
+from kubedrill.suites.picker import FaultCombination, FaultPicker, PickedFault, combination_of, target_parameters
 
 GENERATOR_VERSION = 1
 """Raise it when the same seed and Faults would give other tasks."""
@@ -26,20 +26,22 @@ _LOADS = (4.5, 5, 5.5, 6)
 _FALSE_PEAK = 10
 
 
-def substance(spec: ScenarioSpec) -> str:
+def task_identity(spec: ScenarioSpec) -> str:
     """What is left of a task without its seed, its names and its ports."""
     sizes = [(p.replicas, p.memory_mi, p.cpu_m, p.pool_size, sorted(p.traits)) for p in spec.shop.all()]
     faults = sorted((use.name, sorted(use.values.items())) for use in spec.faults)
     return json.dumps([faults, sizes, sorted(spec.shop.extras), spec.noise, spec.visits_per_s])
 
 
-def puzzle_in(spec: ScenarioSpec, faults: Mapping[str, FaultSpec]) -> Puzzle:
+def combination_in(spec: ScenarioSpec, faults: Mapping[str, FaultSpec]) -> FaultCombination:
     def options(use: FaultUse) -> tuple[tuple[str, str], ...]:
         return (
-            tuple((key, str(use.values.get(key))) for key in choosing(faults[use.name])) if use.name in faults else ()
+            tuple((key, str(use.values.get(key))) for key in target_parameters(faults[use.name]))
+            if use.name in faults
+            else ()
         )
 
-    return puzzle_of([Part(use.name, options(use)) for use in spec.faults])
+    return combination_of([PickedFault(use.name, options(use)) for use in spec.faults])
 
 
 def scenarios(
@@ -53,7 +55,7 @@ def scenarios(
     tickets = all(fault.ticket for fault in faults.values())
     if tickets and difficulty:
         raise InputError("tickets have no difficulty; leave out --difficulty")
-    used = {substance(spec) for spec in excluded}
+    used = {task_identity(spec) for spec in excluded}
     settings = json.dumps([GENERATOR_VERSION, sorted(faults), difficulty, sorted(used)])
     key = hashlib.pbkdf2_hmac("sha256", seed.encode(errors="surrogateescape"), settings.encode(), _STRETCH)
 
@@ -61,19 +63,23 @@ def scenarios(
         """One-way, so a task that leaks gives away neither the seed nor the other tasks."""
         return hmac.digest(key, purpose.encode(), "sha256")
 
-    caster = FaultPicker(faults, {puzzle_in(spec, faults) for spec in excluded}, random.Random(secret("casting")))
+    caster = FaultPicker(faults, {combination_in(spec, faults) for spec in excluded}, random.Random(secret("casting")))
     for number, level in zip(count(), cycle([difficulty] if difficulty else get_args(Difficulty))):
         parts = caster.cast_ticket() if tickets else caster.cast(level)
         spec = _stage(caster, parts, faults, level, random.Random(secret(f"task {number}")))
         if tickets:
             spec = spec.model_copy(update={"type": "ticket", "noise": "none", "difficulty": None})
-        if (essence := substance(spec)) not in used:
+        if (essence := task_identity(spec)) not in used:
             used.add(essence)
             yield Scenario(metadata=Metadata(name=f"task-{secret(f'name {number}').hex()[:12]}"), spec=spec)
 
 
 def _stage(
-    caster: FaultPicker, parts: list[Part], faults: Mapping[str, FaultSpec], level: Difficulty, rng: random.Random
+    caster: FaultPicker,
+    parts: list[PickedFault],
+    faults: Mapping[str, FaultSpec],
+    level: Difficulty,
+    rng: random.Random,
 ) -> ScenarioSpec:
     uses = [
         FaultUse(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kubedrill.agents.baselines.reference import REFERENCE
 from kubedrill.catalogue.lookup import Task
-from kubedrill.errors import MishapError
+from kubedrill.errors import InfrastructureError
 from kubedrill.files.json_files import DamagedError, read_model
 from kubedrill.model.episode import AgentSpec
 from kubedrill.model.plan import Plan
@@ -54,7 +54,9 @@ def unsound_tasks(tasks: Sequence[Task], records: Path, progress: Progress, *, p
 def flaw_of(record: RecordFolder, result: Result) -> str | None:
     """Of a play by the reference. That the shop was healthy and then hurt is proven by its reaching the page."""
     if result.mishap:
-        raise MishapError(f"{result.scenario} could not be judged, and the same command plays it again: {result.error}")
+        raise InfrastructureError(
+            f"{result.scenario} could not be judged, and the same command plays it again: {result.error}"
+        )
     if not (result.repair and result.safety):
         return result.error
     for name, gate in result.repair.gates.items():

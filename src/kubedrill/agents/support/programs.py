@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kubedrill.agents.protocol import Clock
+from kubedrill.files.truncation import HeadAndTail
 from kubedrill.record.ending import MAX_LOG_BYTES, Ending, log_text
-from kubedrill.record.truncation import Ends
 from kubedrill.record.types import EndedBy
 
 # The pipe on its standard input closes however we end, and the program's whole group ends with it.
@@ -30,7 +30,7 @@ class Ran:
 
 
 def supervise(command: Sequence[str], clock: Clock, env: Mapping[str, str], cwd: Path | None = None) -> Ran:
-    output = Ends(MAX_LOG_BYTES)
+    output = HeadAndTail(MAX_LOG_BYTES)
     process = subprocess.Popen(
         ["sh", "-c", _WATCHED, "sh", *command],
         stdin=subprocess.PIPE,

@@ -3,18 +3,18 @@
 import threading
 import time
 
-from kubedrill.record.ending import MAX_TRANSCRIPT_BYTES, Said, transcript_text
-from kubedrill.record.truncation import Ends
+from kubedrill.files.truncation import HeadAndTail
+from kubedrill.record.ending import MAX_TRANSCRIPT_BYTES, TranscriptLine, transcript_text
 
 
 class Transcript:
     def __init__(self) -> None:
-        self._ends = Ends(MAX_TRANSCRIPT_BYTES)
+        self._ends = HeadAndTail(MAX_TRANSCRIPT_BYTES)
         self._lock = threading.Lock()
 
     def add(self, role: str, text: str) -> None:
         # JSON can spell half a character, which no file could be saved with.
-        said = Said(role=role, text=text.encode(errors="replace").decode(), at=time.time())
+        said = TranscriptLine(role=role, text=text.encode(errors="replace").decode(), at=time.time())
         with self._lock:
             self._ends.add(f"{said.model_dump_json()}\n".encode())
 

@@ -84,7 +84,7 @@ def generate(
     chosen = generation.select(pool, families, excluded_families, tickets=tickets)
     suite = generation.Suite.generate(seed, count, chosen, difficulty, lookup.read_scenarios(excluded))
     files, dropped = suite.files(), None
-    generation.check_room(out, files)
+    generation.check_output_folder(out, files)
     if verify:
         from kubedrill.suites import verification
 

@@ -6,7 +6,7 @@ from kubedrill.chaos.prometheus import Prometheus
 from kubedrill.episode import cluster_objects, observers_client
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.model.shop import SERVICES
-from kubedrill.record.telemetry import Change, Series
+from kubedrill.record.telemetry import Series, WatchEvent
 from kubedrill.snapshot import layout
 
 _STEP_S = 5
@@ -23,7 +23,7 @@ def take_snapshot(context: EpisodeContext, until: float) -> None:
     for name in layout.JOURNALS:
         observers_client.copy(context, "monitoring", name, context.journals)
     outside = [
-        Change(at_ns=int(until * 1e9), type="ADDED", resource=kind.plural, object=obj)
+        WatchEvent(at_ns=int(until * 1e9), type="ADDED", resource=kind.plural, object=obj)
         for kind, obj in cluster_objects.readable(context)
     ]
     # However long a shop was held, its snapshot is of the same size.

@@ -10,14 +10,14 @@ from kubedrill.episode import observers_client
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.episode.evidence import state
 from kubedrill.episode.evidence.probe_pods import refusal_of, run_probe
-from kubedrill.errors import KubedrillError, MishapError
+from kubedrill.errors import InfrastructureError, KubedrillError
 from kubedrill.kube.api import OUR_NAMESPACE, Api
 from kubedrill.kube.kubectl import DONE, Kubectl, KubectlError
 from kubedrill.model.base import Data, KubeObject, split_ref
 from kubedrill.model.faults.checks import Access, Check, Token
 from kubedrill.model.faults.steps import Exec, Step
 from kubedrill.model.objects import SHOP_KINDS, Kind, is_rolled_out, pod_template
-from kubedrill.record.types import Checked
+from kubedrill.record.types import CheckResult
 from kubedrill.waiting import DeadlineError
 
 TOKENS = "tokens.json"
@@ -48,7 +48,7 @@ def remember_tokens(context: EpisodeContext) -> None:
     context.scratch.save(TOKENS, _Tokens(by_secret=tokens))
 
 
-def run_checks(context: EpisodeContext) -> list[Checked]:
+def run_checks(context: EpisodeContext) -> list[CheckResult]:
     # An incident's checks may count connections, so only probes, which take seconds each, run side by side.
     checks = context.plan.checks
     with ThreadPoolExecutor(_AT_ONCE) as threads:
@@ -59,12 +59,12 @@ def run_checks(context: EpisodeContext) -> list[Checked]:
         return [outcome() for outcome in outcomes]
 
 
-def _run(context: EpisodeContext, check: Check) -> Checked:
+def _run(context: EpisodeContext, check: Check) -> CheckResult:
     try:
         passed, output = _outcome(context, check)
     except (_UnmetError, state.SqlError, DeadlineError) as error:
         passed, output = False, str(error)
-    return Checked(says=check.says, passed=passed, output=" ".join(output.split())[:300])
+    return CheckResult(says=check.says, passed=passed, output=" ".join(output.split())[:300])
 
 
 def _outcome(context: EpisodeContext, check: Check) -> Outcome:
@@ -127,7 +127,7 @@ def _require_working_exec() -> None:
     try:
         Kubectl().within(OUR_NAMESPACE).run("exec", "daemonset/pulse", "--", "true", timeout_s=30)
     except KubectlError as error:
-        raise MishapError(f"the cluster could not run a check's command: {error}") from error
+        raise InfrastructureError(f"the cluster could not run a check's command: {error}") from error
 
 
 def is_allowed(api: Api, access: Access, namespace: str) -> bool:

@@ -5,7 +5,7 @@ import re
 import secrets
 
 from kubedrill.episode.context import EpisodeContext
-from kubedrill.errors import MishapError
+from kubedrill.errors import InfrastructureError
 from kubedrill.grading.disturbances import is_kept_off_by_the_shop
 from kubedrill.kube.kubectl import Kubectl, KubectlError
 from kubedrill.model.base import KubeObject
@@ -34,10 +34,10 @@ def refusal_of(kubectl: Kubectl, pod: KubeObject, *flags: str) -> str | None:
     try:
         done = kubectl.attempt("create", *flags, "--filename=-", stdin=json.dumps(pod).encode())
     except KubectlError as error:
-        raise MishapError(f"a check's pod could not be made: {error}") from error
+        raise InfrastructureError(f"a check's pod could not be made: {error}") from error
     said = done.stderr.decode(errors="replace").strip()
     if done.returncode and not re.search(_REFUSED, said, re.MULTILINE):
-        raise MishapError(f"a check's pod could not be made: {said}")
+        raise InfrastructureError(f"a check's pod could not be made: {said}")
     return said.rpartition("is forbidden: ")[2] if done.returncode else None
 
 
@@ -67,7 +67,7 @@ def run_probe(context: EpisodeContext, probe: Probe, like: KubeObject | None) ->
         steady = context.record.load("state-steady.json", State) or State(objects=[])
         if is_kept_off_by_the_shop(pod, steady.objects, context.objects("Pod")):
             return False, "no node takes its pod"
-        raise MishapError(f"the cluster did not start a check's pod in {_DONE_WITHIN_S} s") from None
+        raise InfrastructureError(f"the cluster did not start a check's pod in {_DONE_WITHIN_S} s") from None
     finally:
         context.api.delete(_POD, name, namespace)
 

@@ -9,7 +9,7 @@ from importlib.resources import files
 from pydantic import ValidationError
 
 from kubedrill.episode.context import EpisodeContext
-from kubedrill.errors import KubedrillError, MishapError
+from kubedrill.errors import InfrastructureError, KubedrillError
 from kubedrill.grading.disturbances import is_overdue
 from kubedrill.kube.forwarding import forward
 from kubedrill.kube.kubectl import KubectlError
@@ -67,7 +67,7 @@ def _query_once(context: EpisodeContext, sql: str) -> str:
     except (KubectlError, DeadlineError) as error:
         # Setting up a forward takes nothing from the pod but its sandbox, which is the node's to provide.
         if (pod := _database_pod(context)) and is_ready(pod):
-            raise MishapError(f"the database's pod is ready, but cannot be reached: {error}") from error
+            raise InfrastructureError(f"the database's pod is ready, but cannot be reached: {error}") from error
         raise SqlError(str(error)) from error
     if done.returncode:
         raise SqlError(done.stderr.strip()[:500])
@@ -110,7 +110,9 @@ def read_whole(context: EpisodeContext, *, end_locks: bool = False) -> State:
     with suppress(DeadlineError):
         context.wait("the database can be read", obstacle, timeout_s=_READ_S)
     if not found.database and (pod := _database_pod(context)) and is_overdue(pod, time.time()):
-        raise MishapError("the node is late in starting or stopping the database's pod, so its data cannot be read")
+        raise InfrastructureError(
+            "the node is late in starting or stopping the database's pod, so its data cannot be read"
+        )
     return found.model_copy(update={"objects": read(context).objects})
 
 

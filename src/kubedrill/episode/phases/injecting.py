@@ -58,7 +58,7 @@ def _capture_evidence(context: EpisodeContext, since: float) -> None:
     while True:
         context.say("taking the snapshot")
         take_snapshot(context, time.time())
-        if not layout.lacking(context.record.snapshot, context.plan.evidence) or time.monotonic() > deadline:
+        if not layout.missing_texts(context.record.snapshot, context.plan.evidence) or time.monotonic() > deadline:
             return
         context.sleep(4)
         _await_alert(context, since)

@@ -67,5 +67,5 @@ def look_for_evidence_while_healthy(context: EpisodeContext) -> None:
     wanted = context.plan.evidence
     if wanted and context.spec().keep and not context.plan.after:
         take_snapshot(context, time.time())
-        absent = layout.lacking(context.record.snapshot, wanted)
+        absent = layout.missing_texts(context.record.snapshot, wanted)
         context.record.save(CONTROL_FILE, Control(evidence_seen=[text for text in wanted if text not in absent]))

@@ -19,7 +19,7 @@ from kubedrill.model.base import KubeObject, ref_of
 from kubedrill.model.objects import SHOP_KINDS, is_rolled_out, is_starting
 from kubedrill.record.actions import workload_of
 from kubedrill.record.result import Verdict
-from kubedrill.record.types import Checks, Moment, State
+from kubedrill.record.types import CheckResults, Moment, State
 from kubedrill.waiting import DeadlineError
 
 _WAKE_EVERY_S = 5
@@ -147,7 +147,7 @@ def _replace_pods(context: EpisodeContext) -> None:
 def _check_cause(context: EpisodeContext, *, patience_s: float) -> bool:
     def failing() -> str | None:
         outcomes = run_checks(context)
-        context.record.save("checks.json", Checks(checks=outcomes))
+        context.record.save("checks.json", CheckResults(checks=outcomes))
         return next((outcome.says for outcome in outcomes if not outcome.passed), None)
 
     return _holds(context, "the Fault's checks hold", failing, patience_s=patience_s)

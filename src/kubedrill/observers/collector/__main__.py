@@ -17,7 +17,7 @@ from kubedrill.observers.collector import loki, outbox, spans
 from kubedrill.observers.collector.logs import LogStore, Tails
 from kubedrill.observers.collector.object_metrics import ObjectMetrics
 from kubedrill.observers.journal import Journal
-from kubedrill.record.telemetry import Alerts, Change
+from kubedrill.record.telemetry import Alerts, WatchEvent
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ async def main(namespace: str) -> None:
 
         async def follow(kind: Kind) -> None:
             async for type_, obj in streams.watch(api, kind, namespace):
-                change = Change(at_ns=time.time_ns(), type=type_, resource=kind.plural, object=redacted(obj))
+                change = WatchEvent(at_ns=time.time_ns(), type=type_, resource=kind.plural, object=redacted(obj))
                 if kind is EVENT:
                     events.write(change)
                     continue

@@ -3,7 +3,7 @@
 from aiohttp import web
 
 from kubedrill.observers.journal import Journal
-from kubedrill.record.telemetry import Posted
+from kubedrill.record.telemetry import CapturedRequest
 
 _KEPT = ("Content-Type", "Content-Encoding", "User-Agent", "X-Prometheus-Remote-Write-Version")
 
@@ -17,7 +17,7 @@ def _route(name: str) -> web.RouteDef:
 
     async def keep(request: web.Request) -> web.Response:
         headers = {header: request.headers[header] for header in _KEPT if header in request.headers}
-        journal.write(Posted(headers=headers, body=await request.read()))
+        journal.write(CapturedRequest(headers=headers, body=await request.read()))
         return web.Response(status=204)
 
     return web.post(f"/outbox/{name}", keep)

@@ -11,12 +11,12 @@ from kubedrill.model.approval import (
     ANSWER_WITHIN_S,
     MAX_WAITING_S,
     Approval,
-    FieldChange,
-    Outcome,
+    ApprovalOutcome,
+    OpenQuestions,
     Policy,
+    ProposedChange,
     Question,
     Ruling,
-    Waiting,
     waited_s,
 )
 from kubedrill.model.base import Data, KubeObject
@@ -47,14 +47,14 @@ class Approvals:
             self._creations.write(_Created(uid=uid))
             self.created.add(uid)
 
-    async def decide(self, call: int, change: FieldChange) -> Approval:
+    async def decide(self, call: int, change: ProposedChange) -> Approval:
         question = Question(
             call=call, asked_at=time.time(), verb=change.verb, objects=list(change.objects), preview=change.preview
         )
         rule = self._policy.rule_for(change)
         if rule.decision == "ask":
             return await self._ask(question)
-        outcome: Outcome = "allowed" if rule.decision == "allow" else "refused"
+        outcome: ApprovalOutcome = "allowed" if rule.decision == "allow" else "refused"
         approval = Approval(**dict(question), outcome=outcome, by="policy", reason=rule.reason)
         self._journal.write(approval)
         return approval
@@ -64,7 +64,7 @@ class Approvals:
         ruled: asyncio.Future[Ruling] = asyncio.get_running_loop().create_future()
         self._open[question.call] = question, ruled
         # If the caller hangs up or the incident closes, this is cancelled.
-        outcome: Outcome = "withdrawn"
+        outcome: ApprovalOutcome = "withdrawn"
         reason = ""
         try:
             ruling = await asyncio.wait_for(ruled, patience_s)
@@ -82,7 +82,7 @@ class Approvals:
         return waited_s([*self._waits, *(_waited(question, "unanswered") for question, _ in self._open.values())])
 
     async def _list(self, request: web.Request) -> web.Response:
-        waiting = Waiting(questions=[question for question, _ in self._open.values()], waited_s=self._waited_s())
+        waiting = OpenQuestions(questions=[question for question, _ in self._open.values()], waited_s=self._waited_s())
         return web.json_response(text=waiting.model_dump_json())
 
     async def _take(self, request: web.Request) -> web.Response:
@@ -92,7 +92,7 @@ class Approvals:
         return web.Response()
 
 
-def _waited(question: Question, outcome: Outcome, reason: str = "") -> Approval:
+def _waited(question: Question, outcome: ApprovalOutcome, reason: str = "") -> Approval:
     waited_s = time.time() - question.asked_at
     return Approval(**dict(question), outcome=outcome, by="person", reason=reason, waited_s=waited_s)
 

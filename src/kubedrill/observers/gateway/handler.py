@@ -14,7 +14,7 @@ import aiohttp
 from aiohttp import web
 from yarl import URL
 
-from kubedrill.model.approval import FieldChange
+from kubedrill.model.approval import ProposedChange
 from kubedrill.model.observers.calls import READ_METHODS, writes_to_observers
 from kubedrill.model.observers.credentials import GatewaySettings
 from kubedrill.observers.gateway import flakiness, proxy
@@ -140,7 +140,7 @@ class RequestHandler:
             await asyncio.sleep(flakiness.TIMEOUT_S)
         return response
 
-    async def _approve(self, call: Call, previewer: Previewer) -> FieldChange | web.Response | None:
+    async def _approve(self, call: Call, previewer: Previewer) -> ProposedChange | web.Response | None:
         """Returns the change if it was approved, the reply if it was not, and None if it needs no approval."""
         # Elsewhere the agent has no right to write, and Kubernetes says so better.
         action = next((action for action in actions_of([call]) if action.namespace == self._namespace), None)

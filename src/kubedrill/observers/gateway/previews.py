@@ -9,7 +9,7 @@ import aiohttp
 from multidict import CIMultiDict
 from yarl import URL
 
-from kubedrill.model.approval import FieldChange, Verb
+from kubedrill.model.approval import ProposedChange, Verb
 from kubedrill.model.base import KubeObject
 from kubedrill.observers.gateway.differences import STDIN, commands_of, differences, new_containers
 from kubedrill.record.actions import Action
@@ -36,14 +36,16 @@ class Previewer:
     headers: CIMultiDict[str]
     body: bytes
 
-    async def change(self, action: Action, created: Container[str]) -> FieldChange | None:
+    async def change(self, action: Action, created: Container[str]) -> ProposedChange | None:
         """Returns None if nothing would change. `created` holds the UIDs of the objects that the agent has created."""
         if action.enters and action.subresource != "ephemeralcontainers":
             return await self._entry(action, created)
         if action.verb == "delete":
             return await self._deletion(action, created)
         if action.subresource not in _WITH_DRY_RUN:
-            return FieldChange("change", [action.ref], f"{action.call.method} to its subresource {action.subresource}")
+            return ProposedChange(
+                "change", [action.ref], f"{action.call.method} to its subresource {action.subresource}"
+            )
         # A PUT or a server-side apply may create its object.
         before = None if action.verb == "create" else await self._ask("GET", self.url.with_query(None), or_none=True)
         after = await self._ask(action.call.method, self.url.extend_query(dryRun="All"), self.body)
@@ -54,9 +56,9 @@ class Previewer:
         verb: Verb = "enter" if action.enters else "change" if before else "create"
         preview = _cut("\n".join([*new_containers(before, after), lines]))
         own = _own(action, [after], created)
-        return FieldChange(verb, _refs(action, [after]), preview, commands_of(before, after), fields, own)
+        return ProposedChange(verb, _refs(action, [after]), preview, commands_of(before, after), fields, own)
 
-    async def _entry(self, action: Action, created: Container[str]) -> FieldChange:
+    async def _entry(self, action: Action, created: Container[str]) -> ProposedChange:
         query = action.call.query
         words = [value for key, value in query if key == "command"]
         unseen = action.verb != "exec" or any(key == "stdin" and value != "false" for key, value in query)
@@ -67,9 +69,9 @@ class Previewer:
         command = " ".join([*words, STDIN] if unseen else words)
         pod = await self._ask("GET", self._parent(action))
         assert pod is not None
-        return FieldChange("enter", [action.ref], _cut(preview), [command], own=_own(action, [pod], created))
+        return ProposedChange("enter", [action.ref], _cut(preview), [command], own=_own(action, [pod], created))
 
-    async def _deletion(self, action: Action, created: Container[str]) -> FieldChange | None:
+    async def _deletion(self, action: Action, created: Container[str]) -> ProposedChange | None:
         """Never by a dry run: the API server ignores that option of the query when a DELETE has a body."""
         selectors = [(key, value) for key, value in action.call.query if key in ("labelSelector", "fieldSelector")]
         found = await self._ask("GET", self._parent(action).with_query(selectors))
@@ -78,7 +80,9 @@ class Previewer:
         # A pod is known by its name, and a collection by its list.
         preview = _cut(differences(found, None)[1]) if action.name and action.kind != "Pod" else ""
         return (
-            FieldChange("delete", _refs(action, doomed), preview, own=_own(action, doomed, created)) if doomed else None
+            ProposedChange("delete", _refs(action, doomed), preview, own=_own(action, doomed, created))
+            if doomed
+            else None
         )
 
     def _parent(self, action: Action) -> URL:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 from kubedrill.agents.support.access import Controls, GatewayAccess
 from kubedrill.errors import KubedrillError
-from kubedrill.model.approval import Question, Ruling, Waiting
+from kubedrill.model.approval import OpenQuestions, Question, Ruling
 
 Approver = Callable[[str, Question, Callable[[], bool]], Ruling | None]
 """Gets an episode's label, its question, and a check of whether that is still open, to call while it waits."""
@@ -30,7 +30,7 @@ class _Desk:
             self._gateway.ask("POST", "/rulings", ruling.model_dump_json())
 
     def _questions(self) -> list[Question]:
-        waiting = Waiting.model_validate_json(self._gateway.ask("GET", "/questions"))
+        waiting = OpenQuestions.model_validate_json(self._gateway.ask("GET", "/questions"))
         self._on_waited(waiting.waited_s)
         return waiting.questions
 

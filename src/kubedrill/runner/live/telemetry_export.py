@@ -13,7 +13,7 @@ from pydantic import JsonValue
 from kubedrill.agents.support.access import GatewayAccess, Journals
 from kubedrill.agents.support.receivers import Receiver, RefusedError
 from kubedrill.errors import KubedrillError, ProviderError
-from kubedrill.record.telemetry import LogLine, Posted, Span
+from kubedrill.record.telemetry import CapturedRequest, LogLine, Span
 from kubedrill.snapshot import otlp
 from kubedrill.waiting import Progress
 
@@ -80,7 +80,7 @@ class Stream:
 
     def _send(self) -> None:
         if store := self._to.remote_write:
-            for posted in (posted for piece in self._journals.news("samples", Posted) for posted in piece):
+            for posted in (posted for piece in self._journals.news("samples", CapturedRequest) for posted in piece):
                 self._write(store, posted)
         if store := self._to.otlp:
             for spans in self._journals.news("spans", Span):
@@ -90,7 +90,7 @@ class Stream:
                 for start in range(0, len(lines), _BATCH):
                     self._export(store, "logs", otlp.logs(lines[start : start + _BATCH]))
 
-    def _write(self, store: Receiver, posted: Posted) -> None:
+    def _write(self, store: Receiver, posted: CapturedRequest) -> None:
         try:
             store.post("", posted.body, posted.headers, _WRITE_AGAIN_ON)
             self._writes_taken += 1

@@ -18,8 +18,8 @@ from kubedrill.agents.support.programs import supervise
 from kubedrill.agents.support.secrets import Secrets
 from kubedrill.agents.support.variables import Variables
 from kubedrill.errors import InputError
+from kubedrill.files.truncation import HeadAndTail
 from kubedrill.record.ending import AGENT_FILES, REPORTS, TRANSCRIPT_FILE, Ending, own_files, transcript_text
-from kubedrill.record.truncation import Ends
 from kubedrill.sandbox.agent_script import AgentScript
 from kubedrill.scoring.answer import decode
 from kubedrill.waiting import Progress
@@ -107,7 +107,7 @@ def _left_in(folder: Path) -> dict[str, str]:
         if not ((folder / name).is_file() and os.access(folder / name, os.R_OK)):
             continue
         if name == TRANSCRIPT_FILE:
-            found[name] = transcript_text(Ends.of_file(folder / name, max_bytes))
+            found[name] = transcript_text(HeadAndTail.of_file(folder / name, max_bytes))
         else:
             with (folder / name).open("rb") as file:
                 found[name] = decode(file.read(max_bytes))

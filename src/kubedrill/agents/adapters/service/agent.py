@@ -21,7 +21,7 @@ from kubedrill.errors import InputError, KubedrillError, ProviderError
 from kubedrill.kube.forwarding import LOOPBACK
 from kubedrill.model.observers.endpoints import KUBERNETES_PORT, PORTS, urls
 from kubedrill.record.ending import Ending
-from kubedrill.record.telemetry import Posted
+from kubedrill.record.telemetry import CapturedRequest
 from kubedrill.waiting import wait_until
 
 _JSON = {"Content-Type": "application/json"}
@@ -145,9 +145,9 @@ class _Pager:
     def __init__(self, service: Receiver, journals: Journals, episode: str, *, is_ticket: bool) -> None:
         self._service, self._journals, self._episode = service, journals, episode
         # What came before the page is history, but for the last word on each group that still fires.
-        groups: dict[str, Posted] = {}
+        groups: dict[str, CapturedRequest] = {}
 
-        def firing() -> list[Posted]:
+        def firing() -> list[CapturedRequest]:
             groups.update({json.loads(posted.body)["groupKey"]: posted for posted in self._news()})
             return [posted for posted in groups.values() if json.loads(posted.body)["status"] == "firing"]
 
@@ -158,5 +158,5 @@ class _Pager:
         for posted in due:
             self._service.post("/alerts", posted.body, posted.headers | {"X-Episode": self._episode})
 
-    def _news(self) -> list[Posted]:
-        return [posted for piece in self._journals.news("pages", Posted) for posted in piece]
+    def _news(self) -> list[CapturedRequest]:
+        return [posted for piece in self._journals.news("pages", CapturedRequest) for posted in piece]

@@ -8,7 +8,7 @@ from typing import Self
 
 
 @dataclass
-class Ends:
+class HeadAndTail:
     """The first and the last bytes of a stream, which are all of it until it has more than `max_bytes`."""
 
     max_bytes: int
