@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from kubedrill.cluster import Cluster, engines, install
+from kubedrill.cluster import Cluster, install
+from kubedrill.engine import selection
 from kubedrill.engine.docker import Docker
 from kubedrill.engine.home import Home
 from kubedrill.errors import KubedrillError
@@ -24,7 +25,7 @@ class Inventory:
 
     @classmethod
     def of(cls, cluster: Cluster) -> Self:
-        if cluster.context or not (found := engines.find(Home.current())):
+        if cluster.context or not (found := selection.find(Home.current())):
             raise KubedrillError("this needs a cluster that kubedrill has made; set another KUBEDRILL_HOME")
         return cls(cluster, found.docker)
 

@@ -9,6 +9,8 @@ from click.testing import CliRunner
 from kubedrill import cluster as clusters
 from kubedrill.assets import ROOT
 from kubedrill.cli import main
+from kubedrill.engine.host import NoEngineError
+from kubedrill.sandbox.preparation import prepare_sandboxes
 from tests.command import run_kubedrill
 from tests.rotation import GROUPS, commit_number, groups_for
 from tests.servers import scripted_server
@@ -17,7 +19,7 @@ from tests.servers import scripted_server
 def _unless_no_engine(start):
     try:
         return start(print)
-    except clusters.NoEngineError as error:
+    except NoEngineError as error:
         if os.environ.get("CI"):
             raise
         pytest.skip(f"LIVE TESTS DID NOT RUN, because no cluster can be had here: {error}")
@@ -30,7 +32,7 @@ def cluster():
 
 @pytest.fixture(scope="session")
 def engine():
-    return _unless_no_engine(clusters.sandboxes)
+    return _unless_no_engine(prepare_sandboxes)
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from kubedrill.cluster.capacity import choose, room_on, shortage, slots
+from kubedrill.cluster.capacity import episodes_that_fit_on, inotify_advice, set_slots, slots
 from kubedrill.cluster.state import Cluster
 
 
@@ -23,7 +23,7 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_how_many_episodes_fit(case):
     nodes, room = CASES[case]
-    assert room_on(nodes) == room
+    assert episodes_that_fit_on(nodes) == room
 
 
 @pytest.mark.parametrize(
@@ -33,5 +33,5 @@ def test_how_many_episodes_fit(case):
 )
 def test_the_kernels_limit_on_inotify_holds_the_slots_down(tmp_path, limit, wanted, given, advised):
     cluster = Cluster(None, None, None, tmp_path, "node", inotify_instances=limit)
-    choose(cluster, wanted)
-    assert (slots(cluster), (shortage(cluster) or "").rpartition("max_user_instances=")[2]) == (given, advised)
+    set_slots(cluster, wanted)
+    assert (slots(cluster), (inotify_advice(cluster) or "").rpartition("max_user_instances=")[2]) == (given, advised)

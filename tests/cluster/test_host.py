@@ -21,13 +21,13 @@ def home(tmp_path, monkeypatch):
 
 
 def test_with_no_engine_and_no_root_the_error_says_what_to_install(home):
-    with pytest.raises(clusters.NoEngineError, match="Install Docker Engine or Docker Desktop"):
+    with pytest.raises(host.NoEngineError, match="Install Docker Engine or Docker Desktop"):
         clusters.up(print)
 
 
 def test_packages_that_cannot_be_installed_are_named(home):
-    with pytest.raises(clusters.NoEngineError, match=r"^Install socat\.$"):
-        host.provide({"python": sys.executable, "socat": "socat"}, print, otherwise="Install")
+    with pytest.raises(host.NoEngineError, match=r"^Install socat\.$"):
+        host.install_missing({"python": sys.executable, "socat": "socat"}, print, otherwise="Install")
 
 
 def test_looking_and_removing_create_nothing(home):
@@ -54,7 +54,7 @@ def test_a_command_that_hangs_is_ended():
 
 def test_v1_cgroups_are_the_callers_in_every_hierarchy():
     membership = "3:name=systemd:/\n2:cpu,cpuacct:/jobs\n1:memory:/jobs/7\n0::/\n"
-    assert cgroups.callers(membership, unified=False) == [
+    assert cgroups.directories_of(membership, unified=False) == [
         Path("/sys/fs/cgroup/systemd"),
         Path("/sys/fs/cgroup/cpu,cpuacct/jobs"),
         Path("/sys/fs/cgroup/memory/jobs/7"),
@@ -63,4 +63,4 @@ def test_v1_cgroups_are_the_callers_in_every_hierarchy():
 
 @pytest.mark.parametrize("path", ["/ci.scope", "/ci.scope/kubedrill-callers"])
 def test_the_v2_cgroup_is_the_callers_even_once_it_was_moved_aside(path):
-    assert cgroups.callers(f"0::{path}\n", unified=True) == [Path("/sys/fs/cgroup/ci.scope")]
+    assert cgroups.directories_of(f"0::{path}\n", unified=True) == [Path("/sys/fs/cgroup/ci.scope")]

@@ -11,13 +11,15 @@ import pytest
 import yaml
 
 from kubedrill import cluster as clusters
-from kubedrill.cluster import clients, engines, kind, lifecycle, state
+from kubedrill.cluster import clients, kind, lifecycle, state
 from kubedrill.cluster.state import ClusterState
-from kubedrill.engine import docker
+from kubedrill.engine import docker, selection
 from kubedrill.engine.home import Home
+from kubedrill.engine.host import NoEngineError
 from kubedrill.engine.private import PrivateEngine
 from kubedrill.errors import InputError, KubedrillError
 from kubedrill.planning.planner import Site
+from kubedrill.sandbox.preparation import prepare_sandboxes
 
 
 @dataclass
@@ -62,7 +64,7 @@ def machine(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.defpath}")
     monkeypatch.setattr("os.geteuid", lambda: 1000)
     monkeypatch.setattr(clients, "fetch", lambda *_: None)
-    monkeypatch.setattr(lifecycle, "_PATIENCE_S", 0)
+    monkeypatch.setattr(lifecycle, "_API_SERVER_WAIT_S", 0)
     made = Machine(Home.current(), tmp_path / "bin")
     made.docker_has("node", made.registry)
     made.api_server_answers(False)
@@ -75,7 +77,7 @@ def machine(tmp_path, monkeypatch):
     return made
 
 
-@pytest.mark.parametrize("command", [clusters.up, clusters.sandboxes])
+@pytest.mark.parametrize("command", [clusters.up, prepare_sandboxes])
 @pytest.mark.parametrize("is_private", [False, True], ids=["the user's", "private"])
 def test_a_slow_engine_is_left_running(machine, monkeypatch, command, is_private):
     machine.docker_does("exec sleep 600")
@@ -84,14 +86,14 @@ def test_a_slow_engine_is_left_running(machine, monkeypatch, command, is_private
     monkeypatch.setattr(PrivateEngine, "stop", lambda _: pytest.fail("the engine was stopped"))
     if is_private:
         monkeypatch.setattr(PrivateEngine, "docker", lambda _: docker.Docker())
-    with pytest.raises(engines.SilentEngineError, match="was left as it is"):
+    with pytest.raises(selection.SilentEngineError, match="was left as it is"):
         command(print)
     assert machine.keeps_its_cluster()
 
 
 def test_no_private_engine_takes_the_place_of_a_stopped_one_that_holds_the_cluster(machine):
     machine.docker_does("exit 1")
-    with pytest.raises(clusters.NoEngineError, match="the Docker engine that holds the cluster does not answer"):
+    with pytest.raises(NoEngineError, match="the Docker engine that holds the cluster does not answer"):
         clusters.up(print)
     assert machine.keeps_its_cluster()
 
@@ -133,7 +135,7 @@ def test_a_cluster_on_another_engine_is_not_forgotten(machine):
 def test_a_cluster_whose_nodes_were_deleted_is_made_again(machine, monkeypatch):
     machine.docker_has()
     renewed = state.load(machine.home).model_copy(update={"nodes": ["new"]})
-    monkeypatch.setattr(lifecycle.provisioning, "create", lambda *_, **__: renewed)
+    monkeypatch.setattr(lifecycle.bring_up, "create", lambda *_, **__: renewed)
     assert clusters.up(print).node == "new"
 
 

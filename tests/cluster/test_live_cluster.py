@@ -8,8 +8,9 @@ from click.testing import CliRunner
 
 from kubedrill import cluster as clusters
 from kubedrill.cli import main
-from kubedrill.cluster import engines, install
-from kubedrill.cluster.doctor import Examination
+from kubedrill.cluster import install
+from kubedrill.cluster.doctor import DoctorPods
+from kubedrill.engine import selection
 from kubedrill.engine.home import Home
 from kubedrill.errors import KubedrillError
 from kubedrill.images.registry import Registry
@@ -42,21 +43,21 @@ def test_doctor_passes(cluster):
 
 
 def test_a_cluster_whose_policies_stop_nothing_plays_no_episode(cluster, tmp_path, monkeypatch):
-    admit = Examination.admit
+    create = DoctorPods.create
 
-    def admit_and_open(patient, *flags):
-        admit(patient, *flags)
+    def create_and_open(pods, *flags):
+        create(pods, *flags)
         head = {"apiVersion": "networking.k8s.io/v1", "kind": "NetworkPolicy", "metadata": {"name": "all"}}
-        patient.kubectl.apply([{**head, "spec": {"podSelector": {}, "ingress": [{}]}}])
+        pods.kubectl.apply([{**head, "spec": {"podSelector": {}, "ingress": [{}]}}])
 
-    monkeypatch.setattr(Examination, "admit", admit_and_open)
+    monkeypatch.setattr(DoctorPods, "create", create_and_open)
     (tmp_path / "policies-proven").write_text("of another cluster")
     with pytest.raises(KubedrillError, match=r"(?s)an ingress policy stops a pod.*no episode is played"):
         install.install(replace(cluster, home=tmp_path), print)
 
 
 def test_a_pod_under_no_policy_stays_inside_the_cluster(cluster, kubectl):
-    docker = engines.find(Home.current()).docker
+    docker = selection.find(Home.current()).docker
     names = (Registry(docker, Home.current()).container, cluster.node)
     registry, node = docker.run("inspect", "--format={{.NetworkSettings.Networks.kind.IPAddress}}", *names).split()
     pod = Pod(kubectl, "free").start(cluster.images.workbench)
@@ -117,9 +118,9 @@ def test_jaeger_takes_its_settings_from_the_environment(cluster, kubectl):
 
 
 def test_a_volume_goes_with_its_claim(cluster, new_namespace):
-    patient = Examination(new_namespace(), cluster.images.workbench)
-    patient.admit()
-    patient.kubectl.run("wait", "--for=jsonpath={.status.phase}=Bound", "pvc/data", "--timeout=50s")
-    volume = patient.kubectl.run("get", "pvc/data", "-o=jsonpath={.spec.volumeName}")
-    patient.kubectl.run("delete", "pod/keeper", "pvc/data")
+    pods = DoctorPods(new_namespace(), cluster.images.workbench)
+    pods.create()
+    pods.kubectl.run("wait", "--for=jsonpath={.status.phase}=Bound", "pvc/data", "--timeout=50s")
+    volume = pods.kubectl.run("get", "pvc/data", "-o=jsonpath={.spec.volumeName}")
+    pods.kubectl.run("delete", "pod/keeper", "pvc/data")
     cluster.kubectl.run("wait", "--for=delete", f"pv/{volume}", "--timeout=50s")

@@ -23,17 +23,21 @@ def under(**conditions):
 def test_the_seed_picks_the_fates_whatever_else_is_called():
     def fates(seed, other):
         gateway = Flakiness(seed)
-        return [(gateway.fate("kubernetes", 10 * n), gateway.fate(other, 10 * n))[0][0] for n in range(1000)]
+        return [
+            (gateway.next_failure("kubernetes", 10 * n), gateway.next_failure(other, 10 * n))[0][0] for n in range(1000)
+        ]
 
     assert fates(1, "shop") == fates(1, "logs") != fates(2, "shop")
     assert 750 < Counter(fates(1, "shop"))[None] < 850
-    assert {Flakiness(seed).fate("shop", 0) for seed in range(50)} == {(None, None)}
+    assert {Flakiness(seed).next_failure("shop", 0) for seed in range(50)} == {(None, None)}
 
 
 def test_a_throttle_lasts_until_its_retry_after():
     gateway = Flakiness(1)
-    now, wait_s = next((now, fate[1]) for now in range(0, 9000, 10) if (fate := gateway.fate("logs", now))[1])
-    assert gateway.fate("logs", now + wait_s - 0.5) == ("throttled", 1)
+    now, wait_s = next(
+        (now, failure[1]) for now in range(0, 9000, 10) if (failure := gateway.next_failure("logs", now))[1]
+    )
+    assert gateway.next_failure("logs", now + wait_s - 0.5) == ("throttled", 1)
 
 
 def test_retries_are_told_from_giving_up():

@@ -279,8 +279,8 @@ def test_a_question_ends_with_its_call(under, admin, how):
 
 
 def test_kubectl_takes_each_trouble_for_the_real_thing(under, admin, monkeypatch):
-    fates = iter([("throttled", 1), (None, None), ("unavailable", None), ("timed out", None), ("reply lost", None)])
-    monkeypatch.setattr(flakiness.Flakiness, "fate", lambda *_: next(fates))
+    failures = iter([("throttled", 1), (None, None), ("unavailable", None), ("timed out", None), ("reply lost", None)])
+    monkeypatch.setattr(flakiness.Flakiness, "next_failure", lambda *_: next(failures))
     monkeypatch.setattr(flakiness, "TIMEOUT_S", 0.1)
     gateway, path = under(flaky=True), f"/api/v1/namespaces/{admin[0]}/configmaps"
     admin[1].run("create", "configmap", "doomed")

@@ -17,7 +17,7 @@ HOSTILE = '</pre></title></svg><script>document.title="run"</script><img src=x o
 @pytest.fixture(scope="module")
 def browser():
     if os.environ.get("CI"):
-        host.provide({"chromium": "chromium"}, print, otherwise="the report's tests need")
+        host.install_missing({"chromium": "chromium"}, print, otherwise="the report's tests need")
     if not (program := next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))), None)):
         pytest.skip("THE REPORT WAS NOT OPENED IN A BROWSER, because neither chromium nor google-chrome is on PATH")
     with sync_playwright() as playwright:

@@ -3,7 +3,7 @@
 import pytest
 
 from kubedrill import cluster as clusters
-from kubedrill.cluster import engines
+from kubedrill.engine import selection
 from kubedrill.engine.home import Home
 
 
@@ -12,8 +12,8 @@ def lender():
     """The home whose private engine is lent."""
     home = Home.current()
     clusters.down(print)
-    if engines.find(home):
+    if selection.find(home):
         pytest.skip("a Docker engine answers, so `make test` takes this path with the real images")
     home.scratch.mkdir(parents=True, exist_ok=True)
-    yield home, engines.start(home, print)
+    yield home, selection.start(home, print)
     clusters.down(print)

@@ -58,13 +58,13 @@ class Clock:
         limit_s = self.limit_s if self._is_handed_over else self.conditions.handover_s or self.limit_s
         return limit_s + self._waited_s + self._between_shifts_s - (time.time() - (self.started_at or time.time()))
 
-    def in_shifts(self, work: Callable[[], Ending], make_way: Callable[[], list[str]]) -> Ending:
-        """Does `work` a second time if a handover stops it. `make_way` returns the files that the first has left."""
+    def in_shifts(self, work: Callable[[], Ending], prepare_handover: Callable[[], list[str]]) -> Ending:
+        """Does `work` a second time if a handover stops it. `prepare_handover` lists the first one's files."""
         first = work()
         if first.ended_by != "time limit" or not self.conditions.handover_s:
             return first
         self._is_handed_over = True
-        handover = Handover(at=time.time(), files=make_way())
+        handover = Handover(at=time.time(), files=prepare_handover())
         return first.model_copy(update={"handover": handover}).followed_by(work())
 
     def runs_until(self, done: Callable[[], object]) -> bool:

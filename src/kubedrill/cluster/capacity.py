@@ -12,7 +12,7 @@ from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import KubeObject
 from kubedrill.model.objects import amount
 
-MOST_SLOTS = 16
+MAX_SLOTS = 16
 """One operator process drives them all."""
 
 _EPISODE = {"cpu": 1, "memory": 2**30, "pods": 20}
@@ -24,27 +24,27 @@ _INOTIFY_FOR_SYSTEM = 50
 _INOTIFY_FOR_EPISODE = 55
 
 
-def open_nodes(kubectl: Kubectl) -> list[KubeObject]:
+def schedulable_nodes(kubectl: Kubectl) -> list[KubeObject]:
     """Those that take a shop's pods."""
     nodes = json.loads(kubectl.run("get", "nodes", "--selector=kubernetes.io/os=linux", "--output=json"))["items"]
     return [node for node in nodes if all(t["effect"] == "PreferNoSchedule" for t in node["spec"].get("taints", []))]
 
 
-def room_on(nodes: Sequence[KubeObject]) -> int:
+def episodes_that_fit_on(nodes: Sequence[KubeObject]) -> int:
     """An Episode's pods may be on several nodes, so their room adds up. Others' pods are not counted."""
     free = {
         name: sum(amount(node["status"]["allocatable"][name]) - _SYSTEM[name] for node in nodes) for name in _EPISODE
     }
     # A node keeps back a little CPU, so one of two cores offers 1.9.
     free["cpu"] += 0.25
-    return max(1, min(MOST_SLOTS, *(int(free[name] / _EPISODE[name]) for name in _EPISODE)))
+    return max(1, min(MAX_SLOTS, *(int(free[name] / _EPISODE[name]) for name in _EPISODE)))
 
 
-def room_in(cluster: Cluster) -> int:
+def episodes_that_fit(cluster: Cluster) -> int:
     if cluster.context:
-        return room_on(open_nodes(cluster.kubectl))
+        return episodes_that_fit_on(schedulable_nodes(cluster.kubectl))
     # The nodes of a cluster that we made are all the same machine, and a Fault may have closed this one for now.
-    return room_on([json.loads(cluster.kubectl.run("get", "node", cluster.node, "--output=json"))])
+    return episodes_that_fit_on([json.loads(cluster.kubectl.run("get", "node", cluster.node, "--output=json"))])
 
 
 def slots(cluster: Cluster) -> int:
@@ -56,7 +56,7 @@ def slots(cluster: Cluster) -> int:
     return max(1, min(wanted, (cluster.inotify_instances - _INOTIFY_FOR_SYSTEM) // _INOTIFY_FOR_EPISODE))
 
 
-def shortage(cluster: Cluster) -> str | None:
+def inotify_advice(cluster: Cluster) -> str | None:
     """Returns advice, if the kernel's limit on inotify instances holds the slots down."""
     wanted = _wanted(cluster)
     if slots(cluster) == wanted:
@@ -72,15 +72,15 @@ def shortage(cluster: Cluster) -> str | None:
 def _wanted(cluster: Cluster) -> int:
     """Worked out once, or the operator would restart whenever a node came or went."""
     if not _path(cluster.home).exists():
-        choose(cluster, room_in(cluster))
+        set_slots(cluster, episodes_that_fit(cluster))
     return int(_path(cluster.home).read_text())
 
 
-def choose(cluster: Cluster, count: int) -> None:
+def set_slots(cluster: Cluster, count: int) -> None:
     write_whole(_path(cluster.home), str(count))
 
 
-def expected() -> int:
+def expected_slots() -> int:
     """With no need for a cluster."""
     path = _path(Home.current().path)
     return int(path.read_text()) if path.exists() else min(_ON_ONE_NODE, os.cpu_count() or 1)

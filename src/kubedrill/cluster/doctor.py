@@ -32,16 +32,16 @@ class DoctorCheck:
     evidence: str
 
 
-def examine(cluster: Cluster, progress: Progress) -> list[DoctorCheck]:
-    with _patient(cluster) as patient:
+def run_checks(cluster: Cluster, progress: Progress) -> list[DoctorCheck]:
+    with _test_namespace(cluster) as pods:
         progress("Starting test pods")
-        patient.admit()
+        pods.create()
         checks = []
         for name, prove in {
-            "DNS": patient.prove_dns,
-            "NetworkPolicy": lambda: _prove_and_record(cluster, patient),
-            "memory limits": patient.prove_memory_limits,
-            "volumes": patient.prove_volumes,
+            "DNS": pods.prove_dns,
+            "NetworkPolicy": lambda: _prove_and_record(cluster, pods),
+            "memory limits": pods.prove_memory_limits,
+            "volumes": pods.prove_volumes,
         }.items():
             progress(f"Checking {name}")
             try:
@@ -56,10 +56,10 @@ def require_network_policy(cluster: Cluster, progress: Progress) -> None:
     if _proof(cluster).exists() and _proof(cluster).read_text() == _identity(cluster):
         return
     progress("Proving that the cluster enforces network policies")
-    with _patient(cluster) as patient:
-        patient.admit("--selector=app")
+    with _test_namespace(cluster) as pods:
+        pods.create("--selector=app")
         try:
-            _prove_and_record(cluster, patient)
+            _prove_and_record(cluster, pods)
         except KubedrillError as error:
             raise KubedrillError(
                 f"the cluster did not prove that it enforces network policies: {error}\n"
@@ -68,9 +68,9 @@ def require_network_policy(cluster: Cluster, progress: Progress) -> None:
             ) from None
 
 
-def _prove_and_record(cluster: Cluster, patient: "Examination") -> str:
+def _prove_and_record(cluster: Cluster, pods: "DoctorPods") -> str:
     try:
-        evidence = patient.prove_network_policy()
+        evidence = pods.prove_network_policy()
     except KubedrillError:
         _proof(cluster).unlink(missing_ok=True)
         raise
@@ -89,17 +89,17 @@ def _identity(cluster: Cluster) -> str:
 
 
 @contextmanager
-def _patient(cluster: Cluster) -> Iterator["Examination"]:
+def _test_namespace(cluster: Cluster) -> Iterator["DoctorPods"]:
     namespace = f"doctor-{secrets.token_hex(3)}"
     cluster.kubectl.run("create", "namespace", namespace)
     try:
-        yield Examination(cluster.kubectl.within(namespace), cluster.images.workbench, is_sealed=not cluster.context)
+        yield DoctorPods(cluster.kubectl.within(namespace), cluster.images.workbench, is_sealed=not cluster.context)
     finally:
         cluster.kubectl.run("delete", "namespace", namespace, "--wait=false")
 
 
 @dataclass(frozen=True)
-class Examination:
+class DoctorPods:
     """The pods of doctor.yaml. Each proof returns its evidence, or raises an error that says what failed."""
 
     kubectl: Kubectl
@@ -107,7 +107,7 @@ class Examination:
     is_sealed: bool = True
     """Whether its DNS is meant to know no outside names. A user's cluster needs them."""
 
-    def admit(self, *flags: str) -> None:
+    def create(self, *flags: str) -> None:
         # No pod is admitted until a controller has made this account.
         self.kubectl.run("wait", "--for=create", "serviceaccount/default")
         self._apply("doctor.yaml", *flags)

@@ -92,7 +92,7 @@ def prepare(
     guest = ExternalCluster(
         invitation=invitation,
         cluster_uid=uid,
-        node=capacity.open_nodes(kubectl)[0]["metadata"]["name"],
+        node=capacity.schedulable_nodes(kubectl)[0]["metadata"]["name"],
         stand_ins=chosen != bases.PUBLIC,
         architecture=architecture,
         images=recipes.images(invitation.registry),
@@ -110,7 +110,7 @@ def refresh(home: Home, guest: ExternalCluster, progress: Progress) -> ExternalC
     # Only if it has gone. A Fault may have closed it, and a new choice would restart the operator.
     kubectl, node = kind.kubectl(home), guest.node
     if not kubectl.run("get", "node", node, "--ignore-not-found"):
-        node = next((found["metadata"]["name"] for found in capacity.open_nodes(kubectl)), node)
+        node = next((found["metadata"]["name"] for found in capacity.schedulable_nodes(kubectl)), node)
     return guest.model_copy(update={"images": current, "node": node})
 
 
@@ -152,7 +152,7 @@ def connect(home: Home, invitation: ExternalClusterRequest, uid: str | None, pro
     return found
 
 
-def cautions(cluster: Cluster) -> list[str]:
+def kubelet_warnings(cluster: Cluster) -> list[str]:
     """What the kubelet does in a cluster that we make, and not in this one."""
     done = cluster.kubectl.attempt("get", f"--raw=/api/v1/nodes/{cluster.node}/proxy/configz")
     if done.returncode:
@@ -175,7 +175,7 @@ def _problems(kubectl: Kubectl, architecture: str) -> list[str]:
     # Managed clusters report a minor version such as 30+.
     if (int(server["major"]), int(server["minor"].rstrip("+"))) < _OLDEST:
         problems.append(f"it runs Kubernetes {server['gitVersion']}, and {_OLDEST[0]}.{_OLDEST[1]} is the oldest to do")
-    kinds = {node["status"]["nodeInfo"]["architecture"] for node in capacity.open_nodes(kubectl)}
+    kinds = {node["status"]["nodeInfo"]["architecture"] for node in capacity.schedulable_nodes(kubectl)}
     if not kinds:
         problems.append("it has no Linux node without a taint")
     elif kinds != {architecture}:

@@ -78,7 +78,7 @@ def install(cluster: Cluster, progress: Progress) -> None:
             f"Wait until they are gone. If nobody wants their results: kubectl delete {_EPISODES} --all"
         )
 
-    if advice := capacity.shortage(cluster):
+    if advice := capacity.inotify_advice(cluster):
         progress(advice)
     progress("Starting the operator")
     if installed:

@@ -1,46 +1,44 @@
 """Up and down. Each starts from whatever the last one left, however that one ended."""
 
 import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
-from filelock import FileLock, Timeout
-
-from kubedrill.cluster import capacity, clients, engines, external, install, kind, provisioning, state
-from kubedrill.cluster.engines import SilentEngineError
+from kubedrill.cluster import bring_up, capacity, clients, external, install, kind, state
 from kubedrill.cluster.external import ExternalCluster, ExternalClusterRequest
 from kubedrill.cluster.state import Cluster, ClusterState
+from kubedrill.engine import selection
 from kubedrill.engine.engine import Engine
 from kubedrill.engine.home import Home
+from kubedrill.engine.lock import locked
 from kubedrill.engine.private import PrivateEngine
+from kubedrill.engine.selection import SilentEngineError
 from kubedrill.errors import InputError, KubedrillError
 from kubedrill.images import definitions
 from kubedrill.images.registry import Registry
 from kubedrill.model.faults.spec import Edit
-from kubedrill.sandbox.container import Sandboxes
 from kubedrill.waiting import DeadlineError, Progress, wait_until
 
-_LOCK_S = 1800
-_PATIENCE_S = 180
+_API_SERVER_WAIT_S = 180
 _LEFT = "Nothing was changed. `kubedrill down` removes the cluster, with its episodes and their unfetched results"
 
 
 def up(progress: Progress, *, workers: int = 0) -> Cluster:
     """Return the cluster with current images, making it if need be. Only a new one heeds `workers`."""
     home = Home.current()
-    with _locked(home, progress):
+    with locked(home, progress):
         shutil.rmtree(home.scratch, ignore_errors=True)
         home.scratch.mkdir(exist_ok=True)
         if guest := external.load(home):
             guest = external.refresh(home, guest, progress)
             external.save(home, guest)
             return guest.cluster(home)
-        engine, known = engines.find(home), state.load(home)
+        engine, known = selection.find(home), state.load(home)
         if engine and known and not _is_gone(engine, home):
             _revive(engine, home, known, progress)
-            known = provisioning.refresh(engine, home, known, progress)
+            known = bring_up.refresh(engine, home, known, progress)
         else:
-            known = _replace(engine or engines.start(home, progress), home, progress, workers)
+            known = _replace(engine or selection.start(home, progress), home, progress, workers)
         state.save(home, known)
     return _cluster(home, known)
 
@@ -48,7 +46,7 @@ def up(progress: Progress, *, workers: int = 0) -> Cluster:
 def join(invitation: ExternalClusterRequest, progress: Progress, approve: Callable[[Cluster], None]) -> None:
     """Makes a cluster of the user's the one that all commands use. `approve` raises if it may not be."""
     home = Home.current()
-    with _locked(home, progress):
+    with locked(home, progress):
         earlier = external.load(home)
         if state.exists(home) or (earlier and earlier.invitation.context != invitation.context):
             raise InputError(
@@ -68,25 +66,16 @@ def join(invitation: ExternalClusterRequest, progress: Progress, approve: Callab
 def add_releases(releases: Sequence[Sequence[Edit]], progress: Progress) -> None:
     """Builds each on the shop's image, and loads it into the nodes as a harmless release is."""
     home = Home.current()
-    with _locked(home, progress):
+    with locked(home, progress):
         if guest := external.load(home):
             external.publish(home, guest, [definitions.release(guest.images, edits) for edits in releases], progress)
             return
-        engine, known = engines.find(home), state.load(home)
+        engine, known = selection.find(home), state.load(home)
         if not (engine and known):
             raise KubedrillError("the cluster went down before the Fault's releases were built")
         recipes = [definitions.release(known.images, edits) for edits in releases]
-        provisioning.add_images(engine, home, known, recipes, progress)
+        bring_up.add_images(engine, home, known, recipes, progress)
         engine.docker.succeeds("rmi", *(recipe.reference for recipe in recipes))
-
-
-def sandboxes(progress: Progress) -> Sandboxes:
-    """Starts an engine if none runs, and no cluster."""
-    home = Home.current()
-    with _locked(home, progress):
-        home.scratch.mkdir(exist_ok=True)
-        engine = engines.find(home) or engines.start(home, progress)
-        return Sandboxes(engine.docker, provisioning.build_base(engine, home, progress), home.path)
 
 
 def running() -> Cluster | None:
@@ -102,7 +91,7 @@ def down(progress: Progress) -> None:
     home = Home.current()
     if not home.path.exists():
         return
-    with _locked(home, progress):
+    with locked(home, progress):
         try:
             if guest := external.load(home):
                 _leave(home, guest, progress)
@@ -119,7 +108,7 @@ def down(progress: Progress) -> None:
 
 def _find_for_removal(home: Home) -> Engine | None:
     try:
-        return engines.find(home)
+        return selection.find(home)
     except SilentEngineError:
         # The private engine can be ended without its help.
         if PrivateEngine(home).was_left_running():
@@ -144,7 +133,7 @@ def _replace(engine: Engine, home: Home, progress: Progress, workers: int) -> Cl
         # Clears the traces of a dead private engine, or the new cluster would later be taken for one that died with it.
         PrivateEngine(home).stop()
     try:
-        return provisioning.create(engine, home, progress, workers=workers)
+        return bring_up.create(engine, home, progress, workers=workers)
     except KubedrillError:
         # The first error is the one to report.
         with suppress(KubedrillError):
@@ -187,7 +176,7 @@ def _revive(engine: Engine, home: Home, known: ClusterState, progress: Progress)
         return
     progress("Waiting for the API server")
     try:
-        wait_until("the cluster's API server answers", lambda: _answers(home), timeout_s=_PATIENCE_S)
+        wait_until("the cluster's API server answers", lambda: _answers(home), timeout_s=_API_SERVER_WAIT_S)
     except DeadlineError as error:
         raise KubedrillError(f"{error}. Try again when the machine is less busy. {_LEFT}") from None
 
@@ -203,25 +192,3 @@ def _answers(home: Home) -> bool:
 def _cluster(home: Home, known: ClusterState) -> Cluster:
     kubectl, limit = kind.kubectl(home), known.inotify_instances
     return Cluster(home.kubeconfig, kubectl, known.images, home.path, known.nodes[0], inotify_instances=limit)
-
-
-@contextmanager
-def _locked(home: Home, progress: Progress) -> Iterator[None]:
-    lock = FileLock(home.path / "lock")
-    try:
-        home.path.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire(timeout=2)
-        except Timeout:
-            progress("Waiting for another kubedrill command to finish with the cluster")
-            lock.acquire(timeout=_LOCK_S)
-    except Timeout:
-        raise KubedrillError(f"another command has held {lock.lock_file} for too long; end it") from None
-    except OSError as error:
-        raise InputError(
-            f"cannot keep state in {home.path}: {error.strerror}. Set KUBEDRILL_HOME to a writable directory."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()

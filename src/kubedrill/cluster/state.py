@@ -40,12 +40,12 @@ class ClusterState(BaseModel, frozen=True):
 
 
 def exists(home: Home) -> bool:
-    return _path(home).exists()
+    return home.cluster_state.exists()
 
 
 def load(home: Home) -> ClusterState | None:
     try:
-        return read_model(_path(home), ClusterState) if exists(home) else None
+        return read_model(home.cluster_state, ClusterState) if exists(home) else None
     except InputError as error:
         raise InputError(
             f"{error}\nThe cluster was left as it is. Mend the file, or remove the cluster with `kubedrill down`"
@@ -53,12 +53,8 @@ def load(home: Home) -> ClusterState | None:
 
 
 def save(home: Home, state: ClusterState) -> None:
-    write_whole(_path(home), state.model_dump_json(indent=2))
+    write_whole(home.cluster_state, state.model_dump_json(indent=2))
 
 
 def forget(home: Home) -> None:
-    _path(home).unlink(missing_ok=True)
-
-
-def _path(home: Home) -> Path:
-    return home.path / "cluster.json"
+    home.cluster_state.unlink(missing_ok=True)

@@ -16,7 +16,7 @@ def is_unified() -> bool:
     return (_ROOT / "cgroup.controllers").exists()
 
 
-def callers(membership: str, *, unified: bool) -> list[Path]:
+def directories_of(membership: str, *, unified: bool) -> list[Path]:
     """The caller's directory in each hierarchy, given its /proc/self/cgroup."""
     directories = []
     for line in membership.splitlines():
@@ -29,7 +29,7 @@ def callers(membership: str, *, unified: bool) -> list[Path]:
 
 def plan(name: str) -> list[Path]:
     membership = Path("/proc/self/cgroup").read_text()
-    return [parent / name for parent in callers(membership, unified=is_unified())]
+    return [parent / name for parent in directories_of(membership, unified=is_unified())]
 
 
 def create(groups: list[Path]) -> None:

@@ -37,5 +37,10 @@ class Home:
         return self.path / "kubeconfig"
 
     @property
+    def cluster_state(self) -> Path:
+        """The file that describes the kind cluster. It exists only once the cluster is complete."""
+        return self.path / "cluster.json"
+
+    @property
     def scratch(self) -> Path:
         return self.path / "scratch"

@@ -32,7 +32,7 @@ def is_linux_root() -> bool:
     return sys.platform == "linux" and os.geteuid() == 0
 
 
-def provide(packages: Mapping[str, str], progress: Progress, *, otherwise: str) -> None:
+def install_missing(packages: Mapping[str, str], progress: Progress, *, otherwise: str) -> None:
     """Install what is missing. Where that cannot be done, fail with `otherwise` and the packages' names."""
     missing = [name for name, sign in packages.items() if not _present(sign)]
     if not missing:

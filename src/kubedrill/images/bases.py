@@ -60,7 +60,7 @@ def choose(engine: Engine, progress: Progress, needed: Sequence[str] = _ALL) -> 
                 engine.docker.run("pull", reference, timeout_s=1800)
     except CommandError as error:
         progress(f"{error}\nStand-ins for the public images will be built from packages")
-        host.provide(
+        host.install_missing(
             host.FOR_STAND_INS,
             progress,
             otherwise=f"the engine cannot pull {reference}. Give it a way to the public registries. "

@@ -20,6 +20,7 @@ from kubedrill.model.episode import MAX_TIME_LIMIT_S, Namespaces
 from kubedrill.record.ending import ANSWER_FILE
 from kubedrill.record.result import Result
 from kubedrill.sandbox.agent_script import AgentScript
+from kubedrill.sandbox.preparation import prepare_sandboxes
 from kubedrill.sandbox.workbench import Workbench
 from kubedrill.sessions import incidents
 from kubedrill.sessions.own_loop import OwnLoop, open_loop
@@ -135,7 +136,7 @@ def folder_desk(given: Path | None, progress: Progress) -> Iterator[OpenFolderBa
         raise InputError(f"{folder} has no task.md; give the folder that `kubedrill open` printed")
     if (snapshot := folder / "snapshot").is_dir():
         files = {path.relative_to(snapshot).as_posix(): path for path in snapshot.rglob("*") if path.is_file()}
-        with clusters.sandboxes(progress).open(files, MAX_TIME_LIMIT_S) as workbench:
+        with prepare_sandboxes(progress).open(files, MAX_TIME_LIMIT_S) as workbench:
             workbench.put("task.md", (folder / "task.md").read_bytes())
             yield OpenFolderBackend(folder, workbench)
         return

@@ -38,7 +38,7 @@ def estimate(schedule: Schedule, out: Path, *, parallel: int, time_limit_s: int)
     done = [(folder, result) for _, folder, result in found if result and result.timing.total_s is not None]
     left = [task for task, _, result in found if not result or result.error]
     testbed_s, agent_s, size = _means(done[:_MEASURED]) or (_TESTBED_S[schedule.mode], 0, _BYTES[schedule.mode])
-    at_once = min(parallel, capacity.expected()) if schedule.mode == "live" else parallel
+    at_once = min(parallel, capacity.expected_slots()) if schedule.mode == "live" else parallel
     alone = sum(isinstance(task, Task) and any(fault.spec.alone for fault in task.faults) for task in left)
     rounds = alone + math.ceil((len(left) - alone) / at_once)
     disk = next(folder for folder in (out.absolute(), *out.absolute().parents) if folder.exists())

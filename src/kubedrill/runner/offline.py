@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 
-from kubedrill import cluster as clusters
 from kubedrill.agents.baselines.builtin import offline_script
 from kubedrill.agents.protocol import Clock, Page
 from kubedrill.catalogue.offline_tasks import OfflineTask
@@ -26,6 +25,7 @@ from kubedrill.runner.pool import finish_all
 from kubedrill.sandbox.agent_script import AgentScript
 from kubedrill.sandbox.container import Sandboxes
 from kubedrill.sandbox.exits import judge_exit
+from kubedrill.sandbox.preparation import prepare_sandboxes
 from kubedrill.sandbox.workbench import Workbench
 from kubedrill.waiting import Progress
 
@@ -95,11 +95,11 @@ class OfflineSession:
 
         with self._workbench() as workbench:
             script = AgentScript(workbench)
-            return self._page.clock.in_shifts(shift, script.make_way)
+            return self._page.clock.in_shifts(shift, script.prepare_handover)
 
 
 def offline_player(plays: Sequence[OfflineJob], progress: Progress) -> Callable[[OfflineJob, threading.Event], Result]:
-    sandboxes = cache(lambda: clusters.sandboxes(progress))
+    sandboxes = cache(lambda: prepare_sandboxes(progress))
     # Before any thread asks, and so that a machine with no engine hears of it once.
     if any(not play.profile or play.profile.sandboxed for play in plays):
         sandboxes()

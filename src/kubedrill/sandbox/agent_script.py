@@ -29,10 +29,10 @@ _POLL_S = 3
 class AgentScript:
     workbench: Workbench
 
-    def forget_the_last(self) -> None:
+    def clear_previous_agent(self) -> None:
         self.workbench.ensure(_source("forget-agent.sh"), *AGENT_FILES)
 
-    def make_way(self) -> list[str]:
+    def prepare_handover(self) -> list[str]:
         """Readies the workbench for a fresh start on the same incident, and lists the files that were left for it."""
         listed = self.workbench.ensure(_source("forget-agent.sh"), *REPORTS)
         return own_files(filter(None, listed.decode(errors="replace").split("\0")))

@@ -8,7 +8,6 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from dataclasses import replace
 from pathlib import Path
 
-from kubedrill import cluster as clusters
 from kubedrill.agents.protocol import Page
 from kubedrill.agents.support import shell
 from kubedrill.agents.support.transcript import Transcript
@@ -24,6 +23,7 @@ from kubedrill.runner.live.client import Testbed
 from kubedrill.runner.live.session import LiveJob, LiveSession, clear_away, play_live
 from kubedrill.runner.offline import OfflineJob, OfflineSession
 from kubedrill.sandbox.agent_script import AgentScript
+from kubedrill.sandbox.preparation import prepare_sandboxes
 from kubedrill.sandbox.workbench import Workbench
 from kubedrill.sessions.callers import Caller, locked_if_idle, next_folder, save_error
 from kubedrill.waiting import Progress, sleep_unless
@@ -144,7 +144,7 @@ def open_loop(
 
 
 def _offline_starter(play: OfflineJob, progress: Progress, stop: threading.Event) -> _Starter:
-    sandboxes = clusters.sandboxes(progress)
+    sandboxes = prepare_sandboxes(progress)
     return lambda: nullcontext(OfflineSession(lambda: sandboxes, play, stop))
 
 

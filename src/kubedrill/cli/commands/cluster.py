@@ -49,11 +49,11 @@ def up(
         raise InputError("to install into a cluster of yours, give both --context NAME and --registry HOST")
     with terminal.progress() as progress:
         if slots:
-            capacity.choose(clusters.up(progress), slots)
+            capacity.set_slots(clusters.up(progress), slots)
         cluster = Testbed.up(progress, found).cluster
     click.echo(f"The cluster is up, with {capacity.slots(cluster)} slots for episodes. To look around:")
     click.echo(f"  {shlex.join(cluster.kubectl.command('get', 'pods', '--all-namespaces'))}")
-    if advice := capacity.shortage(cluster):
+    if advice := capacity.inotify_advice(cluster):
         click.echo(advice)
     click.echo(f"Next: {terminal.program()} run connection-hog --agent triage --out out/first")
 
@@ -61,9 +61,9 @@ def up(
 def _join(context: str, registry: str, *, allow_cluster_scope: bool, yes: bool) -> None:
     from kubedrill import cluster as clusters
     from kubedrill.cluster import external, install
-    from kubedrill.cluster.doctor import examine
+    from kubedrill.cluster.doctor import run_checks
 
-    invitation = external.ExternalClusterRequest.of(context, registry, allow_cluster_scope=allow_cluster_scope)
+    request = external.ExternalClusterRequest.of(context, registry, allow_cluster_scope=allow_cluster_scope)
     if not (yes or sys.stdin.isatty()):
         raise InputError("installing into your cluster needs a yes, and there is no terminal to ask at; give --yes")
 
@@ -73,12 +73,12 @@ def _join(context: str, registry: str, *, allow_cluster_scope: bool, yes: bool) 
 
     def approve(cluster: "Cluster") -> None:
         install.require_free_names(cluster)
-        checks = examine(cluster, say)
+        checks = run_checks(cluster, say)
         _show(checks)
         if not all(check.passed for check in checks):
             raise KubedrillError(f"scores from {context} could not be trusted, so nothing was installed")
-        for caution in external.cautions(cluster):
-            click.echo(caution)
+        for warning in external.kubelet_warnings(cluster):
+            click.echo(warning)
         click.echo(
             "kubedrill installs three CRDs, an operator with the rights of cluster-admin, a small pod on each node,\n"
             "and roles, priority classes and admission policies for its own namespaces. Agents run code in those,\n"
@@ -87,7 +87,7 @@ def _join(context: str, registry: str, *, allow_cluster_scope: bool, yes: bool) 
         if not (yes or click.confirm(f"Install into {context}?")):
             raise KubedrillError("nothing was installed")
 
-    clusters.join(invitation, say, approve)
+    clusters.join(request, say, approve)
 
 
 @click.command()
@@ -106,12 +106,13 @@ def doctor(as_json: bool) -> None:
     """Prove that DNS, NetworkPolicy, memory limits and volumes work, and recommend a --parallel."""
     from kubedrill import cluster as clusters
     from kubedrill.cluster import capacity
-    from kubedrill.cluster.doctor import examine
+    from kubedrill.cluster.doctor import run_checks
 
     with terminal.progress() as progress:
         cluster = clusters.up(progress)
-        checks = examine(cluster, progress)
-    passed, parallel = all(check.passed for check in checks), min(capacity.room_in(cluster), capacity.slots(cluster))
+        checks = run_checks(cluster, progress)
+    passed = all(check.passed for check in checks)
+    parallel = min(capacity.episodes_that_fit(cluster), capacity.slots(cluster))
     if as_json:
         click.echo(json.dumps({"passed": passed, "checks": list(map(asdict, checks)), "parallel": parallel}, indent=2))
     else:
@@ -122,7 +123,7 @@ def doctor(as_json: bool) -> None:
             if passed
             else f"Scores from this cluster cannot be trusted.{renew}"
         )
-        if advice := capacity.shortage(cluster):
+        if advice := capacity.inotify_advice(cluster):
             click.echo(advice)
     if not passed:
         raise SystemExit(1)

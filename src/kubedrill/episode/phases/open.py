@@ -34,7 +34,7 @@ def page(context: EpisodeContext) -> None:
     write_whole(context.record.root / "task.md", task)
     kubeconfig = credentials(context).kubeconfig("gateway", KUBERNETES_PORT, context.plan.namespaces.shop)
     if context.plan.after:
-        AgentScript(_workbench(context)).forget_the_last()
+        AgentScript(_workbench(context)).clear_previous_agent()
         observers_client.reopen_gateway(context)
     _workbench(context).put("task.md", task.encode())
     _workbench(context).put("kubeconfig", kubeconfig.encode())
@@ -81,7 +81,7 @@ def _stop_for_handover(context: EpisodeContext, script: AgentScript) -> Ending:
     first = context.scratch.load("stopped.json", Ending) or script.end("time limit")
     context.scratch.save("stopped.json", first)
     observers_client.cut_calls(context)
-    first = first.model_copy(update={"handover": Handover(at=time.time(), files=script.make_way())})
+    first = first.model_copy(update={"handover": Handover(at=time.time(), files=script.prepare_handover())})
     context.scratch.save("first-shift.json", first)
     return first
 

@@ -17,7 +17,7 @@ class Flakiness:
         self._chances: dict[str, random.Random] = {}
         self._throttled_until: dict[str, float] = {}
 
-    def fate(self, backend: str, now: float) -> tuple[Trouble | None, int | None]:
+    def next_failure(self, backend: str, now: float) -> tuple[Trouble | None, int | None]:
         """And the seconds of its Retry-After."""
         # The shop's own replies are evidence of the incident.
         if backend == "shop":

@@ -21,7 +21,7 @@ from kubedrill.observers.gateway import flakiness, proxy
 from kubedrill.observers.gateway.approvals import Approvals, refusal_of
 from kubedrill.observers.gateway.previews import Previewer, WouldFailError
 from kubedrill.observers.gateway.recorder import Recorder
-from kubedrill.observers.gateway.replies import refusal, troubled
+from kubedrill.observers.gateway.replies import refusal, simulated_failure
 from kubedrill.record.actions import actions_of
 from kubedrill.record.types import Call, Trouble
 
@@ -101,7 +101,9 @@ class RequestHandler:
             return refusal(403, "Forbidden", "the monitoring is read-only")
         # A splice sends no body, and the backend must get the call that was recorded.
         upgrading = call.backend == "kubernetes" and "Upgrade" in request.headers and not body
-        trouble, retry_after_s = self._flakiness.fate(call.backend, time.time()) if self._flakiness else (None, None)
+        trouble, retry_after_s = (
+            self._flakiness.next_failure(call.backend, time.time()) if self._flakiness else (None, None)
+        )
         if trouble == "reply lost" and (upgrading or call.method in READ_METHODS):
             trouble = "timed out"
         # Before anyone is asked about a call that would not go through.
@@ -134,7 +136,7 @@ class RequestHandler:
         self, call: Call, trouble: Trouble, retry_after_s: int | None = None, status: int | None = None
     ) -> web.Response:
         """`status` is the backend's own, if the call reached it."""
-        response = troubled(call.backend, trouble, retry_after_s)
+        response = simulated_failure(call.backend, trouble, retry_after_s)
         self._recorder.reply(call.number, status or response.status, trouble, retry_after_s)
         if response.status == 504:
             await asyncio.sleep(flakiness.TIMEOUT_S)

@@ -13,7 +13,7 @@ def refusal(status: int, reason: str, message: str) -> web.Response:
     return web.json_response(body | {"reason": reason, "message": message, "code": status}, status=status)
 
 
-def troubled(backend: str, trouble: Trouble, retry_after_s: int | None) -> web.Response:
+def simulated_failure(backend: str, trouble: Trouble, retry_after_s: int | None) -> web.Response:
     """As an API server that is overloaded would answer, or a proxy in front of the telemetry."""
     if trouble == "throttled":
         text = "Too many requests, please try again later.\n"

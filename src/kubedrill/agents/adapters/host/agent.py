@@ -97,7 +97,7 @@ def _make_way(page: Page, folder: Path) -> list[str]:
         # Through `kubedrill mcp` it has been at work there too.
         script = AgentScript(page.access.workbench)
         script.stop()
-        names += script.make_way()
+        names += script.prepare_handover()
     return own_files(set(names))
 
 

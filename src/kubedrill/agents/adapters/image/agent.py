@@ -24,8 +24,9 @@ from kubedrill.model.observers.endpoints import KUBERNETES_PORT, urls
 from kubedrill.record.ending import WORK_DIR, Ending
 from kubedrill.sandbox.agent_script import AgentScript
 from kubedrill.sandbox.container import Sandboxes
-from kubedrill.sandbox.enclosure import Enclosure, Route, enclose
 from kubedrill.sandbox.exits import PROVIDER_FAILED
+from kubedrill.sandbox.preparation import prepare_sandboxes
+from kubedrill.sandbox.relay_container import RelayContainer, Route, start_relay
 from kubedrill.waiting import Progress
 
 _GATEWAY = "gateway"
@@ -57,7 +58,7 @@ class ImageAgent:
     def prepare(
         cls, given: str, hosts: Sequence[Route], variables: Variables, progress: Progress, *, live: bool
     ) -> "ImageAgent":
-        sandboxes = clusters.sandboxes(progress)
+        sandboxes = prepare_sandboxes(progress)
         docker, reference, source = sandboxes.docker, given, None
         is_folder = Path(given, "Dockerfile").is_file()
         workbench = name_in_engine(clusters.up(progress).images.workbench) if live and is_folder else sandboxes.image
@@ -99,22 +100,22 @@ class ImageAgent:
         with ExitStack() as stack:
             ports = stack.enter_context(page.access.forwarded()) if page.access else {}
             routes = [*self.hosts, *(Route(_GATEWAY, port, (LOOPBACK, local)) for port, local in ports.items())]
-            enclosure = stack.enter_context(enclose(self.sandboxes.docker, self.sandboxes.image, routes))
-            enclosure.files.put("task.md", page.task.encode())
-            flags, env = enclosure.flags, self.variables.env
+            relay = stack.enter_context(start_relay(self.sandboxes.docker, self.sandboxes.image, routes))
+            relay.files.put("task.md", page.task.encode())
+            flags, env = relay.flags, self.variables.env
             if page.access:
-                enclosure.files.put("kubeconfig", page.access.kubeconfig(_GATEWAY, KUBERNETES_PORT).encode())
+                relay.files.put("kubeconfig", page.access.kubeconfig(_GATEWAY, KUBERNETES_PORT).encode())
                 env |= {"KUBECONFIG": f"{WORK_DIR}/kubeconfig", **urls(_GATEWAY)}
             else:
                 flags.append(stack.enter_context(self.sandboxes.snapshot(page.snapshot, page.clock.limit_s)))
 
             def shift() -> Ending:
-                ran = self._run(page, f"{enclosure.name}-{secrets.token_hex(2)}", flags, env)
-                return ran.ending(AgentScript(enclosure.files).files())
+                ran = self._run(page, f"{relay.name}-{secrets.token_hex(2)}", flags, env)
+                return ran.ending(AgentScript(relay.files).files())
 
-            ending = page.clock.in_shifts(shift, AgentScript(enclosure.files).make_way)
+            ending = page.clock.in_shifts(shift, AgentScript(relay.files).prepare_handover)
         if ending.answer is None and ending.exit_code != PROVIDER_FAILED:
-            self._require_a_host(enclosure)
+            self._require_a_host(relay)
         return ending
 
     def _run(self, page: Page, name: str, flags: list[str], env: Mapping[str, str]) -> Ran:
@@ -132,11 +133,9 @@ class ImageAgent:
         finally:
             docker.succeeds("rm", "--force", "--volumes", name)
 
-    def _require_a_host(self, enclosure: Enclosure) -> None:
+    def _require_a_host(self, relay: RelayContainer) -> None:
         """The one failure of its provider that we can see, and that it cannot feign."""
-        failed = [route for route in self.hosts if route in enclosure.failures]
-        if failed and not enclosure.reached.intersection(self.hosts):
+        failed = [route for route in self.hosts if route in relay.failures]
+        if failed and not relay.reached.intersection(self.hosts):
             host = f"{failed[0].host}:{failed[0].port}"
-            raise ProviderError(
-                f"the agent left no answer, and could not reach {host}: {enclosure.failures[failed[0]]}"
-            )
+            raise ProviderError(f"the agent left no answer, and could not reach {host}: {relay.failures[failed[0]]}")

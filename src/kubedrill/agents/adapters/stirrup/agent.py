@@ -66,4 +66,4 @@ class ModelAgent:
 
         with page.workbench() as workbench:
             script = AgentScript(workbench)
-            return page.clock.in_shifts(shift, script.make_way)
+            return page.clock.in_shifts(shift, script.prepare_handover)

@@ -4,7 +4,6 @@ import hashlib
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 
-from kubedrill import versions
 from kubedrill.cluster import clients, kind, nodes
 from kubedrill.cluster.state import ClusterState
 from kubedrill.engine.engine import Engine
@@ -83,13 +82,6 @@ def add_images(engine: Engine, home: Home, state: ClusterState, recipes: list[Re
     with ThreadPoolExecutor(THREADS) as threads:
         builder = Builder(engine.docker, home, threads, progress)
         _publish(recipes, builder, Registry(engine.docker, home), state.nodes, progress)
-
-
-def build_base(engine: Engine, home: Home, progress: Progress) -> str:
-    """The workbench's image without kubectl, which would take the node's image to get."""
-    recipe = definitions.base_of(bases.choose(engine, progress, [versions.DEBIAN_IMAGE]))
-    with ThreadPoolExecutor(THREADS) as threads:
-        return Builder(engine.docker, home, threads, progress).build(recipe)
 
 
 def _publish(recipes: list[Recipe], builder: Builder, registry: Registry, names: list[str], progress: Progress) -> None:

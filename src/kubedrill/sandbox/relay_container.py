@@ -35,7 +35,7 @@ class Route:
 
 
 @dataclass
-class Enclosure:
+class RelayContainer:
     name: str
     files: Workbench
     reached: set[Route] = field(default_factory=set)
@@ -49,7 +49,7 @@ class Enclosure:
 
 
 @contextmanager
-def enclose(docker: Docker, image: str, routes: Sequence[Route]) -> Iterator[Enclosure]:
+def start_relay(docker: Docker, image: str, routes: Sequence[Route]) -> Iterator[RelayContainer]:
     name = f"oncall-{secrets.token_hex(4)}"
     hosts = dict.fromkeys(route.host for route in routes)
     addresses = {host: _address_of(host) or f"127.8.0.{number}" for number, host in enumerate(hosts, 1)}
@@ -61,8 +61,8 @@ def enclose(docker: Docker, image: str, routes: Sequence[Route]) -> Iterator[Enc
         *(image, "python3", "-c", Path(relay.__file__).read_text()),
         json.dumps([(addresses[route.host], route.port) for route in routes]),
     ]
-    enclosure = Enclosure(name, Workbench(["docker", "exec", "-i", f"--workdir={WORK_DIR}", name], docker.env))
-    end = _OuterEnd(enclosure, routes)
+    enclosure = RelayContainer(name, Workbench(["docker", "exec", "-i", f"--workdir={WORK_DIR}", name], docker.env))
+    end = _HostEnd(enclosure, routes)
     thread = threading.Thread(target=lambda: asyncio.run(end.serve(command, docker)), daemon=True)
     thread.start()
     try:
@@ -82,8 +82,8 @@ def _address_of(host: str) -> str | None:
     return None
 
 
-class _OuterEnd:
-    def __init__(self, enclosure: Enclosure, routes: Sequence[Route]) -> None:
+class _HostEnd:
+    def __init__(self, enclosure: RelayContainer, routes: Sequence[Route]) -> None:
         self._enclosure = enclosure
         self._routes = {str(number).encode(): route for number, route in enumerate(routes)}
         self.ready, self.complaint = False, ""

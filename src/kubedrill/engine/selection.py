@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from kubedrill.cluster import state
 from kubedrill.engine import host
 from kubedrill.engine.commands import CommandTimeoutError
 from kubedrill.engine.docker import Docker
@@ -43,15 +42,15 @@ def start(home: Home, progress: Progress) -> Engine:
     private = PrivateEngine(home)
     if private.was_left_running():
         progress("The private engine has ended, as it does at a reboot, and its cluster with it")
-        state.forget(home)
-    elif state.exists(home):
+        home.cluster_state.unlink(missing_ok=True)
+    elif home.cluster_state.exists():
         raise host.NoEngineError(
             "the Docker engine that holds the cluster does not answer. Start it, so that `docker version` works "
             "for this user, or give the cluster up with `kubedrill down`"
         )
     if not host.is_linux_root():
         raise host.NoEngineError(f"{_INSTALL_DOCKER} As root on Linux, kubedrill can run one of its own.")
-    host.provide(
+    host.install_missing(
         host.FOR_PRIVATE_ENGINE,
         progress,
         otherwise=f"{_INSTALL_DOCKER} Or, for kubedrill to run one of its own, install",
