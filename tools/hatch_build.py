@@ -5,7 +5,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # They keep their paths under kubedrill/shipped, which stands in for the checkout: see kubedrill/assets.py.
-SHIPPED = ("faults", "images", "kind-config.yaml", "manifests", "operator", "requirements.lock", "scenarios", "shop")
+SHIPPED = ("apps", "faults", "images", "kind-config.yaml", "manifests", "operator", "requirements.lock", "scenarios")
 
 
 class Hook(BuildHookInterface):  # type: ignore[misc]

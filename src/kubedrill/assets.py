@@ -1,4 +1,4 @@
-"""Where the files that ship with kubedrill are: faults, manifests, image definitions and their sources."""
+"""Where the files that ship with kubedrill are: faults, the shop, manifests, image definitions and their sources."""
 
 from pathlib import Path
 
@@ -6,4 +6,7 @@ PACKAGE = Path(__file__).resolve().parent
 # A wheel holds them here. A checkout and the testbed's image hold them beside src/.
 SHIPPED = PACKAGE / "shipped"
 ROOT = SHIPPED if SHIPPED.is_dir() else PACKAGE.parents[1]
+SHOP = ROOT / "apps/shop"
+SHOP_SOURCE = SHOP / "source"
+"""The folder that holds the Python package `shop`. A Fault's releases give their paths from here."""
 FAULT_SCHEMA = ROOT / "manifests/fault.schema.json"

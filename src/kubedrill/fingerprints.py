@@ -14,10 +14,7 @@ from kubedrill import assets
 # A path that starts with kubedrill/ is in the Python package, and any other is among the shipped files.
 SOURCES = {
     "shop": (
-        "shop",
-        "manifests/shop",
-        "manifests/noise.yaml",
-        "manifests/history.yaml",
+        "apps",
         "kubedrill/apps",
         "kubedrill/planning",
     ),

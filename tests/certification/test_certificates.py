@@ -16,7 +16,7 @@ from kubedrill.certification.certify import Options, options_for
 from kubedrill.fingerprints import SOURCES, fingerprint
 
 FAULTS = shipped_faults()
-SHIPPED = ("faults", "images", "kind-config.yaml", "manifests", "operator", "requirements.lock", "scenarios", "shop")
+SHIPPED = ("apps", "faults", "images", "kind-config.yaml", "manifests", "operator", "requirements.lock", "scenarios")
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -82,10 +82,10 @@ def test_a_change_to_anything_that_it_depends_on_makes_it_stale(copy, checkout):
         return current
 
     telling = [
-        "shop/services/worker.py",
-        "shop/services/new.py",
-        "manifests/shop/40-services.yaml",
-        "manifests/noise.yaml",
+        "apps/shop/source/shop/services/worker.py",
+        "apps/shop/source/shop/services/new.py",
+        "apps/shop/manifests/40-services.yaml",
+        "apps/shop/noise.yaml",
         "manifests/observers/rules.yml",
         "src/kubedrill/grading/repair.py",
         "src/kubedrill/episode/phases/verifying.py",
@@ -93,7 +93,7 @@ def test_a_change_to_anything_that_it_depends_on_makes_it_stale(copy, checkout):
         "src/kubedrill/versions.py",
         "images/base/packages.txt",
     ]
-    harmless = ["src/kubedrill/report/html/page.py", "src/kubedrill/cli/commands/run.py", "shop/.DS_Store"]
+    harmless = ["src/kubedrill/report/html/page.py", "src/kubedrill/cli/commands/run.py", "apps/.DS_Store"]
     assert [name for name in telling + harmless if survives(name)] == harmless
 
 

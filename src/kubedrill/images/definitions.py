@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kubedrill.apps.shop.releases import edited_files
-from kubedrill.assets import PACKAGE, ROOT, SHIPPED
+from kubedrill.assets import PACKAGE, ROOT, SHIPPED, SHOP, SHOP_SOURCE
 from kubedrill.images.bases import Bases
 from kubedrill.images.downloads import Wheels
 from kubedrill.images.recipe import LOCAL, File, Recipe, read
@@ -45,13 +45,14 @@ def recipes(bases: Bases, architecture: str) -> Recipes:
         }
         return Recipe(f"libraries/{image}", files, {"BASE": base}, Wheels(architecture))
 
-    shop = Recipe("shop/app", {**_dockerfile("shop"), **read(ROOT / "shop", "shop")}, {"LIBRARIES": libraries("shop")})
+    shop = Recipe("shop/app", {**_dockerfile("shop"), **read(SHOP_SOURCE)}, {"LIBRARIES": libraries("shop")})
     # Never faults/: the operator learns of a Fault only from the cluster.
     testbed = {
         **_dockerfile("testbed"),
         **read(PACKAGE, "testbed/src/kubedrill", without=SHIPPED),
         **read(ROOT / "operator/kubedrill_operator", "testbed/operator/kubedrill_operator"),
         **read(ROOT / "manifests", "testbed/manifests"),
+        **read(SHOP, "testbed/apps/shop", without=SHOP_SOURCE),
     }
     node = {"NODE": bases.node}
     return Recipes(

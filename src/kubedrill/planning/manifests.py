@@ -2,38 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cache
-
-import jinja2
-import yaml
 
 from kubedrill import assets
+from kubedrill.files.templates import render_objects, templates_in
 from kubedrill.model.base import KubeObject
 from kubedrill.model.plan import Plan
 from kubedrill.model.shop import CONNECTION_LIFETIME_S, EXTRA_MEMORY_MI, SERVICES, goods
 from kubedrill.planning.paging_alert import paging_rule_of
 
-
-@cache
-def _templates() -> jinja2.Environment:
-    return jinja2.Environment(
-        loader=jinja2.FileSystemLoader(assets.ROOT / "manifests"),
-        undefined=jinja2.StrictUndefined,
-        keep_trailing_newline=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+_MANIFESTS = assets.ROOT / "manifests"
 
 
 def render_text(template: str, **values: object) -> str:
-    return _templates().get_template(template).render(values)
+    return templates_in(_MANIFESTS).get_template(template).render(values)
 
 
 def render(folder: str, **values: object) -> list[KubeObject]:
-    """The objects of every YAML file in a folder of manifests/, in the order of the files' names."""
-    files = sorted((assets.ROOT / "manifests" / folder).glob("*.yaml"))
-    texts = [render_text(f"{folder}/{file.name}", **values) for file in files]
-    return [obj for text in texts for obj in yaml.load_all(text, yaml.CSafeLoader) if obj]
+    """Returns the objects of a folder of manifests/."""
+    return render_objects(_MANIFESTS, folder, **values)
 
 
 def render_for(plan: Plan, folder: str, **values: object) -> list[KubeObject]:
@@ -42,17 +28,19 @@ def render_for(plan: Plan, folder: str, **values: object) -> list[KubeObject]:
         plan=plan,
         ns=plan.namespaces,
         images=plan.images,
-        shop=plan.scenario.shop,
         page=paging_rule_of(plan.scenario),
-        goods=goods(plan.scenario.seed),
         **values,
     )
 
 
 def shop_objects(plan: Plan, passwords: Mapping[str, str]) -> list[KubeObject]:
-    return render_for(
-        plan,
-        "shop",
+    return render_objects(
+        assets.SHOP,
+        "manifests",
+        ns=plan.namespaces,
+        images=plan.images,
+        shop=plan.scenario.shop,
+        goods=goods(plan.scenario.seed),
         services=[plan.scenario.shop[role] for role in SERVICES],
         passwords=defaultdict(str, passwords),
         lifetime_s=CONNECTION_LIFETIME_S,

@@ -33,7 +33,7 @@ class Noise(Spec):
 
 @cache
 def _catalogue(file: str) -> list[Noise]:
-    entries = yaml.load((assets.ROOT / "manifests" / file).read_bytes(), yaml.CSafeLoader)
+    entries = yaml.load((assets.SHOP / file).read_bytes(), yaml.CSafeLoader)
     return [Noise.model_validate(entry) for entry in entries.values()]
 
 

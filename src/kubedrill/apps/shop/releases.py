@@ -9,7 +9,7 @@ from kubedrill.model.problems import Problem, ProblemsError, suggestion
 
 def edited_files(edits: Sequence[Edit]) -> dict[str, str]:
     """The new text of each file that the edits touch. A problem is placed under the index of its edit."""
-    paths = {path.relative_to(assets.ROOT).as_posix(): path for path in (assets.ROOT / "shop").rglob("*.py")}
+    paths = {path.relative_to(assets.SHOP_SOURCE).as_posix(): path for path in assets.SHOP_SOURCE.rglob("*.py")}
     files: dict[str, str] = {}
     problems = [] if edits else [Problem((), "must not be empty")]
     for index, edit in enumerate(edits):

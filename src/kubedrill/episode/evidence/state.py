@@ -8,6 +8,7 @@ from importlib.resources import files
 
 from pydantic import ValidationError
 
+from kubedrill import assets
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.errors import InfrastructureError, KubedrillError
 from kubedrill.grading.disturbances import is_overdue
@@ -25,6 +26,7 @@ _ATTEMPTS = 10
 _OPTIONS = "-clock_timeout%3D3s%20-clog_min_messages%3Dfatal"
 # The field of a State that each of the SQL files fills.
 _FIELDS = {"ledger": "database", "grants": "grants"}
+_SQL = {"ledger": assets.SHOP / "ledger.sql", "grants": files(__package__) / "grants.sql"}
 _END_LOCKS = """DO $$ BEGIN PERFORM pg_terminate_backend(pid) FROM pg_locks
   WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock'; END $$;"""
 
@@ -117,7 +119,7 @@ def read_whole(context: EpisodeContext, *, end_locks: bool = False) -> State:
 
 
 def _read_database(context: EpisodeContext, *scripts: str, first: str = "") -> State:
-    fields = (f"'{_FIELDS[name]}', ({files(__package__).joinpath(f'{name}.sql').read_text()})" for name in scripts)
+    fields = (f"'{_FIELDS[name]}', ({_SQL[name].read_text()})" for name in scripts)
     stored = query(context, f"{first}SELECT json_build_object('objects', '[]'::json, {', '.join(fields)})")
     try:
         return State.model_validate_json(stored)

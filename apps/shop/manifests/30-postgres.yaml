@@ -1,4 +1,4 @@
-{% import "shop/parts.j2" as parts %}
+{% import "manifests/parts.j2" as parts %}
 {% set part = shop["postgres"] %}
 {% for user in ("app", "reports", "migrations") %}
 apiVersion: v1
@@ -61,7 +61,7 @@ data:
     rm -f "$PGDATA/postmaster.pid" /tmp/.s.PGSQL.*
     exec postgres -c config_file=/etc/postgresql/postgresql.conf
   schema.sql: |
-    {% filter indent(4, true) %}{% include "shop/schema.sql" %}{% endfilter %}
+    {% filter indent(4, true) %}{% include "schema.sql" %}{% endfilter %}
 ---
 apiVersion: v1
 kind: PersistentVolumeClaim

@@ -1,4 +1,4 @@
-{% import "shop/parts.j2" as parts %}
+{% import "manifests/parts.j2" as parts %}
 {% for part in services %}
 {% set uses_database = shop["pgbouncer"] in shop.callees(part.role) %}
 ---

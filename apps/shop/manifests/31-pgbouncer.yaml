@@ -1,4 +1,4 @@
-{% import "shop/parts.j2" as parts %}
+{% import "manifests/parts.j2" as parts %}
 {% set part = shop["pgbouncer"] %}
 apiVersion: v1
 kind: ConfigMap

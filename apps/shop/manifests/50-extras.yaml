@@ -1,5 +1,5 @@
 # Optional components. Each is healthy, and no customer depends on it.
-{% import "shop/parts.j2" as parts %}
+{% import "manifests/parts.j2" as parts %}
 {% set frontend, media_port = shop["frontend"], 8000 %}
 {% set commands = {
   "status-page": ["sh", "-c", 'while sleep 5; do curl -sS -m 3 -o /dev/null -w "status %{http_code}\\n" "$SHOP_URL/healthz"; done'],
