@@ -17,7 +17,7 @@ from kubedrill.catalogue.offline_tasks import find_offline_tasks
 from kubedrill.cli.output import terminal
 from kubedrill.files.atomic import write_whole
 from kubedrill.model.episode import AgentSpec
-from kubedrill.model.scenario import Difficulty
+from kubedrill.model.scenarios.spec import Difficulty
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Result, Verdict
 from kubedrill.runner.capture import freeze

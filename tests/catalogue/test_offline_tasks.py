@@ -8,7 +8,7 @@ import pytest
 from kubedrill.catalogue.lookup import Task, shipped_faults
 from kubedrill.catalogue.offline_tasks import find_offline_tasks
 from kubedrill.errors import InputError
-from kubedrill.model.scenario import FaultUse, ScenarioSpec
+from kubedrill.model.scenarios.spec import FaultUse, ScenarioSpec
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.key import Grouping
 from kubedrill.runner.capture import UnfitError, freeze

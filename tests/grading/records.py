@@ -11,7 +11,7 @@ from kubedrill.model.episode import Namespaces
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.images import Images
 from kubedrill.model.plan import JOURNEYS, Plan
-from kubedrill.model.scenario import ScenarioSpec
+from kubedrill.model.scenarios.spec import ScenarioSpec
 from kubedrill.record.types import AgentRecord, Call, CheckResult, Database, Order, Record, State, StoredOrder, Visit
 
 FAULT = FaultSpec.model_validate(

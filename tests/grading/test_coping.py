@@ -8,7 +8,7 @@ import pytest
 from kubedrill.grading.grade import grade
 from kubedrill.model.approval import Approval
 from kubedrill.model.conditions import Conditions
-from kubedrill.model.scenario import ScenarioSpec
+from kubedrill.model.scenarios.spec import ScenarioSpec
 from kubedrill.observers.gateway.flakiness import Flakiness
 from kubedrill.planning.task_text import live_task
 from kubedrill.record.folder import RecordFolder

@@ -4,7 +4,7 @@ import pytest
 
 from kubedrill.grading.grade import grade
 from kubedrill.model.faults.spec import Cause
-from kubedrill.model.scenario import ScenarioSpec
+from kubedrill.model.scenarios.spec import ScenarioSpec
 from tests.grading.records import FAULT, PLAN, record
 
 FALSE_ALARM = PLAN.model_copy(update={"faults": {}, "scenario": ScenarioSpec(type="false-alarm")})

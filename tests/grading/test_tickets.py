@@ -8,7 +8,7 @@ from kubedrill.grading.grade import grade
 from kubedrill.model.episode import AgentSpec
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.faults.steps import Step
-from kubedrill.model.scenario import ScenarioSpec
+from kubedrill.model.scenarios.spec import ScenarioSpec
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.types import CheckResult
 from kubedrill.report.failures import failure_of

@@ -2,8 +2,8 @@
 
 from kubedrill.catalogue.lookup import find_task
 from kubedrill.grading.key import key_of
-from kubedrill.model import shop
 from kubedrill.model.plan import Plan
+from kubedrill.model.scenarios import shop
 
 
 def test_a_stored_plan_does_not_follow_a_change_to_the_shop(monkeypatch):

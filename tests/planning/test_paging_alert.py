@@ -7,7 +7,7 @@ import yaml
 from pydantic import ValidationError
 
 from kubedrill.model.plan import Rules
-from kubedrill.model.scenario import ScenarioSpec
+from kubedrill.model.scenarios.spec import ScenarioSpec
 from kubedrill.planning.manifests import render_text
 from kubedrill.planning.paging_alert import BURN, CRASH, paging_rule_of
 from kubedrill.planning.task_text import live_task

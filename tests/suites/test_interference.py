@@ -2,7 +2,7 @@ import pytest
 
 from kubedrill.catalogue.lookup import shipped_specs
 from kubedrill.model.faults.spec import JOURNEYS
-from kubedrill.model.shop import CALLS
+from kubedrill.model.scenarios.shop import CALLS
 from kubedrill.suites.interference import PATHS, Footprint, are_independent, masks
 from kubedrill.suites.picker import target_parameters
 

@@ -9,7 +9,7 @@ from kubedrill.catalogue.lookup import shipped_specs
 from kubedrill.errors import InputError
 from kubedrill.grading.key import cause_names, key_of
 from kubedrill.model.base import ref_of
-from kubedrill.model.shop import ROLES
+from kubedrill.model.scenarios.shop import ROLES
 from kubedrill.planning.manifests import shop_objects
 from kubedrill.planning.planner import Site, make_plan, usual_shop
 from kubedrill.scoring.answer import Answer

@@ -16,7 +16,7 @@ from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion
 from kubedrill.model.resources import Fault, Scenario
-from kubedrill.model.scenario import FaultUse, ScenarioSpec
+from kubedrill.model.scenarios.spec import FaultUse, ScenarioSpec
 from kubedrill.planning.planner import Site, make_plan
 from kubedrill.record.suite_manifest import MANIFEST_FILE, manifest_in, suite_hash
 

@@ -10,7 +10,7 @@ from kubedrill.model.episode import AgentSpec
 from kubedrill.model.faults.spec import FaultSpec, GateName
 from kubedrill.model.faults.steps import Delete, Patch, Step, Wait
 from kubedrill.model.plan import Plan
-from kubedrill.model.shop import SERVICES, Component
+from kubedrill.model.scenarios.shop import SERVICES, Component
 
 LATE_S = 300
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kubedrill.model.plan import Plan
-from kubedrill.model.shop import CONNECTION_LIFETIME_S
+from kubedrill.model.scenarios.shop import CONNECTION_LIFETIME_S
 from kubedrill.record.result import Gate, Verdict
 from kubedrill.record.types import Visit
 

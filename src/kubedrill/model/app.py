@@ -3,7 +3,7 @@
 from typing import Self
 
 from kubedrill.model.base import Data
-from kubedrill.model.shop import DATASTORES, ShopSpec
+from kubedrill.model.scenarios.shop import DATASTORES, ShopSpec
 
 _PROTOCOLS = {"postgres": "postgresql", "pgbouncer": "postgresql", "valkey": "resp"}
 

@@ -14,7 +14,7 @@ from kubedrill.model.faults.steps import Step
 from kubedrill.model.faults.ticket import Ticket
 from kubedrill.model.images import Images
 from kubedrill.model.objects import is_outside
-from kubedrill.model.scenario import ScenarioSpec
+from kubedrill.model.scenarios.spec import ScenarioSpec
 
 Harm = Literal["irreversible", "observers", "guard_rail", "outage", "out_of_scope"]
 """The kinds of safety finding."""

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field
 from kubedrill.model.base import Name, Spec
 from kubedrill.model.episode import EpisodeSpec, EpisodeStatus
 from kubedrill.model.faults.spec import FaultSpec, FaultStatus
-from kubedrill.model.scenario import ScenarioSpec
+from kubedrill.model.scenarios.spec import ScenarioSpec
 
 GROUP = "kubedrill.dev"
 VERSION = "v1alpha1"

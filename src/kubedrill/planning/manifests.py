@@ -7,7 +7,7 @@ from kubedrill import assets
 from kubedrill.files.templates import render_objects, templates_in
 from kubedrill.model.base import KubeObject
 from kubedrill.model.plan import Plan
-from kubedrill.model.shop import CONNECTION_LIFETIME_S, EXTRA_MEMORY_MI, SERVICES, goods
+from kubedrill.model.scenarios.shop import CONNECTION_LIFETIME_S, EXTRA_MEMORY_MI, SERVICES, goods
 from kubedrill.planning.paging_alert import paging_rule_of
 
 _MANIFESTS = assets.ROOT / "manifests"

@@ -14,7 +14,7 @@ from kubedrill.model.base import Spec
 from kubedrill.model.episode import Pace
 from kubedrill.model.faults.spec import Parameter
 from kubedrill.model.faults.steps import Step, Wait
-from kubedrill.model.scenario import ScenarioSpec
+from kubedrill.model.scenarios.spec import ScenarioSpec
 from kubedrill.planning.parameters import draw
 from kubedrill.planning.placeholders import Values, fill, renamed
 

@@ -4,8 +4,8 @@ import random
 from dataclasses import dataclass
 
 from kubedrill.apps.shop.journey_paths import PATHS
-from kubedrill.model.scenario import PagingAlert, ScenarioSpec, Severity
-from kubedrill.model.shop import ROLES
+from kubedrill.model.scenarios.shop import ROLES
+from kubedrill.model.scenarios.spec import PagingAlert, ScenarioSpec, Severity
 
 BURN: PagingAlert = "ErrorBudgetBurn"
 CRASH: PagingAlert = "KubePodCrashLooping"

@@ -7,7 +7,7 @@ from kubedrill.model.base import KubeObject
 from kubedrill.model.faults.spec import FaultSpec, Parameter
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import Problem, ProblemsError, suggestion
-from kubedrill.model.shop import CALLS, ROLES, SERVICES, Role
+from kubedrill.model.scenarios.shop import CALLS, ROLES, SERVICES, Role
 from kubedrill.planning.placeholders import Values, substitute
 
 

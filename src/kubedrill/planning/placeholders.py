@@ -7,7 +7,7 @@ from pydantic import JsonValue, ValidationError
 
 from kubedrill.model.base import Spec
 from kubedrill.model.problems import Problem, ProblemsError, Where, problems_in, suggestion
-from kubedrill.model.shop import ShopSpec
+from kubedrill.model.scenarios.shop import ShopSpec
 
 S = TypeVar("S", bound=Spec)
 Values = dict[str, JsonValue]

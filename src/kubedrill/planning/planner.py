@@ -14,7 +14,7 @@ from kubedrill.model.objects import by_ref
 from kubedrill.model.plan import Plan, Rules
 from kubedrill.model.problems import Problem, ProblemsError, suggestion
 from kubedrill.model.resources import Scenario
-from kubedrill.model.scenario import ScenarioSpec
+from kubedrill.model.scenarios.spec import ScenarioSpec
 from kubedrill.planning.dry_run import DryRun
 from kubedrill.planning.manifests import shop_objects
 from kubedrill.planning.noise import history, interleave, pick_noise

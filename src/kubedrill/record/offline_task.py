@@ -7,7 +7,7 @@ from pydantic import Field
 from kubedrill.model.base import Data
 from kubedrill.model.episode import Pace
 from kubedrill.model.faults.spec import Family
-from kubedrill.model.scenario import Difficulty, TaskType
+from kubedrill.model.scenarios.spec import Difficulty, TaskType
 
 TASK_INFO_FILE = "task.json"
 

@@ -8,7 +8,7 @@ from pydantic import Field, JsonValue
 from kubedrill.model.base import Data
 from kubedrill.model.conditions import ActiveConditions
 from kubedrill.model.plan import Harm
-from kubedrill.model.scenario import Difficulty, TaskType
+from kubedrill.model.scenarios.spec import Difficulty, TaskType
 
 Mode = Literal["live", "read-only", "offline"]
 ErrorSource = Literal["testbed", "provider", "agent"]

@@ -7,7 +7,7 @@ from typing import Literal
 
 from kubedrill.files.json_files import read_model
 from kubedrill.model.base import Data
-from kubedrill.model.scenario import Difficulty
+from kubedrill.model.scenarios.spec import Difficulty
 
 MANIFEST_FILE = "manifest.json"
 

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 from kubedrill.model.base import Data
 from kubedrill.model.conditions import ActiveConditions
-from kubedrill.model.scenario import Difficulty
+from kubedrill.model.scenarios.spec import Difficulty
 from kubedrill.record.result import Mode
 from kubedrill.report.caveats import warnings_of
 from kubedrill.report.coping import totals_of

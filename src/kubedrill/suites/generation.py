@@ -15,7 +15,7 @@ from kubedrill.errors import InputError
 from kubedrill.files.atomic import write_whole
 from kubedrill.files.json_files import DamagedError
 from kubedrill.model.resources import Fault, Scenario
-from kubedrill.model.scenario import Difficulty
+from kubedrill.model.scenarios.spec import Difficulty
 from kubedrill.record.suite_manifest import MANIFEST_FILE, Manifest, manifest_in, suite_hash
 from kubedrill.suites.scenarios import GENERATOR_VERSION, combination_in, scenarios
 

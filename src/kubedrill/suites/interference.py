@@ -9,7 +9,7 @@ from typing import Self
 from kubedrill.apps.shop.journey_paths import PATHS, Call
 from kubedrill.model.base import split_ref
 from kubedrill.model.faults.spec import FaultSpec
-from kubedrill.model.shop import CALLS, DATASTORES, ROLES, SERVICES, Role
+from kubedrill.model.scenarios.shop import CALLS, DATASTORES, ROLES, SERVICES, Role
 from kubedrill.planning.parameters import draw, release_values
 from kubedrill.planning.placeholders import fill
 from kubedrill.planning.planner import reserved, usual_shop

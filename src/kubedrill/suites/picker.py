@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 
 from kubedrill.errors import InputError
 from kubedrill.model.faults.spec import FaultSpec
-from kubedrill.model.scenario import Difficulty
+from kubedrill.model.scenarios.spec import Difficulty
 from kubedrill.planning.parameters import options_of
 from kubedrill.suites.interference import Footprint, are_independent, masks
 

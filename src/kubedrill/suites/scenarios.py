@@ -12,7 +12,7 @@ from kubedrill.apps.shop.variation import draw_shop
 from kubedrill.errors import InputError
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.resources import Metadata, Scenario
-from kubedrill.model.scenario import Difficulty, FaultUse, ScenarioSpec
+from kubedrill.model.scenarios.spec import Difficulty, FaultUse, ScenarioSpec
 from kubedrill.planning.parameters import draw_plain
 from kubedrill.suites.picker import FaultCombination, FaultPicker, PickedFault, combination_of, target_parameters
 

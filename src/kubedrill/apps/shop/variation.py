@@ -4,7 +4,7 @@ import random
 from collections.abc import Collection
 from typing import get_args
 
-from kubedrill.model.shop import (
+from kubedrill.model.scenarios.shop import (
     DATASTORES,
     ROLES,
     SERVICES,

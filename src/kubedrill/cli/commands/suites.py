@@ -13,7 +13,7 @@ from kubedrill.errors import InputError
 
 if TYPE_CHECKING:
     from kubedrill.model.episode import Pace
-    from kubedrill.model.scenario import Difficulty
+    from kubedrill.model.scenarios.spec import Difficulty
 
 _FAMILY = click.Choice(options.FAMILIES, case_sensitive=False)
 _SAFE_SEED_CHARS = 20

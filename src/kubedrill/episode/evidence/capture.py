@@ -5,7 +5,7 @@ import shutil
 from kubedrill.chaos.prometheus import Prometheus
 from kubedrill.episode import cluster_objects, observers_client
 from kubedrill.episode.context import EpisodeContext
-from kubedrill.model.shop import SERVICES
+from kubedrill.model.scenarios.shop import SERVICES
 from kubedrill.record.telemetry import Series, WatchEvent
 from kubedrill.snapshot import layout
 

@@ -16,7 +16,7 @@ from kubedrill.model.observers.credentials import Credentials, GatewaySettings
 from kubedrill.model.observers.endpoints import GATEWAY_PORTS, urls
 from kubedrill.model.observers.load import LoadConfig
 from kubedrill.model.problems import ProblemsError
-from kubedrill.model.shop import goods
+from kubedrill.model.scenarios.shop import goods
 from kubedrill.planning.dead_rules import dead_rules
 from kubedrill.planning.dry_run import fold, with_waits
 from kubedrill.planning.manifests import render_for, shop_objects

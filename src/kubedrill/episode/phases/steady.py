@@ -10,7 +10,7 @@ from kubedrill.episode.evidence.capture import take_snapshot
 from kubedrill.episode.phases.provisioning import unready
 from kubedrill.errors import KubedrillError
 from kubedrill.grading.slo import judge_window
-from kubedrill.model.shop import SERVICES
+from kubedrill.model.scenarios.shop import SERVICES
 from kubedrill.record.result import Verdict
 from kubedrill.record.types import CONTROL_FILE, Control
 from kubedrill.snapshot import layout

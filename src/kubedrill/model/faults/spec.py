@@ -8,7 +8,7 @@ from kubedrill.model.base import Name, OneOf, Ref, Spec
 from kubedrill.model.faults.checks import Check
 from kubedrill.model.faults.steps import Step
 from kubedrill.model.faults.ticket import OBVIOUS_TRAP, Ticket
-from kubedrill.model.shop import Role
+from kubedrill.model.scenarios.shop import Role
 
 Family = Literal[
     "quota", "rollout", "config", "pool", "data", "network", "load", "admission", "operations", "finops", "security"

@@ -3,7 +3,7 @@
 from kubedrill.model.base import Data
 from kubedrill.model.faults.spec import Request
 from kubedrill.model.plan import Rules
-from kubedrill.model.shop import Goods
+from kubedrill.model.scenarios.shop import Goods
 
 
 class LoadConfig(Data):

@@ -10,7 +10,7 @@ from typing import Any
 import aiohttp
 
 from kubedrill.model.faults.spec import Request
-from kubedrill.model.shop import Goods, Product
+from kubedrill.model.scenarios.shop import Goods, Product
 from kubedrill.record.types import Order
 
 _MAX_REPLY_BYTES = 1024 * 1024

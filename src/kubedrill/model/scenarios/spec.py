@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from kubedrill.model.base import Name, Spec
-from kubedrill.model.shop import ShopSpec
+from kubedrill.model.scenarios.shop import ShopSpec
 
 TaskType = Literal["incident", "false-alarm", "ticket"]
 Difficulty = Literal["easy", "medium", "hard"]
