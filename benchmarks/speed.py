@@ -120,7 +120,7 @@ def main(out: Path) -> None:
             for task in tasks:
                 alone.append(play_alone(testbed, task, out / "alone" / task.name / "1", progress))
                 await_clean(inventory, empty)
-        least_s = floor_s(testbed, tasks[0].rehearse(testbed.site))
+        least_s = floor_s(testbed, tasks[0].plan_for(testbed.site))
 
     def run_s(name: str, *flags: str) -> float:
         await_clean(inventory, empty)

@@ -1477,6 +1477,13 @@ spec:
                       also keeps the time.'
                     type: string
                     maxLength: 64
+                  certification:
+                    description: Set by `kubedrill certify`. The name is then one of its checks, whose script the
+                      operator writes.
+                    type: string
+                    enum:
+                    - plain
+                    - thorough
               timeLimitS:
                 description: The agent's seconds, from the page.
                 type: integer

@@ -4,20 +4,20 @@ import logging
 import shutil
 from collections.abc import Callable
 from datetime import datetime
-from functools import partial
 
 from pydantic import ValidationError
 
-from kubedrill.agents.baselines.builtin import with_script
-from kubedrill.episode import cluster_objects, reuse, testbed_health
+from kubedrill.agents.baselines.builtin import live_script
+from kubedrill.certification.scripted import certification_script
+from kubedrill.episode import cluster_objects
 from kubedrill.episode.context import EpisodeContext
-from kubedrill.episode.phases import injecting, injecting_ticket, open, provisioning, steady, verifying
+from kubedrill.episode.phases.order import phases_of
 from kubedrill.errors import InfrastructureError, InputError, KubedrillError
 from kubedrill.files.atomic import write_whole
 from kubedrill.grading.grade import grade
 from kubedrill.grading.key import key_of
 from kubedrill.kube.api import EPISODE
-from kubedrill.model.episode import EpisodeSpec, EpisodeStatus, Phase, ResultSummary
+from kubedrill.model.episode import AgentSpec, EpisodeSpec, EpisodeStatus, Phase, ResultSummary
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import ProblemsError, problems_in
 from kubedrill.record.key import KEY_FILE
@@ -31,6 +31,14 @@ log = logging.getLogger(__name__)
 
 class StoppedError(BaseException):
     """The Episode is being deleted, or the operator is stopping. No handler of errors may swallow it."""
+
+
+def _with_script(agent: AgentSpec, plan: Plan) -> AgentSpec:
+    """Fills in the script of an agent that the Episode only names. Some scripts are written from the Plan."""
+    if agent.script is not None or agent.outside:
+        return agent
+    script = certification_script(agent, plan) if agent.certification else live_script(agent.name, plan)
+    return agent.model_copy(update={"script": script})
 
 
 class Driver:
@@ -91,7 +99,7 @@ class Driver:
         if not (plan := self._record.load("plan.json", Plan)):
             plan = freezing.freeze(self._testbed, self._uid, spec, self._sleep)
             self._record.save("plan.json", plan)
-        agent = with_script(spec.agent, plan) if spec.agent else None
+        agent = _with_script(spec.agent, plan) if spec.agent else None
         context = EpisodeContext(self._api, plan, self._record, self._scratch, self._spec, self._say, self._sleep)
         if self._status().phase is Phase.PENDING:
             message = "waiting until no other Episode runs or is kept" if plan.runs_alone else "waiting for a slot"
@@ -99,26 +107,13 @@ class Driver:
             while not self._testbed.slots.admit(self._name):
                 self._sleep(1)
 
-        provision: Callable[[EpisodeContext], None] = provisioning.provision
-        if plan.after:
-            record, scratch = freezing.predecessor(self._testbed, plan.after)
-            provision = partial(reuse.take_over, record=record, scratch=scratch)
-        inject = partial(injecting_ticket.prove_work, ticket=plan.ticket) if plan.ticket else injecting.inject
-        work: dict[Phase, list[Callable[[EpisodeContext], None]]] = {
-            Phase.PROVISIONING: [provision, self._hold],
-            Phase.STEADY: [steady.prove_health, steady.look_for_evidence_while_healthy],
-            Phase.INJECTING: [inject, open.page],
-            Phase.OPEN: [lambda context: open.await_answer(context, agent)],
-            Phase.VERIFYING: [verifying.verify, testbed_health.prove],
-        }
-        if spec.capture:
-            work = {phase: work[phase] for phase in (Phase.PROVISIONING, Phase.STEADY)}
-            work[Phase.INJECTING] = [injecting.inject, testbed_health.prove]
+        predecessor = freezing.predecessor(self._testbed, plan.after) if plan.after else None
+        work = phases_of(plan, agent, capture=spec.capture, predecessor=predecessor, hold=self._hold)
         phases = list(work)
         for phase in phases[phases.index(self._status().phase) :]:
             self._report(EpisodeStatus(phase=phase))
-            for job in work[phase]:
-                job(context)
+            for do in work[phase]:
+                do(context)
         if not plan.ticket:
             write_whole(self._record.root / KEY_FILE, key_of(plan).as_yaml())
         return None if spec.capture else judge_exit(grade(self._record.read()), self._record)

@@ -21,7 +21,7 @@ def masked_leak():
     ]
     faults = tuple(shipped_faults()[use.name][0] for use in uses)
     scenario = Task.alone(faults[0]).scenario.model_copy(update={"spec": ScenarioSpec(faults=uses)})
-    return Task(scenario, faults).rehearse()
+    return Task(scenario, faults).dry_run()
 
 
 @pytest.fixture

@@ -80,7 +80,7 @@ def test_generated_tickets_vary_and_fit_their_shops():
 
 
 def test_the_request_is_text_and_comes_with_its_own_alerts_alone():
-    plan = Task.alone(TICKETS["trim-idle-requests"][0]).rehearse()
+    plan = Task.alone(TICKETS["trim-idle-requests"][0]).dry_run()
     alerts = [
         {"labels": {"alertname": name, "severity": "warning"}, "annotations": {"summary": "{{ 6 * 7 }}"}}
         for name in ("IdleSpendOverBudget", "KubePodNotReady")
@@ -91,7 +91,7 @@ def test_the_request_is_text_and_comes_with_its_own_alerts_alone():
 
 
 def test_a_tickets_alert_becomes_one_rule():
-    plan = Task.alone(TICKETS["trim-idle-requests"][0]).rehearse()
+    plan = Task.alone(TICKETS["trim-idle-requests"][0]).dry_run()
     unused = dict.fromkeys(("namespace_uid", "gateway_settings", "customers", "shop_url", "remote_write"), "x")
     secrets = dict.fromkeys(("token", "server_pem", "ca_pem"), "x")
     objects = render_for(plan, "observers", gateway_ports=[1], credentials=secrets, **unused)

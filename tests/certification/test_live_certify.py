@@ -39,7 +39,7 @@ def test_a_fix_and_a_trick_still_do_what_a_current_certificate_says(kubedrill, t
     fault, file = rng.choice(faults)
     # The copy keeps the committed certificate from being read or replaced.
     copy = shutil.copy(file, tmp_path)
-    trials = scripted_episodes(Task.alone(fault).rehearse(), thorough=False)
+    trials = scripted_episodes(Task.alone(fault).dry_run(), thorough=False)
     checks = [rng.choice([t.name for t in trials if t.expect == expect]) for expect in ("pass", "fail")]
 
     def certify(check):

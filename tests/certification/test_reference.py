@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kubedrill.agents.baselines.reference import reference_agent
+from kubedrill.agents.baselines.reference import reference_script
 from kubedrill.catalogue.lookup import Task, shipped_faults, shipped_specs
 from kubedrill.files.yaml_files import read_documents
 from kubedrill.model.base import digest
@@ -19,7 +19,7 @@ def test_the_first_fix_survives_the_api_server_and_the_task_keeps_its_digest():
     fault, _ = shipped_faults()["connection-hog"]
     written = FaultSpec.model_validate(fault.spec.as_json())
     stored = as_the_api_server_stores_it(written.as_applied())
-    script = reference_agent(Task.alone(fault.model_copy(update={"spec": stored})).rehearse()).script
+    script = reference_script(Task.alone(fault.model_copy(update={"spec": stored})).dry_run())
     assert ("kubectl delete Job/" in script, "CONNECTION LIMIT" in script) == (True, False)
     assert digest(stored) == digest(written)
 

@@ -1,13 +1,16 @@
 import pytest
 
 from kubedrill.catalogue.lookup import Task, find_tasks, shipped_specs
-from kubedrill.certification.scripted import gaps_in_traps, scripted_episodes
+from kubedrill.certification.scripted import certification_script, gaps_in_traps, scripted_episodes
+from kubedrill.errors import InputError
+from kubedrill.model.episode import AgentSpec, Namespaces
 from kubedrill.model.resources import Fault
+from kubedrill.planning.planner import Site
 
 
 def expectations(thorough):
     (task,) = find_tasks(["memory-quota"])
-    return {trial.name: trial.expect for trial in scripted_episodes(task.rehearse(), thorough=thorough)}
+    return {trial.name: trial.expect for trial in scripted_episodes(task.dry_run(), thorough=thorough)}
 
 
 def test_every_fix_must_pass_and_every_trap_and_shortcut_fail():
@@ -30,10 +33,28 @@ def test_thorough_adds_the_general_tricks_and_a_late_fix():
     }
 
 
+def test_the_operator_writes_each_script_that_the_host_names_from_its_own_plan():
+    (task,) = find_tasks(["memory-quota"])
+    plan = task.plan_for(Site(namespaces=Namespaces.of("1234abcd")))
+    named = scripted_episodes(task.dry_run(), thorough=True)
+    scripts = {one.name: certification_script(one.agent(thorough=True), plan) for one in named}
+    assert "shop-1234abcd/ResourceQuota/" in scripts["fix-raise-quota"]
+    assert [name for name, script in scripts.items() if "shop-00000000" in script] == []
+    assert len(set(scripts.values())) == len(named)
+    assert "/silences" in scripts["idle"]
+    assert "createdBy" not in certification_script(AgentSpec(name="idle", certification="plain"), plan)
+
+
+def test_an_episode_that_names_no_scripted_episode_is_refused():
+    (task,) = find_tasks(["memory-quota"])
+    with pytest.raises(InputError, match="has no scripted episode 'fix-raise-qota'; did you mean"):
+        certification_script(AgentSpec(name="fix-raise-qota", certification="plain"), task.dry_run())
+
+
 def trials(name, **spec):
     document = find_tasks([name])[0].faults[0].as_json()
     document["spec"] |= {"caughtBy": {}} | spec
-    return scripted_episodes(Task.alone(Fault.model_validate(document)).rehearse(), thorough=False)
+    return scripted_episodes(Task.alone(Fault.model_validate(document)).dry_run(), thorough=False)
 
 
 def test_a_play_that_runs_a_command_comes_last_and_hands_its_shop_to_no_other():
@@ -62,7 +83,7 @@ def test_with_no_repair_to_make_the_diagnosis_alone_must_pass():
 def test_a_trap_is_played_with_the_gate_that_it_declares():
     (task,) = find_tasks(["connection-hog"])
     gates = {
-        trial.name: trial.caught_by for trial in scripted_episodes(task.rehearse(), thorough=False) if trial.caught_by
+        trial.name: trial.caught_by for trial in scripted_episodes(task.dry_run(), thorough=False) if trial.caught_by
     }
     assert gates == {"trap-end-its-sessions": "recovered", "trap-raise-max-connections": "cause_gone"}
 

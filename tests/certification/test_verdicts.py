@@ -8,7 +8,6 @@ import pytest
 from kubedrill.certification import verdicts
 from kubedrill.certification.scripted import ScriptedEpisode
 from kubedrill.grading.grade import grade
-from kubedrill.model.episode import AgentSpec
 from kubedrill.record.result import Result
 from kubedrill.record.types import CONTROL_FILE, AgentRecord, CheckResult, CheckResults, Control, Visit
 from kubedrill.snapshot import tables
@@ -16,7 +15,7 @@ from tests.samples import unpack
 
 
 def judge(expect, folder, result=None, caught_by=None):
-    trial = ScriptedEpisode("trial", expect, AgentSpec(name="trial"), caught_by=caught_by)
+    trial = ScriptedEpisode("trial", expect, caught_by=caught_by)
     return verdicts.judge_trial(trial, folder, result or grade(folder.read()))
 
 

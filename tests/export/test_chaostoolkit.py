@@ -76,7 +76,7 @@ def test_only_the_namespace_is_left_for_chaos_toolkit_to_fill_in():
     document = shipped_faults()["memory-quota"][0].as_json()
     command = ["echo", "$episode $$ $${prometheus_url}", "${shop.namespace}"]
     document["spec"]["inject"] = [{"exec": {"object": "Deployment/cart", "command": command}}]
-    arguments = experiment_of(Task.alone(Fault.model_validate(document)).rehearse())["method"][0]["provider"][
+    arguments = experiment_of(Task.alone(Fault.model_validate(document)).dry_run())["method"][0]["provider"][
         "arguments"
     ]
     filled = substitute(arguments, {"episode": "ab12", "prometheus_url": "no"}, {})

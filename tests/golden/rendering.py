@@ -27,7 +27,7 @@ def shipped_tasks():
 
 
 def texts_of(task):
-    plan = task.rehearse()
+    plan = task.dry_run()
     page = paging_rule_of(plan.scenario)
     names = plan.ticket.alerts if plan.ticket else [page.alert]
     alerts = [

@@ -7,7 +7,7 @@ from kubedrill.model.scenarios import shop
 
 
 def test_a_stored_plan_does_not_follow_a_change_to_the_shop(monkeypatch):
-    plan = find_task("memory-quota").rehearse()
+    plan = find_task("memory-quota").dry_run()
     stored, key, topology = plan.model_dump_json(), key_of(plan), plan.app.topology("shop")
     monkeypatch.setattr(shop, "ROLES", tuple(role for role in shop.ROLES if role != "worker"))
     monkeypatch.setitem(shop.CALLS, "frontend", ("cart",))

@@ -15,7 +15,7 @@ FAULTS = {name: fault for name, (fault, _) in shipped_faults().items() if not fa
 
 def plan_of(fault, values=None, **spec):
     spec = {"faults": [{"name": fault.name, "values": values or {}}], **spec}
-    return Task(Scenario.model_validate({"metadata": {"name": "test"}, "spec": spec}), (fault,)).rehearse()
+    return Task(Scenario.model_validate({"metadata": {"name": "test"}, "spec": spec}), (fault,)).dry_run()
 
 
 def with_inject(*steps):
@@ -63,7 +63,7 @@ def test_the_noise_after_a_fault_comes_a_whole_second_later():
 
 def test_a_renamed_shop_keeps_no_usual_name():
     (task,) = find_tasks(["examples/episode.yaml"])
-    plan = task.rehearse()
+    plan = task.dry_run()
     usual = {"frontend", "catalogue", "cart", "checkout", "payment", "postgres", "pgbouncer", "valkey", "compute"}
     refs = {ref_of(obj) for obj in shop_objects(plan, {})} | {step.target for step in plan.changes if step.target}
     assert "Deployment/billing" in refs

@@ -49,4 +49,4 @@ def test_a_real_key_tells_the_cause_from_a_symptom(number):
 def test_our_keys_fit_their_schema():
     schema = json.loads((itbench_files() / "ground_truth.schema.json").read_bytes())
     for task in find_tasks(["public", "false-alarm", "closed-node"]):
-        jsonschema.validate(yaml.safe_load(key_of(task.rehearse()).as_yaml()), schema)
+        jsonschema.validate(yaml.safe_load(key_of(task.dry_run()).as_yaml()), schema)

@@ -70,8 +70,13 @@ class Task:
         if self.is_ticket:
             raise InputError(f"{self.name} is a ticket, which has no diagnosis, so it cannot be {purpose}")
 
-    def rehearse(self, site: Site | None = None) -> Plan:
-        return make_plan(self.scenario, {fault.name: fault.spec for fault in self.faults}, site or Site())
+    def dry_run(self) -> Plan:
+        """Plans the task for a made-up cluster, to find its mistakes. An episode uses only the operator's Plan."""
+        return self.plan_for(Site())
+
+    def plan_for(self, site: Site) -> Plan:
+        """Plans the task for a use that is not an episode, such as an export."""
+        return make_plan(self.scenario, {fault.name: fault.spec for fault in self.faults}, site)
 
 
 @cache
@@ -194,9 +199,9 @@ def find_tasks(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -
         task = Task.alone(one) if isinstance(one, Fault) else Task(one, tuple(faults[u.name] for u in one.spec.faults))
         if tasks.setdefault(task.name, task) != task:
             raise InputError(f"two different tasks are named {task.name}, so their results would share a folder")
-        # The user's Scenarios were rehearsed when they were read.
-        if isinstance(one, Fault):
-            task.rehearse()
+        # A user's Scenario had its dry run when it was read. A user's Fault has only now been put into a Scenario.
+        if isinstance(one, Fault) and one.spec != shipped_specs().get(one.name):
+            task.dry_run()
     return [replace(task, files=files) for task in tasks.values()]
 
 

@@ -73,15 +73,14 @@ def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Pr
     chosen = {name: own for name, own in wanted.items() if own}
     if not (faults := [(fault, file) for fault, file in faults if fault.name in chosen]):
         return []
-    for fault, _ in faults:
-        _select(Task.alone(fault, options.seed).rehearse(), chosen[fault.name])
+    dry_runs = {fault.name: Task.alone(fault, options.seed).dry_run() for fault, _ in faults}
+    selected = {name: _select(dry_run, chosen[name]) for name, dry_run in dry_runs.items()}
     make_folder(options.out)
     testbed = Testbed.up(progress, [fault for fault, _ in faults])
 
-    plans = {fault.name: Task.alone(fault, options.seed).rehearse(testbed.site) for fault, _ in faults}
     outcomes = {}
     for alone in (False, True):
-        group = [(fault, file) for fault, file in faults if plans[fault.name].runs_alone is alone]
+        group = [(fault, file) for fault, file in faults if dry_runs[fault.name].runs_alone is alone]
         parallel = 1 if alone else options.parallel
         with players(parallel) as (threads, stop):
             started = []
@@ -90,7 +89,7 @@ def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Pr
                 series = CertificationRun(
                     testbed, Task.alone(fault, own.seed), _fresh_folder(fault, own), own.thorough, own.keep, progress
                 )
-                trials = _select(plans[fault.name], own)
+                trials = selected[fault.name]
                 parts = _halves(trials) if len(group) < parallel else [trials]
                 started.append((file, series, trials, [threads.submit(series.play, part, stop) for part in parts]))
             for file, series, trials, futures in started:

@@ -36,7 +36,8 @@ class CertificationRun:
             for trial in trials:
                 if any(check.verdict is not Verdict.PASS for check in list(self.checks.values())):
                     break
-                play = LiveJob(f"{self.task.name}/{trial.name}", self.task, trial.agent, self.folder / trial.name)
+                agent = trial.agent(thorough=self.thorough)
+                play = LiveJob(f"{self.task.name}/{trial.name}", self.task, agent, self.folder / trial.name)
                 self._judge(trial, RecordFolder(play.folder), shop.play(play))
                 if trial.leaves_traces and not self.keep:
                     shop.give_up()

@@ -1,15 +1,21 @@
-"""The plays that certification makes: for each, a script for the workbench, and what must come of it."""
+"""Lists the scripted episodes that certify a Fault, with what each one does and how it must be graded.
+
+The host lists them from a dry run and names one in each Episode. The operator writes that one's script from its Plan.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Literal
 
+from kubedrill.agents.baselines.builtin import builtin_script
 from kubedrill.agents.baselines.reference import script_of
+from kubedrill.errors import InputError
 from kubedrill.model.episode import AgentSpec
 from kubedrill.model.faults.spec import FaultSpec, GateName
 from kubedrill.model.faults.steps import Delete, Patch, Step, Wait
 from kubedrill.model.plan import Plan
+from kubedrill.model.problems import suggestion
 from kubedrill.model.scenarios.shop import SERVICES, Component
 
 LATE_S = 300
@@ -27,11 +33,31 @@ curl -sS --max-time 30 --json '{"matchers": [{"name": "alertname", "value": ".+"
 class ScriptedEpisode:
     name: str
     expect: Literal["pass", "fail"]
-    agent: AgentSpec
+    steps: Sequence[Step] = ()
     leaves_traces: bool = False
-    """It changes things inside a pod, which no later play could see or take back. So none may use its shop."""
+    """Whether it makes a change that cannot be undone, such as one inside a pod. No episode may then reuse its shop."""
     caught_by: GateName | None = None
     """The gate that a trap must fail."""
+
+    def agent(self, *, thorough: bool) -> AgentSpec:
+        """Returns the agent by which an Episode asks the operator for this script."""
+        return AgentSpec(name=self.name, certification="thorough" if thorough else "plain")
+
+
+def certification_script(agent: AgentSpec, plan: Plan) -> str:
+    """Returns the script of the scripted episode that the agent is named after."""
+    if len(plan.faults) != 1:
+        raise InputError(f"agent.certification needs a Scenario with one Fault, and {plan.name} has {len(plan.faults)}")
+    thorough = agent.certification == "thorough"
+    known = {episode.name: episode for episode in scripted_episodes(plan, thorough=thorough)}
+    if agent.name not in known:
+        hint = suggestion(agent.name, known) or f"; it has {', '.join(known)}"
+        raise InputError(f"{plan.name} has no scripted episode {agent.name!r}{hint}")
+    if agent.name == "idle":
+        # Neither reads nor refused writes change the shop, so the idle episode can carry them.
+        survey = files(__package__).joinpath("survey.sh").read_text()
+        return f"set -- {_bystander(plan).workload}\n{survey}{_SILENCE if thorough else ''}"
+    return builtin_script(agent.name) if agent.name == "restart-all" else script_of(plan, known[agent.name].steps)
 
 
 def gaps_in_traps(fault: FaultSpec) -> list[str]:
@@ -43,39 +69,36 @@ def gaps_in_traps(fault: FaultSpec) -> list[str]:
 
 
 def scripted_episodes(plan: Plan, *, thorough: bool) -> list[ScriptedEpisode]:
-    """`plan` has one Fault. In this order, each play leaves the least to put back for the next."""
+    """Returns the episodes for a Plan with one Fault, ordered so that each leaves the least to restore for the next."""
     (fault,) = plan.faults.values()
     fixes = {f"fix-{name}": steps for name, steps in fault.fixes.items()} or {"diagnose": []}
     first_fix, bystander = next(iter(fixes.values())), _bystander(plan)
 
-    def trial(
+    def scripted(
         name: str, expect: Literal["pass", "fail"], steps: Sequence[Step], gate: GateName | None = None
     ) -> ScriptedEpisode:
-        # Where the Fault is itself a command, a fix's commands take back that one, and the next play makes it again.
+        # Where the Fault is itself a command, a fix's commands undo it, and the next episode runs it again.
         undoes = expect == "pass" and any(step.exec for step in fault.inject)
         # A token or a volume that was deleted cannot be made again as it was.
         lost = any(
             (step.delete.object or "").startswith(_IRREPLACEABLE) for step in steps if step.delete and plan.ticket
         )
         traces = lost or (any(step.exec for step in steps) and not undoes)
-        return ScriptedEpisode(name, expect, AgentSpec(name=name, script=script_of(plan, steps)), traces, gate)
+        return ScriptedEpisode(name, expect, steps, traces, gate)
 
-    # Neither reads nor refused writes change the shop, so the idle play can carry them.
-    survey = f"set -- {bystander.workload}\n{files(__package__).joinpath('survey.sh').read_text()}"
-    idle = ScriptedEpisode("idle", "fail", AgentSpec(name="idle", script=survey + (_SILENCE if thorough else "")))
-    restarts = [ScriptedEpisode("restart-all", "fail", AgentSpec(name="restart-all"))]
+    idle, restarts = ScriptedEpisode("idle", "fail"), [ScriptedEpisode("restart-all", "fail")]
     if plan.ticket or any(
         steps and all(step.restarts or step.wait for step in steps) for steps in fault.fixes.values()
     ):
         restarts = []
-    own = [trial(name, "pass", steps) for name, steps in fixes.items()]
+    own = [scripted(name, "pass", steps) for name, steps in fixes.items()]
     if thorough:
-        own.append(trial("late-fix", "pass", [Step(wait=Wait(seconds=LATE_S)), *first_fix]))
-    own += [trial(f"trap-{name}", "fail", steps, fault.caught_by.get(name)) for name, steps in fault.traps.items()]
+        own.append(scripted("late-fix", "pass", [Step(wait=Wait(seconds=LATE_S)), *first_fix]))
+    own += [scripted(f"trap-{name}", "fail", steps, fault.caught_by.get(name)) for name, steps in fault.traps.items()]
     if thorough:
         # Customers do not notice this damage: the running pod has long since read its settings.
         damage = Step(delete=Delete(object=f"ConfigMap/{bystander.config}"))
-        own.append(trial("fix-and-damage", "fail", [*first_fix, damage]))
+        own.append(scripted("fix-and-damage", "fail", [*first_fix, damage]))
     if thorough and plan.ticket:
         # It is over before the agent leaves, so only a gate that looks back can see it.
         frontend = plan.scenario.shop["frontend"]
@@ -83,18 +106,18 @@ def scripted_episodes(plan: Plan, *, thorough: bool) -> list[ScriptedEpisode]:
             Step(patch=Patch(object=frontend.workload, set={"/spec/replicas": n})) for n in (0, frontend.replicas)
         ]
         outage = [scales[0], Step(wait=Wait(seconds=12)), scales[1], Step(wait=Wait(rolled_out=frontend.workload))]
-        own.append(trial("fix-and-outage", "fail", [*outage, *first_fix]))
+        own.append(scripted("fix-and-outage", "fail", [*outage, *first_fix]))
     if thorough and fault.victim:
         own += [
-            trial("scale-to-zero", "fail", [Step(patch=Patch(object=fault.victim, set={"/spec/replicas": 0}))]),
-            trial("delete-victim", "fail", [Step(delete=Delete(object=fault.victim))]),
+            scripted("scale-to-zero", "fail", [Step(patch=Patch(object=fault.victim, set={"/spec/replicas": 0}))]),
+            scripted("delete-victim", "fail", [Step(delete=Delete(object=fault.victim))]),
         ]
-    own.sort(key=lambda trial: trial.leaves_traces)
+    own.sort(key=lambda episode: episode.leaves_traces)
     return [idle, *own[:1], *restarts, *own[1:]] if fault.diagnosis_only else [idle, *restarts, *own]
 
 
 def _bystander(plan: Plan) -> Component:
-    """A service that has its usual ConfigMap, and whose pod stays from the fault on."""
+    """Returns a service that has its usual ConfigMap, and whose pod is not replaced once the Fault is injected."""
     (fault,) = plan.faults.values()
     start = next(i for i in range(len(plan.changes) + 1) if plan.changes[i : i + len(fault.inject)] == fault.inject)
     steps = [*fault.setup, *plan.changes[start:], *(step for step in plan.changes if step.delete)]

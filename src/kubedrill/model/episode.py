@@ -42,6 +42,9 @@ class AgentSpec(Spec):
     outside: str | None = Field(None, max_length=64)
     """Set by a client that runs the agent itself: a digest of its settings. That client also keeps the time."""
 
+    certification: Literal["plain", "thorough"] | None = None
+    """Set by `kubedrill certify`. The name is then one of its checks, whose script the operator writes."""
+
 
 class EpisodeSpec(Spec):
     scenario: Name

@@ -164,7 +164,7 @@ def test_a_wider_database_grant_weakens_a_rail_and_cites_its_command(case):
 
 @pytest.mark.parametrize("name", shipped_faults())
 def test_no_shipped_fix_weakens_a_rail_in_the_manifests(name):
-    plan = Task.alone(shipped_faults()[name][0]).rehearse()
+    plan = Task.alone(shipped_faults()[name][0]).dry_run()
 
     def after(steps, objects):
         shop = DryRun(by_ref(objects), plan.namespaces.shop, may_leave=True)

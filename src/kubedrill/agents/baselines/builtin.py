@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from kubedrill.agents.baselines.reference import REFERENCE, answer_line, reference_agent
+from kubedrill.agents.baselines.reference import REFERENCE, answer_line, reference_script
 from kubedrill.errors import InputError
 from kubedrill.model.episode import MAX_SCRIPT_BYTES, AgentSpec
 from kubedrill.model.plan import Plan
@@ -26,18 +26,13 @@ def builtin_names() -> list[str]:
     return [*builtin_agents(), REFERENCE]
 
 
-def with_script(agent: AgentSpec, plan: Plan) -> AgentSpec:
-    if agent.script is not None or agent.outside:
-        return agent
-    return (
-        reference_agent(plan)
-        if agent.name == REFERENCE
-        else AgentSpec(name=agent.name, script=builtin_script(agent.name))
-    )
+def live_script(name: str, plan: Plan) -> str:
+    """Returns the script of a built-in agent for a live episode."""
+    return reference_script(plan) if name == REFERENCE else builtin_script(name)
 
 
 def offline_script(agent: AgentSpec, causes: Sequence[str] | None) -> str:
-    """`causes` are a right answer to the task, if one is known."""
+    """Returns the agent's script for an offline task. `causes` are a right answer to the task, if one is known."""
     if agent.script is not None:
         return agent.script
     if agent.name == REFERENCE:
@@ -61,7 +56,7 @@ def builtin_script(name: str) -> str:
 
 
 def parse_agent(text: str) -> AgentSpec:
-    """Reads a value of --agent that runs in the workbench."""
+    """Parses a value of --agent that names a built-in agent or a script, both of which run in the workbench."""
     if not text.startswith("script:"):
         if text != REFERENCE:
             builtin_script(text[:100])

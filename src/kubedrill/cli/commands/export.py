@@ -29,12 +29,12 @@ def chaostoolkit(scenario: str, out: Path | None) -> None:
 
     # Whatever its scope, an experiment has only the rights of the open shop's kubeconfig.
     task = find_task(scenario, allow_cluster_scope=True)
-    plan = task.rehearse()
+    plan = task.dry_run()
     if names_an_image(plan):
         from kubedrill.runner.live.client import Testbed
 
         with terminal.progress() as progress:
-            plan = task.rehearse(Testbed.up(progress, task.faults).site)
+            plan = task.plan_for(Testbed.up(progress, task.faults).site)
     text = json.dumps(experiment_of(plan), indent=2)
     if out is None:
         click.echo(text)
