@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,9 +12,10 @@ from kubedrill.errors import InputError
 
 
 def write_whole(path: Path, text: str) -> None:
-    """A reader finds all of the text or none of it, whenever the writer is killed."""
+    """Replaces a file atomically. If several writers race, the last one to finish wins."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
+    # Each writer has its own file. The tempfile module would ignore the umask, and make the result private.
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         partial.write_text(text, "utf-8", newline="")
         partial.replace(path)
@@ -28,6 +30,7 @@ def append_lines(path: Path, data: bytes) -> None:
 
 
 def make_folder(folder: Path) -> None:
+    """Creates a folder that the user named, or raises InputError with the reason why it cannot be written to."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -39,12 +42,13 @@ def make_folder(folder: Path) -> None:
 
 
 def is_free(folder: Path) -> bool:
+    """Returns whether the folder is missing or empty."""
     return not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
 
 
 @contextmanager
 def atomic_dir(folder: Path) -> Iterator[Path]:
-    """An empty folder to fill. It replaces `folder` if the block ends well."""
+    """Yields an empty folder to fill, which replaces `folder` if the block ends without an error."""
     make_folder(folder.parent)
     with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
         whole = Path(scratch, "whole")
@@ -56,6 +60,6 @@ def atomic_dir(folder: Path) -> Iterator[Path]:
 
 
 def remove_unfinished(parent: Path) -> None:
-    """Removes what `appearing` has left in a folder when its command was killed. No other command may be at work."""
+    """Removes what `atomic_dir` left when its process was killed. No other process may be writing to `parent`."""
     for whole in list(parent.glob(".*/whole")):
         shutil.rmtree(whole.parent, ignore_errors=True)
