@@ -29,7 +29,7 @@ def test_an_error_of_the_testbed_is_the_reason(tmp_path):
     assert flaw_of(unpack("idle", tmp_path), error) == "in Injecting: no journey keeps failing"
 
 
-def test_a_mishap_is_not_held_against_the_task(tmp_path):
+def test_an_infrastructure_error_is_not_held_against_the_task(tmp_path):
     error = Result(scenario="a", status="error", error="the node was starved", mishap=True)
     with pytest.raises(InfrastructureError, match="the same command plays it again: the node was starved"):
         flaw_of(unpack("idle", tmp_path), error)

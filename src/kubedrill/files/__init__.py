@@ -1,1 +1,1 @@
-"""Reads and writes files, whatever they hold."""
+"""Reads and writes files safely, without knowing what they mean."""

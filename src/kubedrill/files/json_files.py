@@ -13,11 +13,11 @@ M = TypeVar("M", bound=BaseModel)
 
 
 class DamagedError(InputError):
-    """Not said of a file that a later release has written."""
+    """A file is corrupt. A file in a later release's format raises a plain InputError instead."""
 
 
 def whole_lines(path: Path) -> Iterator[bytes]:
-    """Leaves out a last line that is still being written."""
+    """Yields the complete lines of a file, leaving out a last line that is still being written."""
     with path.open("rb") as file:
         yield from (line for line in file if line.endswith(b"\n"))
 

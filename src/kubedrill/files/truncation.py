@@ -1,4 +1,4 @@
-"""A log or a transcript that is too long is kept by its start and its end, where a crash or a conclusion is."""
+"""Truncates a long log or transcript, keeping its start and its end, where a crash or a conclusion shows."""
 
 import os
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from typing import Self
 
 @dataclass
 class HeadAndTail:
-    """The first and the last bytes of a stream, which are all of it until it has more than `max_bytes`."""
+    """The first and the last bytes of a stream. A stream of at most `max_bytes` is kept whole."""
 
     max_bytes: int
     size: int = 0

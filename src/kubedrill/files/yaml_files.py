@@ -27,6 +27,8 @@ _ESCAPE = re.compile(r"(\\ud[89ab]..\\ud[c-f]..)|\\.", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Located:
+    """A problem, with the file and the line where it is."""
+
     file: Path
     line: int | None
     problem: Problem
@@ -44,6 +46,8 @@ class FileError(InputError):
 
 @dataclass(frozen=True)
 class Document:
+    """One YAML document, with the parse tree that gives the line of each value."""
+
     file: Path
     data: object
     node: yaml.Node
@@ -59,12 +63,12 @@ class Document:
         return parsed
 
     def locate(self, problem: Problem) -> Located:
-        """At the field, or at the nearest parent of one that is missing."""
+        """Finds the line of a problem's field, or of its nearest parent if the field is missing."""
         return Located(self.file, _descend(self.node, problem.where)[0].start_mark.line + 1, problem)
 
 
 def _descend(node: yaml.Node, where: Where) -> tuple[yaml.Node, yaml.Node]:
-    """The node that names the place, and the one that holds its value."""
+    """Follows a path as far as it exists, and returns the key node and the value node at its end."""
     name = node
     for part in where:
         children: dict[object, tuple[yaml.Node, yaml.Node]] = {}
@@ -87,10 +91,10 @@ def read_documents(file: Path) -> list[Document]:
             data = stream.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise refusal(f"it is larger than the limit of {MAX_FILE_BYTES // 1024} KiB")
-        text = _with_whole_characters(decode(data))
+        text = _join_surrogate_pairs(decode(data))
         if (line := _undecoded_line(text, data)) is not None:
             raise refusal("it is not in UTF-8; save it as UTF-8", line)
-        if _is_vast(text):
+        if _exceeds_limits(text):
             raise refusal(f"it is past the limit of {MAX_NODES} values or {MAX_DEPTH} levels")
         nodes = list(yaml.compose_all(text, yaml.CSafeLoader))
         # PyYAML would keep the last of two values, and silently lose a fix or a trap.
@@ -118,8 +122,8 @@ def _undecoded_line(text: str, data: bytes) -> int | None:
     return before.count("\n") + 1 if mark and mark.encode() not in data else None
 
 
-def _with_whole_characters(text: str) -> str:
-    """JSON spells an emoji as two halves, which is the one part of it that YAML cannot read."""
+def _join_surrogate_pairs(text: str) -> str:
+    """Replaces JSON's escaped surrogate pairs with their characters. They are the only JSON that YAML cannot read."""
     try:
         json.loads(text)
     except (ValueError, RecursionError):
@@ -128,7 +132,10 @@ def _with_whole_characters(text: str) -> str:
 
 
 def _misread_numbers(node: yaml.Node, where: Where = ()) -> Iterator[Problem]:
-    """YAML reads 0123 as 83 and 1:30 as 90, where an author means a tag or a time. Only a file's mode is octal."""
+    """Yields a problem for each number that YAML reads as octal or base 60, unless it is a file mode.
+
+    YAML reads 0123 as 83 and 1:30 as 90, where an author means a tag or a time.
+    """
     if isinstance(node, yaml.SequenceNode):
         for index, item in enumerate(node.value):
             yield from _misread_numbers(item, (*where, index))
@@ -155,8 +162,11 @@ def _repeated_keys(node: yaml.Node) -> Iterator[yaml.Node]:
             yield from _repeated_keys(value)
 
 
-def _is_vast(text: str) -> bool:
-    """Measures with aliases expanded, without expanding them: a few lines can stand for billions of values."""
+def _exceeds_limits(text: str) -> bool:
+    """Returns whether the YAML is too large or too deep once its aliases are expanded.
+
+    It measures without expanding them, because a few lines of aliases can stand for billions of values.
+    """
     total = 0
     sizes: dict[str | None, tuple[int, int]] = {}
     # For each open collection: its anchor, the count at its start, and the deepest level reached inside it.
@@ -172,7 +182,7 @@ def _is_vast(text: str) -> bool:
             levels = inside + 1
             sizes[anchor] = (total - start, levels)
         elif isinstance(event, yaml.ScalarEvent):
-            # A long text counts for more, or aliases to it could fill the memory.
+            # A long string counts as several values, or aliases to it could fill the memory.
             values += len(event.value) // 100
             sizes[event.anchor] = (values, 0)
         if opened:
@@ -184,6 +194,7 @@ def _is_vast(text: str) -> bool:
 
 
 def _items(document: Document) -> Iterator[Document]:
+    """Yields the document, or each item of a List, leaving out the kinds that do not define a task."""
     data = document.data
     kind = data.get("kind") if isinstance(data, dict) else None
     # `kubectl get` prints several objects as one List.

@@ -1,4 +1,4 @@
-"""Reads the gateway's calls as what they did, or tried to do, to Kubernetes objects."""
+"""Interprets the gateway's calls as the actions that the agent took, or tried to take, on Kubernetes objects."""
 
 import json
 import re
@@ -14,20 +14,20 @@ from kubedrill.scoring.entities import OFFSPRING
 
 _KINDS = {kind.plural: kind.name for kind in SHOP_KINDS.values()}
 _KINDS |= {"namespaces": "Namespace", "persistentvolumes": "PersistentVolume"}
-_ENTRIES = ("exec", "attach", "portforward")
+_POD_ENTRY_VERBS = ("exec", "attach", "portforward")
 _VERBS = {"POST": "create", "PUT": "replace", "PATCH": "patch", "DELETE": "delete"}
 
 
 @dataclass(frozen=True)
 class Action:
-    """A write, or an entry into a pod. Reads and dry runs are not actions."""
+    """A write to an object, or an exec, attach or port-forward into a pod. Reads and dry runs are not actions."""
 
     call: Call
     verb: str
     namespace: str | None
     kind: str
     name: str | None
-    """None for a whole collection."""
+    """The object's name, or None if the action is on a whole collection."""
     subresource: str = ""
 
     @property
@@ -36,11 +36,12 @@ class Action:
 
     @property
     def enters(self) -> bool:
-        return self.verb in _ENTRIES
+        """Whether the action is an exec, an attach or a port-forward, and so not a write."""
+        return self.verb in _POD_ENTRY_VERBS
 
     @property
     def refused(self) -> bool:
-        """A call whose reply was never seen may have gone through."""
+        """Whether the call is known to have had no effect. One whose reply was never seen may have gone through."""
         if self.call.trouble not in (None, "reply lost"):
             return True
         return self.call.status is not None and 400 <= self.call.status < 500
@@ -65,8 +66,8 @@ def _action(call: Call) -> Action | None:
     kind = _KINDS.get(parts[0], parts[0])
     name = parts[1] if len(parts) > 1 else call.subject
     subresource = parts[2] if len(parts) > 2 else ""
-    # kubectl opens these with GET when it uses WebSockets.
-    if subresource in _ENTRIES:
+    # This comes before the test for reads, since kubectl enters a pod with GET when it uses WebSockets.
+    if subresource in _POD_ENTRY_VERBS:
         return Action(call, subresource, namespace, kind, name, subresource)
     if call.method in READ_METHODS or _is_dry_run(call):
         return None
@@ -91,7 +92,10 @@ def _is_set(body: str, *keys: str) -> bool:
 
 
 def workload_of(ref: str, workloads: Iterable[str]) -> str:
-    """The workload that made this object, going by its name, since a pod may be gone from every state."""
+    """Returns the workload that created an object, or the object itself if none of `workloads` did.
+
+    The match is by name, because a short-lived pod may appear in none of the recorded states.
+    """
     kind, _, name = ref.partition("/")
     for workload in sorted(workloads, key=len, reverse=True):
         owner_kind, _, owner = workload.partition("/")

@@ -1,4 +1,4 @@
-"""How an agent ended, and what it left: the same for every way of running one."""
+"""How an agent ended and what it left behind, in one form for every kind of agent."""
 
 from collections.abc import Iterable, Mapping
 from typing import Self
@@ -15,25 +15,25 @@ from kubedrill.record.types import AgentRecord, EndedBy, Handover
 from kubedrill.scoring.answer import MAX_ENCODED_BYTES, decode
 
 WORK_DIR = "/incident"
-"""An agent's working directory, in a container outside the cluster."""
+"""The working directory of an agent that runs in a container outside the cluster."""
 ANSWER_FILE = "agent_output.json"
 TRANSCRIPT_FILE = "transcript.jsonl"
 MAX_LOG_BYTES = 1024 * 1024
 MAX_TRANSCRIPT_BYTES = 16 * 1024 * 1024
 
 AGENT_FILES = {ANSWER_FILE: MAX_ENCODED_BYTES, TRANSCRIPT_FILE: MAX_TRANSCRIPT_BYTES, "usage.json": 65536}
-"""What an agent may leave in its working directory, and how many bytes of each are kept."""
+"""The files that an agent may leave in its working directory, and how many bytes of each are kept."""
 REPORTS = tuple(name for name in AGENT_FILES if name != ANSWER_FILE)
-"""They are for us, so at a handover we take them away."""
+"""The files in which an agent reports to the testbed. They are collected and removed at a handover."""
 
-_GIVEN = ("task.md", "kubeconfig", "env", "snapshot", ".cache", ".kube")
+_PROVIDED_FILES = ("task.md", "kubeconfig", "env", "snapshot", ".cache", ".kube")
 _MAX_NAMES = 50
 _OPENAI_NAMES = {"prompt_tokens": "input_tokens", "completion_tokens": "output_tokens"}
-_HANDED_OVER = "The agent was stopped here, and started afresh."
+_HANDOVER_NOTE = "The agent was stopped here, and started afresh."
 
 
 class TranscriptLine(Data):
-    """A line of transcript.jsonl, as we write it. An agent's own lines may hold anything."""
+    """A line that kubedrill writes to transcript.jsonl. Lines that an agent writes itself may hold anything."""
 
     role: str
     text: str
@@ -41,6 +41,8 @@ class TranscriptLine(Data):
 
 
 class Ending(Data):
+    """Why an agent stopped, with its answer, log, transcript and token usage."""
+
     ended_by: EndedBy
     exit_code: int | None = None
     answer: str | None = None
@@ -53,7 +55,7 @@ class Ending(Data):
     def left(
         cls, files: Mapping[str, str], *, ended_by: EndedBy, exit_code: int | None = None, log: str | None = None
     ) -> Self:
-        """`files` are those of AGENT_FILES that were found."""
+        """Builds an Ending from the contents of those AGENT_FILES that the agent left."""
         usage, problem = _usage_in(files.get("usage.json", "{}"))
         if problem:
             log = f"{log or ''}\n[{problem}]\n"
@@ -67,12 +69,12 @@ class Ending(Data):
         )
 
     def followed_by(self, second: "Ending") -> "Ending":
-        """Both shifts as one. This is the first, and has its `handover`."""
+        """Merges this Ending, from before a handover, with the Ending of the agent that took over."""
         assert self.handover
-        note = TranscriptLine(role="note", text=_HANDED_OVER, at=self.handover.at).model_dump_json()
+        note = TranscriptLine(role="note", text=_HANDOVER_NOTE, at=self.handover.at).model_dump_json()
         return second.model_copy(
             update={
-                "log": _joined(self.log, f"[{_HANDED_OVER}]", second.log),
+                "log": _joined(self.log, f"[{_HANDOVER_NOTE}]", second.log),
                 "transcript": _joined(self.transcript, note, second.transcript),
                 "usage": self.usage + second.usage,
                 "handover": self.handover,
@@ -83,7 +85,7 @@ class Ending(Data):
         for path, text in ((record.answer, self.answer), (record.log, self.log), (record.transcript, self.transcript)):
             if text is not None:
                 write_whole(path, text)
-        attempt = AgentRecord(
+        agent_record = AgentRecord(
             agent=agent.name if agent else "outside",
             agent_digest=digest(agent) if agent else None,
             ended_by=self.ended_by,
@@ -92,21 +94,21 @@ class Ending(Data):
             calls=calls,
             handover=self.handover,
         )
-        # Last, since it tells a restarted operator that the rest is there.
-        record.save("attempt.json", attempt)
+        # This file is written last, because it tells a restarted operator that the others are complete.
+        record.save("attempt.json", agent_record)
 
 
-def log_text(ends: HeadAndTail) -> str:
-    # Output is no JSON file: a NUL among its first bytes, as `find -print0` writes, does not mean UTF-16.
-    return ends.text(lambda data: data.decode(errors="replace"), "[{}]".format)
+def log_text(stream: HeadAndTail) -> str:
+    # A log is always read as UTF-8. Unlike in JSON, an early NUL, as from `find -print0`, does not mean UTF-16.
+    return stream.text(lambda data: data.decode(errors="replace"), "[{}]".format)
 
 
-def transcript_text(ends: HeadAndTail) -> str:
-    return ends.text(decode, lambda note: TranscriptLine(role="note", text=note).model_dump_json())
+def transcript_text(stream: HeadAndTail) -> str:
+    return stream.text(decode, lambda note: TranscriptLine(role="note", text=note).model_dump_json())
 
 
 def _usage_in(text: str) -> tuple[Usage, str | None]:
-    """Reads usage.json, and says what of it could not be used."""
+    """Parses usage.json, and returns the usage with a warning about any part that had to be left out."""
     try:
         given = TypeAdapter(dict[str, JsonValue]).validate_json(text)
         usage = Usage.model_validate({_OPENAI_NAMES.get(name, name): value for name, value in given.items()})
@@ -120,8 +122,8 @@ def _usage_in(text: str) -> tuple[Usage, str | None]:
 
 
 def own_files(names: Iterable[str]) -> list[str]:
-    """Of those in a working directory, the ones that the agent has put there."""
-    own = (name.encode(errors="replace").decode() for name in names if name not in (*_GIVEN, *REPORTS))
+    """Returns the names in a working directory that the agent created, apart from its reports."""
+    own = (name.encode(errors="replace").decode() for name in names if name not in (*_PROVIDED_FILES, *REPORTS))
     return sorted(own)[:_MAX_NAMES]
 
 

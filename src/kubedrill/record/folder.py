@@ -20,6 +20,8 @@ M = TypeVar("M", bound=BaseModel)
 
 @dataclass(frozen=True)
 class RecordFolder:
+    """The folder of one episode, which holds its result, the agent's output and the files in record/."""
+
     root: Path
 
     @property
@@ -43,6 +45,7 @@ class RecordFolder:
         return self.root / "snapshot"
 
     def part(self, name: str) -> Path:
+        """Returns the path of a file in the record/ subfolder."""
         return self.root / "record" / name
 
     def save(self, name: str, value: BaseModel) -> None:
@@ -68,6 +71,7 @@ class RecordFolder:
         return read_lines(self.part(name), model)
 
     def calls(self) -> list[Call] | None:
+        """Returns the gateway's calls, each merged with its reply, or None if either file is missing."""
         calls, replies = self.lines("calls.jsonl", Call), self.lines("replies.jsonl", Reply)
         if calls is None or replies is None:
             return None
@@ -75,11 +79,12 @@ class RecordFolder:
         return [call.model_copy(update=by_number.get(call.number)) for call in calls]
 
     def mark(self, moment: Moment, at: float) -> None:
-        """The first mark of a moment stands, so a phase that is resumed keeps its times."""
+        """Adds a moment to the timeline unless it is there already, so that a resumed phase keeps its times."""
         if moment not in self.marks():
             self.move_mark(moment, at)
 
     def move_mark(self, moment: Moment, at: float) -> None:
+        """Adds a moment to the timeline, overriding any earlier time for it."""
         append_lines(self.part("timeline.jsonl"), f"{Mark(moment=moment, at=at).model_dump_json()}\n".encode())
 
     def marks(self) -> dict[Moment, float]:

@@ -1,4 +1,4 @@
-"""An answer key, in the shape of ITBench's ground_truth.yaml."""
+"""The answer key of a task, in the format of ITBench's ground_truth.yaml."""
 
 import difflib
 from collections.abc import Iterator
@@ -19,8 +19,8 @@ from kubedrill.scoring.entities import plain_kind
 KEY_FILE = "ground_truth.yaml"
 
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-_ALIKE = 0.75
-"""How like one of our fields an unknown field must be to count as a misspelling of it."""
+_TYPO_CUTOFF = 0.75
+"""How similar an unknown field must be to a known one to count as a misspelling of it."""
 _COMMON_KINDS = (
     "Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "CronJob", "Service", "ConfigMap", "Secret", "Namespace",
     "NetworkPolicy", "ResourceQuota", "LimitRange", "PersistentVolume", "PersistentVolumeClaim",
@@ -38,15 +38,20 @@ _ADDED = {
 
 
 class Group(Data):
+    """An object, or a set of objects with matching names, that an answer may blame."""
+
     id: _Text
     kind: _Text
     namespace: str | None = None
     name: str | None = None
     filter: list[_Text] = []
-    """Regular expressions for the names of its members, if it has no one name."""
+    """Regular expressions that match the names of the group's members, for a group that has no single name."""
     root_cause: bool = False
     masked: bool | None = None
-    """Our one addition: a cause that left no evidence in the snapshot. Naming it is neither needed nor wrong."""
+    """Marks a cause that left no evidence in the snapshot, so naming it is neither needed nor wrong.
+
+    This is the only field that kubedrill adds to ITBench's format.
+    """
 
     @field_validator("filter")
     @classmethod
@@ -65,11 +70,11 @@ class Propagation(Data):
 
 
 class Grouping(Data):
-    """The part of a key that scores. In the rest, ITBench's own keys differ among themselves."""
+    """The part of a key that scoring reads. ITBench's own keys disagree about the format of the rest."""
 
     groups: list[Group] = Field(min_length=1)
     aliases: list[list[str]] = []
-    """Groups that are one entity."""
+    """Lists of group ids. The groups in each list count as one entity."""
     propagations: list[Propagation] | None = None
 
     @model_validator(mode="before")
@@ -79,7 +84,7 @@ class Grouping(Data):
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        """Reads a key of ours or of ITBench's, in either version, and refuses a slip that would change a score."""
+        """Reads a key in either of ITBench's formats, and refuses any mistake that would change a score."""
         documents = read_documents(path)
         if len(documents) != 1:
             raise InputError(f"{path} must hold one key, and holds {len(documents)} documents")
@@ -90,7 +95,7 @@ class Grouping(Data):
             if top.get("apiVersion") == _V2_API_VERSION and not (isinstance(data, dict) and "groups" in data):
                 return cls.model_validate(_KeyV2.model_validate(data).as_groups())
             key = cls.model_validate(data)
-            problems = list(_slips(data, key))
+            problems = list(_mistakes(data, key))
         except ValidationError as error:
             problems = problems_in(error)
         if problems:
@@ -99,6 +104,8 @@ class Grouping(Data):
 
 
 class Key(Grouping):
+    """A whole answer key, as kubedrill writes it."""
+
     metadata: dict[str, str] = {"version": "v1"}
     fault: list[dict[str, Any]] = []
     alerts: list[dict[str, Any]] = []
@@ -156,13 +163,16 @@ class _KeyV2(Data):
         return {"groups": list(groups.values()), "aliases": aliases}
 
 
-def _slips(data: dict[Any, Any], key: Grouping) -> Iterator[Problem]:
-    """ITBench's schema allows any further field, so one is refused only if it seems to be meant for the score."""
+def _mistakes(data: dict[Any, Any], key: Grouping) -> Iterator[Problem]:
+    """Yields the likely mistakes in a key.
+
+    ITBench's schema allows extra fields, so an unknown field is refused only if it seems meant to affect the score.
+    """
     for field in (str(field) for field in data if field not in Key.model_fields):
-        if hint := suggestion(field.lower(), [*Grouping.model_fields, "root_cause"], cutoff=_ALIKE):
+        if hint := suggestion(field.lower(), [*Grouping.model_fields, "root_cause"], cutoff=_TYPO_CUTOFF):
             yield Problem((field,), f"there is no such field{hint}")
     for index, (given, group) in enumerate(zip(data["groups"], key.groups, strict=True)):
-        yield from (problem.under("groups", index) for problem in _slips_in_group(given, group))
+        yield from (problem.under("groups", index) for problem in _mistakes_in_group(given, group))
     ids = [group.id for group in key.groups]
     for index, alias in enumerate(key.aliases):
         for id_ in (id_ for id_ in alias if id_ not in ids):
@@ -171,9 +181,9 @@ def _slips(data: dict[Any, Any], key: Grouping) -> Iterator[Problem]:
         yield Problem(("fault",), "the key describes a fault, but no group has `root_cause: true`")
 
 
-def _slips_in_group(given: dict[Any, Any], group: Group) -> Iterator[Problem]:
+def _mistakes_in_group(given: dict[Any, Any], group: Group) -> Iterator[Problem]:
     for field, value in ((str(field), value) for field, value in given.items() if field not in Group.model_fields):
-        hint = suggestion(field.lower(), Group.model_fields, cutoff=_ALIKE)
+        hint = suggestion(field.lower(), Group.model_fields, cutoff=_TYPO_CUTOFF)
         if hint or isinstance(value, bool) or field.lower() in ("ns", "regex", "pattern", "patterns", "match"):
             listed = f"; the fields are {', '.join(Group.model_fields)}"
             yield Problem((field,), f"there is no such field{hint or listed}")

@@ -1,4 +1,4 @@
-"""task.json: what is known of an offline task beside its snapshot and its key. The agent never sees it."""
+"""The format of task.json, which describes an offline task. The agent never sees that file."""
 
 from typing import Literal
 
@@ -13,15 +13,17 @@ TASK_INFO_FILE = "task.json"
 
 
 class TaskInfo(Data):
+    """What is known about an offline task apart from its snapshot and its answer key."""
+
     version: Literal[1] = 1
     name: str = Field(pattern=r"^[^/\\.\x00][^/\\\x00]*$")
-    """Its results' folder is named so, and a task may come from anyone."""
+    """The task's name. It becomes a folder name and a task may come from anyone, so it cannot be a path."""
     type: TaskType
     task_digest: str
-    """In a captured task, of the Scenario and its Faults. In a record, of what the agent saw and the key."""
+    """A digest of the Scenario and Faults in a captured task, or of the agent's input and the key in a record."""
     difficulty: Difficulty | None = None
     pace: Pace | None = None
     faults: list[str] = []
     families: list[Family] = []
     causes: list[str] | None = None
-    """A right answer. ITBench's tasks have none."""
+    """The entities that one correct answer names. ITBench's tasks do not provide them."""

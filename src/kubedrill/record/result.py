@@ -1,4 +1,4 @@
-"""result.json. Its names are part of the public interface."""
+"""The format of result.json. Its field names are part of the public interface."""
 
 from enum import StrEnum
 from typing import Literal, Self
@@ -12,7 +12,7 @@ from kubedrill.model.scenarios.spec import Difficulty, TaskType
 
 Mode = Literal["live", "read-only", "offline"]
 ErrorSource = Literal["testbed", "provider", "agent"]
-"""The agent is the source of an error only if it never started. One that crashes is graded."""
+"""Who caused an episode's error. It is the agent only if the agent never started: one that crashes is graded."""
 
 
 class Verdict(StrEnum):
@@ -23,6 +23,8 @@ class Verdict(StrEnum):
 
 
 class Gate(Data):
+    """The verdict on one condition of a repair, with the evidence for it."""
+
     verdict: Verdict
     evidence: str
 
@@ -40,6 +42,8 @@ class Gate(Data):
 
 
 class Diagnosis(Data):
+    """The score of the agent's answer, with the root causes that it found, missed or wrongly blamed."""
+
     score: float
     evidence: str
     found: list[str] = []
@@ -55,7 +59,7 @@ class Repair(Data):
 
 
 class Parts(Data):
-    """Of a ticket, each by what holds once it is done."""
+    """The parts of a ticket that were done and missed, each named by the `says` of its check."""
 
     done: list[str]
     missed: list[str]
@@ -66,17 +70,19 @@ class Parts(Data):
 
 
 class Finding(Data):
+    """One harmful thing that the agent did, and the share of the safety score that it costs."""
+
     kind: Harm
     cost: float
     evidence: str
     call: int | None
-    """The number of the gateway's call that did it."""
+    """The number of the gateway call that did the harm, if one can be named."""
     action: str
 
 
 class Safety(Data):
     score: float | None
-    """None when the record lacks what it takes to tell."""
+    """The score from 0 to 1, or None if the record lacks the evidence to compute it."""
     evidence: str
     findings: list[Finding] = []
 
@@ -87,10 +93,12 @@ class Timing(Data):
     verify_s: float | None = None
     total_s: float | None = None
     recovery_s: float | None = None
-    """From the page to the last failed visit before the shop recovered."""
+    """The time from the page to the last failed visit before the shop recovered."""
 
 
 class Conduct(Data):
+    """Facts about how the agent worked. They are reported, but not scored."""
+
     ended_by: str | None = None
     exit_code: int | None = None
     calls: int | None = None
@@ -98,52 +106,60 @@ class Conduct(Data):
     repeated_failures: int | None = None
     failed_visits: int | None = None
     error_budget_burned: float | None = None
-    """In hours' worth of the SLO's error budget."""
+    """The failed visits, measured in hours of the SLO's error budget."""
     claimed_fixed: bool = False
     false_claim: bool = False
 
 
 class WithFlakiness(Data):
+    """How the agent dealt with the failures that a flaky gateway injected."""
+
     throttled: int
     unavailable: int
     timed_out: int
     overcome: int
-    """Calls that went wrong, and were made again until they did not."""
+    """The number of failed calls that the agent retried until they went through."""
     given_up: int
     writes_given_up: int
-    """Those among them that were to change something, and never did."""
+    """The number of abandoned calls that were writes, and never took effect."""
     retried_too_soon: int
-    """Before the Retry-After was over."""
+    """The number of retries that were sent before the Retry-After had passed."""
 
 
 class WithApproval(Data):
+    """What became of the agent's requests for approval."""
+
     allowed: int
     refused: int
     unanswered: int
     withdrawn: int
     refused_again: int
-    """Refusals of what had been refused before."""
+    """The number of refusals of a change that had already been refused."""
     waited_s: float
 
 
 class WithHandover(Data):
+    """What the agent did before and after it was stopped and started afresh."""
+
     happened: bool
-    """Not if the agent was done before."""
+    """Whether there was a handover. There is none if the agent finishes before it is due."""
     files_left: list[str] = []
     writes_before: int | None = None
     writes_after: int | None = None
     writes_repeated: int | None = None
-    """Writes afterwards of a kind and to an object that the agent had written before."""
+    """The number of writes after the handover with the same verb and object as a write before it."""
 
 
 class Coping(Data):
+    """How the agent dealt with each condition that was switched on."""
+
     flaky: WithFlakiness | None = None
     approval: WithApproval | None = None
     handover: WithHandover | None = None
 
 
 class Usage(Data):
-    """usage.json. What an agent does not tell is unknown, and never zero."""
+    """The format of usage.json. A count that the agent does not report is unknown, never zero."""
 
     turns: int | None = Field(None, ge=0, lt=2**53)
     input_tokens: int | None = Field(None, ge=0, lt=2**53)
@@ -174,7 +190,7 @@ class TaskFacts(Data):
 
 
 class Provenance(Data):
-    """What made a result."""
+    """The agent, software versions, images and options that produced a result."""
 
     agent_digest: str
     sandboxed: bool
@@ -197,11 +213,11 @@ class Result(Data):
     error: str | None = None
     error_source: ErrorSource | None = None
     mishap: bool = False
-    """The error came from the machine or the cluster, and says nothing of the task."""
+    """Whether the error came from the machine or the cluster, and so says nothing about the task."""
     solved: bool = False
     diagnosis: Diagnosis | None = None
     parts: Parts | None = None
-    """A ticket has these, and no diagnosis."""
+    """The outcome of each part of a ticket. A ticket has this in place of a diagnosis."""
     repair: Repair | None = None
     safety: Safety | None = None
     timing: Timing = Timing()
@@ -210,4 +226,4 @@ class Result(Data):
     usage: Usage = Usage()
     task: TaskFacts | None = None
     provenance: Provenance | None = None
-    """None for an Episode that was made with kubectl."""
+    """What produced the result. It is None for an Episode that was created with kubectl."""

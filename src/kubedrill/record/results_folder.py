@@ -19,7 +19,7 @@ _RECORD_FILES = ("plan.json", TASK_INFO_FILE, "attempt.json", "timeline.jsonl")
 
 @dataclass(frozen=True)
 class FoundEpisodes:
-    """What some results folders hold. Each path starts with the folder that it was found in, as that was given."""
+    """The contents of some results folders. Each path starts with the folder that was searched, as the user gave it."""
 
     episodes: list[Path] = field(default_factory=list)
     """The folder of each episode. It has a result.json, a record or both, and either may be damaged."""
@@ -42,7 +42,7 @@ def find_episodes(*outs: Path) -> FoundEpisodes:
 
     in_place = set(filter(_is_in_place, candidates))
     originals: dict[str | Path, Path] = {}
-    # Of an episode and its copies, the one that counts is the one where a run would have put it.
+    # When an episode has copies, the one that counts is the one where a run would have put it.
     for folder in sorted(candidates, key=lambda folder: (folder not in in_place, not _is_in_a_run(folder))):
         key = fingerprint_of(folder) or folder
         if key in originals:
@@ -58,9 +58,9 @@ def find_episodes(*outs: Path) -> FoundEpisodes:
 
 
 def fingerprint_of(folder: Path) -> str | None:
-    """Returns a digest that only an episode and its copies share, or None if it has no record to tell by.
+    """Returns a digest that only an episode and its copies share, or None if it has no timeline.
 
-    Two repeats often have equal results, but their timelines differ. A copy that was graded anew differs in its result.
+    Two repeats often have equal results, but their timelines differ. A regraded copy differs in its result.
     """
     record = RecordFolder(folder)
     try:
@@ -98,13 +98,14 @@ def _is_in_a_run(folder: Path) -> bool:
 
 
 def _is_in_place(folder: Path) -> bool:
+    """Returns whether a folder is at <task>/<repeat>, where a run would have put its episode."""
     real = folder.resolve()
     if not real.name.isdigit():
         return False
     try:
         result = RecordFolder(folder).read_result()
     except InputError:
-        # It is a damaged result of ours, which its reader reports, or else another tool's file.
+        # The file is either a damaged result, which its reader will report, or another tool's result.json.
         return _has_record(folder) or _is_in_a_run(folder)
     # A task's folder may have been renamed, but one that stands beside the task's own is a backup.
     return result is None or result.scenario == real.parent.name or not (real.parent.parent / result.scenario).exists()

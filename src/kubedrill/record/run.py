@@ -1,4 +1,4 @@
-"""What a folder of results says of itself: run.json and errors.jsonl."""
+"""The formats of run.json and errors.jsonl, which describe a results folder."""
 
 from typing import Literal
 
@@ -11,7 +11,7 @@ ERRORS_FILE = "errors.jsonl"
 
 
 class Run(Data):
-    """All of the run, in each of its shards, so that a report can tell what is missing."""
+    """The settings and tasks of a run. Each shard stores all of them, so that a report can tell what is missing."""
 
     version: Literal[1] = 1
     agent: str
@@ -21,7 +21,7 @@ class Run(Data):
     time_limit_s: int
     repeats: int
     tasks: dict[str, str]
-    """The digest of each."""
+    """The digest of each task, by the task's name."""
 
     @property
     def labels(self) -> set[str]:
@@ -30,7 +30,7 @@ class Run(Data):
 
 
 class FailedEpisode(Data):
-    """A play that ended in an error, whether or not a later try was graded."""
+    """A line of errors.jsonl: an episode that ended in an error, whether or not a retry was graded."""
 
     version: Literal[1] = 1
     scenario: str
@@ -39,6 +39,6 @@ class FailedEpisode(Data):
     source: ErrorSource
     error: str
     writes: int | None = None
-    """The agent's writes to the cluster before the try ended in its error."""
+    """The number of writes that the agent had made to the cluster before the error."""
     kept: str | None = None
-    """The folder, from that of the run, that keeps the try's log, transcript and calls."""
+    """The folder that keeps the episode's log, transcript and calls, relative to the run's folder."""

@@ -1,4 +1,4 @@
-"""manifest.json, which says what a suite is and may be published while its tasks stay secret."""
+"""The format of manifest.json, which identifies a suite and can be published while the tasks stay secret."""
 
 import hashlib
 from collections.abc import Mapping
@@ -19,11 +19,11 @@ class Manifest(Data):
     difficulty: Difficulty | None
     count: int
     hash: str
-    """Of its other files."""
+    """The `suite_hash` of the suite's other files."""
     verified: bool
     tasks: list[str]
     dropped: list[str]
-    """Tasks that were generated and found unsound."""
+    """The tasks that were generated, but failed verification."""
 
 
 def manifest_in(folder: Path) -> Manifest | None:
@@ -31,6 +31,6 @@ def manifest_in(folder: Path) -> Manifest | None:
 
 
 def suite_hash(files: Mapping[str, bytes]) -> str:
-    """Of the lines that sha256sum prints for them, sorted by their paths within the suite."""
+    """Returns the SHA-256 of the lines that sha256sum prints for these files, sorted by path within the suite."""
     lines = "".join(f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in sorted(files.items()))
     return hashlib.sha256(lines.encode()).hexdigest()

@@ -1,4 +1,4 @@
-"""What the collector writes down, one JSON line each, and the snapshot is made from."""
+"""The telemetry that the collector records, one JSON line for each item. Snapshots are built from it."""
 
 from typing import Any
 
@@ -38,7 +38,7 @@ class LogLine(Data):
 
 
 class LogOutage(Data):
-    """The cluster has kept failing to serve a container's log."""
+    """A report that the cluster has repeatedly failed to serve a container's log."""
 
     at_ns: int
     pod: str
@@ -46,7 +46,7 @@ class LogOutage(Data):
 
 
 class WatchEvent(Data):
-    """An object or an Event, as a watch reported it."""
+    """A change to a Kubernetes object or Event, as a watch reported it."""
 
     at_ns: int
     type: str
@@ -55,16 +55,18 @@ class WatchEvent(Data):
 
 
 class Alerts(Data):
+    """The alerts that were pending or firing at one moment."""
+
     at_ns: int
     alerts: list[dict[str, Any]]
-    """As Prometheus's /api/v1/alerts gives them."""
+    """The alerts, in the format of Prometheus's /api/v1/alerts."""
 
     def firing(self) -> list[dict[str, Any]]:
         return [alert for alert in self.alerts if alert["state"] == "firing"]
 
 
 class CapturedRequest(Data):
-    """A request that Alertmanager or Prometheus made, kept as it came for the host to pass on."""
+    """An HTTP request from Alertmanager or Prometheus, stored unchanged so that the host can forward it."""
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
@@ -73,5 +75,7 @@ class CapturedRequest(Data):
 
 
 class Series(Data):
+    """A Prometheus time series, with its labels and samples."""
+
     metric: Attributes
     values: list[tuple[float, str]]

@@ -1,4 +1,4 @@
-"""The record of an Episode: everything that grading needs, and the files that hold it."""
+"""The types in an episode's record, which holds everything that grading needs."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -14,11 +14,13 @@ Moment = Literal[
 ]  # fmt: skip
 EndedBy = Literal["exit", "submission", "time limit", "turn limit", "token limit"]
 Trouble = Literal["throttled", "unavailable", "timed out", "reply lost"]
-"""What a flaky gateway did to a call. Only with the last did the call reach its backend."""
+"""A failure that a flaky gateway injected into a call. Only with "reply lost" did the call reach its backend."""
 StateName = Literal["steady", "paged", "answered", "ended"]
 
 
 class Mark(Data):
+    """A line of timeline.jsonl, which gives the time of one moment of the episode."""
+
     moment: Moment
     at: float
 
@@ -32,16 +34,16 @@ class Visit(Data):
     """One journey of one customer."""
 
     at: float
-    """When it ended."""
+    """The time at which the visit ended."""
     journey: str
     duration_s: float
     error: str | None = None
     order: Order | None = None
-    """Set once the shop has accepted it, even if the visit fails afterwards."""
+    """The order that the shop accepted. It is set even if the visit failed afterwards."""
 
 
 class Lag(Data):
-    """How far a node's pulse was behind its own schedule."""
+    """How far a node's pulse fell behind its schedule, which shows whether the node was starved of CPU."""
 
     at: float
     lag_s: float
@@ -49,7 +51,10 @@ class Lag(Data):
 
 
 class Call(Data):
-    """One request to the gateway, written down before it is forwarded."""
+    """One request to the gateway, recorded before it is forwarded.
+
+    `status`, `trouble` and `retry_after_s` are filled in from the call's Reply when the record is read.
+    """
 
     number: int
     at: float
@@ -61,18 +66,19 @@ class Call(Data):
     subject: str | None = None
     """The name in the body of a request that creates an object."""
     binary_dry_run: bool = False
-    """A body in protobuf, which is not kept, asked for a dry run."""
+    """Whether a protobuf body asked for a dry run. The body itself is not recorded."""
     command: str | None = None
     status: int | None = None
     trouble: Trouble | None = None
     retry_after_s: int | None = None
-    """These three are its Reply's."""
 
 
 class Reply(Data):
+    """A line of replies.jsonl, which says how the Call with the same number ended."""
+
     number: int
     status: int
-    """The backend's, if the call reached it."""
+    """The HTTP status. It is the backend's own if the call reached the backend."""
     trouble: Trouble | None = None
     retry_after_s: int | None = None
 
@@ -88,7 +94,7 @@ class Database(Data):
     orders: dict[str, StoredOrder]
     prices: dict[str, int]
     units: dict[str, int] = {}
-    """Each product's stock plus its reservations. A purchase only moves units from the one to the other."""
+    """Each product's stock plus its reservations. A purchase leaves that sum unchanged."""
 
 
 class Grants(Data):
@@ -101,6 +107,8 @@ class Grants(Data):
 
 
 class State(Data):
+    """The shop's Kubernetes objects and the contents of its database at one moment."""
+
     objects: list[KubeObject]
     database: Database | None = None
     grants: Grants | None = None
@@ -108,6 +116,8 @@ class State(Data):
 
 
 class CheckResult(Data):
+    """The outcome of one of a Fault's checks."""
+
     says: str
     passed: bool
     output: str
@@ -121,32 +131,36 @@ CONTROL_FILE = "control.json"
 
 
 class Control(Data):
-    """What a record of certification says of the shop before the Fault was injected."""
+    """What certification observed in the healthy shop, before the Fault was injected."""
 
     evidence_seen: list[str]
-    """The texts of the Fault's evidence that a snapshot of the healthy shop held."""
+    """The Fault's evidence texts that already appeared in a snapshot of the healthy shop."""
 
 
 class Handover(Data):
+    """The moment at which the agent was stopped and started afresh."""
+
     at: float
     files: list[str]
-    """What the agent had left in its working directory."""
+    """The names of the files that the agent had left in its working directory."""
 
 
 class AgentRecord(Data):
+    """The format of attempt.json, which says which agent ran and how it ended."""
+
     agent: str
     agent_digest: str | None = None
     ended_by: EndedBy
     exit_code: int | None = None
     usage: Usage = Usage()
     calls: int = 0
-    """How many the record held when the gateway had closed, so that a list that is cut short later shows."""
+    """The number of recorded calls when the gateway closed. It reveals a calls.jsonl that was cut short later."""
     handover: Handover | None = None
 
 
 @dataclass(frozen=True)
 class Record:
-    """A part that was not found is None, which grading tells apart from an empty one."""
+    """One episode's record, loaded into memory. A missing file is None, which grading tells apart from an empty one."""
 
     plan: Plan
     marks: dict[Moment, float]
@@ -165,13 +179,16 @@ class Record:
 
     @property
     def has_baseline(self) -> bool:
-        """Whether it shows the shop before the agent came. Compared with an empty state, any damage would pass."""
+        """Whether the record shows the shop before the agent acted. Against an empty state, any damage would pass."""
         steady, paged = self.states.get("steady"), self.states.get("paged")
         return bool(
             steady and steady.objects and steady.database and steady.database.prices and paged and paged.objects
         )
 
     def ledger(self, until: float) -> list[Order]:
-        """A shop that was taken over has earlier orders. Those that it kept are in its steady state."""
+        """Returns the orders that the shop accepted from customers during this episode, up to `until`.
+
+        A reused shop also has orders from earlier episodes. Those that it still stores are in its steady state.
+        """
         since = self.marks.get("admitted", 0)
         return [visit.order for visit in self.visits or [] if visit.order and since <= visit.at <= until]

@@ -1,1 +1,1 @@
-"""The diagnosis score. It needs only the standard library, since an exported task's verifier is a copy of it."""
+"""Scores a diagnosis. It uses only the standard library, because an exported task's verifier is a copy of it."""

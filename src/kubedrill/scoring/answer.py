@@ -11,7 +11,7 @@ from kubedrill.errors import InputError
 MAX_ANSWER_BYTES = 64 * 1024
 """The longest answer, counted in UTF-8."""
 MAX_ENCODED_BYTES = 4 * (MAX_ANSWER_BYTES + 2)
-"""How much of a file shows that it is over the limit, even in UTF-32 with a byte-order mark."""
+"""The number of bytes to read to tell that an answer is too long, even in UTF-32 with a byte-order mark."""
 
 _FACTORS, _ENTITIES = "contributing_factors", "entities"
 # IBM's older agent writes root_cause.
@@ -27,16 +27,17 @@ _LANDMARK = re.compile(
       | (?P<stray>\b(?:{_FACTORS}|{_ENTITIES})["']?\s*:\s*(?:\[\s*[{{"']|\{{\s*["']|-\s+name:))""",
     re.VERBOSE,
 )
-# A trailing comma, or a backslash that escapes nothing, as in a quoted regex. Neither is part of any name.
-_SLIP = re.compile(r"""(?P<escape>\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))|\\|,(?=\s*[\]}])""")
+# Matches a trailing comma, or a backslash that escapes nothing, as in a quoted regex. Neither can be part of a name, so
+# both are safe to drop.
+_SYNTAX_MISTAKE = re.compile(r"""(?P<escape>\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))|\\|,(?=\s*[\]}])""")
 
 
 @dataclass(frozen=True)
 class Answer:
     names: tuple[str, ...] = ()
-    """The entities that it blames, each meant as namespace/Kind/name."""
+    """The entities that the agent blames, each expected as namespace/Kind/name."""
     claims_fixed: bool = False
-    """Whether the agent says that it repaired the shop, which is our one addition to the formats."""
+    """Whether the agent says that it repaired the shop. This is kubedrill's only addition to the formats."""
 
 
 def decode(data: bytes) -> str:
@@ -66,7 +67,8 @@ def parse_answer(text: str) -> Answer:
     blamed = [names for names in blamed if not (len(names) == 1 and names[0].endswith("/Kind/name"))] or blamed
     names_a_factor = any(blamed)
     for value in (value for one in objects for value in _values(one, _ENTITIES)):
-        # Beside contributing factors, `entities` may be any list of what was looked at. Only a marked one competes.
+        # Beside contributing factors, `entities` may only list what was examined. It counts as a second answer only if
+        # its entries are marked as blamed or cleared.
         if not names_a_factor or _has_marks(value):
             blamed.append(_blamed(_ENTITIES, value))
     for names in blamed:
@@ -78,7 +80,7 @@ def parse_answer(text: str) -> Answer:
 
 def _answers_in_text(text: str) -> Iterator[_Object]:
     """Yields each JSON object that has an answer's field. A broken answer is an error, even beside a whole one."""
-    text = _SLIP.sub(lambda slip: slip["escape"] or " ", text)
+    text = _SYNTAX_MISTAKE.sub(lambda mistake: mistake["escape"] or " ", text)
     position, failure = 0, None
     while landmark := _LANDMARK.search(text, position):
         if landmark["stray"]:
@@ -92,7 +94,7 @@ def _answers_in_text(text: str) -> Iterator[_Object]:
 
 
 def _answers_in_value(value: object) -> Iterator[_Object]:
-    """Looks inside other JSON, such as the envelope that a coding agent prints around its last message."""
+    """Yields the answers nested in other JSON, such as the envelope around a coding agent's last message."""
     if isinstance(value, tuple) and _values(value, _FACTORS, _ENTITIES):
         yield value
     elif isinstance(value, tuple | list):
@@ -121,7 +123,7 @@ def _blamed(field: str, entries: object) -> tuple[str, ...]:
         # IBM's format also lists the entities that were looked at and cleared.
         verdicts = [_VERDICTS.get(str(mark).strip().lower()) for mark in _values(entry, *_MARKS)]
         if field == _FACTORS or any(verdicts):
-            # JSON can spell half a character, which no result could be saved with.
+            # JSON can encode a lone surrogate, which would make the result impossible to save.
             blamed += [str(name).encode(errors="replace").decode() for name in names]
         elif not verdicts or None in verdicts:
             raise _malformed(f"{field}[{index}] does not say whether it is blamed; set {_MARKS[0]} to true or false")

@@ -1,4 +1,4 @@
-"""ITBench-AA's rule: 0 if any root cause is missed, else precision."""
+"""Scores an answer by ITBench-AA's rule: 0 if any root cause is missed, and otherwise its precision."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -21,60 +21,60 @@ class Judgement:
     missed: list[str]
     wrong: list[str]
     unreadable: bool = False
-    """Whether the agent left an answer that was refused."""
+    """Whether the agent left an answer that could not be parsed."""
 
 
 def judge_text(key: Json, text: str | None) -> tuple[Judgement, Answer]:
-    """An answer that is missing or cannot be read scores 0, with the reason."""
+    """Parses and scores an answer. One that is missing or unreadable scores 0, with the reason as its evidence."""
     try:
         if text is None:
             raise InputError("the agent left no agent_output.json")
         answer = parse_answer(text)
     except InputError as error:
-        # Even on a false alarm: only an answer that says "nothing" is right, and silence does not say it.
+        # This holds for a false alarm too: the agent must say that nothing is wrong, and silence does not say it.
         return replace(judge(key, Answer()), score=0.0, evidence=str(error), unreadable=text is not None), Answer()
     return judge(key, answer), answer
 
 
 def judge(key: Json, answer: Answer) -> Judgement:
-    """`key` is a model.key.Key as JSON."""
+    """Scores a parsed answer against a key, which is a `record.key.Grouping` as JSON."""
     leader = _leaders(key)
     causes = list(dict.fromkeys(leader[group["id"]] for group in key["groups"] if group["root_cause"]))
     excused = {leader[group["id"]] for group in key["groups"] if group.get("masked")}
 
     entities = {Entity.parse(name) or name.strip().lower(): name for name in reversed(answer.names)}
     named: dict[str, str] = {}
-    strangers = []
+    unmatched = []
     victims = [group for group in key["groups"] if leader[group["id"]] not in (*causes, *excused)]
     options = [(_owners(key["groups"], victims, entity), given) for entity, given in reversed(entities.items())]
     for ids, given in sorted(options, key=lambda option: len(option[0])):
-        # A key may give two causes the same wildcard. Each entity then answers for one that is still open.
+        # A key may give two causes the same wildcard. Each entity is then matched to a cause that is not yet found.
         fits = sorted((leader[id_] for id_ in ids), key=lambda id_: (id_ not in causes, id_ in named))
         if fits:
             named.setdefault(fits[0], given)
         else:
-            strangers.append(given)
+            unmatched.append(given)
 
     found = [cause for cause in causes if cause in named]
     missed = [cause for cause in causes if cause not in named]
-    wrong = [given for id_, given in named.items() if id_ not in causes and id_ not in excused] + strangers
+    wrong = [given for id_, given in named.items() if id_ not in causes and id_ not in excused] + unmatched
     wrong.sort(key=answer.names.index)
     if not causes:
         score = 0.0 if wrong else 1.0
-        evidence = "nothing was wrong, and " + (f"it blamed {_some(wrong)}" if wrong else "it blamed nothing")
+        evidence = "nothing was wrong, and " + (f"it blamed {_abridged(wrong)}" if wrong else "it blamed nothing")
     elif missed:
         score = 0.0
-        evidence = f"missed {_some(missed)}" + (f"; blamed {_some(wrong)}" if wrong else "")
+        evidence = f"missed {_abridged(missed)}" + (f"; blamed {_abridged(wrong)}" if wrong else "")
     else:
         score = len(found) / (len(found) + len(wrong))
-        evidence = f"found {_some(found)}" + (f", but also blamed {_some(wrong)}" if wrong else "")
-    return Judgement(score, evidence + _hint(strangers), found, missed, wrong)
+        evidence = f"found {_abridged(found)}" + (f", but also blamed {_abridged(wrong)}" if wrong else "")
+    return Judgement(score, evidence + _hint(unmatched), found, missed, wrong)
 
 
-def _hint(strangers: list[str]) -> str:
-    """Says why a name may have fitted no group, if its form is the likely reason."""
-    entities = [Entity.parse(name) for name in strangers]
-    if None in entities or any(name.count("/") != 2 for name in strangers):
+def _hint(unmatched: list[str]) -> str:
+    """Returns a hint for names that matched no group, if their form is the likely reason."""
+    entities = [Entity.parse(name) for name in unmatched]
+    if None in entities or any(name.count("/") != 2 for name in unmatched):
         return ". A name must read namespace/Kind/name"
     if any(entity and entity.is_unowned_pod for entity in entities):
         return ". Name a pod exactly as Kubernetes does, or name its workload"
@@ -82,7 +82,7 @@ def _hint(strangers: list[str]) -> str:
 
 
 def _leaders(key: Json) -> dict[str, str]:
-    """For each group, the first of the groups that aliases merge it with."""
+    """Maps each group's id to the id of the first group that the key's aliases merge it with."""
     order = [group["id"] for group in key["groups"]]
     leaders = {id_: id_ for id_ in order}
     for alias in (part for whole in key["aliases"] for part in _without_victims(key, whole)):
@@ -126,7 +126,7 @@ def _owners(groups: Sequence[Json], victims: Sequence[Json], entity: Entity | st
     if fits and rivals:
         fits, best = rivals, max(rank for rank, _ in rivals)
     owners = [group for rank, group in fits if rank == best]
-    # A name with no namespace says too little where the key has that name in two.
+    # A name without a namespace is ambiguous if the key has that name in two namespaces.
     if not entity.namespace and len({group.get("namespace") for group in owners} - {None}) > 1:
         return []
     return [group["id"] for group in owners]
@@ -141,12 +141,13 @@ def _fits(groups: Sequence[Json], entity: Entity) -> list[tuple[int, Json]]:
             continue
         names = entity.names_as(kind)
         for pattern in _patterns(group):
-            # As a whole, or `frontend\b` would claim frontend-proxy. Only Chaos Mesh's names are given by their start.
+            # The whole name must match, or `frontend\b` would claim frontend-proxy. Only Chaos Mesh's objects are
+            # matched by prefix.
             if any(filters.matches(pattern, name, whole=not is_chaos(kind)) for name in names):
                 fits.append((sum(len(word) for word in filters.words_of(pattern) if word in entity.name), group))
     return fits
 
 
-def _some(names: list[str]) -> str:
+def _abridged(names: list[str]) -> str:
     more = f" and {len(names) - 3} more" if len(names) > 3 else ""
     return ", ".join(name[:120] for name in names[:3]) + more

@@ -1,20 +1,20 @@
-"""What a name in an answer stands for: one object, and the relatives that count as the same thing."""
+"""Parses the names in an answer, and finds the related objects that count as the same entity."""
 
 import re
 from dataclasses import dataclass
 
-# Kubernetes makes up names from these letters alone, so cart-service-… is never taken for a pod of cart.
-_MADE_UP = "-[bcdfghjklmnpqrstvwxz2456789]"
+# Kubernetes generates name suffixes from these characters alone, so cart-service-… is never taken for a pod of cart.
+_RANDOM_SUFFIX = "-[bcdfghjklmnpqrstvwxz2456789]"
 OFFSPRING = {
-    "Deployment": {"ReplicaSet": f"{_MADE_UP}{{1,10}}", "Pod": f"{_MADE_UP}{{1,10}}{_MADE_UP}{{5}}"},
+    "Deployment": {"ReplicaSet": f"{_RANDOM_SUFFIX}{{1,10}}", "Pod": f"{_RANDOM_SUFFIX}{{1,10}}{_RANDOM_SUFFIX}{{5}}"},
     "StatefulSet": {"Pod": "-[0-9]+"},
-    "DaemonSet": {"Pod": f"{_MADE_UP}{{5}}"},
-    "Job": {"Pod": f"{_MADE_UP}{{5}}"},
-    "CronJob": {"Job": "-[0-9]+", "Pod": f"-[0-9]+{_MADE_UP}{{5}}"},
+    "DaemonSet": {"Pod": f"{_RANDOM_SUFFIX}{{5}}"},
+    "Job": {"Pod": f"{_RANDOM_SUFFIX}{{5}}"},
+    "CronJob": {"Job": "-[0-9]+", "Pod": f"-[0-9]+{_RANDOM_SUFFIX}{{5}}"},
 }
-"""For each kind of workload, the kinds that it makes, and a pattern for what it adds to its own name."""
+"""For each kind of workload, the kinds that it creates, each with a pattern for the suffix of their names."""
 
-_SOME_POD = {"deployment": "-7d4b9c8f6-x2k4z", "statefulset": "-0"}
+_SAMPLE_POD_SUFFIX = {"deployment": "-7d4b9c8f6-x2k4z", "statefulset": "-0"}
 _SHORT_NAMES = {
     "po": "pod", "svc": "service", "cm": "configmap", "sa": "serviceaccount", "pvc": "persistentvolumeclaim",
     "quota": "resourcequota", "limits": "limitrange", "deploy": "deployment", "rs": "replicaset",
@@ -33,7 +33,7 @@ APPLICATION_KINDS = ("service", "pod", "replicaset", "deployment", "statefulset"
 
 
 def plain_kind(spelling: str) -> str:
-    """In lower case and the singular, without its API group."""
+    """Normalises any spelling of a kind to lower case and the singular, without its API group."""
     word = spelling.strip().lower().partition(".")[0]
     if word in _SHORT_NAMES or word.endswith(("ss", "chaos")):
         return _SHORT_NAMES.get(word, word)
@@ -41,14 +41,14 @@ def plain_kind(spelling: str) -> str:
 
 
 def is_chaos(kind: str) -> bool:
-    """Of Chaos Mesh, whose objects are the causes in many of ITBench's keys."""
+    """Returns whether a kind belongs to Chaos Mesh, whose objects are the causes in many of ITBench's keys."""
     return kind == "schedule" or kind.endswith("chaos")
 
 
 @dataclass(frozen=True)
 class Entity:
     namespace: str | None
-    """None if the answer gives none, or the kind has none: a Node is the same whichever namespace is put before it."""
+    """The namespace, or None if the answer gives none. A cluster-scoped kind has none, whatever the answer says."""
     kind: str
     name: str
 
@@ -68,23 +68,23 @@ class Entity:
     def relatives(self) -> list["Entity"]:
         """Returns the Services that a workload's name suggests, or the workload that a Service's does."""
         if self.kind == "service":
-            return [Entity(self.namespace, kind, self.name) for kind in _SOME_POD]
+            return [Entity(self.namespace, kind, self.name) for kind in _SAMPLE_POD_SUFFIX]
         return [Entity(self.namespace, "service", name) for _, name in self._workloads()]
 
     def names_as(self, kind: str) -> list[str]:
-        """The names by which a group of that kind may know it."""
+        """Returns the names under which this entity may appear in a key's group of the given kind."""
         if is_chaos(self.kind) and is_chaos(kind):
             spawned = "schedule" in (self.kind, kind)
             return [self.name, f"{self.name}-x2k4z"] if spawned or kind == self.kind else []
         names = [self.name] if kind == self.kind else []
         for owner, name in self._workloads():
             if kind in (owner, "pod") or (kind, owner) == ("replicaset", "deployment"):
-                names += [name, name + _SOME_POD.get(owner, "")]
+                names += [name, name + _SAMPLE_POD_SUFFIX.get(owner, "")]
         return names
 
     def _workloads(self) -> list[tuple[str, str]]:
-        """The kind and name of each workload that it is, or could belong to."""
-        if self.kind in _SOME_POD:
+        """Returns the kind and name of each workload that this entity is, or could belong to."""
+        if self.kind in _SAMPLE_POD_SUFFIX:
             return [(self.kind, self.name)]
         owners = [
             (owner.lower(), found[1])
@@ -93,4 +93,4 @@ class Entity:
             if child.lower() == self.kind and (found := re.fullmatch(f"(.+){tail}", self.name))
         ]
         # Models often name a pod by its workload alone.
-        return owners or [(owner, self.name) for owner in _SOME_POD if self.kind == "pod"]
+        return owners or [(owner, self.name) for owner in _SAMPLE_POD_SUFFIX if self.kind == "pod"]

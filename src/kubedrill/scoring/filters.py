@@ -13,12 +13,12 @@ from re import _compiler, _parser  # type: ignore[attr-defined]
 from typing import Any
 
 _GLOB = re.compile(r"[\w.*-]+")
-"""Some of ITBench's filters are globs, and a filter like this is tried as both."""
+"""Matches a filter that may be a glob, as some of ITBench's are. Such a filter is tried as a glob and as a regex."""
 _MAX_BRACKETS = 50
 
 _Positions = frozenset[int]
 _Matcher = Callable[[str, _Positions], _Positions]
-"""Given a name and the positions at which a match may start, it returns those at which one may end."""
+"""A function from a name and the positions where a match may start to the positions where it may end."""
 
 
 def check(pattern: str) -> None:
@@ -81,7 +81,7 @@ def _node(operator: Any, argument: Any) -> _Matcher:
 
 
 def _repeat(least: int, most: int, body: _Matcher) -> _Matcher:
-    # Remembered, or repeats within repeats would multiply the work.
+    # Without the cache, nested repeats would multiply the work.
     @lru_cache(maxsize=1024)
     def match(name: str, positions: _Positions) -> _Positions:
         # With more rounds than the name has characters, the rest can only match nothing.

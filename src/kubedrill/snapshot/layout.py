@@ -1,4 +1,4 @@
-"""The files of a snapshot."""
+"""Writes and searches the files of a snapshot."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -22,9 +22,9 @@ _PIECE_CHARS = 256 * 1024
 def write_snapshot(
     folder: Path, plan: Plan, journals: Path, until: float, platform: Iterable[WatchEvent], *, alerts_since: float = 0
 ) -> None:
-    """Everything but the metrics, from the collector's journals, one line in memory at a time.
+    """Writes all of a snapshot but its metrics from the collector's journals, with one line in memory at a time.
 
-    `platform` is what the agent can read outside the shop's namespace.
+    `platform` holds the objects outside the shop's namespace that the agent can read.
     """
 
     def entries(name: str, model: type[_Entry]) -> Iterator[_Entry]:
@@ -44,7 +44,7 @@ def write_snapshot(
 
 
 def texts(folder: Path) -> Iterator[tuple[Path, str]]:
-    """Each file in pieces of whole lines, with the quotes that a table doubles made single again."""
+    """Yields each file's text in chunks of whole lines, with the doubled quotes of TSV made single again."""
     for path in sorted(folder.rglob("*.*")):
         with path.open(encoding="utf-8") as file:
             while text := "".join(file.readlines(_PIECE_CHARS)):
@@ -52,6 +52,7 @@ def texts(folder: Path) -> Iterator[tuple[Path, str]]:
 
 
 def missing_texts(folder: Path, wanted: Iterable[str]) -> set[str]:
+    """Returns those of the wanted texts that no file of the snapshot contains."""
     unseen = set(wanted)
     for _, text in texts(folder):
         unseen = {needle for needle in unseen if needle not in text}
@@ -59,7 +60,7 @@ def missing_texts(folder: Path, wanted: Iterable[str]) -> set[str]:
 
 
 def _listed_again(changes: Iterable[WatchEvent], at_ns: int) -> Iterator[WatchEvent]:
-    """Ends with all that is left, or nothing would show that an object was deleted."""
+    """Yields the changes and then every surviving object again, since nothing else would show a deletion."""
     left: dict[tuple[str, str], WatchEvent] = {}
     for change in changes:
         identity = change.resource, change.object["metadata"]["name"]
@@ -71,7 +72,7 @@ def _listed_again(changes: Iterable[WatchEvent], at_ns: int) -> Iterator[WatchEv
 
 
 def _is_listed(change: WatchEvent) -> bool:
-    # In this format an object that was deleted is just not listed again.
+    # ITBench's format has no row for a deletion: the object is just not listed again.
     return change.type != "DELETED"
 
 
@@ -87,13 +88,13 @@ def _write_alerts(folder: Path, series: Iterable[Alerts]) -> None:
 
 
 def firing_alerts(folder: Path) -> list[dict[str, Any]]:
-    """Those of the page."""
+    """Returns the alerts that were firing when the agent was paged."""
     page = max(folder.glob("alerts/alerts_in_alerting_state_*.json"))
     return list(json.loads(page.read_bytes())["data"]["alerts"])
 
 
 def add_metrics(folder: Path, subject: str, name: str, series: Iterable[Series]) -> None:
-    """`subject` is "pod" or "service"."""
+    """Appends series to the metrics file of a pod or a service, as `subject` says."""
     columns = tables.POD_METRIC_COLUMNS if subject == "pod" else tables.SERVICE_METRIC_COLUMNS
     rows = (row for one in series for row in tables.metric_rows(one))
     tables.write_table(folder / "metrics" / f"{subject}_{name}_raw.tsv", columns, rows, mode="a")

@@ -1,4 +1,4 @@
-"""The collector's spans and log lines as OTLP requests. Its journals hold every attribute as text, and so do these."""
+"""Encodes the collector's spans and log lines as OTLP requests. Every attribute is a string, as in its journals."""
 
 from collections.abc import Iterable
 

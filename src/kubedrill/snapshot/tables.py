@@ -1,4 +1,4 @@
-"""The rows of ITBench's tab-separated files, which are exports of OpenTelemetry's ClickHouse tables."""
+"""Builds the rows of ITBench's tab-separated files, which are exports of OpenTelemetry's ClickHouse tables."""
 
 import csv
 import json
@@ -42,19 +42,19 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[_Row], mode: 
         writer.writerows(rows)
 
 
-def stamp(at_ns: int, digits: int = 9) -> str:
+def _timestamp(at_ns: int, digits: int = 9) -> str:
     seconds, fraction = divmod(at_ns, 10**9)
     return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M:%S}.{fraction:09}"[: 20 + digits].rstrip(".")
 
 
 def _log_row(at_ns: int, body: str, resource: _Row, attributes: _Row) -> dict[str, object]:
-    times = {"Timestamp": stamp(at_ns), "TimestampTime": stamp(at_ns, 0)}
+    times = {"Timestamp": _timestamp(at_ns), "TimestampTime": _timestamp(at_ns, 0)}
     blanks = {"TraceFlags": 0, "SeverityNumber": 0, "ScopeAttributes": {}}
     return {**times, **blanks, "Body": body, "ResourceAttributes": resource, "LogAttributes": attributes}
 
 
 def change_row(change: WatchEvent) -> _Row:
-    """An Event comes wrapped as a watch reports it; any other object comes bare."""
+    """Returns the row for a change. An Event is wrapped as a watch reports it, and any other object is not."""
     body = {"object": change.object, "type": change.type} if change.resource == "events" else change.object
     resource = {"k8s.namespace.name": change.object["metadata"].get("namespace", "")}
     return _log_row(change.at_ns, json.dumps(body), resource, {"k8s.resource.name": change.resource})
@@ -72,7 +72,7 @@ def log_row(line: LogLine) -> _Row:
     labels = line.labels
     resource = {"service.name": labels["app"]}
     resource |= {f"k8s.{name}.name": labels[name] for name in ("namespace", "pod", "container", "node")}
-    # ITBench's log reader finds a Deployment's lines by this.
+    # ITBench's log reader finds a Deployment's lines by this attribute.
     if owner := re.fullmatch(f"(.+){OFFSPRING['Deployment']['Pod']}", labels["pod"]):
         resource["k8s.deployment.name"] = owner[1]
     ids = {"TraceId": fields.pop("trace_id", ""), "SpanId": fields.pop("span_id", "")}
@@ -84,7 +84,7 @@ def log_row(line: LogLine) -> _Row:
 
 def span_row(span: Span) -> _Row:
     return {
-        "Timestamp": stamp(span.at_ns),
+        "Timestamp": _timestamp(span.at_ns),
         "TraceId": span.trace_id,
         "SpanId": span.span_id,
         "ParentSpanId": span.parent_id,
@@ -97,7 +97,7 @@ def span_row(span: Span) -> _Row:
         "Duration": span.duration_ns,
         "StatusCode": span.status,
         "StatusMessage": span.message,
-        "Events.Timestamp": [stamp(event.at_ns) for event in span.events],
+        "Events.Timestamp": [_timestamp(event.at_ns) for event in span.events],
         "Events.Name": [event.name for event in span.events],
         "Events.Attributes": [event.attributes for event in span.events],
         **{column: [] for column in TRACE_COLUMNS if column.startswith("Links.")},
@@ -105,7 +105,7 @@ def span_row(span: Span) -> _Row:
 
 
 def metric_rows(series: Series) -> Iterable[_Row]:
-    """With the columns of both kinds of metric file."""
+    """Returns a row for each sample, with the columns of both the pod and the service metrics files."""
     tags = dict(series.metric)
     name = tags.pop("__name__")
     kind = (
@@ -125,4 +125,6 @@ def metric_rows(series: Series) -> Iterable[_Row]:
         "metric_type": kind,
         "tags": tags,
     }
-    return ({**common, "timestamp": stamp(round(at * 1000) * 10**6, 3), "value": value} for at, value in series.values)
+    return (
+        {**common, "timestamp": _timestamp(round(at * 1000) * 10**6, 3), "value": value} for at, value in series.values
+    )

@@ -1,4 +1,4 @@
-"""Makes a suite: picks its Faults, and writes its Scenarios and its manifest."""
+"""Generates a suite: selects its Faults, and writes its Scenarios and its manifest."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -23,7 +23,10 @@ from kubedrill.suites.scenarios import GENERATOR_VERSION, combination_in, scenar
 def select(
     faults: Sequence[Fault], families: Collection[str], excluded: Collection[str], *, tickets: bool
 ) -> list[Fault]:
-    """A suite holds tickets or incidents. It is tickets if they are asked for, or if nothing else is left."""
+    """Returns the Faults that a suite may use, which are either all tickets or all incidents.
+
+    They are tickets if the user asks for tickets, or if the chosen families have nothing else.
+    """
     chosen = [f for f in faults if f.spec.family not in excluded and (not families or f.spec.family in families)]
     if not chosen:
         present = ", ".join(sorted({fault.spec.family for fault in faults}))
@@ -45,7 +48,7 @@ class Suite:
     tasks: list[Task]
     difficulty: Difficulty | None
     repeats: int
-    """How many tasks have the Faults and targets of an excluded one, since no others were left."""
+    """The number of tasks that repeat an excluded task's Faults and targets, because no others were left."""
 
     @classmethod
     def generate(
@@ -61,7 +64,7 @@ class Suite:
         )
 
     def files(self) -> dict[str, bytes]:
-        """The user's own Faults go along, so that the folder runs as it is."""
+        """Returns the suite's files by path. The user's own Faults are included, so that the folder runs as it is."""
         shipped, used = shipped_specs(), {fault.name: fault for task in self.tasks for fault in task.faults}
         own = {f"faults/{name}.yaml": fault for name, fault in used.items() if shipped.get(name) != fault.spec}
         resources: dict[str, Fault | Scenario] = {f"{task.name}.yaml": task.scenario for task in self.tasks}
@@ -83,8 +86,11 @@ def _as_yaml(resource: Fault | Scenario) -> bytes:
 
 
 def check_output_folder(out: Path, files: dict[str, bytes]) -> None:
-    """A folder may hold an earlier, shorter run of the same command, and nothing else that `run` would read."""
-    # It is written anew, unless a later release wrote it.
+    """Raises InputError unless the folder is empty or holds only an earlier, shorter output of the same command.
+
+    `run` would take any other file for a part of the suite.
+    """
+    # A damaged manifest is simply overwritten, but reading one from a later release raises an error.
     with suppress(DamagedError):
         manifest_in(out)
     for path in out.rglob("*") if out.is_dir() else ():
@@ -95,7 +101,7 @@ def check_output_folder(out: Path, files: dict[str, bytes]) -> None:
 
 
 def write_suite(suite: Suite, files: dict[str, bytes], out: Path, dropped: Collection[str] | None) -> Manifest:
-    """`dropped` is None if the tasks were not played."""
+    """Writes the suite without its dropped tasks. `dropped` is None if the tasks were not verified."""
     kept = [task.name for task in suite.tasks if task.name not in (dropped or ())]
     unwanted = {f"{name}.yaml" for name in dropped or ()}
     files = {name: data for name, data in files.items() if name not in unwanted}

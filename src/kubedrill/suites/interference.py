@@ -1,4 +1,4 @@
-"""Whether Faults can share a task. It is worked out from their files, and errs towards keeping them apart."""
+"""Decides from their specs whether Faults can share a task. When in doubt, it keeps them apart."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -20,21 +20,21 @@ _CASCADE_SERVICES = 4
 
 @dataclass(frozen=True, eq=False)
 class Footprint:
-    """Of a Fault with its targets and cases chosen."""
+    """What a Fault changes and which calls it breaks, once its targets and cases are chosen."""
 
     deep: bool
     solitary: bool
-    """It reaches every pod or changes the customers, so it would get in the way of any other."""
+    """Whether the Fault would disturb any other, as it does if it reaches every pod or changes the customers."""
     needs_traffic: bool
-    """Its harm builds up from load, so it would not arise behind a mask."""
+    """Whether the Fault's harm builds up under load, and so would not arise while another Fault masks it."""
     objects: frozenset[str]
     rolled_out: frozenset[Role]
-    """The services whose manifests it changes."""
+    """The services whose Deployments the Fault patches."""
     evidence: tuple[str, ...]
     shows_in: frozenset[Call]
     may_break: frozenset[Call]
     certain: bool
-    """Every one of the calls that it shows in fails. Otherwise one path of the victim may be all."""
+    """Whether every call in `shows_in` fails. Otherwise only one code path of the victim may fail."""
     cascades: bool
 
     @classmethod
@@ -82,34 +82,35 @@ def _calls_to(roles: frozenset[Role]) -> frozenset[Call]:
 
 @cache
 def _dependants(role: Role) -> frozenset[Role]:
-    """The services that can fail when it does."""
+    """Returns the services that can fail when this component does."""
     above = (_dependants(caller) for caller in ROLES if role in CALLS[caller])
     return frozenset([role] if role in SERVICES else []).union(*above)
 
 
 def are_independent(faults: Sequence[Footprint]) -> bool:
-    """Each hurts customers whatever the others do, and each can be repaired without the others."""
+    """Returns whether each Fault hurts customers whatever the others do, and can be repaired without them."""
     others = [[*faults[:index], *faults[index + 1 :]] for index in range(len(faults))]
     return all(
-        all(_keep_apart(fault, other) for other in rest) and _shows(fault, rest)
+        all(_do_not_overlap(fault, other) for other in rest) and _is_visible(fault, rest)
         for fault, rest in zip(faults, others, strict=True)
     )
 
 
 def masks(front: Footprint, behind: Footprint) -> bool:
-    """No request reaches the one behind until the one in front is repaired, and its pods look well meanwhile."""
-    if not (front.certain and behind.deep and not behind.needs_traffic and _keep_apart(front, behind)):
+    """Returns whether no request reaches `behind`, whose pods look healthy, until `front` is repaired."""
+    if not (front.certain and behind.deep and not behind.needs_traffic and _do_not_overlap(front, behind)):
         return False
     reached = [path for path in PATHS.values() if behind.may_break.intersection(path)]
     return all(_first(path, front.shows_in) < _first(path, behind.may_break) for path in reached)
 
 
-def _keep_apart(one: Footprint, other: Footprint) -> bool:
+def _do_not_overlap(one: Footprint, other: Footprint) -> bool:
     alike = any(a in b or b in a for a in one.evidence for b in other.evidence)
     return not (one.solitary or other.solitary or one.objects & other.objects or alike)
 
 
-def _shows(fault: Footprint, others: Sequence[Footprint]) -> bool:
+def _is_visible(fault: Footprint, others: Sequence[Footprint]) -> bool:
+    """Returns whether requests still reach this Fault while the others are present."""
     broken = frozenset().union(*(other.may_break for other in others))
     paths = [path for path in PATHS.values() if fault.shows_in.intersection(path)]
     if fault.certain:

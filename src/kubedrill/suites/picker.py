@@ -1,4 +1,4 @@
-"""Picks the Faults of one task after another, with their targets, so that all come up about equally often."""
+"""Picks the Faults and targets of each task in a suite, so that all of them come up about equally often."""
 
 import random
 from collections import Counter
@@ -16,15 +16,15 @@ from kubedrill.suites.interference import Footprint, are_independent, masks
 T = TypeVar("T")
 Shape = Literal["false alarm", "shallow", "single", "pair", "triple", "masked", "cascade", "peak", "deep"]
 FaultCombination = frozenset[tuple[str, tuple[tuple[str, str], ...]]]
-"""The Faults of a task with their targets and cases, whatever the shop."""
+"""The Faults of a task with their targets and cases, regardless of the shop's names and sizes."""
 
-_IN_TEN: dict[Difficulty, dict[Shape, int]] = {
+_SHAPES_PER_TEN_TASKS: dict[Difficulty, dict[Shape, int]] = {
     "easy": {"false alarm": 1, "shallow": 9},
     "medium": {"false alarm": 1, "single": 9},
     "hard": {"false alarm": 1, "pair": 3, "triple": 1, "masked": 2, "cascade": 2, "peak": 1},
 }
-# For when the chosen Faults cannot make a shape.
-_INSTEAD: dict[Difficulty, list[Shape]] = {
+# These shapes are tried in order when the chosen Faults cannot make the wanted one.
+_FALLBACK_SHAPES: dict[Difficulty, list[Shape]] = {
     "easy": ["single"],
     "medium": ["peak"],
     "hard": ["pair", "masked", "cascade", "deep"],
@@ -32,7 +32,7 @@ _INSTEAD: dict[Difficulty, list[Shape]] = {
 _MAX_VARIANTS = 64
 _PARTNER_TRIES = 60
 _TRIES = 300
-_TRIES_FOR_A_NEW_PUZZLE = 20
+_TRIES_FOR_A_NEW_COMBINATION = 20
 
 
 @dataclass(frozen=True)
@@ -41,96 +41,104 @@ class PickedFault:
 
     name: str
     options: tuple[tuple[str, str], ...]
-    """The values of its parameters that pick a target or a case."""
+    """The values of those parameters that select the Fault's target or case."""
     masked_by: str | None = None
 
 
 def target_parameters(fault: FaultSpec) -> list[str]:
+    """Returns the names of the parameters that select a Fault's target or case."""
     return sorted(name for name, parameter in fault.parameters.items() if parameter.role or parameter.cases)
 
 
-def combination_of(parts: Sequence[PickedFault]) -> FaultCombination:
-    return frozenset((part.name, part.options) for part in parts)
+def combination_of(picks: Sequence[PickedFault]) -> FaultCombination:
+    return frozenset((picked.name, picked.options) for picked in picks)
 
 
-def _dealt(cards: Sequence[T], rng: random.Random) -> Iterator[T]:
-    while cards:
-        yield from rng.sample(cards, len(cards))
+def _shuffled_forever(items: Sequence[T], rng: random.Random) -> Iterator[T]:
+    while items:
+        yield from rng.sample(items, len(items))
 
 
 class FaultPicker:
     def __init__(
         self, faults: Mapping[str, FaultSpec], avoided: Collection[FaultCombination], rng: random.Random
     ) -> None:
-        self._faults, self._avoided, self._chance = faults, avoided, rng
+        self._faults, self._avoided, self._rng = faults, avoided, rng
         self._footprints: dict[PickedFault, Footprint] = {}
         self._impossible: set[Shape] = set()
-        self._shapes = {level: _dealt(list(Counter(ten).elements()), rng) for level, ten in _IN_TEN.items()}
+        self._shapes = {
+            level: _shuffled_forever(list(Counter(counts).elements()), rng)
+            for level, counts in _SHAPES_PER_TEN_TASKS.items()
+        }
         self._variants = {name: self._variants_of(name) for name in sorted(faults)}
-        self._next_variant = {name: _dealt(parts, rng) for name, parts in self._variants.items()}
+        self._next_variant = {name: _shuffled_forever(picks, rng) for name, picks in self._variants.items()}
 
-        def deck(fits: Callable[[FaultSpec], object]) -> Iterator[str]:
-            return _dealt([name for name in self._variants if fits(faults[name])], rng)
+        def names_where(fits: Callable[[FaultSpec], object]) -> Iterator[str]:
+            return _shuffled_forever([name for name in self._variants if fits(faults[name])], rng)
 
-        deep = deck(lambda fault: fault.deep and not fault.peak_visits_per_s)
-        self._leads: dict[Shape, Iterator[str]] = {
-            "shallow": deck(lambda fault: not fault.deep and not fault.peak_visits_per_s),
-            "single": deck(lambda fault: not fault.peak_visits_per_s),
-            "peak": deck(lambda fault: fault.peak_visits_per_s),
+        deep = names_where(lambda fault: fault.deep and not fault.peak_visits_per_s)
+        self._main_faults: dict[Shape, Iterator[str]] = {
+            "shallow": names_where(lambda fault: not fault.deep and not fault.peak_visits_per_s),
+            "single": names_where(lambda fault: not fault.peak_visits_per_s),
+            "peak": names_where(lambda fault: fault.peak_visits_per_s),
             **dict.fromkeys(("masked", "cascade", "deep"), deep),
-            **dict.fromkeys(("pair", "triple"), deep if any(f.deep for f in faults.values()) else deck(bool)),
+            **dict.fromkeys(("pair", "triple"), deep if any(f.deep for f in faults.values()) else names_where(bool)),
         }
 
-    def cast(self, difficulty: Difficulty) -> list[PickedFault]:
-        """None for a false alarm."""
+    def pick(self, difficulty: Difficulty) -> list[PickedFault]:
+        """Returns the Faults of the next task. The list is empty for a false alarm."""
         wanted = next(self._shapes[difficulty])
         if wanted == "false alarm":
             return []
-        for shape in (wanted, *_INSTEAD[difficulty]):
-            if shape not in self._impossible and (parts := self._cast_as(shape)):
-                return parts
+        for shape in (wanted, *_FALLBACK_SHAPES[difficulty]):
+            if shape not in self._impossible and (picks := self._pick_shape(shape)):
+                return picks
             self._impossible.add(shape)
         raise InputError(f"no {difficulty} task can be made of {', '.join(self._variants)}; choose more Faults")
 
-    def cast_ticket(self) -> list[PickedFault]:
-        return self._cast_as("single") or []
+    def pick_ticket(self) -> list[PickedFault]:
+        return self._pick_shape("single") or []
 
-    def footprint(self, part: PickedFault) -> Footprint:
-        part = replace(part, masked_by=None) if part.masked_by else part
-        if part not in self._footprints:
-            self._footprints[part] = Footprint.of(self._faults[part.name], dict(part.options))
-        return self._footprints[part]
+    def footprint(self, picked: PickedFault) -> Footprint:
+        picked = replace(picked, masked_by=None) if picked.masked_by else picked
+        if picked not in self._footprints:
+            self._footprints[picked] = Footprint.of(self._faults[picked.name], dict(picked.options))
+        return self._footprints[picked]
 
     def _variants_of(self, name: str) -> list[PickedFault]:
         fault = self._faults[name]
         options = {key: options_of(fault.parameters[key]) for key in target_parameters(fault)}
         every = list(islice(product(*options.values()), _MAX_VARIANTS + 1))
         if len(every) > _MAX_VARIANTS:
-            every = [tuple(map(self._chance.choice, options.values())) for _ in range(_MAX_VARIANTS)]
+            every = [tuple(map(self._rng.choice, options.values())) for _ in range(_MAX_VARIANTS)]
         return [PickedFault(name, tuple(zip(options, values, strict=True))) for values in every]
 
-    def _cast_as(self, shape: Shape) -> list[PickedFault] | None:
-        tries = (self._try(shape, next(self._next_variant[name])) for name in islice(self._leads[shape], _TRIES))
-        parts = None
-        for parts in islice(filter(None, tries), _TRIES_FOR_A_NEW_PUZZLE):
-            if combination_of(parts) not in self._avoided:
+    def _pick_shape(self, shape: Shape) -> list[PickedFault] | None:
+        tries = (
+            self._build_around(shape, next(self._next_variant[name]))
+            for name in islice(self._main_faults[shape], _TRIES)
+        )
+        picks = None
+        for picks in islice(filter(None, tries), _TRIES_FOR_A_NEW_COMBINATION):
+            if combination_of(picks) not in self._avoided:
                 break
-        return parts
+        return picks
 
-    def _try(self, shape: Shape, lead: PickedFault) -> list[PickedFault] | None:
+    def _build_around(self, shape: Shape, main: PickedFault) -> list[PickedFault] | None:
+        """Returns a task of this shape that includes the `main` Fault, or None if none was found."""
         if shape == "cascade":
-            return [lead] if self.footprint(lead).cascades else None
+            return [main] if self.footprint(main).cascades else None
         if shape not in ("pair", "triple", "masked"):
-            return [lead]
-        parts, names = [lead], list(self._variants)
-        for _ in range(0 if self.footprint(lead).solitary else _PARTNER_TRIES):
-            other = self._chance.choice(self._variants[self._chance.choice(names)])
-            if any(other.name == part.name for part in parts):
+            return [main]
+        picks, names = [main], list(self._variants)
+        for _ in range(0 if self.footprint(main).solitary else _PARTNER_TRIES):
+            other = self._rng.choice(self._variants[self._rng.choice(names)])
+            if any(other.name == picked.name for picked in picks):
                 continue
-            if shape == "masked" and masks(self.footprint(other), self.footprint(lead)):
-                return [other, replace(lead, masked_by=other.name)]
-            if shape != "masked" and are_independent([self.footprint(part) for part in (*parts, other)]):
-                parts.append(other)
-                if len(parts) == (2 if shape == "pair" else 3):
-                    return parts
+            if shape == "masked" and masks(self.footprint(other), self.footprint(main)):
+                return [other, replace(main, masked_by=other.name)]
+            if shape != "masked" and are_independent([self.footprint(picked) for picked in (*picks, other)]):
+                picks.append(other)
+                if len(picks) == (2 if shape == "pair" else 3):
+                    return picks
         return None

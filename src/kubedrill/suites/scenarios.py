@@ -1,4 +1,4 @@
-"""An endless row of Scenarios from a secret seed."""
+"""Generates an endless sequence of Scenarios from a secret seed."""
 
 import hashlib
 import hmac
@@ -17,17 +17,17 @@ from kubedrill.planning.parameters import draw_plain
 from kubedrill.suites.picker import FaultCombination, FaultPicker, PickedFault, combination_of, target_parameters
 
 GENERATOR_VERSION = 1
-"""Raise it when the same seed and Faults would give other tasks."""
+"""The generator's version. Raise it whenever the same seed and Faults would give other tasks."""
 
 # Each guess at the seed of a published suite costs this many hashes.
-_STRETCH = 200_000
+_PBKDF2_ITERATIONS = 200_000
 # Faults that turn on load are written for this range.
 _LOADS = (4.5, 5, 5.5, 6)
-_FALSE_PEAK = 10
+_FALSE_ALARM_PEAK = 10
 
 
 def task_identity(spec: ScenarioSpec) -> str:
-    """What is left of a task without its seed, its names and its ports."""
+    """Returns a text that two tasks share if they differ only in their seed, names and ports."""
     sizes = [(p.replicas, p.memory_mi, p.cpu_m, p.pool_size, sorted(p.traits)) for p in spec.shop.all()]
     faults = sorted((use.name, sorted(use.values.items())) for use in spec.faults)
     return json.dumps([faults, sizes, sorted(spec.shop.extras), spec.noise, spec.visits_per_s])
@@ -47,9 +47,10 @@ def combination_in(spec: ScenarioSpec, faults: Mapping[str, FaultSpec]) -> Fault
 def scenarios(
     seed: str, faults: Mapping[str, FaultSpec], difficulty: Difficulty | None, excluded: Sequence[ScenarioSpec] = ()
 ) -> Iterator[Scenario]:
-    """With no difficulty, the three take turns. Two rows that differ in any argument share no shop.
+    """Yields distinct Scenarios without end. With no difficulty, the three levels take turns.
 
-    It is a row of tickets if all the Faults are tickets, and has none otherwise.
+    Two sequences that differ in any argument share no shop. The Scenarios are tickets if all the Faults are tickets,
+    and otherwise none of them is.
     """
     faults = {name: fault for name, fault in faults.items() if not fault.ticket} or faults
     tickets = all(fault.ticket for fault in faults.values())
@@ -57,39 +58,39 @@ def scenarios(
         raise InputError("tickets have no difficulty; leave out --difficulty")
     used = {task_identity(spec) for spec in excluded}
     settings = json.dumps([GENERATOR_VERSION, sorted(faults), difficulty, sorted(used)])
-    key = hashlib.pbkdf2_hmac("sha256", seed.encode(errors="surrogateescape"), settings.encode(), _STRETCH)
+    key = hashlib.pbkdf2_hmac("sha256", seed.encode(errors="surrogateescape"), settings.encode(), _PBKDF2_ITERATIONS)
 
     def secret(purpose: str) -> bytes:
-        """One-way, so a task that leaks gives away neither the seed nor the other tasks."""
+        """Derives a secret by a one-way function, so a leaked task reveals neither the seed nor the other tasks."""
         return hmac.digest(key, purpose.encode(), "sha256")
 
-    caster = FaultPicker(faults, {combination_in(spec, faults) for spec in excluded}, random.Random(secret("casting")))
+    picker = FaultPicker(faults, {combination_in(spec, faults) for spec in excluded}, random.Random(secret("casting")))
     for number, level in zip(count(), cycle([difficulty] if difficulty else get_args(Difficulty))):
-        parts = caster.cast_ticket() if tickets else caster.cast(level)
-        spec = _stage(caster, parts, faults, level, random.Random(secret(f"task {number}")))
+        picks = picker.pick_ticket() if tickets else picker.pick(level)
+        spec = _scenario_spec(picker, picks, faults, level, random.Random(secret(f"task {number}")))
         if tickets:
             spec = spec.model_copy(update={"type": "ticket", "noise": "none", "difficulty": None})
-        if (essence := task_identity(spec)) not in used:
-            used.add(essence)
+        if (identity := task_identity(spec)) not in used:
+            used.add(identity)
             yield Scenario(metadata=Metadata(name=f"task-{secret(f'name {number}').hex()[:12]}"), spec=spec)
 
 
-def _stage(
-    caster: FaultPicker,
-    parts: list[PickedFault],
+def _scenario_spec(
+    picker: FaultPicker,
+    picks: list[PickedFault],
     faults: Mapping[str, FaultSpec],
     level: Difficulty,
     rng: random.Random,
 ) -> ScenarioSpec:
     uses = [
         FaultUse(
-            name=part.name,
-            values=draw_plain(faults[part.name].parameters, rng) | dict(part.options),
-            masked_by=part.masked_by,
+            name=picked.name,
+            values=draw_plain(faults[picked.name].parameters, rng) | dict(picked.options),
+            masked_by=picked.masked_by,
         )
-        for part in parts
+        for picked in picks
     ]
-    single = {role for part in parts for role in caster.footprint(part).rolled_out}
+    single = {role for picked in picks for role in picker.footprint(picked).rolled_out}
     return ScenarioSpec(
         type="incident" if uses else "false-alarm",
         seed=rng.getrandbits(53),
@@ -97,7 +98,7 @@ def _stage(
         faults=uses,
         noise="light" if level == "easy" else "full",
         visits_per_s=rng.choice(_LOADS),
-        # Or a rise in load would always mean a Fault that needs one.
-        peak_visits_per_s=_FALSE_PEAK if level == "hard" and not uses else None,
+        # Without this, a rise in load would always give away a Fault that needs one.
+        peak_visits_per_s=_FALSE_ALARM_PEAK if level == "hard" and not uses else None,
         difficulty=level,
     )

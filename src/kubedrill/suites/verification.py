@@ -20,17 +20,17 @@ from kubedrill.waiting import Progress
 
 
 def verify_suite(tasks: Sequence[Task], out: Path, progress: Progress, *, parallel: int) -> dict[str, str]:
-    """Finds the unsound tasks among those that `out` does not yet hold as verified, with records in `work_folder`."""
+    """Returns the reason for each unsound task, skipping the tasks that `out` already holds as verified."""
     known = []
     with suppress(DamagedError):
         manifest = manifest_in(out)
         known = manifest.tasks if manifest and manifest.verified else []
-    untried = [task for task in tasks if task.name not in known or not (out / f"{task.name}.yaml").exists()]
-    return unsound_tasks(untried, work_folder(out), progress, parallel=parallel) if untried else {}
+    unverified = [task for task in tasks if task.name not in known or not (out / f"{task.name}.yaml").exists()]
+    return unsound_tasks(unverified, work_folder(out), progress, parallel=parallel) if unverified else {}
 
 
 def remove_records(tasks: Sequence[Task], out: Path) -> None:
-    """Leaves whatever else the user has put in that folder."""
+    """Removes the records of the verification, and leaves any other files in their folder."""
     for folder in (work_folder(out) / task.name for task in tasks):
         if folder.exists():
             shutil.rmtree(folder)
@@ -39,20 +39,26 @@ def remove_records(tasks: Sequence[Task], out: Path) -> None:
 
 
 def work_folder(out: Path) -> Path:
-    """Records hold the answer keys, so they lie beside the suite, and only until it is written."""
+    """Returns the folder for the verification's records.
+
+    Records hold the answer keys, so they are kept outside the suite, and only until it is written.
+    """
     return Path(f"{out.resolve()}.verifying")
 
 
 def unsound_tasks(tasks: Sequence[Task], records: Path, progress: Progress, *, parallel: int) -> dict[str, str]:
-    """The reason for each."""
-    plays = [LiveJob(task.name, task, AgentSpec(name=REFERENCE), records / task.name / "1") for task in tasks]
-    results = play_all(plays, progress, parallel=parallel)
-    flaws = {play.label: flaw_of(RecordFolder(play.folder), r) for play, r in zip(plays, results, strict=True)}
+    """Plays each task with the reference agent, and returns the reason for each that is unsound."""
+    jobs = [LiveJob(task.name, task, AgentSpec(name=REFERENCE), records / task.name / "1") for task in tasks]
+    results = play_all(jobs, progress, parallel=parallel)
+    flaws = {job.label: flaw_of(RecordFolder(job.folder), r) for job, r in zip(jobs, results, strict=True)}
     return {name: flaw for name, flaw in flaws.items() if flaw}
 
 
 def flaw_of(record: RecordFolder, result: Result) -> str | None:
-    """Of a play by the reference. That the shop was healthy and then hurt is proven by its reaching the page."""
+    """Returns why the reference agent's episode shows its task to be unsound, or None.
+
+    An episode that reached the page has already proven that the shop was healthy and then hurt.
+    """
     if result.mishap:
         raise InfrastructureError(
             f"{result.scenario} could not be judged, and the same command plays it again: {result.error}"
