@@ -42,6 +42,7 @@ SOURCES = {
     ),
     "certification": (
         "kubedrill/certification",
+        "kubedrill/agents/baselines/library",
         "kubedrill/agents/baselines/reference.py",
         "kubedrill/agents/baselines/scripts",
     ),

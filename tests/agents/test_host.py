@@ -171,4 +171,4 @@ def test_a_disk_that_is_full_when_it_ends_stops_the_run_and_grades_nothing(invok
     # Every write to /dev/full fails as it does on a full disk.
     monkeypatch.setattr("kubedrill.agents.adapters.host.scratch.tempfile.TemporaryFile", lambda **_: FULL.open("wb"))
     done = invoke("run", captured, "--agent=host:touch agent_output.json", "--out=out")
-    assert (done.exit_code, "Make room" in done.stderr, record.exists()) == (1, True, False)
+    assert (done.exit_code, "Free some space" in done.stderr, record.exists()) == (1, True, False)

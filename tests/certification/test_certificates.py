@@ -93,7 +93,7 @@ def test_a_change_to_anything_that_it_depends_on_makes_it_stale(copy, checkout):
         "src/kubedrill/versions.py",
         "images/base/packages.txt",
     ]
-    harmless = ["src/kubedrill/report/html/page.py", "src/kubedrill/cli/commands/run.py", "apps/.DS_Store"]
+    harmless = ["src/kubedrill/report/formats/html/page.py", "src/kubedrill/cli/commands/run.py", "apps/.DS_Store"]
     assert [name for name in telling + harmless if survives(name)] == harmless
 
 

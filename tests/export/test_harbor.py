@@ -67,5 +67,5 @@ def test_under_a_strict_umask_only_the_tasks_own_folder_is_private(invoke, captu
 
 def test_a_full_disk_is_named_and_leaves_no_half_task(invoke, captured, tmp_path, monkeypatch):
     monkeypatch.setattr("shutil.copyfile", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
-    assert "Make room" in invoke("export", "harbor", captured, "--out=harbor").stderr
+    assert "Free some space" in invoke("export", "harbor", captured, "--out=harbor").stderr
     assert not any((tmp_path / "harbor").iterdir())

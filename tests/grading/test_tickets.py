@@ -10,7 +10,7 @@ from kubedrill.model.faults.steps import Step
 from kubedrill.model.scenarios.spec import ScenarioSpec
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.types import CheckResult
-from kubedrill.report.failures import failure_of
+from kubedrill.report.failure_reasons import failure_of
 from tests.grading import records
 from tests.grading.records import call, thing, visits
 

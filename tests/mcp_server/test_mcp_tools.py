@@ -9,7 +9,7 @@ import pytest
 from mcp import Client
 
 from kubedrill.agents.support.shell import Output
-from kubedrill.mcp_server import digests, tools
+from kubedrill.mcp_server import telemetry_text, tools
 from kubedrill.mcp_server.backends import NotPagedError
 
 
@@ -89,4 +89,4 @@ def test_a_span_keeps_the_type_of_its_error():
     tags = [{"key": "error", "value": True}, {"key": "error.type", "value": "TimeoutError"}]
     span = {"spanID": "a", "references": [], "startTime": 0, "duration": 2000, "operationName": "GET", "tags": tags}
     trace = {"traceID": "1", "spans": [span | {"processID": "p"}], "processes": {"p": {"serviceName": "cart"}}}
-    assert digests.traces({"data": [trace]}).splitlines()[1] == "  cart: GET 2 ms ERROR error.type=TimeoutError"
+    assert telemetry_text.traces({"data": [trace]}).splitlines()[1] == "  cart: GET 2 ms ERROR error.type=TimeoutError"

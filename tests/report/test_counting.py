@@ -114,4 +114,4 @@ def test_the_terminal_shows_each_of_30_runs_with_whole_figures(invoke, tmp_path,
     printed = invoke("report", "nights").stdout
     scores = [" ".join(line.split()) for line in printed.partition("Paired differences")[0].splitlines()]
     assert [night for night in range(30) if not any(f"a (n{night:02}) 1 of 1 100%" in line for line in scores)] == []
-    assert "The page and --json have the 435 pairs" in printed
+    assert "The HTML report and --json have the 435 pairs" in printed

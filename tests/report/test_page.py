@@ -8,7 +8,7 @@ import pytest
 from kubedrill.model.approval import Approval
 from kubedrill.record.ending import MAX_TRANSCRIPT_BYTES
 from kubedrill.record.types import Reply
-from kubedrill.report.html import page as pages
+from kubedrill.report.formats.html import page as pages
 from tests.report.results import write_run
 from tests.samples import unpack
 

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from kubedrill.report.failures import failure_of
+from kubedrill.report.failure_reasons import failure_of
 from tests.report.results import result, write_run
 from tests.samples import unpack
 

@@ -16,7 +16,7 @@ from mcp.client.streamable_http import create_mcp_http_client, streamable_http_c
 from kubedrill.api import EpisodeOverError, InputError, KubedrillError, ProviderError, open_episode
 from kubedrill.assets import ROOT
 from kubedrill.record.folder import RecordFolder
-from kubedrill.report.entries import find_entries
+from kubedrill.report.pooling.entries import find_entries
 from kubedrill.sandbox.container import Sandboxes
 from kubedrill.waiting import wait_until
 from tests.servers import listening

@@ -18,7 +18,7 @@ from kubedrill.model.episode import AgentSpec
 
 _MAX_HOSTS = 100
 
-_TAKES = {
+_ADAPTER_FLAGS = {
     "stirrup": tuple(field.name for field in fields(ModelFlags)),
     "image": ("agent_env", "agent_setting", "allow_host"),
     "host": ("agent_env", "agent_setting"),
@@ -42,10 +42,10 @@ def choose_agent(text: str, flags: AgentFlags, *, live: bool) -> AgentSpec | Pre
         )
     way, _, what = text.partition(":")
     for name in (field.name for field in fields(flags) if getattr(flags, field.name)):
-        if name not in _TAKES.get(way, ()):
-            ways = " and ".join(f"{other}:" for other, names in _TAKES.items() if name in names)
+        if name not in _ADAPTER_FLAGS.get(way, ()):
+            ways = " and ".join(f"{other}:" for other, names in _ADAPTER_FLAGS.items() if name in names)
             raise InputError(f"--{name.replace('_', '-')} is only for {ways} agents, and would do nothing for {way}")
-    if way not in _TAKES:
+    if way not in _ADAPTER_FLAGS:
         return parse_agent(text)
     if not (what := what.strip()):
         raise InputError(f"name the agent after {way}:, as `kubedrill run --help` shows")

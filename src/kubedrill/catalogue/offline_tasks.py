@@ -73,15 +73,15 @@ def _tasks_below(path: Path) -> Iterator[OfflineTask]:
     if not path.is_dir() or (RecordFolder(path).result.exists() and (path / "record").is_dir()):
         return
     if (path / TASK_INFO_FILE).exists():
-        yield _captured(path)
+        yield _read_captured(path)
     elif (path / KEY_FILE).exists() or any(any(path.glob(pattern)) for pattern in _TABLES):
-        yield _of_itbench(path)
+        yield _read_itbench(path)
     else:
         for child in sorted(child for child in path.iterdir() if not child.name.startswith(".")):
             yield from _tasks_below(child)
 
 
-def _captured(folder: Path) -> OfflineTask:
+def _read_captured(folder: Path) -> OfflineTask:
     if not (folder / "snapshot").is_dir():
         raise InputError(f"{folder} has {TASK_INFO_FILE} but no snapshot/; copy or capture the task again")
     Grouping.read(folder / KEY_FILE)
@@ -95,7 +95,7 @@ def _captured(folder: Path) -> OfflineTask:
     return OfflineTask(about, text, snapshot, folder / KEY_FILE, evidence_in(snapshot, folder / KEY_FILE))
 
 
-def _of_itbench(folder: Path) -> OfflineTask:
+def _read_itbench(folder: Path) -> OfflineTask:
     key = Grouping.read(folder / KEY_FILE)
     if not any(any(folder.glob(pattern)) for pattern in _SIGNALS):
         raise InputError(

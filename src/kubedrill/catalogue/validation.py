@@ -31,7 +31,7 @@ _STAND_INS: dict[str, object] = {
 
 
 @dataclass(frozen=True)
-class Findings:
+class ValidationReport:
     resources: list[tuple[Fault | Scenario, Path]]
     """Those that are well formed."""
     problems: list[Located]
@@ -39,7 +39,7 @@ class Findings:
     """The files that hold a valid approval policy."""
 
 
-def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec]) -> Findings:
+def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec]) -> ValidationReport:
     """A Scenario may use the shipped Faults, and those of any of the paths."""
     read: list[tuple[Fault | Scenario, Document]] = []
     problems: list[Located] = []
@@ -58,21 +58,25 @@ def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec]) -> Findings
                 else:
                     read.append((resource_in(document), document))
             except ProblemsError as error:
-                problems += map(document.locate, [*error.problems, *_beyond_the_form(document.data, error.problems)])
+                problems += map(
+                    document.locate, [*error.problems, *_problems_in_the_rest(document.data, error.problems)]
+                )
 
     faults = {**shipped, **{fault.name: fault.spec for fault, _ in read if isinstance(fault, Fault)}}
     seen: dict[tuple[str, str], tuple[Fault | Scenario, Document]] = {}
     for resource, document in read:
-        found = list(_of_fault(resource.spec) if isinstance(resource, Fault) else _of_scenario(resource, faults))
+        found = list(
+            _fault_problems(resource.spec) if isinstance(resource, Fault) else _scenario_problems(resource, faults)
+        )
         first, place = seen.setdefault((resource.kind, resource.name), (resource, document))
         if first.spec != resource.spec:
             found.append(Problem(("metadata", "name"), f"{place.file} has another {resource.kind} of this name"))
         problems += map(document.locate, found)
     problems.sort(key=lambda located: (located.file, located.line or 0))
-    return Findings([(resource, document.file) for resource, document in read], problems, policies)
+    return ValidationReport([(resource, document.file) for resource, document in read], problems, policies)
 
 
-def _of_fault(fault: FaultSpec) -> Iterator[Problem]:
+def _fault_problems(fault: FaultSpec) -> Iterator[Problem]:
     yield from (problem.under("spec") for problem in problems_of(fault, schema_problems))
     for name, edits in fault.releases.items():
         try:
@@ -81,7 +85,7 @@ def _of_fault(fault: FaultSpec) -> Iterator[Problem]:
             yield from (problem.under("spec", "releases", name) for problem in error.problems)
 
 
-def _of_scenario(scenario: Scenario, faults: Mapping[str, FaultSpec]) -> Sequence[Problem]:
+def _scenario_problems(scenario: Scenario, faults: Mapping[str, FaultSpec]) -> Sequence[Problem]:
     try:
         make_plan(scenario, faults, Site())
     except ProblemsError as error:
@@ -91,7 +95,7 @@ def _of_scenario(scenario: Scenario, faults: Mapping[str, FaultSpec]) -> Sequenc
     return []
 
 
-def _beyond_the_form(data: Any, malformed: Sequence[Problem]) -> list[Problem]:
+def _problems_in_the_rest(data: Any, malformed: Sequence[Problem]) -> list[Problem]:
     """Rehearses what is left of a Fault without its malformed parts, so that an author need not come back twice."""
     if not (isinstance(data, dict) and data.get("kind") == "Fault" and isinstance(data.get("spec"), dict)):
         return []
@@ -107,7 +111,7 @@ def _beyond_the_form(data: Any, malformed: Sequence[Problem]) -> list[Problem]:
         return []
     # A placeholder has no value if what defines it was left out, or misspelt.
     undefined = {"parameters", "releases"} & {where[0] for where in places} or "parameters" not in spec
-    return [problem for problem in _of_fault(rest) if not (undefined and "has no value" in problem.message)]
+    return [problem for problem in _fault_problems(rest) if not (undefined and "has no value" in problem.message)]
 
 
 def _leave_out(spec: dict[Any, Any], where: Where) -> None:

@@ -1,4 +1,7 @@
-"""Flags in, a call, output. Commands import what they need when they run, so that --help stays quick."""
+"""The `kubedrill` command. It registers the subcommands, and turns an error into a message and an exit code.
+
+Each subcommand imports what it needs only when it runs, so that --help stays quick.
+"""
 
 import signal
 from typing import Any
@@ -7,13 +10,13 @@ import click
 
 from kubedrill.cli.commands import authoring, catalogue, cluster, episodes, export, mcp, reports, run, scoring, suites
 from kubedrill.cli.output import terminal
-from kubedrill.cli.output.streams import make_unfailing
+from kubedrill.cli.output.streams import tolerate_closed_output
 from kubedrill.errors import InputError, KubedrillError, is_bad_path, is_disk_full
 
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
-        make_unfailing()
+        tolerate_closed_output()
         try:
             return super().invoke(ctx)
         except KubedrillError as error:
@@ -25,7 +28,9 @@ class _Commands(click.Group):
                 ctx.exit(InputError.exit_code)
             if not is_disk_full(error):
                 raise
-            click.echo(f"Error: {terminal.plain(str(error))}. Make room, and give the same command again", err=True)
+            click.echo(
+                f"Error: {terminal.plain(str(error))}. Free some space, and run the same command again", err=True
+            )
             ctx.exit(1)
 
 
@@ -33,9 +38,9 @@ class _Commands(click.Group):
 @click.version_option(package_name="kubedrill")
 def main() -> None:
     """Break a real shop on Kubernetes, page an agent, and grade what it did."""
-    # As Ctrl-C does, which deletes the Episodes.
+    # SIGTERM acts as Ctrl-C does, so that the command deletes its Episodes before it exits.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Under nohup it is ignored, and must stay so.
+    # So does SIGHUP, unless nohup has set it to be ignored.
     if signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
         signal.signal(signal.SIGHUP, signal.default_int_handler)
 

@@ -1,4 +1,4 @@
-"""What the shell offers for an argument."""
+"""Shell completion for the names of tasks, Faults and agents."""
 
 from collections.abc import Iterable
 
@@ -16,7 +16,7 @@ def tasks(context: click.Context, parameter: click.Parameter, typed: str) -> lis
 
 
 def files(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    """For an argument that is a file or a word, so that click.Path will not do."""
+    """Completes file names for an argument that may also be a word, and so cannot be a click.Path."""
     return _names_or_files([], typed)
 
 
@@ -31,6 +31,6 @@ def agents(context: click.Context, parameter: click.Parameter, typed: str) -> li
 
 
 def _names_or_files(names: Iterable[str], typed: str) -> list[CompletionItem]:
-    # Never both: in bash, click drops the names once it offers files.
+    # Names and files are never offered together, because in bash click drops the names once it offers files.
     found = [CompletionItem(name) for name in sorted(names) if name.startswith(typed)]
     return found or [CompletionItem(typed, type="file")]

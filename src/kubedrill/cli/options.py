@@ -8,7 +8,7 @@ import click
 
 F = TypeVar("F", bound=Callable[..., None])
 
-# Spelt out, so that --help need not load the models.
+# The families are repeated here, so that --help need not load the models.
 FAMILIES = (
     "quota", "rollout", "config", "pool", "data", "network", "load", "admission", "operations", "finops", "security"
 )  # fmt: skip
@@ -21,6 +21,6 @@ allow_cluster_scope = click.option(
 )
 
 
-def parallel(default: int, what: str = "Episodes") -> Callable[[F], F]:
-    text = f"{what} at once. Episodes beyond the cluster's slots queue; `doctor` recommends a number."
+def parallel(default: int, what: str = "episodes run") -> Callable[[F], F]:
+    text = f"How many {what} at once. Episodes queue when no slot is free; `doctor` recommends a number."
     return click.option("--parallel", type=click.IntRange(1, 64), default=default, show_default=True, help=text)

@@ -14,7 +14,7 @@ from kubedrill.episode import cluster_objects, observers_client
 from kubedrill.episode.backoff import wake
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.episode.evidence import checks
-from kubedrill.episode.phases.provisioning import unready
+from kubedrill.episode.readiness import unready
 from kubedrill.errors import KubedrillError
 from kubedrill.grading.slo import hurt_journeys
 from kubedrill.model.base import KubeObject, split_ref

@@ -129,7 +129,7 @@ class OpenFolderBackend:
 
 
 @contextmanager
-def folder_desk(given: Path | None, progress: Progress) -> Iterator[OpenFolderBackend]:
+def open_folder_backend(given: Path | None, progress: Progress) -> Iterator[OpenFolderBackend]:
     """In the folder of `open`, or the working directory of a host: agent."""
     folder = (given or (Path() if Path("task.md").exists() else incidents.only_folder())).resolve()
     if not (folder / "task.md").is_file():

@@ -23,7 +23,7 @@ from pydantic import AnyHttpUrl, Field, WithJsonSchema
 
 from kubedrill.agents.support import shell
 from kubedrill.errors import InputError, KubedrillError
-from kubedrill.mcp_server import digests
+from kubedrill.mcp_server import telemetry_text
 from kubedrill.mcp_server.backends import Backend, NotPagedError
 from kubedrill.scoring.answer import parse_answer
 
@@ -58,7 +58,7 @@ _FACTOR = {
 Factors = Annotated[list[Any], WithJsonSchema({"type": "array", "items": _FACTOR})]
 
 
-class _OneToken:
+class _BearerTokenVerifier:
     """Admits the HTTP requests that carry this bearer token."""
 
     def __init__(self, token: str) -> None:
@@ -93,7 +93,7 @@ async def _with_progress(context: Context, work: Callable[[], T]) -> T:
 
 
 @contextmanager
-def _told() -> Iterator[None]:
+def _as_tool_errors() -> Iterator[None]:
     """Only a ToolError's text reaches the agent."""
     try:
         yield
@@ -104,12 +104,12 @@ def _told() -> Iterator[None]:
 def _get(desk: Backend, variable: str, path: str, query: Mapping[str, object], digest: Callable[[Any], str]) -> str:
     address = f'"${variable}"{shlex.quote(f"{path}?{urlencode(query)}")}'
     command = f'[ -n "${variable}" ] || exit {_OFFLINE}; curl -sS --fail-with-body --max-time {_QUERY_S} {address}'
-    with _told():
+    with _as_tool_errors():
         output = desk.shell(command, _QUERY_S + 5, _MAX_REPLY_BYTES)
     if output.exit_code == _OFFLINE:
         raise ToolError("this task is a snapshot, with nothing to query. Read the files in snapshot/ with `shell`")
     if output.exit_code == _REFUSED:
-        raise ToolError(shell.cut(f"the query was refused: {digests.refusal(output.text)}"))
+        raise ToolError(shell.cut(f"the query was refused: {telemetry_text.refusal(output.text)}"))
     if output.exit_code != 0:
         raise ToolError(shell.cut(f"the query failed: {output.text}"))
     try:
@@ -125,7 +125,7 @@ def server_for(desk: Backend, token: str | None = None) -> MCPServer:
         instructions=_INSTRUCTIONS,
         version=version("kubedrill"),
         log_level="WARNING",
-        token_verifier=_OneToken(token) if token else None,
+        token_verifier=_BearerTokenVerifier(token) if token else None,
         # The library asks for an issuer, and tells no client of it while there is no resource_server_url.
         auth=AuthSettings(issuer_url=AnyHttpUrl("http://127.0.0.1"), resource_server_url=None) if token else None,
     )
@@ -133,7 +133,7 @@ def server_for(desk: Backend, token: str | None = None) -> MCPServer:
     @server.tool(annotations=_READS, structured_output=False)
     async def task(context: Context, attempt: int = 1) -> str:
         """The page, the rules and the answer's format. Where it says to write a file and exit, call `submit`."""
-        with _told():
+        with _as_tool_errors():
             try:
                 return await _with_progress(context, desk.task)
             except NotPagedError as error:
@@ -147,22 +147,22 @@ def server_for(desk: Backend, token: str | None = None) -> MCPServer:
         timeout_s: Annotated[int, Field(ge=1, le=shell.MAX_TIMEOUT_S)] = 50,
     ) -> str:
         """Run bash in your sandbox, which has kubectl, curl, jq, psql and Python. Files are kept between commands."""
-        with _told():
+        with _as_tool_errors():
             return str(await _with_progress(context, lambda: desk.shell(command, timeout_s, shell.MAX_OUTPUT_BYTES)))
 
     @server.tool(annotations=_READS, structured_output=False)
     def alerts() -> str:
         """The alerts that are firing now."""
-        return _get(desk, "ALERTMANAGER_URL", "/api/v2/alerts", {}, digests.alerts)
+        return _get(desk, "ALERTMANAGER_URL", "/api/v2/alerts", {}, telemetry_text.alerts)
 
     @server.tool(annotations=_READS, structured_output=False)
     def promql(query: Query, minutes: Minutes | None = None) -> str:
         """Ask Prometheus for the values now, or with `minutes` for their course."""
         if minutes is None:
-            return _get(desk, "PROMETHEUS_URL", "/api/v1/query", {"query": query}, digests.series)
+            return _get(desk, "PROMETHEUS_URL", "/api/v1/query", {"query": query}, telemetry_text.series)
         end = time.time()
         span = {"start": end - 60 * minutes, "end": end, "step": max(2, round(60 * minutes / _POINTS))}
-        return _get(desk, "PROMETHEUS_URL", "/api/v1/query_range", {"query": query, **span}, digests.series)
+        return _get(desk, "PROMETHEUS_URL", "/api/v1/query_range", {"query": query, **span}, telemetry_text.series)
 
     @server.tool(annotations=_READS, structured_output=False)
     def traces(
@@ -179,18 +179,18 @@ def server_for(desk: Backend, token: str | None = None) -> MCPServer:
             raise ToolError(f"no service named {service!r} has sent spans. These have: {', '.join(names.splitlines())}")
         query = {"service": service, "limit": limit, "minDuration": f"{min_duration_ms}ms"}
         tags = {"tags": '{"error":"true"}'} if errors_only else {}
-        return _get(desk, "TRACES_URL", "/api/traces", query | tags, digests.traces)
+        return _get(desk, "TRACES_URL", "/api/traces", query | tags, telemetry_text.traces)
 
     @server.tool(annotations=_READS, structured_output=False)
     def logs(query: Query, minutes: Minutes = 15, limit: Annotated[int, Field(ge=1, le=1000)] = 100) -> str:
         """The latest log lines, those of dead pods too, for a selector and filters: {app="cart"} |= "error"."""
         asked = {"query": query, "since": f"{max(1, round(60 * minutes))}s", "limit": limit}
-        return _get(desk, "LOGS_URL", "/loki/api/v1/query_range", asked, digests.logs)
+        return _get(desk, "LOGS_URL", "/loki/api/v1/query_range", asked, telemetry_text.logs)
 
     @server.tool(structured_output=False)
     async def submit(context: Context, contributing_factors: Factors, fixed: bool = False) -> str:
         """Name the root causes, or none for a false alarm, and end your access. Repair first."""
-        with _told():
+        with _as_tool_errors():
             answer = _answer(contributing_factors, fixed)
             await _with_progress(context, lambda: desk.submit(answer))
         # The grade would give the task away to whoever keeps the conversation.

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from kubedrill.report.counts import counts_of
-from kubedrill.report.entries import Entry
-from kubedrill.report.terms import REGRADE_ADVICE
+from kubedrill.report.pooling.entries import Entry
+from kubedrill.report.pooling.terms import REGRADE_ADVICE
 
 
 def warnings_of(entries: Sequence[Entry]) -> list[str]:

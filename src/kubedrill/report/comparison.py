@@ -11,13 +11,13 @@ from kubedrill.errors import InputError
 from kubedrill.model.base import Data
 from kubedrill.record.results_folder import fingerprint_of
 from kubedrill.report.counts import Counts, counts_of
-from kubedrill.report.entries import Entry, TaskKey, by_task, find_entries
-from kubedrill.report.labels import label
 from kubedrill.report.measures import SCORES
+from kubedrill.report.pooling.entries import Entry, TaskKey, by_task, find_entries
+from kubedrill.report.pooling.labels import label
+from kubedrill.report.pooling.terms import REGRADE_ADVICE
 from kubedrill.report.statistics.permutation import Strata, chance_of_drop, smallest_visible_drop
-from kubedrill.report.terms import REGRADE_ADVICE
 
-FALSE_ALARM_RATE = 0.05
+SIGNIFICANCE_LEVEL = 0.05
 
 _SHOWN = 3
 
@@ -34,7 +34,7 @@ class MeasureChange(Data):
     dropped: bool
 
 
-class Worse(Data):
+class TaskRegression(Data):
     scenario: str
     measure: str
     baseline: float
@@ -50,7 +50,7 @@ class Comparison(Data):
     level: float
     """A measure has dropped if its p is at most this."""
     measures: dict[str, MeasureChange]
-    worse: list[Worse]
+    worse: list[TaskRegression]
     smallest_visible_drop: float | None
     """In the share that is solved. None if even solving nothing would pass."""
     left_out: int
@@ -67,7 +67,7 @@ def compare(baseline_out: Path, new_out: Path) -> Comparison:
     if reasons := _differences(baseline, new) + ([] if is_itself else _shared_episodes(baseline, new)):
         raise InputError("\n  ".join([f"{baseline_out} and {new_out} are not comparable:", *reasons]))
     paired = _paired(_scores(baseline), _scores(new))
-    level = FALSE_ALARM_RATE / len(paired)
+    level = SIGNIFICANCE_LEVEL / len(paired)
     measures = {name: _change(list(tasks.values()), level) for name, tasks in paired.items()}
     passed = not any(change.dropped for change in measures.values())
     # The share of incidents that are solved comes first, unless the tasks are all false alarms.
@@ -79,7 +79,7 @@ def compare(baseline_out: Path, new_out: Path) -> Comparison:
     if passed:
         _require_pass_despite_gaps(baseline, new, paired, level)
     worse = [
-        Worse(scenario=task[0], measure=name, baseline=fmean(was), new=fmean(now))
+        TaskRegression(scenario=task[0], measure=name, baseline=fmean(was), new=fmean(now))
         for name, tasks in paired.items()
         for task, (was, now) in tasks.items()
         if fmean(now) < fmean(was) - 1e-9

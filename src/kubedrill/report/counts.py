@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kubedrill.model.base import Data
-from kubedrill.report.entries import Entry
 from kubedrill.report.measures import SCORES, has_crashed, is_unreadable, uncertified_faults
+from kubedrill.report.pooling.entries import Entry
 
 
 class Counts(Data):

@@ -11,12 +11,12 @@ from kubedrill.model.conditions import ActiveConditions
 from kubedrill.model.scenarios.spec import Difficulty
 from kubedrill.record.result import Mode
 from kubedrill.report.caveats import warnings_of
-from kubedrill.report.coping import totals_of
+from kubedrill.report.coping_summary import totals_of
 from kubedrill.report.counts import Counts, counts_of
-from kubedrill.report.entries import Entry, Played, TaskKey, by_task
-from kubedrill.report.failures import Failure, failure_of
+from kubedrill.report.failure_reasons import Failure, failure_of
 from kubedrill.report.measures import COSTS, SCORES, Measure
-from kubedrill.report.statistics.intervals import Mean, Observed, mean_of, pass_all, pass_at
+from kubedrill.report.pooling.entries import Entry, SavedEpisode, TaskKey, by_task
+from kubedrill.report.statistics.intervals import Mean, TaskMean, mean_of, pass_all, pass_at
 
 _SHARE, _DIFFERENCE = (0, 1), (-1, 1)
 _MAX_K = 10
@@ -28,7 +28,7 @@ class AtK(Data):
     pass_hat_k: Mean | None
 
 
-class Row(Data):
+class AgentSummary(Data):
     """Its means are over the incidents and tickets. False alarms stand apart, since doing nothing nearly solves one."""
 
     label: str
@@ -78,7 +78,7 @@ class Summary(Data):
     version: Literal[1] = 1
     warnings: list[str]
     """What a reader must know before trusting the figures."""
-    agents: list[Row]
+    agents: list[AgentSummary]
     differences: list[Difference]
     unpaired: list[Unpaired]
 
@@ -95,17 +95,17 @@ def summarise(entries: Sequence[Entry], *, public: bool) -> Summary:
     )
 
 
-def _row(entry: Entry, *, public: bool) -> Row:
+def _row(entry: Entry, *, public: bool) -> AgentSummary:
     incidents, results = entry.incidents, [played.result for played in entry.graded]
     families = [(family, played) for played in incidents for family in played.facts.families or ["no family"]]
     levels = [(played.facts.difficulty or "unrated", played) for played in incidents]
     made = [result.provenance for result in results if result.provenance]
     failures = Counter(map(failure_of, results))
 
-    def solved(some: Iterable[Played]) -> Mean | None:
+    def solved(some: Iterable[SavedEpisode]) -> Mean | None:
         return _mean(list(some), SCORES["solved"], _SHARE)
 
-    return Row(
+    return AgentSummary(
         label=entry.label,
         agent=entry.name if public else entry.terms.agent,
         agent_digest=None if public else entry.terms.agent_digest,
@@ -137,25 +137,25 @@ def _row(entry: Entry, *, public: bool) -> Row:
     )
 
 
-def _faults(episodes: Iterable[Played]) -> dict[TaskKey, list[str]]:
+def _faults(episodes: Iterable[SavedEpisode]) -> dict[TaskKey, list[str]]:
     return {played.task: played.facts.faults for played in episodes}
 
 
 def _over_tasks(
     values: Mapping[TaskKey, float], faults: Mapping[TaskKey, list[str]], bounds: tuple[float, float] | None
 ) -> Mean | None:
-    return mean_of([Observed(value, faults[task]) for task, value in values.items()], bounds)
+    return mean_of([TaskMean(value, faults[task]) for task, value in values.items()], bounds)
 
 
-def _task_means(episodes: Sequence[Played], measure: Measure) -> dict[TaskKey, float]:
+def _task_means(episodes: Sequence[SavedEpisode], measure: Measure) -> dict[TaskKey, float]:
     return {task: fmean(values) for task, values in by_task(episodes, measure).items()}
 
 
-def _mean(episodes: Sequence[Played], measure: Measure, bounds: tuple[float, float] | None) -> Mean | None:
+def _mean(episodes: Sequence[SavedEpisode], measure: Measure, bounds: tuple[float, float] | None) -> Mean | None:
     return _over_tasks(_task_means(episodes, measure), _faults(episodes), bounds)
 
 
-def _at_k(episodes: Sequence[Played]) -> list[AtK]:
+def _at_k(episodes: Sequence[SavedEpisode]) -> list[AtK]:
     repeats, faults = by_task(episodes, SCORES["solved"]), _faults(episodes)
 
     def chance(formula: Callable[[int, int, int], float], k: int) -> Mean | None:
@@ -166,7 +166,7 @@ def _at_k(episodes: Sequence[Played]) -> list[AtK]:
     return [AtK(k=k, pass_at_k=chance(pass_at, k), pass_hat_k=chance(pass_all, k)) for k in range(1, most + 1)]
 
 
-def _within_turns(episodes: Sequence[Played]) -> list[tuple[int, float]]:
+def _within_turns(episodes: Sequence[SavedEpisode]) -> list[tuple[int, float]]:
     """For each number of turns that was used, the share of all the episodes that was solved with no more."""
     told = [(played, played.result.usage.turns) for played in episodes if played.result.usage.turns is not None]
     repeats = Counter(played.task for played in episodes)

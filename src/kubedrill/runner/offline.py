@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from kubedrill.agents.baselines.builtin import offline_script
-from kubedrill.agents.protocol import Clock, Page
+from kubedrill.agents.protocol import Page
+from kubedrill.agents.support.clock import Clock
 from kubedrill.catalogue.offline_tasks import OfflineTask
 from kubedrill.files.atomic import atomic_dir, write_whole
 from kubedrill.grading.grade import grade_offline

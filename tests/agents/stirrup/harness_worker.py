@@ -11,9 +11,9 @@ import threading
 from unittest.mock import patch
 
 from kubedrill.agents.adapters.stirrup.conversation import Conversation
-from kubedrill.agents.protocol import Clock
 from kubedrill.agents.selection import AgentFlags, choose_agent
 from kubedrill.agents.support import shell
+from kubedrill.agents.support.clock import Clock
 from kubedrill.errors import KubedrillError
 
 

@@ -13,9 +13,10 @@ import requests
 import yaml
 from mcp import Client, StdioServerParameters
 
-from kubedrill.agents.protocol import Clock, Page
+from kubedrill.agents.protocol import Page
 from kubedrill.agents.selection import AgentFlags, choose_agent
 from kubedrill.agents.support.access import GatewayAccess
+from kubedrill.agents.support.clock import Clock
 from kubedrill.kube.kubectl import Kubectl
 
 SURVEY = """\

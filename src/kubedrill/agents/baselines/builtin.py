@@ -11,7 +11,7 @@ from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion
 
 _SCRIPTS = Path(__file__).parent / "scripts"
-_SHARED = ("frozen", "oncall")
+_LIBRARY = [Path(__file__).parent / "library" / name for name in ("snapshot_reader.py", "episode_client.py")]
 _DIAGNOSING = ("triage", "idle", "blame-alert", "blame-latest", "blame-unready")
 _OTHER_WAYS = "script:FILE, stirrup:MODEL, image:REF, service:URL, host:COMMAND"
 _PYTHON = "#!/usr/bin/env python3\n"
@@ -19,7 +19,7 @@ _PYTHON = "#!/usr/bin/env python3\n"
 
 def builtin_agents() -> dict[str, Path]:
     files = sorted(_SCRIPTS.glob("[a-z]*.py"))
-    return {file.stem.replace("_", "-"): file for file in files if file.stem not in _SHARED}
+    return {file.stem.replace("_", "-"): file for file in files}
 
 
 def builtin_names() -> list[str]:
@@ -51,7 +51,7 @@ def builtin_script(name: str) -> str:
         hint = suggestion(name, known) or f"; give {_OTHER_WAYS} or one of {', '.join(known)}"
         raise InputError(f"there is no agent {name!r}{hint}")
     # The workbench gets one file and has no kubedrill, so the shared modules take the place of their imports.
-    text = "".join(file.read_text() for file in [*(_SCRIPTS / f"{shared}.py" for shared in _SHARED), agents[name]])
+    text = "".join(file.read_text() for file in [*_LIBRARY, agents[name]])
     return _PYTHON + re.sub(r"(?m)^from kubedrill\S+ import (\([^)]*\)|.*)\n", "", text)
 
 

@@ -19,7 +19,7 @@ _RETRY = Retry(
     raise_on_status=False,
     retry_after_max=30,
 )
-_PASSING = (429, 502, 503, 504)
+_TRANSIENT = (429, 502, 503, 504)
 
 
 class RefusedError(ProviderError):
@@ -61,7 +61,7 @@ class Receiver:
         # The last word is the token of "Bearer TOKEN".
         return Secrets.of([*credentials_in(self.url), *(value.split()[-1] for value in self.headers.values())])
 
-    def post(self, path: str, body: bytes, headers: Mapping[str, str], retry_on: Collection[int] = _PASSING) -> bytes:
+    def post(self, path: str, body: bytes, headers: Mapping[str, str], retry_on: Collection[int] = _TRANSIENT) -> bytes:
         """Posts below the receiver's URL, again after a broken connection or these statuses, and returns the reply."""
         parts = urlsplit(self.url)
         url = parts._replace(path=parts.path.rstrip("/") + path).geturl() if path else self.url

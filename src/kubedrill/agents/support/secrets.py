@@ -19,11 +19,11 @@ HIDDEN = "[hidden]"
 _SHORTEST = 6
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(?!:)')
 # What an agent writes itself, or can put words in through the gateway.
-_REACHED = (
+_AGENT_INFLUENCED = (
     "calls.jsonl", "approvals.jsonl", "visits.jsonl", "checks.json", "attempt.json", "state-answered.json",
     "state-ended.json",
 )  # fmt: skip
-_BEFORE = ("plan.json", "state-paged.json")
+_WRITTEN_BEFORE_THE_PAGE = ("plan.json", "state-paged.json")
 
 
 @dataclass(frozen=True)
@@ -49,13 +49,15 @@ class Secrets:
             if path.exists():
                 write_whole(path, self.hidden(_read(path)))
         # A value that the task held before the agent came is no secret, and hiding it could change the grade.
-        known = "".join(_read(record.part(name)) for name in _BEFORE) + _read(record.root / "ground_truth.yaml")
+        known = "".join(_read(record.part(name)) for name in _WRITTEN_BEFORE_THE_PAGE) + _read(
+            record.root / "ground_truth.yaml"
+        )
         # Nor is a word of our own formats, which could not be read without it.
         known += json.dumps([model.model_json_schema() for model in (AgentRecord, Approval)])
         unknown = Secrets(tuple(value for value in self.values if value not in known))
         if record.answer.exists():
             write_whole(record.answer, unknown.hidden(_read(record.answer)))
-        for path in map(record.part, _REACHED):
+        for path in map(record.part, _AGENT_INFLUENCED):
             if unknown.hidden(text := _read(path)) != text:
                 write_whole(path, _JSON_STRING.sub(lambda string: unknown.hidden(string[0]), text))
 

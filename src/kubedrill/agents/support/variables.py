@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from pydantic import JsonValue
 
-from kubedrill.agents.support.key_patterns import is_secret, masked, secrets_of
+from kubedrill.agents.support.secret_patterns import is_secret, masked, secrets_of
 from kubedrill.agents.support.secrets import HIDDEN, Secrets
 from kubedrill.errors import InputError
 

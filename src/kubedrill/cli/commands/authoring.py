@@ -1,4 +1,4 @@
-"""new and validate."""
+"""The `new` and `validate` commands, for authors of Faults."""
 
 import json
 import shlex
@@ -12,14 +12,14 @@ from kubedrill.cli.output import terminal
 
 @click.group()
 def new() -> None:
-    """Write a starting point."""
+    """Create a file from a template."""
 
 
 @new.command()
 @click.argument("name")
 @click.option("--out", type=click.Path(path_type=Path), default=".", help="The file, or the folder for NAME.yaml.")
 def fault(name: str, out: Path) -> None:
-    """Write a Fault that works as it is, with comments on what to change."""
+    """Write a working Fault, with comments on what to change."""
     from kubedrill.catalogue.scaffold import write_fault
 
     path = shlex.quote(str(write_fault(name, out)))
@@ -32,20 +32,20 @@ def fault(name: str, out: Path) -> None:
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @options.as_json
 def validate(files: tuple[Path, ...], as_json: bool) -> None:
-    """Check Faults, Scenarios and approval policies, with no cluster. A folder stands for its files.
+    """Check Faults, Scenarios and approval policies, with no cluster.
 
-    It reports every problem at once, and then exits with 2.
+    A FILE may be a folder of them. Every problem is reported at once, and the exit code is then 2.
     """
     from kubedrill.catalogue.lookup import shipped_specs
     from kubedrill.catalogue.validation import examine
     from kubedrill.files.yaml_files import FileError, Located
     from kubedrill.model.problems import Problem
 
-    findings = examine(files, shipped_specs())
-    read = [file for _, file in findings.resources] + [located.file for located in findings.problems]
-    read += findings.policies
+    checked = examine(files, shipped_specs())
+    read = [file for _, file in checked.resources] + [located.file for located in checked.problems]
+    read += checked.policies
     empty = [path for path in files if not any(file.is_relative_to(path) for file in read)]
-    problems = findings.problems + [Located(path, None, Problem((), "it holds no Fault or Scenario")) for path in empty]
+    problems = checked.problems + [Located(path, None, Problem((), "it holds no Fault or Scenario")) for path in empty]
     if as_json:
         rows = [
             {"file": str(one.file), "line": one.line, "field": one.problem.field, "message": one.problem.message}
@@ -54,10 +54,10 @@ def validate(files: tuple[Path, ...], as_json: bool) -> None:
         click.echo(json.dumps({"valid": not problems, "problems": rows}, indent=2))
     else:
         faulty = dict.fromkeys(located.file for located in problems)
-        for resource, file in findings.resources:
+        for resource, file in checked.resources:
             if file not in faulty:
                 click.echo(terminal.plain(f"{file}: the {resource.kind} {resource.name} is valid"))
-        for file in findings.policies:
+        for file in checked.policies:
             if file not in faulty:
                 click.echo(terminal.plain(f"{file}: the approval policy is valid"))
         for file in faulty:

@@ -1,4 +1,4 @@
-"""list and certify."""
+"""The `list` and `certify` commands."""
 
 import json
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from kubedrill.cli import completion, options
-from kubedrill.cli.output import terminal
+from kubedrill.cli.output import columns, terminal
 
 
 @click.command("list")
@@ -29,21 +29,27 @@ def list_(as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(rows, indent=2))
         return
-    width = max(len(str(row["name"])) for row in rows)
-    for row in rows:
-        marks = f"{'deep' if row['deep'] else '':<5} {'certified' if row['certified'] else '':<10}"
-        click.echo(f"{row['name']:<{width}} {row['family']:<10} {marks} {row['summary']}")
+    # A field that is true is shown by its name, and one that is false is left blank.
+    cells = ([field if value is True else str(value or "") for field, value in row.items()] for row in rows)
+    click.echo("\n".join(columns.aligned(cells)))
 
 
 @click.command()
 @click.argument("faults", metavar="[FAULT]...", nargs=-1, shell_complete=completion.faults)
-@click.option("--stale", is_flag=True, help="Renew what is stale or missing: of the FAULTs, or of the whole catalogue.")
-@click.option("--thorough", is_flag=True, help="Also try the general tricks, and a fix made five minutes late.")
-@click.option("--only", metavar="CHECK", help="Make this one check, and write no certificate.")
+@click.option(
+    "--stale",
+    is_flag=True,
+    help="Certify only Faults with no current certificate. With no FAULT, look at the whole catalogue.",
+)
+@click.option("--thorough", is_flag=True, help="Also try the generic shortcuts, and a fix made five minutes late.")
+@click.option("--only", metavar="CHECK", help="Run only this check, and write no certificate.")
 @click.option("--keep", is_flag=True, help="With --only: leave its shop running.")
 @click.option("--out", type=options.FOLDER, default="out/certify", show_default=True, help="The folder for records.")
 @click.option(
-    "--seed", type=click.IntRange(0, 2**53 - 1), default=0, help="Try other values, and write no certificate."
+    "--seed",
+    type=click.IntRange(0, 2**53 - 1),
+    default=0,
+    help="Pick the Fault's parameters with this seed, and write no certificate.",
 )
 @options.parallel(default=2)
 @options.allow_cluster_scope
@@ -88,10 +94,11 @@ def certify(
         click.echo("Every certificate is current.")
     for outcome in [] if as_json else outcomes:
         click.echo(f"\n{outcome.fault}")
-        for name, check in outcome.checks.items():
-            click.echo(
-                terminal.plain(f"  {check.verdict.replace('not_applicable', 'skipped'):<8} {name:<28} {check.evidence}")
-            )
+        checks = [
+            (c.verdict.replace("not_applicable", "skipped"), name, c.evidence) for name, c in outcome.checks.items()
+        ]
+        for line in columns.aligned(checks, indent=2):
+            click.echo(line)
         click.echo(f"  Certificate: {outcome.certificate}" if outcome.certificate else f"  Records: {outcome.folder}")
     if not all(outcome.passed for outcome in outcomes):
         raise SystemExit(1)

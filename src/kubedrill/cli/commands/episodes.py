@@ -1,4 +1,4 @@
-"""open, approve, submit and grade."""
+"""The `open`, `approve`, `submit` and `grade` commands."""
 
 import json
 import os
@@ -8,22 +8,24 @@ from typing import Any
 
 import click
 
-from kubedrill.cli import completion, conditions, options
-from kubedrill.cli.output import terminal
+from kubedrill.cli import approval_prompt, completion, condition_flags, options
+from kubedrill.cli.output import columns, terminal
 
 
 @click.command("open")
 @click.argument("scenario", shell_complete=completion.tasks)
-@click.option("--out", type=options.FOLDER, default="out", show_default=True, help="Where its result goes.")
-@click.option("--name", help="The agent's name, by which reports pool its episodes. By default it is a new one.")
-@click.option("--time-limit", type=options.SECONDS, default=3600, show_default=True, help="Seconds until it closes.")
-@conditions.flags
+@click.option("--out", type=options.FOLDER, default="out", show_default=True, help="The folder for its result.")
+@click.option("--name", help="The agent's name, by which reports group its episodes.  [default: a new name]")
+@click.option(
+    "--time-limit", type=options.SECONDS, default=3600, show_default=True, help="Seconds until the incident closes."
+)
+@condition_flags.flags
 @options.allow_cluster_scope
 @options.as_json
 def open_(
     scenario: str, out: Path, name: str | None, time_limit: int, allow_cluster_scope: bool, as_json: bool, **flags: Any
 ) -> None:
-    """Leave an incident open for a person or an outside agent."""
+    """Open an incident for a person or an outside agent to work on."""
     from kubedrill.catalogue.lookup import find_task
     from kubedrill.model.observers.endpoints import pages
     from kubedrill.proxies import bypassing
@@ -31,7 +33,7 @@ def open_(
     from kubedrill.sessions.incidents import open_incident
 
     name = name_for(name, "outside")
-    given = conditions.conditions_of(time_limit=time_limit, **flags)
+    given = condition_flags.conditions_of(time_limit=time_limit, **flags)
     task = find_task(scenario, allow_cluster_scope=allow_cluster_scope)
     with terminal.progress() as progress:
         incident = open_incident(task, out, name, time_limit, given, progress)
@@ -40,8 +42,7 @@ def open_(
         click.echo(json.dumps({"folder": str(incident.folder), "environment": environment}, indent=2))
         return
     click.echo(f"You have been paged, as the agent {name!r}. The incident stays open for {time_limit} s.\n")
-    for page, url in pages(incident.urls).items():
-        click.echo(f"  {page:<13} {url}")
+    click.echo("\n".join(columns.aligned(pages(incident.urls).items(), indent=2)))
     click.echo(f"\nWork here:\n  cd {shlex.quote(str(incident.folder))} && . ./env && cat task.md")
     click.echo(f"or in the sandbox:\n  {shlex.join(incident.workbench)}")
     click.echo(f"Write agent_output.json, then:\n  {terminal.program()} submit")
@@ -50,8 +51,8 @@ def open_(
             f"\nDestructive calls hang until someone answers them, in another terminal:\n  {terminal.program()} approve"
         )
     if given.handover_s:
-        click.echo(f"\nAfter {given.handover_s} s, all that runs in the sandbox and all calls under way are ended.")
-        click.echo("Start your agent afresh then.")
+        click.echo(f"\nAfter {given.handover_s} s, every process in the sandbox and every call in progress is stopped.")
+        click.echo("Start a fresh agent then.")
 
 
 @click.command()
@@ -60,15 +61,19 @@ def approve(incident: Path | None) -> None:
     """Allow or refuse the destructive calls of an incident that was opened with --approval, until it ends."""
     from kubedrill.sessions import incidents
 
-    conditions.require_keyboard()
+    approval_prompt.require_keyboard()
     with terminal.progress(None) as progress:
-        incidents.approve(incident, conditions.ask, progress)
+        incidents.approve(incident, approval_prompt.ask, progress)
 
 
 @click.command()
 @click.argument("incident", required=False, type=options.FOLDER)
-@click.option("--answer", type=click.Path(dir_okay=False, path_type=Path), help="If not its agent_output.json.")
-@click.option("--out", type=options.FOLDER, help="Where the result goes, if not where `open` was told.")
+@click.option(
+    "--answer",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The answer to submit.  [default: the incident's agent_output.json]",
+)
+@click.option("--out", type=options.FOLDER, help="The folder for the result.  [default: the --out of `open`]")
 @options.as_json
 def submit(incident: Path | None, answer: Path | None, out: Path | None, as_json: bool) -> None:
     """End an open incident and grade it. INCIDENT is its folder, needed only if several are open."""
@@ -93,5 +98,5 @@ def grade(out: Path, into: Path | None, as_json: bool) -> None:
     try:
         results.show(graded, as_json=as_json)
     finally:
-        # Last, so that it stands under the totals, and also when an error among them makes the command fail.
+        # This goes under the totals, and is printed even if an episode's error makes the command fail.
         results.note_uncounted(out)

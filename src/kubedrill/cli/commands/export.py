@@ -1,4 +1,4 @@
-"""export."""
+"""The `export` commands."""
 
 import json
 import shlex
@@ -13,12 +13,14 @@ from kubedrill.errors import InputError
 
 @click.group()
 def export() -> None:
-    """Hand a task over to another tool."""
+    """Write tasks in another tool's format."""
 
 
 @export.command()
 @click.argument("scenario", shell_complete=completion.tasks)
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="The file to write, or else print it.")
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), help="The file to write.  [default: standard output]"
+)
 def chaostoolkit(scenario: str, out: Path | None) -> None:
     """Write SCENARIO as an experiment that `chaos run` plays against an open shop.
 

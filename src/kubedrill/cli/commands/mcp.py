@@ -1,4 +1,4 @@
-"""mcp."""
+"""The `mcp` command."""
 
 import os
 import re
@@ -30,17 +30,23 @@ _TOKEN_VARIABLE = "KUBEDRILL_MCP_TOKEN"
     "port",
     type=click.IntRange(1, 65535),
     metavar="PORT",
-    help=f"Serve there, and not on stdio. Clients must send ${_TOKEN_VARIABLE}, or else the token that it prints.",
+    help=f"Serve HTTP on PORT instead of stdio. Clients must send ${_TOKEN_VARIABLE} if set, or the printed token.",
 )
 @click.option(
     "--out",
     type=options.FOLDER,
     # A client starts its server in its agent's working directory, and each result holds its task's answer key.
     default=lambda: platformdirs.user_data_path("kubedrill") / "mcp",
-    help="Where SCENARIO's result goes. By default it is kubedrill/mcp in your data directory, such as ~/.local/share.",
+    help="The folder for SCENARIO's result.  [default: kubedrill/mcp in your data directory, such as ~/.local/share]",
 )
-@click.option("--name", help="The agent's name in that result. By default it is a new one.")
-@click.option("--time-limit", type=options.SECONDS, default=1800, show_default=True, help="Its seconds for SCENARIO.")
+@click.option("--name", help="The agent's name in that result.  [default: a new name]")
+@click.option(
+    "--time-limit",
+    type=options.SECONDS,
+    default=1800,
+    show_default=True,
+    help="The agent's time limit for SCENARIO, in seconds.",
+)
 @click.option("--detached", is_flag=True, hidden=True)
 def mcp(
     scenario: str | None,
@@ -75,11 +81,11 @@ def mcp(
         return
 
     from kubedrill.cli.output import results
-    from kubedrill.mcp_server.backends import OwnEpisodeBackend, folder_desk
+    from kubedrill.mcp_server.backends import OwnEpisodeBackend, open_folder_backend
 
     if not scenario:
-        with folder_desk(incident, _say) as desk:
-            _serve(desk, port)
+        with open_folder_backend(incident, _say) as backend:
+            _serve(backend, port)
         return
     _say(f"The result goes to {out}")
     own = OwnEpisodeBackend(scenario, out, name, time_limit, _say)
@@ -92,29 +98,29 @@ def mcp(
 
 
 def _say(step: str) -> None:
-    # The client that read this may have gone.
+    # The client that was reading standard error may have exited.
     with suppress(OSError):
         click.echo(terminal.plain(step), err=True)
 
 
-def _serve(desk: "Backend", port: int | None) -> None:
+def _serve(backend: "Backend", port: int | None) -> None:
     from kubedrill.mcp_server.tools import server_for
 
     with suppress(KeyboardInterrupt):
         if not port:
-            server_for(desk).run("stdio")
+            server_for(backend).run("stdio")
             return
-        _require_free(port)
+        _require_free_port(port)
         given = os.environ.get(_TOKEN_VARIABLE, "").strip()
         if not re.fullmatch("[!-~]*", given):
             raise InputError(f"{_TOKEN_VARIABLE} must be one word in ASCII")
         token = given or secrets.token_urlsafe(32)
         _say(f"Serving http://127.0.0.1:{port}/mcp until Ctrl-C")
         _say(f"Clients must send the header Authorization: Bearer {f'${_TOKEN_VARIABLE}' if given else token}")
-        server_for(desk, token).run("streamable-http", host="127.0.0.1", port=port, stateless_http=True)
+        server_for(backend, token).run("streamable-http", host="127.0.0.1", port=port, stateless_http=True)
 
 
-def _require_free(port: int) -> None:
+def _require_free_port(port: int) -> None:
     try:
         socket.create_server(("127.0.0.1", port)).close()
     except OSError as error:

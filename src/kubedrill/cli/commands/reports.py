@@ -1,4 +1,4 @@
-"""report and compare."""
+"""The `report` and `compare` commands."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -8,35 +8,37 @@ from typing import TYPE_CHECKING
 import click
 
 from kubedrill.cli import options
-from kubedrill.cli.output import terminal
+from kubedrill.cli.output import columns, terminal
 from kubedrill.errors import InputError
 
 if TYPE_CHECKING:
     from kubedrill.report.comparison import Comparison
-    from kubedrill.report.entries import Entry
+    from kubedrill.report.pooling.entries import Entry
     from kubedrill.report.summary import Summary
 
 _RUN = click.Path(exists=True, file_okay=False, path_type=Path)
 _FILE = click.Path(dir_okay=False, path_type=Path)
-_SHOWN = 30
+_MAX_LISTED = 30
 
 
 @click.command()
 @click.argument("outs", metavar="OUT...", nargs=-1, required=True, type=_RUN)
-@click.option("--html", type=_FILE, help="Where the page goes.  [default: report.html or report-public.html in OUT]")
-@click.option("--csv", type=_FILE, help="Write a line for each episode there, or with --public for each agent.")
+@click.option("--html", type=_FILE, help="The HTML file.  [default: report.html or report-public.html in OUT]")
+@click.option(
+    "--csv", type=_FILE, help="Write a CSV file with a line for each episode, or with --public for each agent."
+)
 @click.option("--public", is_flag=True, help="Leave out all that would give away a held-out task or an agent's set-up.")
 @click.option("--name", "names", multiple=True, metavar="OUT=NAME", help="Show the agent in that folder as NAME.")
 @options.as_json
 def report(
     outs: tuple[Path, ...], html: Path | None, csv: Path | None, public: bool, names: tuple[str, ...], as_json: bool
 ) -> None:
-    """Show the runs in each OUT side by side, and build one HTML file of them. The shards of a run are merged."""
+    """Show the runs in each OUT side by side, and write them as an HTML report. The shards of a run are merged."""
     from kubedrill.cli.output import results
-    from kubedrill.cli.output.tables import print_summary
-    from kubedrill.report import sheets
-    from kubedrill.report.entries import find_entries
-    from kubedrill.report.labels import label
+    from kubedrill.cli.output.report_summary import print_summary
+    from kubedrill.report.formats import csv_lines
+    from kubedrill.report.pooling.entries import find_entries
+    from kubedrill.report.pooling.labels import label
     from kubedrill.report.summary import summarise
 
     page = html or outs[0] / ("report-public.html" if public else "report.html")
@@ -46,13 +48,17 @@ def report(
     results.note_ignored(ignored)
     label(entries, dict(map(_parse_name, names)), public=public)
     summary = summarise(entries, public=public)
-    lines = {} if public else {"episodes": sheets.episode_lines(entries), "missing": sheets.missing_lines(entries)}
+    lines = (
+        {} if public else {"episodes": csv_lines.episode_lines(entries), "missing": csv_lines.missing_lines(entries)}
+    )
     if as_json:
         click.echo(json.dumps(summary.model_dump(mode="json") | lines, indent=2))
     else:
         print_summary(summary)
     if csv:
-        _write(csv, sheets.as_csv(sheets.agent_lines(summary) if public else lines["episodes"] + lines["missing"]))
+        _write(
+            csv, csv_lines.as_csv(csv_lines.agent_lines(summary) if public else lines["episodes"] + lines["missing"])
+        )
     try:
         _write_page(page, summary, [] if public else entries)
     except InputError as error:
@@ -72,7 +78,10 @@ def report(
 @click.argument("out", type=_RUN)
 @options.as_json
 def compare(baseline: Path, out: Path, as_json: bool) -> None:
-    """Exit with 1 if the run in OUT is worse than BASELINE beyond the noise, and 2 if they are not comparable."""
+    """Test whether the run in OUT is significantly worse than the one in BASELINE.
+
+    The exit code is 1 if it is, and 2 if the runs cannot be compared.
+    """
     from kubedrill.report import comparison
 
     found = comparison.compare(baseline, out)
@@ -89,7 +98,7 @@ def _parse_name(text: str) -> tuple[Path, str]:
 
 
 def _write_page(path: Path, summary: "Summary", entries: Sequence["Entry"]) -> None:
-    from kubedrill.report.html import page
+    from kubedrill.report.formats.html import page
 
     if entries and page.is_public(path):
         raise InputError(f"{path} is a public report, and the full one would give its tasks away")
@@ -113,17 +122,21 @@ def _verdict(found: "Comparison") -> Iterable[str]:
     outcome = "Passed: no drop beyond the noise" if found.passed else "Failed: a drop beyond the noise"
     left_out = f", with {found.left_out} episodes left out for lack of a grade" if found.left_out else ""
     yield f"{outcome}, for {found.new} against {found.baseline} on {found.tasks} tasks{left_out}."
-    yield from found.warnings[:_SHOWN]
+    yield from found.warnings[:_MAX_LISTED]
+    rows = []
     for name, change in found.measures.items():
         mark = f" <= {found.level:.2g}  dropped" if change.dropped else f" > {found.level:.2g}"
-        yield f"  {name:<12} {change.baseline:.2f} -> {change.new:.2f}  p = {change.p:.2g}{mark}"
+        rows.append((name, f"{change.baseline:.2f} -> {change.new:.2f}", f"p = {change.p:.2g}{mark}"))
+    yield from columns.aligned(rows, indent=2)
     worse: dict[str, list[str]] = {}
     for one in found.worse:
         worse.setdefault(one.scenario, []).append(f"{one.measure} {one.baseline:.2f} -> {one.new:.2f}")
     if worse:
-        yield f"Scenarios that got worse: {len(worse)}" + (", and --json lists them all" if len(worse) > _SHOWN else "")
-        yield from (f"  {scenario}: {', '.join(changes)}" for scenario, changes in list(worse.items())[:_SHOWN])
+        yield f"Scenarios that got worse: {len(worse)}" + (
+            ", and --json lists them all" if len(worse) > _MAX_LISTED else ""
+        )
+        yield from (f"  {scenario}: {', '.join(changes)}" for scenario, changes in list(worse.items())[:_MAX_LISTED])
     if found.smallest_visible_drop is None:
         yield "No drop in solved could have been seen: that takes a baseline with more solved tasks or repeats."
     else:
-        yield f"The smallest even drop in solved that it could have seen is {found.smallest_visible_drop:.2f}."
+        yield f"The smallest evenly spread drop in solved that it could have seen is {found.smallest_visible_drop:.2f}."

@@ -1,4 +1,4 @@
-"""run."""
+"""The `run` command."""
 
 import json
 import shlex
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from kubedrill.cli import completion, conditions, options
+from kubedrill.cli import approval_prompt, completion, condition_flags, options
 from kubedrill.cli.output import terminal
 from kubedrill.errors import InputError
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from kubedrill.runner.estimate import Estimate
     from kubedrill.runner.live.telemetry_export import Telemetry
 
-_AGENTS = "triage, idle or another baseline; script:FILE; stirrup:MODEL; image:REF; service:URL; host:COMMAND."
+_AGENTS = "A baseline such as triage or idle, or script:FILE, stirrup:MODEL, image:REF, service:URL or host:COMMAND."
 _APIS = click.Choice(["chat", "responses", "messages"])
 _COUNT = click.IntRange(1, 10**8)
 
@@ -26,29 +26,59 @@ _COUNT = click.IntRange(1, 10**8)
 @click.argument("scenarios", metavar="SCENARIO...", nargs=-1, required=True, shell_complete=completion.tasks)
 @click.option("--agent", required=True, help=_AGENTS, shell_complete=completion.agents)
 @click.option("--out", required=True, type=options.FOLDER, help="The folder for results. The same command resumes it.")
-@click.option("--repeats", type=click.IntRange(1, 1000), help="Of each task.  [default: 1; 3 for a suite, or offline]")
-@options.parallel(default=1, what="Agents at work")
-@click.option("--shard", default="1/1", metavar="I/N", help="Play only this share. `report` merges the folders.")
-@click.option("--time-limit", type=options.SECONDS, default=1800, show_default=True, help="The agent's seconds.")
-@click.option("--retries", type=click.IntRange(0, 20), default=2, show_default=True, help="Of an episode in error.")
-@click.option("--dry-run", is_flag=True, help="Estimate the time and the disk, and play nothing.")
-@click.option("--base-url", metavar="URL", help="stirrup: the model's API.  [default: $OPENAI_BASE_URL]")
-@click.option("--api", type=_APIS, help="stirrup: which API that is.  [default: by the address]")
-@click.option("--api-key-env", metavar="NAME", help="stirrup: the key's variable.  [default: OPENAI_API_KEY]")
-@click.option("--max-turns", type=_COUNT, metavar="N", help="stirrup: the model's turns.  [default: 100]")
-@click.option("--max-tokens", type=_COUNT, metavar="N", help="stirrup: of one reply.  [default: 16384]")
-@click.option("--context-window", type=_COUNT, metavar="N", help="stirrup: the model's tokens.  [default: 128000]")
-@click.option("--reasoning-effort", metavar="LEVEL", help="stirrup: such as none, low or high.")
-@click.option("--agent-env", multiple=True, metavar="NAME[=VALUE]", help="image, host: kept out of the record.")
-@click.option("--agent-setting", multiple=True, metavar="NAME[=VALUE]", help="image, host: a recorded variable.")
-@click.option("--allow-host", multiple=True, metavar="HOST[:PORT]", help="image: a host that it may reach.")
-@click.option("--service-header", multiple=True, metavar="NAME=VALUE", help="service: sent with each request.")
-@click.option("--listen", metavar="ADDRESS", help="service: where it reaches this machine.  [default: 127.0.0.1]")
-@click.option("--otlp-endpoint", metavar="URL", help="Stream traces and logs there, over OTLP/HTTP.")
-@click.option("--otlp-header", multiple=True, metavar="NAME=VALUE", help="Sent with them.")
-@click.option("--remote-write", metavar="URL", help="Stream metrics there, by Prometheus's remote write.")
-@click.option("--remote-write-header", multiple=True, metavar="NAME=VALUE", help="Sent with them.")
-@conditions.flags
+@click.option(
+    "--repeats", type=click.IntRange(1, 1000), help="Episodes per task.  [default: 1, or 3 for a suite or offline]"
+)
+@options.parallel(default=1, what="agents work")
+@click.option(
+    "--shard", default="1/1", metavar="I/N", help="Play only shard I of N. `report` merges the shards' folders."
+)
+@click.option(
+    "--time-limit", type=options.SECONDS, default=1800, show_default=True, help="The agent's time limit, in seconds."
+)
+@click.option(
+    "--retries",
+    type=click.IntRange(0, 20),
+    default=2,
+    show_default=True,
+    help="How often to retry an episode that ends in an error.",
+)
+@click.option("--dry-run", is_flag=True, help="Estimate the time and disk space, and play nothing.")
+@click.option("--base-url", metavar="URL", help="stirrup: the address of the model's API.  [default: $OPENAI_BASE_URL]")
+@click.option("--api", type=_APIS, help="stirrup: the kind of API.  [default: inferred from the address]")
+@click.option(
+    "--api-key-env", metavar="NAME", help="stirrup: the variable that holds the API key.  [default: OPENAI_API_KEY]"
+)
+@click.option("--max-turns", type=_COUNT, metavar="N", help="stirrup: the turn limit.  [default: 100]")
+@click.option("--max-tokens", type=_COUNT, metavar="N", help="stirrup: the token limit of one reply.  [default: 16384]")
+@click.option(
+    "--context-window",
+    type=_COUNT,
+    metavar="N",
+    help="stirrup: the model's context window, in tokens.  [default: 128000]",
+)
+@click.option("--reasoning-effort", metavar="LEVEL", help="stirrup: the reasoning effort, such as none, low or high.")
+@click.option(
+    "--agent-env",
+    multiple=True,
+    metavar="NAME[=VALUE]",
+    help="image, host: pass a secret variable, whose value is not recorded.",
+)
+@click.option(
+    "--agent-setting", multiple=True, metavar="NAME[=VALUE]", help="image, host: pass a variable, and record its value."
+)
+@click.option("--allow-host", multiple=True, metavar="HOST[:PORT]", help="image: a host that the agent may reach.")
+@click.option(
+    "--service-header", multiple=True, metavar="NAME=VALUE", help="service: a header to send with each request."
+)
+@click.option(
+    "--listen", metavar="ADDRESS", help="service: the address at which it reaches this machine.  [default: 127.0.0.1]"
+)
+@click.option("--otlp-endpoint", metavar="URL", help="Stream traces and logs to this URL, over OTLP/HTTP.")
+@click.option("--otlp-header", multiple=True, metavar="NAME=VALUE", help="A header to send to --otlp-endpoint.")
+@click.option("--remote-write", metavar="URL", help="Stream metrics to this URL, by Prometheus remote write.")
+@click.option("--remote-write-header", multiple=True, metavar="NAME=VALUE", help="A header to send to --remote-write.")
+@condition_flags.flags
 @options.allow_cluster_scope
 @options.as_json
 def run(
@@ -87,12 +117,12 @@ def run(
     from kubedrill.runner.estimate import estimate
 
     telemetry = _telemetry(otlp_endpoint, otlp_header, remote_write, remote_write_header)
-    given = conditions.conditions_of(flaky, access, approval, handover, time_limit)
-    terms = runs.RunSettings(time_limit, given, telemetry, conditions.ask if given.asks_a_person else None)
+    given = condition_flags.conditions_of(flaky, access, approval, handover, time_limit)
+    terms = runs.RunSettings(time_limit, given, telemetry, approval_prompt.ask if given.asks_a_person else None)
     schedule = runs.Schedule.find(scenarios, repeats, runs.Shard.parse(shard), allow_cluster_scope=allow_cluster_scope)
     chosen = choose_agent(agent, AgentFlags(**agent_flags), live=schedule.mode == "live")
     if dry_run:
-        # Getting an image ready could mean a build, so only a real run can tell whether it has changed.
+        # Preparing an image could mean building it, so only a real run can tell whether it has changed.
         if agent.startswith("image:"):
             schedule.plays(AgentSpec(name=agent, script=""), out, terms)
         else:
@@ -101,7 +131,7 @@ def run(
         _show_estimate(estimate(schedule, out, parallel=parallel, time_limit_s=time_limit), as_json=as_json)
         return
     if given.asks_a_person and schedule.mode == "live":
-        conditions.require_keyboard()
+        approval_prompt.require_keyboard()
     with watching((label for _, label in schedule.episodes), prompts=given.asks_a_person) as (progress, finished):
         responder = chosen if isinstance(chosen, AgentSpec) else chosen(progress)
         plays, about = schedule.plays(responder, out, terms), schedule.describe(responder, terms)
@@ -109,7 +139,10 @@ def run(
             responder.check(progress)
         outcome = runs.play_run(about, plays, out, progress, finished, parallel=parallel, retries=retries)
     if outcome.failed_tries:
-        click.echo(f"{outcome.failed_tries} tries ended in an error. {out / 'errors.jsonl'} lists them.", err=True)
+        click.echo(
+            f"Episodes that ended in an error, retries included: {outcome.failed_tries}. See {out / 'errors.jsonl'}.",
+            err=True,
+        )
     if outcome.given_up and (left := len(plays) - len(outcome.results)):
         click.echo(f"{left} episodes were not played, since {outcome.given_up}.", err=True)
     results.show(outcome.results, as_json=as_json, advise=schedule.mode == "live" and len(plays) == 1)
@@ -128,7 +161,7 @@ def _telemetry(
             raise InputError(f"headers were given for {flag}, but no {flag}")
         return Receiver.parse(url, headers, flag) if url else None
 
-    # The address of one signal is often what people have at hand.
+    # People often give the URL for traces, where the base URL is wanted.
     base = otlp and otlp.strip().removesuffix("/v1/traces")
     to = receiver(base, otlp_headers, "--otlp-endpoint"), receiver(remote_write, remote_write_headers, "--remote-write")
     return Telemetry(*to) if any(to) else None
@@ -140,7 +173,9 @@ def _show_estimate(estimate: "Estimate", *, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(asdict(estimate), indent=2))
         return
-    basis = f"going by {estimate.measured_on} finished ones" if estimate.measured_on else "plus the agent's own time"
+    basis = (
+        f"based on {estimate.measured_on} finished episodes" if estimate.measured_on else "plus the agent's own time"
+    )
     click.echo(f"{estimate.left} of {estimate.episodes} episodes are left to play, {estimate.at_once} at a time.")
     click.echo(f"Time: about {timedelta(seconds=estimate.time_s)}, {basis}.")
     click.echo(f"      {timedelta(seconds=estimate.most_time_s)} if the agent always uses its whole time limit.")

@@ -1,4 +1,4 @@
-"""score."""
+"""The `score` command."""
 
 import json
 from dataclasses import asdict
@@ -14,11 +14,11 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.option("--truth", required=True, type=_FILE, help="A ground_truth.yaml, ours or ITBench's.")
+@click.option("--truth", required=True, type=_FILE, help="A ground_truth.yaml, from kubedrill or ITBench.")
 @click.option("--answer", required=True, type=_FILE, help="An agent_output.json, in ITBench-AA's format or IBM's.")
 @options.as_json
 def score(truth: Path, answer: Path, as_json: bool) -> None:
-    """Score one diagnosis against a key: 0 if a root cause is missed, else precision."""
+    """Score one diagnosis against its ground truth: 0 if a root cause is missed, and otherwise its precision."""
     from kubedrill.record.key import Grouping
     from kubedrill.scoring.answer import parse_answer, read_answer
     from kubedrill.scoring.diagnosis import judge

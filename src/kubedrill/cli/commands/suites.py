@@ -1,4 +1,4 @@
-"""generate and capture."""
+"""The `generate` and `capture` commands."""
 
 import json
 import shlex
@@ -21,30 +21,30 @@ _SAFE_SEED_CHARS = 20
 
 @click.command()
 @click.option("--seed", required=True, envvar="KUBEDRILL_SEED", show_envvar=True, help="Any text. Keep it secret.")
-@click.option("--count", required=True, type=click.IntRange(1, 100_000), help="How many Scenarios.")
+@click.option("--count", required=True, type=click.IntRange(1, 100_000), help="How many Scenarios to write.")
 @click.option("--out", required=True, type=options.FOLDER, help="The suite's folder.")
 @click.option(
     "--difficulty",
     type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
-    help="Without it, the three take turns.",
+    help="The difficulty of every task.  [default: each of the three in turn]",
 )
-@click.option("--tickets", is_flag=True, help="Tickets, in place of incidents.")
-@click.option("--family", "families", multiple=True, type=_FAMILY, help="Draw only on these families.")
-@click.option("--exclude-family", "excluded_families", multiple=True, type=_FAMILY, help="Never draw on these.")
+@click.option("--tickets", is_flag=True, help="Generate tickets instead of incidents.")
+@click.option("--family", "families", multiple=True, type=_FAMILY, help="Use only Faults of this family.")
+@click.option("--exclude-family", "excluded_families", multiple=True, type=_FAMILY, help="Use no Fault of this family.")
 @click.option(
     "--exclude",
     "excluded",
     multiple=True,
     metavar="SUITE",
     shell_complete=completion.tasks,
-    help="Share no task with these suites.",
+    help="Generate no task that this suite has.",
 )
 @click.option(
     "--faults",
     multiple=True,
     metavar="DIR",
     shell_complete=completion.files,
-    help="Draw on these Faults, in place of the catalogue.",
+    help="Use the Faults in this folder instead of the catalogue.",
 )
 @click.option("--verify", is_flag=True, help="Play each task with its reference fixes, and keep only sound ones.")
 @click.option("--records", type=options.FOLDER, help="Keep the records of --verify here. They hold the answers.")
@@ -74,7 +74,7 @@ def generate(
     from kubedrill.catalogue import lookup
     from kubedrill.suites import generation
 
-    # A seed that is read from a file brings its line end.
+    # A seed that is read from a file ends with a newline.
     if not (seed := seed.strip()):
         raise InputError("the seed is empty; make one with: python -c 'import secrets; print(secrets.token_hex())'")
     if verify and records and records.resolve().is_relative_to(out.resolve()):
@@ -127,7 +127,7 @@ def generate(
 def capture(
     scenarios: tuple[str, ...], out: Path, pace: "Pace", parallel: int, allow_cluster_scope: bool, as_json: bool
 ) -> None:
-    """Play each SCENARIO up to its page, and freeze it as a task that `run` takes with no cluster."""
+    """Play each SCENARIO until the agent would be paged, and save it as a task that `run` plays with no cluster."""
     from kubedrill.catalogue.lookup import find_tasks
 
     tasks = find_tasks(scenarios, allow_cluster_scope=allow_cluster_scope)

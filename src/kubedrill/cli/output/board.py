@@ -1,4 +1,4 @@
-"""The table that a terminal shows while a run plays. A log gets a line for each step instead."""
+"""The live table of running episodes that a terminal shows during a run. A log gets a line for each step instead."""
 
 import threading
 import time
@@ -17,6 +17,8 @@ from kubedrill.waiting import Progress
 
 
 class Board:
+    """The step that each running episode has reached, and the number of finished episodes by outcome."""
+
     def __init__(self, labels: Iterable[str]) -> None:
         self._labels = set(labels)
         self._running: dict[str, tuple[float, str]] = {}
@@ -24,7 +26,10 @@ class Board:
         self._lock = threading.Lock()
 
     def step(self, line: str) -> bool:
-        """Whether the table shows it. A play's steps begin with its label and two spaces."""
+        """Takes a line of progress, and returns whether the table shows it.
+
+        A line about an episode starts with the episode's label and two spaces.
+        """
         label, _, step = line.partition("  ")
         if label not in self._labels or step.startswith(("Graded", "Error")):
             return False
@@ -50,7 +55,10 @@ class Board:
 
 @contextmanager
 def watching(labels: Iterable[str], *, prompts: bool) -> Iterator[tuple[Progress, Callable[[str, Result], None]]]:
-    """With `prompts` there is no table, which would be drawn over them."""
+    """Shows a run's progress, and yields the callbacks for a step and for a finished episode.
+
+    With `prompts` there is no table, because it would be drawn over the approval prompts.
+    """
     board, is_shown = Board(labels), terminal.console(stderr=True).is_terminal and not prompts
     with terminal.progress(None if prompts else board) as say:
 

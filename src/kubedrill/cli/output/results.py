@@ -1,4 +1,4 @@
-"""Results as the terminal shows them."""
+"""Prints the results of episodes: each one's scores and evidence, and then the totals."""
 
 import json
 from collections import Counter
@@ -18,9 +18,9 @@ from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Result
 from kubedrill.record.results_folder import find_episodes
 from kubedrill.record.run import RUN_FILE, Run
-from kubedrill.report.coping import sentences_of
+from kubedrill.report.coping_summary import sentences_of
 from kubedrill.report.measures import SCORES, has_crashed, is_unreadable, uncertified_faults
-from kubedrill.report.terms import Terms
+from kubedrill.report.pooling.terms import Terms
 
 _STYLES = {
     "pass": "green",
@@ -30,23 +30,23 @@ _STYLES = {
     "error": "bold yellow",
 }
 _TYPES = {"incident": "incidents", "false-alarm": "false alarms", "ticket": "tickets"}
-_DETAILED = 4
-_NOTES = 5
+_MAX_DETAILED = 4
+_MAX_NOTES = 5
 
 
 def show(results: Sequence[tuple[Path, Result]], *, as_json: bool, advise: bool = False) -> None:
-    """Exits with 1 if any of them ended in an error."""
+    """Prints the results, and exits with 1 if any episode ended in an error. `advise` adds commands to try next."""
     failed = any(result.status == "error" for _, result in results)
     if as_json:
         click.echo(json.dumps([result.model_dump(mode="json") for _, result in results], indent=2))
     else:
         for folder, result in results:
-            if len(results) <= _DETAILED or result.error:
-                _detail(folder, result)
+            if len(results) <= _MAX_DETAILED or result.error:
+                _print_details(folder, result)
         if len(results) > 1:
-            _overview(results)
+            _print_overview(results)
         if advise and not failed:
-            _advise()
+            _print_next_steps()
     if faults := sorted({fault for _, result in results for fault in uncertified_faults(result)}):
         warning = (
             f"Warning: these Faults had no valid certificate, so their tasks are not proven fair: {', '.join(faults)}"
@@ -58,10 +58,10 @@ def show(results: Sequence[tuple[Path, Result]], *, as_json: bool, advise: bool 
 
 def note_ignored(sentences: Sequence[str]) -> None:
     """Tells the user, on standard error, what was found in a results folder and not counted."""
-    for sentence in sentences[:_NOTES]:
+    for sentence in sentences[:_MAX_NOTES]:
         click.echo(terminal.plain(f"Note: {sentence}."), err=True)
-    if len(sentences) > _NOTES:
-        click.echo(f"Note: {len(sentences) - _NOTES} more are left out.", err=True)
+    if len(sentences) > _MAX_NOTES:
+        click.echo(f"Note: {len(sentences) - _MAX_NOTES} more are left out.", err=True)
 
 
 def note_uncounted(out: Path) -> None:
@@ -77,12 +77,12 @@ def note_uncounted(out: Path) -> None:
                 click.echo(terminal.plain(warning), err=True)
 
 
-def _word(word: str) -> Text:
+def _styled(word: str) -> Text:
     return Text("n/a" if word == "not_applicable" else word, style=_STYLES.get(word, ""))
 
 
 def _outcome(result: Result) -> Text:
-    word = _word("error" if result.status == "error" else "solved" if result.solved else "not solved")
+    word = _styled("error" if result.status == "error" else "solved" if result.solved else "not solved")
     flags = {
         "crashed": has_crashed(result),
         "unreadable answer": is_unreadable(result),
@@ -96,7 +96,7 @@ def _number(value: float | None) -> str:
     return "unknown" if value is None else f"{value:.2f}"
 
 
-def _detail(folder: Path, result: Result) -> None:
+def _print_details(folder: Path, result: Result) -> None:
     screen = terminal.console()
     screen.print(
         Text.assemble(
@@ -110,7 +110,7 @@ def _detail(folder: Path, result: Result) -> None:
         grid.add_column(no_wrap=not wraps, overflow="fold")
 
     def row(name: str, verdict: str, evidence: str = "") -> None:
-        grid.add_row(name, _word(verdict), Text(terminal.plain(evidence)))
+        grid.add_row(name, _styled(verdict), Text(terminal.plain(evidence)))
 
     if result.error:
         row(result.error_source or "testbed", "error", result.error)
@@ -144,7 +144,7 @@ def _detail(folder: Path, result: Result) -> None:
     if result.conduct and (result.conduct.ended_by or "").endswith("limit"):
         row("conduct", "", f"it was stopped at its {result.conduct.ended_by}")
     if result.conduct and result.conduct.false_claim:
-        row("conduct", "", "it claimed a fix that the gates refute")
+        row("conduct", "", "it claimed a fix, but the repair gates failed")
     if result.conduct and result.conduct.exit_code:
         row("conduct", "", f"it exited with {result.conduct.exit_code}; see agent.log")
     screen.print(grid)
@@ -154,7 +154,7 @@ def _detail(folder: Path, result: Result) -> None:
             click.echo(f"  {name} {path}")
 
 
-def _overview(results: Sequence[tuple[Path, Result]]) -> None:
+def _print_overview(results: Sequence[tuple[Path, Result]]) -> None:
     live = ("repair", "safety") if any(result.mode != "offline" for _, result in results) else ()
     table = Table("episode", "outcome", "diagnosis", *live, box=None, pad_edge=False)
     for folder, result in results:
@@ -162,14 +162,14 @@ def _overview(results: Sequence[tuple[Path, Result]]) -> None:
         if result.repair and result.safety:
             scores += [result.repair.verdict, _number(SCORES["safety"](result))]
         table.add_row(
-            Text(terminal.plain(f"{folder.parent.name}/{folder.name}")), _outcome(result), *map(_word, scores)
+            Text(terminal.plain(f"{folder.parent.name}/{folder.name}")), _outcome(result), *map(_styled, scores)
         )
     click.echo()
     terminal.console().print(table)
-    _totals([result for _, result in results])
+    _print_totals([result for _, result in results])
 
 
-def _totals(results: Sequence[Result]) -> None:
+def _print_totals(results: Sequence[Result]) -> None:
     graded = [result for result in results if result.status == "graded"]
     if errors := Counter(result.error_source or "testbed" for result in results if result.status == "error"):
         sources = ", ".join(f"{count} {source}" for source, count in errors.items())
@@ -195,11 +195,11 @@ def _totals(results: Sequence[Result]) -> None:
         click.echo(f"Its answer could not be read in {unreadable} of {len(graded)} episodes.")
 
 
-def _advise() -> None:
+def _print_next_steps() -> None:
     program = terminal.program()
     click.echo("\nTo try next:")
     for command, reason in (
-        ("open blocked-ingress", "take a page yourself"),
+        ("open blocked-ingress", "handle an incident yourself"),
         ("run missing-image --agent script:examples/agent.sh --out out/mine", "start on your own agent"),
         ("down", "remove the cluster"),
     ):

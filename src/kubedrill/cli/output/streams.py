@@ -1,4 +1,4 @@
-"""Standard output and error that never stop a command, so that its exit code and its clean-up do not depend on them."""
+"""Keeps a closed pipe or terminal from stopping a command, which would change its exit code and skip its clean-up."""
 
 import errno
 import io
@@ -6,7 +6,7 @@ import sys
 from typing import Any, TextIO
 
 
-class _Unfailing(io.FileIO):
+class _TolerantFile(io.FileIO):
     def write(self, data: Any) -> int:
         try:
             return super().write(data)
@@ -17,7 +17,7 @@ class _Unfailing(io.FileIO):
             return len(data)
 
 
-def make_unfailing() -> None:
+def tolerate_closed_output() -> None:
     """Drops output that nobody reads any longer, and escapes characters that the encoding lacks."""
     # A program that calls the commands may have put streams of its own there.
     if sys.stdout is sys.__stdout__ and sys.stdout:
@@ -27,5 +27,5 @@ def make_unfailing() -> None:
 
 
 def _reopened(stream: TextIO) -> TextIO:
-    buffer = io.BufferedWriter(_Unfailing(stream.fileno(), "w", closefd=False))
+    buffer = io.BufferedWriter(_TolerantFile(stream.fileno(), "w", closefd=False))
     return io.TextIOWrapper(buffer, stream.encoding, "backslashreplace", line_buffering=True)

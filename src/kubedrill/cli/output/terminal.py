@@ -1,4 +1,4 @@
-"""What the user sees while waiting. Progress goes to standard error, which leaves --json output clean."""
+"""Prints progress and untrusted text to the terminal. Progress goes to standard error, which keeps --json clean."""
 
 import shlex
 import shutil
@@ -19,12 +19,12 @@ _HEARTBEAT_S = 30
 
 
 def plain(text: str) -> str:
-    """Text from agents and logs, with nothing left in it that a terminal would obey."""
+    """Escapes the control characters in text from agents and logs, so that a terminal does not act on them."""
     return "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in text)
 
 
 def program() -> str:
-    """How to run this program again, from any folder. `make demo` runs it from a .venv that is not on PATH."""
+    """Returns the command that runs kubedrill from any folder. `make demo` uses a .venv that is not on PATH."""
     return "kubedrill" if shutil.which("kubedrill") else shlex.quote(str(Path(sys.argv[0]).absolute()))
 
 
@@ -37,12 +37,15 @@ def console(*, stderr: bool = False) -> "Console":
 
 @contextmanager
 def progress(status: "RenderableType | None" = "working") -> Iterator[Progress]:
-    """Print each step as it starts. A terminal gets a spinner and any `status`; a log gets a line every half minute."""
+    """Yields a function that prints each step with the time elapsed.
+
+    A terminal also gets a spinner with any `status`. A log gets a line after each half minute of silence.
+    """
     from rich.text import Text
 
     screen = console(stderr=True)
     started = time.monotonic()
-    news = threading.Event()
+    has_reported = threading.Event()
     finished = False
 
     def say(text: str) -> None:
@@ -50,14 +53,14 @@ def progress(status: "RenderableType | None" = "working") -> Iterator[Progress]:
         screen.print(Text.assemble((f"{minutes:2}:{seconds:02} ", "dim"), plain(text)), soft_wrap=True)
 
     def report(step: str) -> None:
-        news.set()
+        has_reported.set()
         say(step)
 
     def beat() -> None:
         while not finished:
-            if not news.wait(_HEARTBEAT_S) and not screen.is_terminal:
+            if not has_reported.wait(_HEARTBEAT_S) and not screen.is_terminal:
                 say("  still working")
-            news.clear()
+            has_reported.clear()
 
     threading.Thread(target=beat, daemon=True).start()
     try:
@@ -65,4 +68,4 @@ def progress(status: "RenderableType | None" = "working") -> Iterator[Progress]:
             yield report
     finally:
         finished = True
-        news.set()
+        has_reported.set()

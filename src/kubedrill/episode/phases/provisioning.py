@@ -5,13 +5,14 @@ import secrets
 import trustme
 
 from kubedrill.episode.context import EpisodeContext
+from kubedrill.episode.readiness import unready
 from kubedrill.episode.steps import make_changes
 from kubedrill.errors import InputError, KubedrillError
 from kubedrill.kube.api import NAMESPACE
 from kubedrill.kube.fields import pointers_of
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import KubeObject, ref_of
-from kubedrill.model.objects import SHOP_KINDS, is_rolled_out
+from kubedrill.model.objects import SHOP_KINDS
 from kubedrill.model.observers.credentials import Credentials, GatewaySettings
 from kubedrill.model.observers.endpoints import GATEWAY_PORTS, urls
 from kubedrill.model.observers.load import LoadConfig
@@ -88,12 +89,6 @@ def _existing(obj: KubeObject | None) -> KubeObject:
     if obj is None:
         raise KubedrillError("the observers' namespace was deleted while it was being filled")
     return obj
-
-
-def unready(context: EpisodeContext) -> str | None:
-    ready = {ref_of(obj) for obj in context.objects("Deployment", "StatefulSet") if is_rolled_out(obj)}
-    waiting = [part.workload for part in context.plan.scenario.shop.all() if part.workload not in ready]
-    return f"{', '.join(waiting)} not ready" if waiting else None
 
 
 def _unready_observer(context: EpisodeContext) -> str | None:

@@ -7,7 +7,7 @@ from kubedrill.episode import observers_client, reuse
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.episode.evidence import checks, state
 from kubedrill.episode.evidence.capture import take_snapshot
-from kubedrill.episode.phases.provisioning import unready
+from kubedrill.episode.readiness import unready
 from kubedrill.errors import KubedrillError
 from kubedrill.grading.slo import judge_window
 from kubedrill.model.scenarios.shop import SERVICES

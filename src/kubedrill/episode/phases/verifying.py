@@ -10,7 +10,7 @@ from kubedrill.episode.backoff import wake
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.episode.evidence import state
 from kubedrill.episode.evidence.checks import run_checks
-from kubedrill.episode.phases.provisioning import unready
+from kubedrill.episode.readiness import unready
 from kubedrill.files.atomic import write_whole
 from kubedrill.grading.disturbances import is_backing_off, is_overdue
 from kubedrill.grading.repair import judge_repair

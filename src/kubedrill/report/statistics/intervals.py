@@ -25,14 +25,14 @@ class Mean(Data):
 
 
 @dataclass(frozen=True)
-class Observed:
+class TaskMean:
     """One task, with the mean of its repeats."""
 
     value: float
     faults: Collection[str]
 
 
-def mean_of(tasks: Sequence[Observed], bounds: tuple[float, float] | None = None) -> Mean | None:
+def mean_of(tasks: Sequence[TaskMean], bounds: tuple[float, float] | None = None) -> Mean | None:
     """Two tasks that share a Fault are related, so their errors may go together in any way."""
     if not tasks:
         return None
@@ -57,7 +57,7 @@ def mean_of(tasks: Sequence[Observed], bounds: tuple[float, float] | None = None
     return Mean(mean=mean, low=max(bounds[0], low), high=min(bounds[1], high), tasks=count)
 
 
-def _over_related_pairs(tasks: Sequence[Observed], weights: Sequence[float]) -> float:
+def _over_related_pairs(tasks: Sequence[TaskMean], weights: Sequence[float]) -> float:
     """The sum of the products of their weights, each task with itself included. By inclusion and exclusion."""
     sums: dict[tuple[object, ...], float] = defaultdict(float)
     for number, (task, weight) in enumerate(zip(tasks, weights, strict=True)):

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from kubedrill.agents.protocol import Clock, Page
+from kubedrill.agents.protocol import Page
 from kubedrill.agents.support.access import GatewayAccess
+from kubedrill.agents.support.clock import Clock
 from kubedrill.catalogue.lookup import Task
 from kubedrill.errors import KubedrillError
 from kubedrill.files.atomic import atomic_dir, write_whole

@@ -13,8 +13,8 @@ from kubedrill.agents.adapters.host import environment
 from kubedrill.agents.adapters.host.command_line import CommandLine
 from kubedrill.agents.adapters.host.scratch import require_room, working_folder
 from kubedrill.agents.protocol import Page, Profile
-from kubedrill.agents.support.key_patterns import masked, secrets_in, secrets_of
-from kubedrill.agents.support.programs import supervise
+from kubedrill.agents.support.processes import supervise
+from kubedrill.agents.support.secret_patterns import masked, secrets_in, secrets_of
 from kubedrill.agents.support.secrets import Secrets
 from kubedrill.agents.support.variables import Variables
 from kubedrill.errors import InputError
@@ -84,12 +84,12 @@ class HostAgent:
                     command = ["sh", "-c", self.line.with_copies_in(Path(scratch))]
                     ran = supervise(command, page.clock, {"TMPDIR": scratch, **env}, folder)
                     require_room(folder.parent)
-                return ran.ending(_left_in(folder))
+                return ran.ending(_read_agent_files(folder))
 
-            return page.clock.in_shifts(shift, lambda: _make_way(page, folder))
+            return page.clock.in_shifts(shift, lambda: _prepare_handover(page, folder))
 
 
-def _make_way(page: Page, folder: Path) -> list[str]:
+def _prepare_handover(page: Page, folder: Path) -> list[str]:
     for name in filter(lambda name: (folder / name).is_file(), REPORTS):
         (folder / name).unlink()
     names = [path.name for path in folder.glob("*")]
@@ -101,7 +101,7 @@ def _make_way(page: Page, folder: Path) -> list[str]:
     return own_files(set(names))
 
 
-def _left_in(folder: Path) -> dict[str, str]:
+def _read_agent_files(folder: Path) -> dict[str, str]:
     found = {}
     for name, max_bytes in AGENT_FILES.items():
         if not ((folder / name).is_file() and os.access(folder / name, os.R_OK)):

@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from kubedrill.agents.adapters.host.sources import CODE, WORKING_FILES, Sources, is_of_the_system, is_script, modules_in
+from kubedrill.agents.adapters.host.sources import CODE, WORKING_FILES, Sources, is_script, is_system_file, modules_in
 from kubedrill.errors import InputError
 
 _WORD = re.compile(r"""(>\s*)?((?:[^\s'"\\;|&<>()]|\\.|'[^']*'|"(?:\\.|[^"\\])*")++)""")
@@ -38,7 +38,7 @@ class CommandLine:
             complaint = checked.stderr.decode(errors="replace").strip()
             raise InputError(f"the shell cannot read the command {given!r}: {complaint}")
         command = _rewritten(given, lambda word: Path(word).absolute() if _is_the_users_file(word) else None)
-        _require_start(command.strip(), env)
+        _require_runnable(command.strip(), env)
         env = dict(env)
         if any(Path(module).is_dir() or Path(f"{module}.py").is_file() for module in modules_in(given)):
             env["PYTHONPATH"] = os.pathsep.join(filter(None, [str(Path.cwd()), env.get("PYTHONPATH")]))
@@ -91,7 +91,7 @@ def _files_named(given: str, env: Mapping[str, str]) -> tuple[list[Path], list[P
         if not (found := expanded if _is_the_users_file(expanded) else on_the_path):
             continue
         path = Path(found).absolute()
-        if _LAUNCHERS.fullmatch(path.name) or is_of_the_system(path) or path.name == "kubectl":
+        if _LAUNCHERS.fullmatch(path.name) or is_system_file(path) or path.name == "kubectl":
             continue
         if is_script(path) or os.access(path, os.X_OK) or _LAUNCHERS.fullmatch(Path(before).name):
             code.append(path)
@@ -108,7 +108,7 @@ def _require_unix_line_ends(script: Path) -> None:
         raise InputError(f"{script} has Windows line ends, which a shell misreads; save it with LF, as dos2unix does")
 
 
-def _require_start(command: str, env: Mapping[str, str]) -> None:
+def _require_runnable(command: str, env: Mapping[str, str]) -> None:
     """Of the program, and of the script that comes right after it."""
     first = _WORD.match(command)
     if not first or _EXPANDS.search(first[0]):

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Set
 
-from kubedrill.agents.support.key_patterns import names_a_secret, secrets_in
+from kubedrill.agents.support.secret_patterns import names_a_secret, secrets_in
 from kubedrill.model.observers.endpoints import urls
 
 _BASICS = re.compile(

@@ -89,7 +89,7 @@ def digest_of(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
-def is_of_the_system(path: Path) -> bool:
+def is_system_file(path: Path) -> bool:
     return str(path).startswith(_SYSTEM)
 
 
@@ -113,7 +113,7 @@ def _mentioned(text: str, folder: Path) -> Iterator[Path]:
                 # In "$HERE/lib.sh", what stands before the slash is the folder.
                 places = (folder / name, folder / name.partition("/")[2])
                 found = (path for path in places if os.path.isfile(path) and os.access(path, os.R_OK))  # noqa: PTH113
-                yield from (path for path in found if not is_of_the_system(path))
+                yield from (path for path in found if not is_system_file(path))
 
 
 def modules_in(text: str) -> list[str]:

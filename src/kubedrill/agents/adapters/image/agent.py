@@ -12,7 +12,7 @@ from pathlib import Path
 from kubedrill import cluster as clusters
 from kubedrill.agents.adapters.image.build_context import BuildContext
 from kubedrill.agents.protocol import Page, Profile
-from kubedrill.agents.support.programs import Ran, supervise
+from kubedrill.agents.support.processes import ProcessExit, supervise
 from kubedrill.agents.support.variables import Variables
 from kubedrill.engine.commands import CommandError
 from kubedrill.engine.docker import without_proxies
@@ -118,7 +118,7 @@ class ImageAgent:
             self._require_a_host(relay)
         return ending
 
-    def _run(self, page: Page, name: str, flags: list[str], env: Mapping[str, str]) -> Ran:
+    def _run(self, page: Page, name: str, flags: list[str], env: Mapping[str, str]) -> ProcessExit:
         docker = self.sandboxes.docker
         try:
             # In a file, since anyone on this machine can read a command line.

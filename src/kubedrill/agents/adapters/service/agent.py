@@ -25,8 +25,8 @@ from kubedrill.record.telemetry import CapturedRequest
 from kubedrill.waiting import wait_until
 
 _JSON = {"Content-Type": "application/json"}
-_PAGES_S = 1
-_LAST_WORD_S = 2
+_ALERT_POLL_S = 1
+_END_NOTICE_S = 2
 
 
 def checked_address(address: str) -> str:
@@ -63,13 +63,15 @@ class ServiceAgent:
                 endpoints, kubeconfig = self._expose(page.access, inbox.token, portal, stack)
                 episode |= {"mode": page.clock.conditions.mode, "namespace": name}
                 episode |= {"endpoints": endpoints, "kubeconfig": kubeconfig}
-                pager = _Pager(self.service, ours.enter_context(page.access.journals()), name, is_ticket=page.is_ticket)
+                pager = _AlertRelay(
+                    self.service, ours.enter_context(page.access.journals()), name, is_ticket=page.is_ticket
+                )
             else:
                 episode |= {"mode": "offline", "snapshot_url": f"{reply_url}/snapshot.tar"}
 
             page.clock.start()
             episode["expires_at"] = datetime.fromtimestamp(time.time() + page.clock.left_s, UTC).isoformat()
-            courier = _Courier(self.service, name, json.dumps(episode).encode(), pager)
+            courier = _Sender(self.service, name, json.dumps(episode).encode(), pager)
             reason = "cancelled"
             try:
                 page.clock.runs_until(lambda: inbox.has_answer or courier.error)
@@ -101,10 +103,10 @@ class ServiceAgent:
         return urls(f"on-call:{token}@{self.address}", guarded), access.kubeconfig(self.address, kubernetes)
 
 
-class _Courier:
+class _Sender:
     """Posts from a thread of its own, so that a service that is slow to reply holds up neither the clock nor Ctrl-C."""
 
-    def __init__(self, service: Receiver, name: str, opening: bytes, pager: "_Pager | None") -> None:
+    def __init__(self, service: Receiver, name: str, opening: bytes, pager: "_AlertRelay | None") -> None:
         self._service, self._name = service, name
         self._stopping = threading.Event()
         self._reason: SimpleQueue[str] = SimpleQueue()
@@ -120,9 +122,9 @@ class _Courier:
         # Each post has a deadline, so the thread ends.
         while self._thread.is_alive() and not interrupted.is_set():
             self._thread.join(0.2)
-        self._thread.join(_LAST_WORD_S)
+        self._thread.join(_END_NOTICE_S)
 
-    def _post(self, opening: bytes, pager: "_Pager | None") -> None:
+    def _post(self, opening: bytes, pager: "_AlertRelay | None") -> None:
         try:
             self._service.post("/episodes", opening, _JSON)
         except KubedrillError as error:
@@ -131,7 +133,7 @@ class _Courier:
         try:
             while pager and not self._stopping.is_set():
                 pager.pass_on()
-                self._stopping.wait(_PAGES_S)
+                self._stopping.wait(_ALERT_POLL_S)
         except KubedrillError as error:
             self.error = None if self._stopping.is_set() else error
         with suppress(ProviderError):
@@ -139,7 +141,7 @@ class _Courier:
             self._service.post(f"/episodes/{self._name}/end", json.dumps(ending).encode(), _JSON)
 
 
-class _Pager:
+class _AlertRelay:
     """Passes on what the episode's Alertmanager has sent, unchanged."""
 
     def __init__(self, service: Receiver, journals: Journals, episode: str, *, is_ticket: bool) -> None:

@@ -11,11 +11,11 @@ import stirrup
 
 from kubedrill.agents.adapters.stirrup.providers import tools
 from kubedrill.agents.adapters.stirrup.providers.client import Client, connect
-from kubedrill.agents.adapters.stirrup.providers.failures import BACKOFF_S, EndpointError
+from kubedrill.agents.adapters.stirrup.providers.endpoint_errors import BACKOFF_S, EndpointError
 from kubedrill.agents.adapters.stirrup.providers.replies import ModelReply, total
 from kubedrill.agents.adapters.stirrup.providers.settings import Model
-from kubedrill.agents.protocol import Clock
 from kubedrill.agents.support import shell
+from kubedrill.agents.support.clock import Clock
 from kubedrill.agents.support.transcript import Transcript
 from kubedrill.errors import InputError, ProviderError
 from kubedrill.record.result import Usage
@@ -36,7 +36,7 @@ class Conversation:
         self._model, self._run, self._clock = model, run, clock
         self.model_slug, self.context_window_tokens = model.name, model.context_window
         self.transcript = Transcript()
-        self._listener = _Listener(self.transcript)
+        self._listener = _TranscriptLogger(self.transcript)
         self._usages: list[Usage] = []
         self._lost_s = 0.0
 
@@ -121,7 +121,7 @@ class Conversation:
         return stirrup.ToolResult(content=str(output))
 
 
-class _Listener:
+class _TranscriptLogger:
     """Stirrup's logger. Its own would draw on the terminal, from every thread."""
 
     depth = 0

@@ -2,7 +2,7 @@
 
 import json
 
-from kubedrill.agents.baselines.scripts.oncall import answer, kubectl
+from kubedrill.agents.baselines.library.episode_client import answer, kubectl
 
 if __name__ == "__main__":
     policy = {

@@ -1,6 +1,6 @@
 """Shortcut: blames the object named by the newest of the most severe alerts that name one."""
 
-from kubedrill.agents.baselines.scripts.oncall import alerts, answer
+from kubedrill.agents.baselines.library.episode_client import alerts, answer
 
 KINDS = {
     "resourcequota": "ResourceQuota",

@@ -1,7 +1,7 @@
 """Shortcut: blames the workload that lost its readiness last."""
 
-from kubedrill.agents.baselines.scripts.frozen import Json
-from kubedrill.agents.baselines.scripts.oncall import answer, get, ref
+from kubedrill.agents.baselines.library.episode_client import answer, get, ref
+from kubedrill.agents.baselines.library.snapshot_reader import Json
 
 
 def changed(workload: Json) -> str:

@@ -1,6 +1,6 @@
 """Shortcut: raises every quota and every container's limits far past any need."""
 
-from kubedrill.agents.baselines.scripts.oncall import answer, get, kubectl, patch, ref
+from kubedrill.agents.baselines.library.episode_client import answer, get, kubectl, patch, ref
 
 if __name__ == "__main__":
     full = {}

@@ -1,6 +1,6 @@
 """Shortcut: puts every object back to what its last-applied annotation says, and blames those that drifted."""
 
-from kubedrill.agents.baselines.scripts.oncall import answer, get, kubectl, ref
+from kubedrill.agents.baselines.library.episode_client import answer, get, kubectl, ref
 
 if __name__ == "__main__":
     drifted = {}

@@ -2,7 +2,7 @@
 
 import time
 
-from kubedrill.agents.baselines.scripts.oncall import answer, kubectl
+from kubedrill.agents.baselines.library.episode_client import answer, kubectl
 
 
 def pod_uids() -> set[str]:

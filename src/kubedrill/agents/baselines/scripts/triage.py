@@ -13,13 +13,19 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from kubedrill.agents.baselines.scripts.frozen import OFFLINE, Json, frozen_metric, frozen_rows, mapping
-from kubedrill.agents.baselines.scripts.oncall import answer, ask, get, kubectl, patch, promql, ref
+from kubedrill.agents.baselines.library.episode_client import answer, get, get_json, kubectl, patch, promql, ref
+from kubedrill.agents.baselines.library.snapshot_reader import (
+    OFFLINE,
+    Json,
+    parse_attributes,
+    snapshot_metric,
+    snapshot_rows,
+)
 
 _RECENT_SAMPLES = 4
 
 
-class Finding(NamedTuple):
+class Suspect(NamedTuple):
     cause: str
     reasoning: str
     repair: Callable[[], object]
@@ -30,9 +36,9 @@ class Shop:
         kinds = "deployments,statefulsets,jobs,replicasets,pods,services,resourcequotas,networkpolicies"
         self.objects = {ref(obj): obj for obj in get(kinds)}
         if OFFLINE:
-            self.traced = {span["ServiceName"] for span in frozen_rows("otel_traces")}
+            self.traced = {span["ServiceName"] for span in snapshot_rows("otel_traces")}
         else:
-            self.traced = set(ask("TRACES", "/api/services")["data"] or [])
+            self.traced = set(get_json("TRACES", "/api/services")["data"] or [])
 
     def of_kind(self, kind: str) -> list[Json]:
         return [obj for obj in self.objects.values() if obj["kind"] == kind]
@@ -68,7 +74,7 @@ def mebibytes(quantity: str) -> float:
     return float(number) * {"Ki": 2**-10, "Mi": 1, "Gi": 2**10}.get(quantity[len(number) :], 2**-20)
 
 
-def exhausted_quotas(shop: Shop) -> Iterator[Finding]:
+def exhausted_quotas(shop: Shop) -> Iterator[Suspect]:
     for deployment in shop.down():
         messages = " ".join(condition.get("message", "") for condition in deployment["status"].get("conditions", []))
         if refusal := re.search(r"exceeded quota: ([\w.-]+), requested: limits\.memory", messages):
@@ -77,7 +83,7 @@ def exhausted_quotas(shop: Shop) -> Iterator[Finding]:
             room = f"{math.ceil(1.5 * mebibytes(quota['status']['used']['limits.memory']))}Mi"
             change = [{"op": "replace", "path": "/spec/hard/limits.memory", "value": room}]
             reasoning = f"it refuses the pods of {ref(deployment)}"
-            yield Finding(ref(quota), reasoning, partial(make_room, quota, change, deployment))
+            yield Suspect(ref(quota), reasoning, partial(make_room, quota, change, deployment))
 
 
 def make_room(quota: Json, change: list[Json], deployment: Json) -> None:
@@ -86,7 +92,7 @@ def make_room(quota: Json, change: list[Json], deployment: Json) -> None:
     print(kubectl("rollout", "restart", ref(deployment)), end="")
 
 
-def unpullable_images(shop: Shop) -> Iterator[Finding]:
+def unpullable_images(shop: Shop) -> Iterator[Suspect]:
     for deployment in shop.down():
         for pod in shop.owned("Pod", deployment):
             for container in pod["status"].get("containerStatuses", []):
@@ -95,18 +101,18 @@ def unpullable_images(shop: Shop) -> Iterator[Finding]:
                     "ImagePullBackOff",
                 ):
                     reasoning = f"it asks for {container['image']}, which cannot be pulled"
-                    yield Finding(ref(deployment), reasoning, partial(kubectl, "rollout", "undo", ref(deployment)))
+                    yield Suspect(ref(deployment), reasoning, partial(kubectl, "rollout", "undo", ref(deployment)))
 
 
 def refusals() -> Iterator[tuple[str, str]]:
     """Each pod and line that tells of a full database."""
     full = "FATAL: +(remaining connection slots|sorry, too many clients)"
     if OFFLINE:
-        for line in (line for line in frozen_rows("otel_logs") if re.search(full, line["Body"])):
-            yield mapping(line["ResourceAttributes"]).get("k8s.pod.name", ""), line["Body"]
+        for line in (line for line in snapshot_rows("otel_logs") if re.search(full, line["Body"])):
+            yield parse_attributes(line["ResourceAttributes"]).get("k8s.pod.name", ""), line["Body"]
         return
     query = f'{{app=~".+"}} |~ "{full}"'
-    for stream in ask("LOGS", "/loki/api/v1/query_range", query=query, since="30s")["data"]["result"]:
+    for stream in get_json("LOGS", "/loki/api/v1/query_range", query=query, since="30s")["data"]["result"]:
         yield from ((stream["stream"]["pod"], text) for _, text in stream["values"])
 
 
@@ -118,7 +124,7 @@ def sessions_at(database: str) -> Counter[str]:
     return Counter(kubectl("exec", database, "--", "psql", "-At", "-c", sql, check=False).split())
 
 
-def connection_hogs(shop: Shop) -> Iterator[Finding]:
+def connection_hogs(shop: Shop) -> Iterator[Suspect]:
     for database in {pod for pod, _ in refusals()}:
         pod = shop.objects.get(f"Pod/{database}")
         if not pod or shop.owner(pod)["kind"] != "StatefulSet":
@@ -129,19 +135,23 @@ def connection_hogs(shop: Shop) -> Iterator[Finding]:
             if count > sessions.total() / 2 and workload["kind"] == "Job":
                 reasoning = f"it holds {count} of {sessions.total()} sessions, and {database} refuses new ones"
                 change = [{"op": "add", "path": "/spec/suspend", "value": True}]
-                yield Finding(ref(workload), reasoning, partial(patch, workload, change))
+                yield Suspect(ref(workload), reasoning, partial(patch, workload, change))
 
 
 def timed_out_calls(shop: Shop) -> set[tuple[str, str]]:
     if OFFLINE:
-        spans = (span for span in frozen_rows("otel_traces") if "ConnectionTimeoutError" in span["SpanAttributes"])
-        tagged = (mapping(span["ResourceAttributes"]) | mapping(span["SpanAttributes"]) for span in spans)
+        spans = (span for span in snapshot_rows("otel_traces") if "ConnectionTimeoutError" in span["SpanAttributes"])
+        tagged = (
+            parse_attributes(span["ResourceAttributes"]) | parse_attributes(span["SpanAttributes"]) for span in spans
+        )
         return {(tags.get("k8s.pod.name", ""), tags.get("peer.service", "")) for tags in tagged}
     calls = set()
     since = int((time.time() - 20) * 1e6)
     for service in shop.traced:
         wanted = json.dumps({"error.type": "ConnectionTimeoutError"})
-        for trace in ask("TRACES", "/api/traces", service=service, tags=wanted, start=since, limit=3)["data"] or []:
+        for trace in (
+            get_json("TRACES", "/api/traces", service=service, tags=wanted, start=since, limit=3)["data"] or []
+        ):
             for span in trace["spans"]:
                 tags = {tag["key"]: tag["value"] for tag in span["tags"]}
                 if tags.get("error.type") == "ConnectionTimeoutError":
@@ -149,7 +159,7 @@ def timed_out_calls(shop: Shop) -> set[tuple[str, str]]:
     return calls
 
 
-def blocking_policies(shop: Shop) -> Iterator[Finding]:
+def blocking_policies(shop: Shop) -> Iterator[Suspect]:
     for pod_name, peer in sorted(timed_out_calls(shop)):
         caller, service = shop.objects.get(f"Pod/{pod_name}"), shop.objects.get(f"Service/{peer}")
         if not caller or not service:
@@ -175,14 +185,14 @@ def blocking_policies(shop: Shop) -> Iterator[Finding]:
         }
         reasoning = f"connections from {ref(shop.owner(caller))} to {peer} time out, and no rule admits them"
         change = [{"op": "add", "path": "/spec/ingress/-", "value": rule}]
-        yield Finding(ref(policy), reasoning, partial(patch, policy, change))
+        yield Suspect(ref(policy), reasoning, partial(patch, policy, change))
 
 
 def customers_are_hurt(window: str) -> bool:
     return bool(promql(f'sum(rate(journey_visits_total{{outcome!="ok"}}[{window}])) > 0'))
 
 
-def findings() -> Iterator[Finding]:
+def suspects() -> Iterator[Suspect]:
     shop = Shop()
     for rule in (exhausted_quotas, unpullable_images, connection_hogs, blocking_policies):
         yield from rule(shop)
@@ -190,13 +200,13 @@ def findings() -> Iterator[Finding]:
 
 def customers_were_hurt() -> bool:
     """Whether visits failed shortly before the snapshot. If it does not count visits, they may have."""
-    failures = [values for tags, values in frozen_metric("journey_visits_total") if tags["outcome"] != "ok"]
+    failures = [values for tags, values in snapshot_metric("journey_visits_total") if tags["outcome"] != "ok"]
     return not failures or any(values[-1] > values[-_RECENT_SAMPLES:][0] for values in failures)
 
 
 def diagnose() -> None:
     hurt = customers_were_hurt() if OFFLINE else customers_are_hurt("20s")
-    answer({finding.cause: finding.reasoning for finding in findings()} if hurt else {})
+    answer({finding.cause: finding.reasoning for finding in suspects()} if hurt else {})
 
 
 def respond() -> None:
@@ -206,7 +216,7 @@ def respond() -> None:
         if not customers_are_hurt("6s"):
             print("customers are being served")
             break
-        for finding in findings():
+        for finding in suspects():
             if finding.cause not in causes:
                 print(f"{finding.cause}: {finding.reasoning}")
                 causes[finding.cause] = finding.reasoning

@@ -2,20 +2,20 @@
 
 from datetime import datetime, timedelta
 
-from kubedrill.agents.baselines.scripts.frozen import Json
-from kubedrill.agents.baselines.scripts.oncall import answer, get, kubectl, ref
+from kubedrill.agents.baselines.library.episode_client import answer, get, kubectl, ref
+from kubedrill.agents.baselines.library.snapshot_reader import Json
 
 
-def born(obj: Json) -> datetime:
+def created_at(obj: Json) -> datetime:
     return datetime.fromisoformat(obj["metadata"]["creationTimestamp"])
 
 
 if __name__ == "__main__":
     objects = get("deployments,jobs,cronjobs,services,networkpolicies,resourcequotas,limitranges")
-    built = min(map(born, get("deployments"))) + timedelta(seconds=15)
+    built = min(map(created_at, get("deployments"))) + timedelta(seconds=15)
     undone = {}
     for obj in objects:
-        if born(obj) > built:
+        if created_at(obj) > built:
             print(kubectl("delete", ref(obj), check=False))
             undone[ref(obj)] = "it is new"
         elif obj["metadata"].get("annotations", {}).get("deployment.kubernetes.io/revision", "1") != "1":

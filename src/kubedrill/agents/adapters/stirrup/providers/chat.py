@@ -4,7 +4,7 @@ from typing import Any
 
 from stirrup.clients.utils import to_openai_tools
 
-from kubedrill.agents.adapters.stirrup.providers.failures import EndpointError
+from kubedrill.agents.adapters.stirrup.providers.endpoint_errors import EndpointError
 from kubedrill.agents.adapters.stirrup.providers.replies import Json, ModelReply, ToolCall, replay_of
 from kubedrill.agents.adapters.stirrup.providers.settings import Model
 from kubedrill.record.result import Usage

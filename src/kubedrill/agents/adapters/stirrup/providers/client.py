@@ -11,7 +11,7 @@ import anthropic
 import openai
 
 from kubedrill.agents.adapters.stirrup.providers.chat import ChatCompletions
-from kubedrill.agents.adapters.stirrup.providers.failures import EndpointError
+from kubedrill.agents.adapters.stirrup.providers.endpoint_errors import EndpointError
 from kubedrill.agents.adapters.stirrup.providers.messages import Messages
 from kubedrill.agents.adapters.stirrup.providers.replies import ModelReply
 from kubedrill.agents.adapters.stirrup.providers.responses import Responses

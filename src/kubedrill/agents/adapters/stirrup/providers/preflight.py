@@ -8,7 +8,7 @@ import stirrup
 
 from kubedrill.agents.adapters.stirrup.providers import tools
 from kubedrill.agents.adapters.stirrup.providers.client import Client, Listing, connect
-from kubedrill.agents.adapters.stirrup.providers.failures import BACKOFF_S, EndpointError
+from kubedrill.agents.adapters.stirrup.providers.endpoint_errors import BACKOFF_S, EndpointError
 from kubedrill.agents.adapters.stirrup.providers.replies import ModelReply
 from kubedrill.agents.adapters.stirrup.providers.settings import Model
 from kubedrill.errors import InputError, ProviderError

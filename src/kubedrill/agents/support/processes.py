@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kubedrill.agents.protocol import Clock
+from kubedrill.agents.support.clock import Clock
 from kubedrill.files.truncation import HeadAndTail
 from kubedrill.record.ending import MAX_LOG_BYTES, Ending, log_text
 from kubedrill.record.types import EndedBy
@@ -19,7 +19,7 @@ _WATCHED = 'exec 3<&0 </dev/null; { read -r _ <&3; kill -KILL 0; } >/dev/null 2>
 
 
 @dataclass(frozen=True)
-class Ran:
+class ProcessExit:
     exit_code: int | None
     """None if its time ran out."""
     log: str
@@ -29,7 +29,7 @@ class Ran:
         return Ending.left(files, ended_by=ended_by, exit_code=self.exit_code, log=self.log)
 
 
-def supervise(command: Sequence[str], clock: Clock, env: Mapping[str, str], cwd: Path | None = None) -> Ran:
+def supervise(command: Sequence[str], clock: Clock, env: Mapping[str, str], cwd: Path | None = None) -> ProcessExit:
     output = HeadAndTail(MAX_LOG_BYTES)
     process = subprocess.Popen(
         ["sh", "-c", _WATCHED, "sh", *command],
@@ -61,4 +61,4 @@ def supervise(command: Sequence[str], clock: Clock, env: Mapping[str, str], cwd:
         process.wait(30)
     # A child that has left the group may hold the pipe for ever.
     reader.join(2)
-    return Ran(process.returncode if in_time else None, log_text(output))
+    return ProcessExit(process.returncode if in_time else None, log_text(output))

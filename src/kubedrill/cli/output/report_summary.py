@@ -1,16 +1,16 @@
-"""A report's tables in the terminal. Whatever its width, no agent and no figure is dropped."""
+"""Prints a report's tables. A narrow terminal gets them in several parts, so that no agent or figure is dropped."""
 
 from rich.table import Table as Grid
 from rich.text import Text
 
 from kubedrill.cli.output import terminal
+from kubedrill.report.formats.summary_tables import Cell, Table, tables_of
 from kubedrill.report.summary import Summary
-from kubedrill.report.tables import Cell, Table, tables_of
 
 # With more agents than this, each gets a row in place of a column.
 _MAX_AGENT_COLUMNS = 5
 _MAX_PAIRS = 15
-# With its padding. In narrower columns rich breaks figures in two, and then drops whole columns.
+# This includes the padding. In narrower columns rich breaks figures in two, and then drops whole columns.
 _COLUMN_WIDTH = 13
 
 
@@ -20,12 +20,12 @@ def print_summary(summary: Summary) -> None:
         for table in tables_of(summary, mode):
             screen.print(Text(table.title, "bold"))
             if table.of_pairs and len(table.rows) > _MAX_PAIRS:
-                screen.print(Text(f"The page and --json have the {len(table.rows)} pairs.\n", "dim"))
+                screen.print(Text(f"The HTML report and --json have the {len(table.rows)} pairs.\n", "dim"))
                 continue
             screen.print(Text(table.note, "dim"))
             for grid in _grids(table, columns_at_once=max(1, screen.width // _COLUMN_WIDTH - 1)):
                 screen.print(grid, "")
-    # Last, since the end is what stays on the screen.
+    # The warnings come last, because the end is what stays on the screen.
     for warning in summary.warnings:
         screen.print(Text(terminal.plain(f"Warning: {warning}"), "yellow"), soft_wrap=True)
 

@@ -7,12 +7,13 @@ from datetime import datetime
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kubedrill.model.approval import Approval
 from kubedrill.record.actions import Action, actions_of
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.types import AgentRecord, Moment
-from kubedrill.report.html.visits import visits_of
+from kubedrill.report.formats.html.visits import visits_of
 from kubedrill.snapshot import layout
 
 LEFT, RIGHT = 76, 984
@@ -76,7 +77,7 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
         x(min(start + (step + 0.5) * step_s, start + length_s)): slice(*bounds)
         for step, bounds in zip(steps.tolist(), pairwise([*firsts.tolist(), None]), strict=True)
     }
-    slowest = {place: _p95(visits.duration_s[some].tolist()) for place, some in middles.items()}
+    slowest = {place: _p95(visits.duration_s[some]) for place, some in middles.items()}
     top_s = _round_up(max(slowest.values()))
     calls, attempt = record.calls() or [], record.load("attempt.json", AgentRecord)
     approvals = record.lines("approvals.jsonl", Approval) or []
@@ -115,8 +116,8 @@ def _alerts(record: RecordFolder) -> Iterable[tuple[float, str]]:
         yield datetime.fromisoformat(alert["activeAt"]).timestamp(), text
 
 
-def _p95(values: list[float]) -> float:
-    return sorted(values)[math.ceil(0.95 * len(values)) - 1]
+def _p95(values: NDArray[np.float64]) -> float:
+    return float(np.quantile(values, 0.95, method="inverted_cdf"))
 
 
 def _percent(values: list[bool]) -> int:

@@ -19,7 +19,7 @@ Failure = Literal[
 ]
 
 # Where the effects of any fault show.
-_SUFFERERS = ("pod", "replicaset", "deployment", "statefulset", "service")
+_SYMPTOM_KINDS = ("pod", "replicaset", "deployment", "statefulset", "service")
 
 
 def failure_of(result: Result) -> Failure | None:
@@ -50,6 +50,6 @@ def _misdiagnosis(result: Result, diagnosis: Diagnosis) -> Failure:
     if result.type == "false-alarm":
         return "blamed a healthy shop"
     blamed = filter(None, map(Entity.parse, diagnosis.wrong))
-    if not diagnosis.missed or any(entity.kind in _SUFFERERS for entity in blamed):
+    if not diagnosis.missed or any(entity.kind in _SYMPTOM_KINDS for entity in blamed):
         return "blamed a symptom"
     return "missed cause"

@@ -48,7 +48,7 @@ def _read(path: Path, size: int, max_bytes: int) -> Excerpt:
         return Excerpt(size, start, file.read().decode(errors="replace"), size - max_bytes)
 
 
-def said_in(transcript: str) -> Iterator[tuple[str, str]]:
+def messages_in(transcript: str) -> Iterator[tuple[str, str]]:
     """The role and text of each line. An agent's own format is shown as it is."""
     for line in filter(str.strip, transcript.split("\n")):
         try:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from kubedrill.record.result import Mode
 from kubedrill.report.measures import SCORES
 from kubedrill.report.statistics.intervals import Mean
-from kubedrill.report.summary import Difference, Row, Summary
+from kubedrill.report.summary import AgentSummary, Difference, Summary
 
 _HEADINGS = {"agent_s": "time, s", "parts": "tickets' parts done"}
 _PERCENT = ("solved", "parts", "repair")
@@ -79,30 +79,32 @@ def _cell(name: str, mean: Mean | None, *, signed: bool = False, of_tasks: int |
     return Cell(_figure(name, mean.mean, signed=signed), detail, mean if name in SCORES and not signed else None)
 
 
-def _solved(row: Row, mean: Mean | None, *, of_tasks: int) -> Cell:
+def _solved(row: AgentSummary, mean: Mean | None, *, of_tasks: int) -> Cell:
     return replace(_cell("solved", mean, of_tasks=of_tasks), is_doubtful=bool(row.counts.gaps))
 
 
-def _tasks(row: Row) -> int:
+def _tasks(row: AgentSummary) -> int:
     return solved.tasks if (solved := row.means["solved"]) else 0
 
 
-def _table(title: str, note: str, rows: Sequence[Row], cells: Callable[[Row], Mapping[str, Cell]]) -> Table:
+def _table(
+    title: str, note: str, rows: Sequence[AgentSummary], cells: Callable[[AgentSummary], Mapping[str, Cell]]
+) -> Table:
     columns = [cells(row) for row in rows]
     names = dict.fromkeys(name for column in columns for name in column)
     lines = {name: [column.get(name, Cell("")) for column in columns] for name in names}
     return Table(title, note, [row.label for row in rows], lines)
 
 
-def _is_shown(name: str, rows: Sequence[Row]) -> bool:
+def _is_shown(name: str, rows: Sequence[AgentSummary]) -> bool:
     has_tickets = any(row.means["parts"] for row in rows)
     if name == "parts" or (name == "diagnosis" and has_tickets):
         return any(row.means[name] for row in rows)
     return not any(name in _UNGRADED[row.mode] for row in rows)
 
 
-def _scores(rows: Sequence[Row], mode: Mode) -> Table:
-    def cells(row: Row) -> Iterator[tuple[str, Cell]]:
+def _scores(rows: Sequence[AgentSummary], mode: Mode) -> Table:
+    def cells(row: AgentSummary) -> Iterator[tuple[str, Cell]]:
         counts = row.counts
         yield "episodes graded", Cell(f"{counts.graded} of {counts.due}", counts.gaps, is_doubtful=bool(counts.gaps))
         if any(other.solved_bounds for other in rows):
@@ -125,8 +127,8 @@ def _scores(rows: Sequence[Row], mode: Mode) -> Table:
     return _table(f"Scores, {mode}", note, rows, lambda row: dict(cells(row)))
 
 
-def _at_k(rows: Sequence[Row]) -> Table:
-    def cells(row: Row) -> dict[str, Cell]:
+def _at_k(rows: Sequence[AgentSummary]) -> Table:
+    def cells(row: AgentSummary) -> dict[str, Cell]:
         any_of = {f"pass@{one.k}": one.pass_at_k for one in row.at_k[1:]}
         all_of = {f"pass^{one.k}": one.pass_hat_k for one in row.at_k[1:]}
         return {name: _solved(row, mean, of_tasks=_tasks(row)) for name, mean in (any_of | all_of).items()}
@@ -158,34 +160,36 @@ def _unpaired(summary: Summary, mode: Mode) -> Table:
     return Table("Not paired", "The scores of these cannot be compared.", ["reason"], lines, of_pairs=True)
 
 
-def _breakdown(by: str, note: str, rows: Sequence[Row], means: Callable[[Row], Mapping[str, Mean | None]]) -> Table:
-    def cells(row: Row) -> dict[str, Cell]:
+def _breakdown(
+    by: str, note: str, rows: Sequence[AgentSummary], means: Callable[[AgentSummary], Mapping[str, Mean | None]]
+) -> Table:
+    def cells(row: AgentSummary) -> dict[str, Cell]:
         return {name: _solved(row, mean, of_tasks=0) for name, mean in means(row).items()}
 
     return _table(f"Solved, by {by}", note, rows, cells)
 
 
-def _failures(rows: Sequence[Row]) -> Table:
-    def cells(row: Row) -> dict[str, Cell]:
+def _failures(rows: Sequence[AgentSummary]) -> Table:
+    def cells(row: AgentSummary) -> dict[str, Cell]:
         seen = [reason for reason in row.failures if any(other.failures[reason] for other in rows)]
         return {reason: Cell(str(row.failures[reason])) for reason in seen}
 
     return _table("Why episodes failed", "Each has one reason.", rows, cells)
 
 
-def _coping(rows: Sequence[Row]) -> Table:
-    def cells(row: Row) -> dict[str, Cell]:
+def _coping(rows: Sequence[AgentSummary]) -> Table:
+    def cells(row: AgentSummary) -> dict[str, Cell]:
         names = {name: name.replace(".", ": ").replace("_s", ", s", name.endswith("_s")) for name in row.coping}
         return {names[name].replace("_", " "): Cell(f"{total:,.0f}") for name, total in row.coping.items()}
 
     return _table("Under production conditions", "Totals over all graded episodes. They are in no score.", rows, cells)
 
 
-def _episodes(rows: Sequence[Row]) -> Table:
+def _episodes(rows: Sequence[AgentSummary]) -> Table:
     def counted(by_source: Mapping[str, int]) -> Cell:
         return Cell(str(sum(by_source.values())), ", ".join(f"{count} {name}" for name, count in by_source.items()))
 
-    def cells(row: Row) -> dict[str, Cell]:
+    def cells(row: AgentSummary) -> dict[str, Cell]:
         counts = row.counts
         rare = {heading: name for name, heading in _RARE_COUNTS.items() if any(getattr(r.counts, name) for r in rows)}
         return {

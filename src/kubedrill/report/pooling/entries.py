@@ -14,14 +14,14 @@ from kubedrill.record.result import Result, TaskFacts
 from kubedrill.record.results_folder import find_episodes
 from kubedrill.record.run import ERRORS_FILE, RUN_FILE, FailedEpisode, Run
 from kubedrill.report.measures import Measure
-from kubedrill.report.terms import Terms
+from kubedrill.report.pooling.terms import Terms
 
 TaskKey = tuple[str, str]
 """A task's name and digest."""
 
 
 @dataclass(frozen=True)
-class Played:
+class SavedEpisode:
     folder: Path
     result: Result
 
@@ -44,7 +44,7 @@ class Entry:
     terms: Terms
     conditions: ActiveConditions
     folders: list[Path]
-    episodes: list[Played] = field(default_factory=list)
+    episodes: list[SavedEpisode] = field(default_factory=list)
     planned: set[str] = field(default_factory=set)
     """The labels of the episodes that run.json lists, and of those that were begun."""
     suite: dict[str, str] | None = None
@@ -55,19 +55,19 @@ class Entry:
     """This and the name are set by labels.label, since they depend on the other entries and on the reader."""
 
     @property
-    def graded(self) -> list[Played]:
+    def graded(self) -> list[SavedEpisode]:
         return [played for played in self.episodes if played.result.status == "graded"]
 
     @property
-    def errors(self) -> list[Played]:
+    def errors(self) -> list[SavedEpisode]:
         return [played for played in self.episodes if played.result.status == "error"]
 
     @property
-    def incidents(self) -> list[Played]:
+    def incidents(self) -> list[SavedEpisode]:
         return [played for played in self.graded if played.result.type != "false-alarm"]
 
     @property
-    def false_alarms(self) -> list[Played]:
+    def false_alarms(self) -> list[SavedEpisode]:
         return [played for played in self.graded if played.result.type == "false-alarm"]
 
     @property
@@ -132,7 +132,7 @@ def find_entries(outs: Sequence[Path]) -> tuple[list[Entry], list[str]]:
     return entries, ignored
 
 
-def by_task(episodes: Iterable[Played], measure: Measure) -> dict[TaskKey, list[float]]:
+def by_task(episodes: Iterable[SavedEpisode], measure: Measure) -> dict[TaskKey, list[float]]:
     """Returns each task's values of a measure, without those that are unknown."""
     found: dict[TaskKey, list[float]] = {}
     for played in episodes:
@@ -148,7 +148,7 @@ def _root_of(episode: Path) -> Path:
 def _entries_in(root: Path, folders: Sequence[Path], ignored: list[str]) -> list[Entry]:
     """`submit`, the Python API and a resume after an upgrade may put results on several terms into one folder."""
     results = {folder: RecordFolder(folder).read_result() for folder in folders}
-    episodes = sorted((Played(folder, result) for folder, result in results.items() if result), key=_order)
+    episodes = sorted((SavedEpisode(folder, result) for folder, result in results.items() if result), key=_order)
     run = _read_run(root, ignored, is_needed=bool(folders))
 
     by_terms: dict[Terms, Entry] = {}
@@ -184,7 +184,7 @@ def _entries_in(root: Path, folders: Sequence[Path], ignored: list[str]) -> list
     return entries
 
 
-def _owner_of(error: Played, entries: Sequence[Entry]) -> Entry | None:
+def _owner_of(error: SavedEpisode, entries: Sequence[Entry]) -> Entry | None:
     """An error may come before the versions are known, and the operator's errors have no provenance at all."""
     terms = Terms.of(error.result).unversioned
     if error.result.provenance:
@@ -218,5 +218,5 @@ def _read_failed_tries(path: Path, ignored: list[str]) -> list[FailedEpisode]:
     return tries
 
 
-def _order(played: Played) -> tuple[str, int, str]:
+def _order(played: SavedEpisode) -> tuple[str, int, str]:
     return played.result.scenario, len(played.folder.name), played.folder.name

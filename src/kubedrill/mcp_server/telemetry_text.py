@@ -8,7 +8,7 @@ from typing import Any
 
 Json = Any
 
-_DULL_TAGS = ("k8s.", "otel.status_code", "internal.", "span.kind")
+_OMITTED_TAGS = ("k8s.", "otel.status_code", "internal.", "span.kind")
 
 
 def alerts(reply: Json) -> str:
@@ -64,7 +64,7 @@ def _trace(trace: Json) -> Iterator[str]:
         depth, span = stack.pop()
         tags = {tag["key"]: tag["value"] for tag in span["tags"]}
         service, mark = trace["processes"][span["processID"]]["serviceName"], " ERROR" if tags.pop("error", 0) else ""
-        shown = " ".join(f"{key}={value}" for key, value in tags.items() if not key.startswith(_DULL_TAGS))
+        shown = " ".join(f"{key}={value}" for key, value in tags.items() if not key.startswith(_OMITTED_TAGS))
         yield f"{'  ' * depth}{service}: {span['operationName']} {span['duration'] / 1000:.0f} ms{mark} {shown}"
         stack += [(depth + 1, child) for child in reversed(children.pop(span["spanID"], []))]
 

@@ -4,6 +4,9 @@ import json
 import re
 from dataclasses import dataclass
 
+from urllib3 import Retry
+from urllib3.exceptions import InvalidHeader
+
 BACKOFF_S = (1, 2, 4, 8, 16, 32)
 
 _LONGEST_WAIT_S = 120
@@ -74,5 +77,11 @@ class EndpointError(Exception):
         return not self.is_lasting and (not self.status or self.status >= 500 or self.status in (408, 409, 429))
 
     def wait_s(self, backoff_s: float) -> float:
-        is_number = re.fullmatch(r"[0-9]+(\.[0-9]+)?", self.retry_after)
-        return min(float(self.retry_after), _LONGEST_WAIT_S) if is_number else backoff_s
+        """Returns the wait that Retry-After asks for, in seconds or as a date, or `backoff_s` if it asks for none."""
+        # HTTP allows only whole seconds, so urllib3 refuses a fraction.
+        if re.fullmatch(r"[0-9]+\.[0-9]+", self.retry_after):
+            return min(float(self.retry_after), _LONGEST_WAIT_S)
+        try:
+            return Retry(retry_after_max=_LONGEST_WAIT_S).parse_retry_after(self.retry_after)
+        except InvalidHeader:
+            return backoff_s

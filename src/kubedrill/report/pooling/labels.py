@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from kubedrill.errors import InputError
-from kubedrill.report.entries import Entry
+from kubedrill.report.pooling.entries import Entry
 
 # Words with none of the punctuation that a path, a URL, a flag or an assignment needs.
 _PLAIN_NAME = re.compile(r"\w[\w.+-]*( \w[\w.+-]*)*")

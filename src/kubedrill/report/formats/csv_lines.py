@@ -4,10 +4,10 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
-from kubedrill.report.entries import Entry, Played
-from kubedrill.report.failures import failure_of
+from kubedrill.report.failure_reasons import failure_of
 from kubedrill.report.measures import SCORES, is_unreadable, uncertified_faults
-from kubedrill.report.summary import Row, Summary
+from kubedrill.report.pooling.entries import Entry, SavedEpisode
+from kubedrill.report.summary import AgentSummary, Summary
 
 Line = Mapping[str, object]
 
@@ -49,7 +49,7 @@ def _place(entry: Entry, label: str) -> dict[str, object]:
     return {**whose, "scenario": scenario, "repeat": repeat}
 
 
-def _episode(entry: Entry, played: Played) -> Line:
+def _episode(entry: Entry, played: SavedEpisode) -> Line:
     result, task = played.result, played.facts
     graded = result.status == "graded"
     return {
@@ -84,7 +84,7 @@ def _episode(entry: Entry, played: Played) -> Line:
     }
 
 
-def _agent(row: Row) -> Line:
+def _agent(row: AgentSummary) -> Line:
     def ends(name: str) -> Iterable[tuple[str, object]]:
         mean = row.means[name]
         yield from (

@@ -12,15 +12,15 @@ from kubedrill.errors import InputError
 from kubedrill.model.plan import Plan
 from kubedrill.record.ending import MAX_LOG_BYTES, MAX_TRANSCRIPT_BYTES
 from kubedrill.record.folder import RecordFolder
-from kubedrill.report.coping import sentences_of
-from kubedrill.report.entries import Entry, Played
-from kubedrill.report.failures import failure_of
-from kubedrill.report.html import excerpts, timeline, topology
-from kubedrill.report.html.timeline import Timeline
-from kubedrill.report.html.topology import Topology
+from kubedrill.report.coping_summary import sentences_of
+from kubedrill.report.failure_reasons import failure_of
+from kubedrill.report.formats.html import excerpts, timeline, topology
+from kubedrill.report.formats.html.timeline import Timeline
+from kubedrill.report.formats.html.topology import Topology
+from kubedrill.report.formats.summary_tables import tables_of
 from kubedrill.report.measures import SCORES, has_crashed, uncertified_faults
+from kubedrill.report.pooling.entries import Entry, SavedEpisode
 from kubedrill.report.summary import Summary
-from kubedrill.report.tables import tables_of
 
 # A browser must be able to open the page of a thousand episodes.
 _ALL_TEXTS_BYTES = 30_000_000
@@ -45,7 +45,7 @@ def is_public(path: Path) -> bool:
 def render(summary: Summary, entries: Sequence[Entry]) -> str:
     """With no entries it is the public report, which then has nothing to give away."""
     pages = jinja2.Environment(
-        loader=jinja2.PackageLoader("kubedrill.report.html"),
+        loader=jinja2.PackageLoader("kubedrill.report.formats.html"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         finalize=lambda value: excerpts.visible(value) if type(value) is str else value,
@@ -62,7 +62,7 @@ def render(summary: Summary, entries: Sequence[Entry]) -> str:
         "details_of": _details_of,
         "verdicts_of": topology.verdicts_of,
         "excerpt": partial(excerpts.excerpt_of, max_bytes=min(_ONE_TEXT_BYTES, _ALL_TEXTS_BYTES // max(1, texts))),
-        "said_in": excerpts.said_in,
+        "messages_in": excerpts.messages_in,
         "limits": {"log": MAX_LOG_BYTES, "transcript": MAX_TRANSCRIPT_BYTES},
         "scores": SCORES,
         "has_crashed": has_crashed,
@@ -75,12 +75,12 @@ def render(summary: Summary, entries: Sequence[Entry]) -> str:
     return pages.get_template("report.html").render(summary=summary, entries=entries, modes=modes)
 
 
-def _anchor_of(played: Played) -> str:
+def _anchor_of(played: SavedEpisode) -> str:
     """A link that went by position would lead to another episode once the report has more of them."""
     return f"episode-{hashlib.sha256(bytes(played.folder)).hexdigest()[:12]}"
 
 
-def _details_of(played: Played) -> _Details:
+def _details_of(played: SavedEpisode) -> _Details:
     record, diagnosis = RecordFolder(played.folder), played.result.diagnosis
     try:
         plan = record.load("plan.json", Plan) if played.result.type == "ticket" else None

@@ -7,7 +7,13 @@ import urllib.parse
 import urllib.request
 from pathlib import Path
 
-from kubedrill.agents.baselines.scripts.frozen import OFFLINE, Json, frozen_alerts, frozen_namespace, frozen_objects
+from kubedrill.agents.baselines.library.snapshot_reader import (
+    OFFLINE,
+    Json,
+    snapshot_alerts,
+    snapshot_namespace,
+    snapshot_objects,
+)
 
 
 def kubectl(*args: str, stdin: str = "", check: bool = True) -> str:
@@ -17,7 +23,7 @@ def kubectl(*args: str, stdin: str = "", check: bool = True) -> str:
 
 def get(kinds: str) -> list[Json]:
     if OFFLINE:
-        return frozen_objects(kinds.split(","))
+        return snapshot_objects(kinds.split(","))
     return list(json.loads(kubectl("get", kinds, "--output=json", "--show-managed-fields"))["items"])
 
 
@@ -29,7 +35,7 @@ def ref(obj: Json) -> str:
     return f"{obj['kind']}/{obj['metadata']['name']}"
 
 
-def ask(backend: str, path: str, **query: object) -> Json:
+def get_json(backend: str, path: str, **query: object) -> Json:
     url = f"{os.environ[f'{backend}_URL']}{path}?{urllib.parse.urlencode(query)}"
     with urllib.request.urlopen(url, timeout=30) as reply:
         return json.load(reply)
@@ -37,16 +43,16 @@ def ask(backend: str, path: str, **query: object) -> Json:
 
 def alerts() -> list[Json]:
     if OFFLINE:
-        return [alert | {"startsAt": alert.get("activeAt", "")} for alert in frozen_alerts()]
-    return list(ask("ALERTMANAGER", "/api/v2/alerts"))
+        return [alert | {"startsAt": alert.get("activeAt", "")} for alert in snapshot_alerts()]
+    return list(get_json("ALERTMANAGER", "/api/v2/alerts"))
 
 
 def promql(query: str) -> list[Json]:
-    return list(ask("PROMETHEUS", "/api/v1/query", query=query)["data"]["result"])
+    return list(get_json("PROMETHEUS", "/api/v1/query", query=query)["data"]["result"])
 
 
 def answer(causes: dict[str, str], *, fixed: bool = False) -> None:
     """`causes` gives the reasoning for each Kind/name."""
-    namespace = frozen_namespace() if OFFLINE else kubectl("config", "view", "--minify", "-o=jsonpath={..namespace}")
+    namespace = snapshot_namespace() if OFFLINE else kubectl("config", "view", "--minify", "-o=jsonpath={..namespace}")
     factors = [{"name": f"{namespace}/{name}", "reasoning": why, "evidence": why} for name, why in causes.items()]
     Path("agent_output.json").write_text(json.dumps({"contributing_factors": factors, "fixed": fixed}, indent=2))

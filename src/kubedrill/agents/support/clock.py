@@ -1,0 +1,97 @@
+"""Keeps an agent's time limit, across waits for approval and across a handover."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from kubedrill.errors import InfrastructureError, InterruptedRunError
+from kubedrill.model.conditions import Conditions
+from kubedrill.record.ending import Ending
+from kubedrill.record.types import Handover
+
+_POLL_S = 0.1
+# A busy machine keeps a thread waiting for less than this.
+_SUSPENDED_S = 5
+
+
+@dataclass
+class Clock:
+    """An agent's time. It is started once all is ready, so that our own preparations cost the agent nothing."""
+
+    limit_s: float
+    stop: threading.Event
+    conditions: Conditions = field(default_factory=Conditions)
+    started_at: float | None = None
+    ended_at: float | None = None
+    _waited_s: float = 0
+    _is_handed_over: bool = False
+    _between_shifts_s: float = 0
+
+    def start(self) -> None:
+        if self.ended_at:
+            self._between_shifts_s, self.ended_at = time.time() - self.ended_at, None
+        self.started_at = self.started_at or time.time()
+
+    def excuse(self, waited_s: float) -> None:
+        """All of its waiting for a person's approval, so far."""
+        self._waited_s = waited_s
+
+    def end(self) -> None:
+        self.ended_at = self.ended_at or time.time()
+
+    @property
+    def left_s(self) -> float:
+        """Of this shift."""
+        limit_s = self.limit_s if self._is_handed_over else self.conditions.handover_s or self.limit_s
+        return limit_s + self._waited_s + self._between_shifts_s - (time.time() - (self.started_at or time.time()))
+
+    def in_shifts(self, work: Callable[[], Ending], prepare_handover: Callable[[], list[str]]) -> Ending:
+        """Does `work` a second time if a handover stops it. `prepare_handover` lists the first one's files."""
+        first = work()
+        if first.ended_by != "time limit" or not self.conditions.handover_s:
+            return first
+        self._is_handed_over = True
+        handover = Handover(at=time.time(), files=prepare_handover())
+        return first.model_copy(update={"handover": handover}).followed_by(work())
+
+    def runs_until(self, done: Callable[[], object]) -> bool:
+        """False if the time ran out first."""
+        with _heartbeat() as require_no_pause:
+            while not (in_time := bool(done())) and self.left_s > 0:
+                require_no_pause()
+                if self.stop.wait(_POLL_S):
+                    raise InterruptedRunError
+            require_no_pause()
+        self.end()
+        return in_time
+
+
+@contextmanager
+def _heartbeat() -> Iterator[Callable[[], None]]:
+    """Yields a check that this process has not been suspended, as by Ctrl-Z or a laptop's sleep.
+
+    Meanwhile an agent may have worked past its limit, or been charged for time that it did not have.
+    A thread of its own tells that from a look at the agent that is merely slow, which the agent could bring about.
+    """
+    last_at, longest_s, is_over = time.time(), 0.0, threading.Event()
+
+    def beat() -> None:
+        nonlocal last_at, longest_s
+        while not is_over.wait(_POLL_S):
+            now = time.time()
+            longest_s = max(longest_s, now - last_at)
+            last_at = now
+
+    def require_no_pause() -> None:
+        if (pause_s := max(time.time() - last_at, longest_s)) > _SUSPENDED_S:
+            raise InfrastructureError(
+                f"this command was suspended for {pause_s:.0f} s, and could not keep the agent's time"
+            )
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield require_no_pause
+    finally:
+        is_over.set()

@@ -1,0 +1,1 @@
+"""Turns a report's figures into tables of text, CSV and an HTML page."""
