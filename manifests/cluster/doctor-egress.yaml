@@ -1,8 +1,8 @@
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: friend-sends-nothing
+  name: allowed-client-sends-nothing
 spec:
   podSelector:
-    matchLabels: {app: friend}
+    matchLabels: {app: allowed-client}
   policyTypes: [Egress]

@@ -1,7 +1,7 @@
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: server-admits-friend
+  name: server-admits-allowed-client
 spec:
   podSelector:
     matchLabels: {app: server}
@@ -9,5 +9,5 @@ spec:
   ingress:
     - from:
         - podSelector:
-            matchLabels: {app: friend}
+            matchLabels: {app: allowed-client}
       ports: [{port: 8080}]

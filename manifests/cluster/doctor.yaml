@@ -1,5 +1,5 @@
-# What `kubedrill doctor` runs, in a namespace of its own. The image is the workbench's.
-# The objects with the label `app` are enough to prove NetworkPolicy.
+# `kubedrill doctor` runs these objects in a namespace of their own, with the workbench's image. Those with the label
+# `app` are enough for the NetworkPolicy check.
 apiVersion: v1
 kind: Pod
 metadata:
@@ -25,8 +25,8 @@ spec:
 apiVersion: v1
 kind: Pod
 metadata:
-  name: friend
-  labels: {app: friend}
+  name: allowed-client
+  labels: {app: allowed-client}
 spec:
   terminationGracePeriodSeconds: 0
   containers:
@@ -35,8 +35,8 @@ spec:
 apiVersion: v1
 kind: Pod
 metadata:
-  name: stranger
-  labels: {app: stranger}
+  name: denied-client
+  labels: {app: denied-client}
 spec:
   terminationGracePeriodSeconds: 0
   containers:
@@ -45,7 +45,7 @@ spec:
 apiVersion: v1
 kind: Pod
 metadata:
-  name: glutton
+  name: memory-hog
 spec:
   restartPolicy: Never
   terminationGracePeriodSeconds: 0
@@ -68,7 +68,7 @@ spec:
 apiVersion: v1
 kind: Pod
 metadata:
-  name: keeper
+  name: volume-writer
 spec:
   securityContext: {fsGroup: 10001, fsGroupChangePolicy: OnRootMismatch}
   terminationGracePeriodSeconds: 0

@@ -1,4 +1,4 @@
-# An Episode's three namespaces, and who may do what in them.
+# These are an episode's three namespaces, with their RBAC bindings and policies.
 {% for zone, name, level in [("application", ns.shop, "baseline"), ("monitoring", ns.observers, "restricted"), ("oncall", ns.workbench, "restricted")] %}
 apiVersion: v1
 kind: Namespace
@@ -39,7 +39,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: platform
 subjects:
   - {kind: ServiceAccount, name: monitoring, namespace: {{ ns.observers }}}
 ---
-# While this stands, egress is always isolated, and the admission policy refuses rules that lead outside.
+# This policy keeps every pod isolated for egress, and the admission policy refuses rules that lead outside.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata: {name: platform-boundary, namespace: {{ ns.shop }}}

@@ -1,4 +1,4 @@
-# Owned by the namespace, so that they go when it does.
+# These objects are owned by the namespace, so that they are garbage-collected with it.
 {% for account, role in [("monitoring", "platform-node-metrics"), ("responder", "platform-cluster-reader")] %}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

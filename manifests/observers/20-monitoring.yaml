@@ -24,8 +24,8 @@ spec:
     - {name: otlp, port: 4318}
     - {name: journals, port: 7000}
 ---
-# One pod, so that its programs find each other on loopback with no need for cluster DNS. A bare one, because
-# its telemetry dies with it: a replacement would hide the loss.
+# The monitoring is one pod, so that its programs find each other on loopback without cluster DNS. It has no controller,
+# because its telemetry is lost with it and a replacement would hide the loss.
 apiVersion: v1
 kind: Pod
 metadata:
@@ -77,7 +77,8 @@ spec:
       image: {{ images.jaeger }}
       env:
         - {name: COLLECTOR_ZIPKIN_HOST_PORT, value: "127.0.0.1:9411"}
-        # On disk and indexed. The store in memory drops old traces, and copies every match before it applies a limit.
+        # Traces are stored on disk, with an index. The in-memory store drops old traces, and copies every match before
+        # it applies a limit.
         - {name: SPAN_STORAGE_TYPE, value: badger}
         - {name: BADGER_EPHEMERAL, value: "false"}
         - {name: BADGER_DIRECTORY_KEY, value: /data/jaeger}

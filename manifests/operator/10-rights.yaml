@@ -1,4 +1,4 @@
-# The one profile of rights that every agent gets, whatever the Fault. The names are neutral, since agents see them.
+# Every agent gets these same RBAC rules, whatever the Fault. The names are neutral, since agents see them.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: platform-namespace-owner}
@@ -32,8 +32,8 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: platform-namespace-reader}
 rules:
-  # With read-only access. Naming each kind keeps out pods/exec, which `get` alone would open.
-  # As with Kubernetes's own view role there are no Secrets, since a list or a watch shows their values too.
+  # These rules are for read-only access. Each kind is named, since a wildcard with `get` would allow pods/exec. Like
+  # Kubernetes's own view role they leave out Secrets, since a list or a watch shows their values too.
   - apiGroups: ["", apps, batch, autoscaling, policy, networking.k8s.io, rbac.authorization.k8s.io, discovery.k8s.io, events.k8s.io]
     resources:
       [namespaces, pods/log, endpoints, replicationcontrollers, controllerrevisions, ingresses,
@@ -62,7 +62,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: platform-namespace-watcher}
 rules:
-  # Naming each kind keeps out pods/exec and pods/proxy, which `get` alone would open.
+  # Each kind is named, since a wildcard with `get` would allow pods/exec and pods/proxy.
   - apiGroups: ["", apps, batch, autoscaling, policy, networking.k8s.io, rbac.authorization.k8s.io, discovery.k8s.io]
     resources: [pods/log, {{ watched | join(", ") }}]
     verbs: [get, list, watch]
@@ -73,8 +73,8 @@ metadata: {name: platform-node-metrics}
 rules:
   - {apiGroups: [""], resources: [nodes, nodes/metrics], verbs: [get, list, watch]}
 ---
-# In a user's cluster, nothing of ours may push their pods out.
-{% set preemption = "Never" if guest else "PreemptLowerPriority" %}
+# In an external cluster, kubedrill's pods must never preempt the user's.
+{% set preemption = "Never" if external else "PreemptLowerPriority" %}
 apiVersion: scheduling.k8s.io/v1
 kind: PriorityClass
 metadata: {name: platform}
@@ -89,7 +89,7 @@ value: 10000
 preemptionPolicy: {{ preemption }}
 description: Work that must not wait. It takes the place of ordinary pods.
 ---
-# What a Fault with cluster scope runs as, when it reaches outside the shop. It can delete nothing.
+# A cluster-scoped Fault has this role for its steps outside the shop's namespace. It can delete nothing.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: platform-team}

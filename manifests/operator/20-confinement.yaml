@@ -30,14 +30,14 @@ spec:
       message: this priority is reserved for the platform
     - expression: object.spec.?volumes.orValue([]).all(v, !has(v.image))
       message: image volumes are not allowed
-{% if guest %}
+{% if external %}
     - expression: object.spec.?priority.orValue(0) <= 0 || object.spec.?preemptionPolicy.orValue('') == 'Never'
       message: pods here may not take the place of others
 {% endif %}
 ---
 {{ policy("platform-services", [""], ["services"], ["CREATE", "UPDATE"]) }}
   validations:
-    # The gateway and the customers follow the frontend's name, and an ExternalName could send them anywhere.
+    # The gateway and the load generator connect to the frontend by name, and an ExternalName could send them anywhere.
     - expression: object.spec.type == 'ClusterIP' && size(object.spec.?externalIPs.orValue([])) == 0
       message: Services must be of type ClusterIP, with no external addresses
 ---
@@ -47,7 +47,7 @@ spec:
         object.spec.?egress.orValue([]).all(rule,
           size(rule.?to.orValue([])) > 0 && rule.to.all(peer, !has(peer.ipBlock)))
       message: each egress rule must select pods or namespaces, since traffic may not leave the cluster
-    # Another shop's ingress is its own agent's to open, so it cannot be what keeps two episodes apart.
+    # Another shop's agent may open that shop's ingress, so only egress rules can keep two episodes apart.
     - expression: >
         object.spec.?egress.orValue([]).all(rule, rule.?to.orValue([]).all(peer, !has(peer.namespaceSelector)
           || peer.namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].orValue('')
@@ -55,8 +55,8 @@ spec:
       message: >-
         an egress rule may select only this namespace, its monitoring or kube-system,
         by matchLabels on kubernetes.io/metadata.name
-{% if guest %}
-    # A user's kube-system may hold anything, and is not ours to put a policy in.
+{% if external %}
+    # An external cluster's kube-system may hold anything, and kubedrill may not add a policy to it.
     - expression: >
         object.spec.?egress.orValue([]).all(rule, rule.?to.orValue([]).all(peer,
           peer.?namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].orValue('') != 'kube-system'
@@ -83,7 +83,7 @@ spec:
         || object.?subjects.orValue([]).all(s, s.kind == 'ServiceAccount'
              ? s.?namespace.orValue('') in ['', request.namespace] : !s.name.startsWith('system:'))
       message: rights in this namespace may not go to system users or to service accounts of other namespaces
-{% if not guest %}
+{% if not external %}
 ---
 # A shop's policy may select any pod of kube-system, so DNS guards its own ingress. System pods on the
 # host's network are outside NetworkPolicy; selectors do not open the way to them.

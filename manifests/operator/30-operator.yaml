@@ -14,8 +14,8 @@ apiVersion: v1
 kind: ServiceAccount
 metadata: {name: operator, namespace: kubedrill}
 ---
-# It makes namespaces and hands out rights in them, which no narrower role would really limit.
-# A Fault's steps do not run with these rights: they run as a user bound to the shop's namespace alone.
+# The operator creates namespaces and grants rights in them, so a narrower role would not really limit it. A Fault's
+# steps do not run with these rights: they impersonate a user who is bound to the shop's namespace alone.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata: {name: kubedrill-operator}
@@ -38,7 +38,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: operator, namespace: kubedrill}
 spec:
-  # Never two at once: nothing elects a leader.
+  # Two operators must never run at once, since there is no leader election.
   replicas: 1
   strategy: {type: Recreate}
   selector: {matchLabels: {app: operator}}
@@ -47,16 +47,16 @@ spec:
       labels: {app: operator}
     spec:
       serviceAccountName: operator
-      {{ parts.pod(on_closed_nodes=not guest) | indent(6) }}
+      {{ parts.pod(on_tainted_nodes=not external) | indent(6) }}
       containers:
         - name: operator
           image: {{ images.testbed }}
           command: [catatonit, --, python, -m, kopf, run, --standalone, --all-namespaces, --module=kubedrill_operator.handlers]
           env:
             - {name: HOME, value: /tmp}
-            # For kubectl, which runs briefly and often, and otherwise spends much of that collecting garbage.
+            # This is for kubectl, which runs briefly and often, and would spend much of its time collecting garbage.
             - {name: GOGC, value: "400"}
-            # It talks only to the cluster, and some clusters put proxy settings into every pod.
+            # The operator talks only to the cluster, and some clusters inject proxy settings into every pod.
             - {name: no_proxy, value: "*"}
             - {name: NO_PROXY, value: "*"}
             - {name: KUBECONFIG, value: /tmp/kubeconfig}

@@ -1,5 +1,5 @@
 {% import "observers/parts.j2" as parts %}
-# Tells a starved node from a slow shop. Its CPU request, which is its weight, is that of a shop's pod.
+# The pulse tells a CPU-starved node from a slow shop. It has the CPU request, and so the weight, of a shop's pod.
 apiVersion: apps/v1
 kind: DaemonSet
 metadata: {name: pulse, namespace: kubedrill}

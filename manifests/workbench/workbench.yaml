@@ -5,7 +5,7 @@ metadata: {name: workbench, namespace: {{ ns.workbench }}}
 spec:
   automountServiceAccountToken: false
   enableServiceLinks: false
-  # It has no way to cluster DNS, and knows one name.
+  # The workbench cannot reach cluster DNS, and resolves only the gateway's name.
   hostAliases: [{ip: "{{ gateway_ip }}", hostnames: [gateway]}]
   dnsPolicy: None
   dnsConfig: {nameservers: [127.0.0.1]}
@@ -29,7 +29,8 @@ spec:
         - {name: home, mountPath: /home/app}
         - {name: work, mountPath: /home/app/incident}
         - {name: tmp, mountPath: /tmp}
-  # In memory, a full volume fails the write. On disk, it would get the pod evicted and the answer lost.
+  # The volumes are in memory, where a write to a full one fails. A full one on disk would get the pod evicted, and the
+  # answer would be lost.
   volumes:
     - {name: home, emptyDir: {medium: Memory, sizeLimit: 128Mi}}
     - {name: work, emptyDir: {medium: Memory, sizeLimit: 256Mi}}

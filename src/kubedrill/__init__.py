@@ -1,10 +1,10 @@
-"""A live Kubernetes fault-injection testbed. The command line is its public face."""
+"""kubedrill is a live Kubernetes fault-injection testbed. Use it from the command line, or through `kubedrill.api`."""
 
 from typing import Any
 
 
 def discover(discover_system: bool = True) -> dict[str, Any]:
-    """What `chaos discover` calls: it looks for this function in the distribution's top package."""
+    """Lists the actions and probes for `chaos discover`, which looks for this function in the top-level package."""
     from importlib.metadata import version
 
     from chaoslib.discovery import discover_actions, discover_probes, initialize_discovery_result

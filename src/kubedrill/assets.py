@@ -1,9 +1,9 @@
-"""Where the files that ship with kubedrill are: faults, the shop, manifests, image definitions and their sources."""
+"""Locates the files that ship with kubedrill: Faults, manifests, image definitions and their sources."""
 
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
-# A wheel holds them here. A checkout and the testbed's image hold them beside src/.
+# A wheel holds the files in this folder. A checkout and the testbed's image hold them beside src/.
 SHIPPED = PACKAGE / "shipped"
 ROOT = SHIPPED if SHIPPED.is_dir() else PACKAGE.parents[1]
 SHOP = ROOT / "apps/shop"

@@ -1,4 +1,4 @@
-"""The ways a command fails. Their messages are written for the user, and only the CLI prints them."""
+"""Defines the errors that a command can end with. Their messages are for the user, and only the CLI prints them."""
 
 import errno
 
@@ -8,19 +8,19 @@ def is_disk_full(error: Exception) -> bool:
 
 
 def is_bad_path(error: OSError) -> bool:
-    """Whether the error is about a path that is too long, leads nowhere, or is closed to this user."""
+    """Returns whether the error is about a path that is too long, is malformed, or is closed to this user."""
     causes = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.ELOOP, errno.EACCES, errno.EROFS)
     return error.filename is not None and error.errno in causes
 
 
 class KubedrillError(Exception):
-    """The testbed could not do what was asked. Never an agent's failure."""
+    """The testbed could not do what was asked. This never stands for an agent's failure."""
 
     exit_code = 1
 
 
 class InfrastructureError(KubedrillError):
-    """The machine or the cluster failed under an episode, which says nothing of its task."""
+    """The machine or the cluster failed during an episode. The failure says nothing about the task."""
 
 
 class InputError(KubedrillError):
@@ -30,10 +30,10 @@ class InputError(KubedrillError):
 
 
 class ProviderError(KubedrillError):
-    """Something of the user's that an agent stands on has failed, such as a model's endpoint."""
+    """A service of the user's that an agent depends on, such as a model's endpoint, has failed."""
 
     def __init__(self, message: str, *, lasting: bool = False) -> None:
-        """`lasting` if trying again cannot help, as with a wrong key."""
+        """Set `lasting` if a retry cannot help, as with a wrong API key."""
         super().__init__(message)
         self.lasting = lasting
 

@@ -1,4 +1,4 @@
-"""Digests of the files that decide how an episode is played and graded.
+"""Computes digests of the files that decide how an episode is played and graded.
 
 A certificate and a result each record them, so a change to any of those files shows without anybody raising a number.
 They are digests of the text: an edit to a comment counts too, since no tool can tell that an edit is harmless.

@@ -1,11 +1,11 @@
-"""The pinned programs and public images. The stand-ins are built from the same versions."""
+"""Pins the versions of programs and public images. The stand-in images are built from the same versions."""
 
 KIND = "0.31.0"
 KUBERNETES = "1.34.3"
 JAEGER = "1.31.0"
 PYTHON_IN_IMAGES = "3.13"
 
-# conda-forge has kubectl only for Linux on x86-64 and macOS on arm64. The other two get the project's own release.
+# conda-forge has kubectl only for Linux on x86-64 and macOS on arm64. The other two get Kubernetes's own build.
 KUBECTL_RELEASE = f"https://dl.k8s.io/release/v{KUBERNETES}/bin"
 KUBECTL_SHA256 = {
     "darwin/amd64": "657afbd0e653c4ce3af1b5a645a4eaba282cf8eb2bcda7191ff60866e50e4d7f",

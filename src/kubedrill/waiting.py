@@ -1,4 +1,4 @@
-"""Waiting with a deadline, and saying what is being waited for."""
+"""Waits for a named condition with a deadline. The name becomes the error message."""
 
 import threading
 import time
@@ -10,7 +10,7 @@ from kubedrill.errors import InterruptedRunError, KubedrillError
 T = TypeVar("T")
 
 Progress = Callable[[str], None]
-"""Told the name of each long step as it starts. The step lasts until the next one is named."""
+"""A callback that receives the name of each long step as it starts. A step lasts until the next one is named."""
 
 
 class DeadlineError(KubedrillError):
@@ -18,7 +18,10 @@ class DeadlineError(KubedrillError):
 
 
 def sleep_unless(stop: threading.Event) -> Callable[[float], None]:
-    """A sleep for a thread, which Ctrl-C does not reach."""
+    """Returns a sleep function that raises once `stop` is set.
+
+    Worker threads need it, as Ctrl-C does not reach them.
+    """
 
     def sleep(seconds: float) -> None:
         if stop.wait(seconds):
@@ -35,11 +38,11 @@ def wait_until(
     interval_s: float = 0.5,
     sleep: Callable[[float], object] = time.sleep,
 ) -> T:
-    """Return the probe's first truthy value. The probe runs at least once."""
+    """Polls `probe` and returns its first truthy value. The probe runs at least once."""
     deadline = time.monotonic() + timeout_s
     while not (value := probe()):
         if time.monotonic() >= deadline:
-            raise DeadlineError(f"waited {timeout_s:.0f} s until {condition}, in vain")
+            raise DeadlineError(f"timed out after {timeout_s:.0f} s of waiting until {condition}")
         sleep(interval_s)
     return value
 
@@ -52,7 +55,10 @@ def wait_while(
     interval_s: float = 1,
     sleep: Callable[[float], object] = time.sleep,
 ) -> None:
-    """`obstacle` says what is still in the way of the condition. The last thing it said ends up in the error."""
+    """Polls `obstacle` until it returns None. Any other value says what still blocks the condition.
+
+    On a timeout, the error quotes the last such value.
+    """
     last = None
 
     def is_clear() -> bool:

@@ -86,7 +86,7 @@ def test_a_slow_engine_is_left_running(machine, monkeypatch, command, is_private
     monkeypatch.setattr(PrivateEngine, "stop", lambda _: pytest.fail("the engine was stopped"))
     if is_private:
         monkeypatch.setattr(PrivateEngine, "docker", lambda _: docker.Docker())
-    with pytest.raises(selection.SilentEngineError, match="was left as it is"):
+    with pytest.raises(selection.UnresponsiveEngineError, match="was left as it is"):
         command(print)
     assert machine.keeps_its_cluster()
 

@@ -122,5 +122,5 @@ def test_a_volume_goes_with_its_claim(cluster, new_namespace):
     pods.create()
     pods.kubectl.run("wait", "--for=jsonpath={.status.phase}=Bound", "pvc/data", "--timeout=50s")
     volume = pods.kubectl.run("get", "pvc/data", "-o=jsonpath={.spec.volumeName}")
-    pods.kubectl.run("delete", "pod/keeper", "pvc/data")
+    pods.kubectl.run("delete", "pod/volume-writer", "pvc/data")
     cluster.kubectl.run("wait", "--for=delete", f"pv/{volume}", "--timeout=50s")

@@ -1,4 +1,4 @@
-"""The long steps of `up`: making a cluster from nothing, and bringing a running one's images up to date."""
+"""Runs the long steps of `kubedrill up`: creating a kind cluster, and updating the images of a running one."""
 
 import hashlib
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -16,6 +16,7 @@ from kubedrill.waiting import Progress
 
 
 def create(engine: Engine, home: Home, progress: Progress, *, workers: int) -> ClusterState:
+    """Creates the nodes and the registry while the images build, and returns once the cluster is ready."""
     chosen = bases.choose(engine, progress)
     architecture = engine.docker.architecture()
     recipes = definitions.recipes(chosen, architecture)
@@ -38,28 +39,30 @@ def create(engine: Engine, home: Home, progress: Progress, *, workers: int) -> C
             builder.begin(recipe)
         registry.create(builder.build(recipes.registry))
         names = started.result()
-        # Before any push: when a container joins kind's network, Docker resets the connections to its published port.
+        # This must precede any push: when a container joins kind's network, Docker resets the connections to its
+        # published port.
         registry.serve(names)
         _publish(list(recipes.published.values()), builder, registry, names, progress)
     progress("Waiting for the nodes and DNS")
     nodes.confine_pods(engine.docker, names)
     for node in names:
-        nodes.favour_pods(engine.docker, node)
+        nodes.prioritise_pods(engine.docker, node)
     kind.await_readiness(home)
     return ClusterState(
         stand_ins=chosen != bases.PUBLIC,
         architecture=architecture,
         node_image=reference_of(chosen.node),
         nodes=names,
-        definition=_definition(chosen),
+        definition=_settings_digest(chosen),
         images=recipes.images(),
         inotify_instances=nodes.inotify_instances(engine.docker, names[0]),
     )
 
 
 def refresh(engine: Engine, home: Home, state: ClusterState, progress: Progress) -> ClusterState:
+    """Publishes the images that have changed since `state` was saved, and returns the new state."""
     chosen = bases.stand_ins() if state.stand_ins else bases.PUBLIC
-    if _definition(chosen) != state.definition:
+    if _settings_digest(chosen) != state.definition:
         # Episodes may be running on it, so replacing it is the user's decision.
         progress("The cluster was made with older settings. To renew it: kubedrill down, then kubedrill up")
     nodes.confine_pods(engine.docker, state.nodes)
@@ -72,7 +75,7 @@ def refresh(engine: Engine, home: Home, state: ClusterState, progress: Progress)
     }
     if changed:
         add_images(engine, home, state, list(changed.values()), progress)
-        # The registry keeps them for pods that still run them. In the engine they would only pile up.
+        # The registry keeps the old images for pods that still run them. In the engine they would only pile up.
         engine.docker.succeeds("rmi", *map(definitions.name_in_engine, changed))
     limit = nodes.inotify_instances(engine.docker, state.nodes[0])
     return state.model_copy(update={"images": recipes.images(), "inotify_instances": limit})
@@ -85,14 +88,14 @@ def add_images(engine: Engine, home: Home, state: ClusterState, recipes: list[Re
 
 
 def _publish(recipes: list[Recipe], builder: Builder, registry: Registry, names: list[str], progress: Progress) -> None:
-    """Builds the images, pushes them, and loads them into the nodes of these names."""
+    """Builds the images, pushes them to the registry, and loads them into the named nodes."""
 
     def push(recipe: Recipe) -> None:
         builder.build(recipe)
         progress(f"Pushing the image {recipe.repository}")
         registry.push(recipe)
 
-    # The first goes ahead alone, so that the layers it shares with the rest are compressed only once.
+    # The first image is pushed alone, so that the layers that it shares with the rest are compressed only once.
     push(recipes[0])
     with ThreadPoolExecutor(len(recipes)) as threads:
         pushes = {threads.submit(push, recipe): recipe for recipe in recipes[1:]}
@@ -108,7 +111,7 @@ def _preload(recipe: Recipe, registry: Registry, names: list[str], progress: Pro
         registry.preload(node, definitions.name_on_nodes(recipe))
 
 
-def _definition(chosen: bases.Bases) -> str:
+def _settings_digest(chosen: bases.Bases) -> str:
     patches = [kind.COREDNS_PATCH, kind.PROXY_PATCH, kind.KINDNET_PATCH, *sorted(kind.CONTROL_PLANE.iterdir())]
     files = [kind.CONFIG, kind.COREFILE, *patches]
     settings = [path.read_text() for path in files]

@@ -1,4 +1,4 @@
-"""Fetches kind and kubectl for this machine into the home."""
+"""Downloads kind and kubectl for this machine's platform into kubedrill's home directory."""
 
 import hashlib
 import platform
@@ -16,7 +16,7 @@ _ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
 
 
 def path(home: Home, name: str) -> Path:
-    """Returns where the program is once it has been fetched."""
+    """Returns the path that kind or kubectl has once it has been fetched."""
     return conda.directory(home, _specs()) / name
 
 

@@ -1,4 +1,4 @@
-"""kubedrill as a guest in a cluster that the user already has: the way in, and the images in their registry."""
+"""Connects to an external cluster, which is one that the user already has, and pushes the images to its registry."""
 
 import json
 import os
@@ -25,18 +25,20 @@ from kubedrill.kube.kubectl import Kubectl, KubectlError
 from kubedrill.model.images import Images
 from kubedrill.waiting import Progress
 
-# The first with admission policies and a preStop sleep that need no feature gate.
-_OLDEST = (1, 30)
-# Docker takes a first part with no dot or port for an account on Docker Hub.
+# This is the first release in which admission policies and the preStop sleep action need no feature gate.
+_OLDEST_KUBERNETES = (1, 30)
+# The host must have a dot or a port, or Docker would take it for an account on Docker Hub.
 _REGISTRY = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+|[\w-]+(?=:))(:[0-9]+)?(/[a-z0-9]+([._-]+[a-z0-9]+)*)*", re.ASCII)
 
 
 class ExternalClusterRequest(BaseModel, frozen=True):
+    """The options that the user gave to `kubedrill up --context`."""
+
     context: str
     registry: str
     allows_cluster_scope: bool
     kubeconfig: str
-    """As $KUBECONFIG was, so that a later command finds the context from any shell."""
+    """The value of $KUBECONFIG with absolute paths, so that a later command finds the context from any shell."""
 
     @classmethod
     def of(cls, context: str, registry: str, *, allow_cluster_scope: bool) -> Self:
@@ -51,12 +53,15 @@ class ExternalClusterRequest(BaseModel, frozen=True):
 
 
 class ExternalCluster(BaseModel, frozen=True):
+    """The state that is saved in the home's guest.json while an external cluster is in use."""
+
     version: Literal[1] = 1
     invitation: ExternalClusterRequest
     cluster_uid: str
-    """Of kube-system. A context's name can come to mean another cluster."""
+    """The UID of the kube-system namespace. It identifies the cluster even if the context is pointed elsewhere."""
     node: str
     stand_ins: bool
+    """Whether the images are built on stand-ins for the public base images."""
     architecture: str
     images: Images
 
@@ -69,8 +74,8 @@ def load(home: Home) -> ExternalCluster | None:
     return read_model(_path(home), ExternalCluster) if _path(home).is_file() else None
 
 
-def save(home: Home, guest: ExternalCluster) -> None:
-    write_whole(_path(home), guest.model_dump_json(indent=2))
+def save(home: Home, external: ExternalCluster) -> None:
+    write_whole(_path(home), external.model_dump_json(indent=2))
 
 
 def forget(home: Home) -> None:
@@ -79,68 +84,72 @@ def forget(home: Home) -> None:
 
 
 def prepare(
-    home: Home, invitation: ExternalClusterRequest, earlier: ExternalCluster | None, progress: Progress
+    home: Home, request: ExternalClusterRequest, previous: ExternalCluster | None, progress: Progress
 ) -> ExternalCluster:
-    """Pushes the images, and changes nothing in the cluster."""
-    uid = connect(home, invitation, earlier.cluster_uid if earlier else None, progress)
+    """Checks that the cluster can host kubedrill, and pushes the images. It changes nothing in the cluster."""
+    uid = connect(home, request, previous.cluster_uid if previous else None, progress)
     kubectl, engine = kind.kubectl(home), _engine()
     architecture = engine.docker.architecture()
     if problems := _problems(kubectl, architecture):
-        raise KubedrillError("\n  ".join([f"{invitation.context} cannot host kubedrill:", *problems]))
+        raise KubedrillError("\n  ".join([f"{request.context} cannot host kubedrill:", *problems]))
     chosen = bases.choose(engine, progress)
     recipes = definitions.recipes(chosen, architecture)
-    guest = ExternalCluster(
-        invitation=invitation,
+    external = ExternalCluster(
+        invitation=request,
         cluster_uid=uid,
         node=capacity.schedulable_nodes(kubectl)[0]["metadata"]["name"],
         stand_ins=chosen != bases.PUBLIC,
         architecture=architecture,
-        images=recipes.images(invitation.registry),
+        images=recipes.images(request.registry),
     )
-    publish(home, guest, list(recipes.published.values()), progress)
-    return guest
+    publish(home, external, list(recipes.published.values()), progress)
+    return external
 
 
-def refresh(home: Home, guest: ExternalCluster, progress: Progress) -> ExternalCluster:
-    connect(home, guest.invitation, guest.cluster_uid, progress)
-    recipes = definitions.recipes(bases.stand_ins() if guest.stand_ins else bases.PUBLIC, guest.architecture)
-    current = recipes.images(guest.invitation.registry)
-    if current != guest.images:
-        publish(home, guest, list(recipes.published.values()), progress)
-    # Only if it has gone. A Fault may have closed it, and a new choice would restart the operator.
-    kubectl, node = kind.kubectl(home), guest.node
+def refresh(home: Home, external: ExternalCluster, progress: Progress) -> ExternalCluster:
+    """Renews the copied credentials, pushes the images if they have changed, and returns the new state."""
+    connect(home, external.invitation, external.cluster_uid, progress)
+    recipes = definitions.recipes(bases.stand_ins() if external.stand_ins else bases.PUBLIC, external.architecture)
+    current = recipes.images(external.invitation.registry)
+    if current != external.images:
+        publish(home, external, list(recipes.published.values()), progress)
+    # The node is replaced only if it is gone. A Fault may have tainted it, and a new choice would restart the operator.
+    kubectl, node = kind.kubectl(home), external.node
     if not kubectl.run("get", "node", node, "--ignore-not-found"):
         node = next((found["metadata"]["name"] for found in capacity.schedulable_nodes(kubectl)), node)
-    return guest.model_copy(update={"images": current, "node": node})
+    return external.model_copy(update={"images": current, "node": node})
 
 
-def publish(home: Home, guest: ExternalCluster, recipes: list[Recipe], progress: Progress) -> None:
+def publish(home: Home, external: ExternalCluster, recipes: list[Recipe], progress: Progress) -> None:
     docker = _engine().docker
     with ThreadPoolExecutor(THREADS) as threads:
         builder = Builder(docker, home, threads, progress)
         for recipe in recipes:
             builder.begin(recipe)
         for recipe in recipes:
-            built, target = builder.build(recipe), definitions.name_on_nodes(recipe, guest.invitation.registry)
+            built, target = builder.build(recipe), definitions.name_on_nodes(recipe, external.invitation.registry)
             progress(f"Pushing the image {target}")
             docker.push(built, target)
 
 
-def connect(home: Home, invitation: ExternalClusterRequest, uid: str | None, progress: Progress) -> str:
-    """Copies that one context into the home, with its credentials as they are now. Returns the cluster's uid."""
+def connect(home: Home, request: ExternalClusterRequest, uid: str | None, progress: Progress) -> str:
+    """Copies the requested context and its current credentials into the home, and returns the cluster's UID.
+
+    If `uid` is given, the context must still lead to the cluster with that UID.
+    """
     clients.fetch(home, progress)
-    context, copy = invitation.context, home.kubeconfig.with_suffix(".new")
-    # kubectl takes a list of files only from its environment.
-    users = Kubectl(Path("env"), (f"KUBECONFIG={invitation.kubeconfig}", str(kind.kubectl(home).program)))
+    context, copy = request.context, home.kubeconfig.with_suffix(".new")
+    # kubectl accepts a list of kubeconfig files only from its environment.
+    with_users_kubeconfig = Kubectl(Path("env"), (f"KUBECONFIG={request.kubeconfig}", str(kind.kubectl(home).program)))
     try:
-        text = users.run("config", "view", "--minify", "--flatten", f"--context={context}")
+        text = with_users_kubeconfig.run("config", "view", "--minify", "--flatten", f"--context={context}")
     except KubectlError as error:
         raise InputError(f"cannot read the context {context} from your kubeconfig: {error}") from None
     copy.touch(mode=0o600)
     try:
         copy.write_text(text)
-        trial = kind.kubectl(home).with_flags(f"--kubeconfig={copy}")
-        found = trial.run("get", "namespace", "kube-system", "--output=jsonpath={.metadata.uid}")
+        candidate = kind.kubectl(home).with_flags(f"--kubeconfig={copy}")
+        found = candidate.run("get", "namespace", "kube-system", "--output=jsonpath={.metadata.uid}")
         if uid not in (None, found):
             raise KubectlError("it now leads to another cluster than the one that kubedrill was installed in")
         copy.replace(home.kubeconfig)
@@ -153,42 +162,45 @@ def connect(home: Home, invitation: ExternalClusterRequest, uid: str | None, pro
 
 
 def kubelet_warnings(cluster: Cluster) -> list[str]:
-    """What the kubelet does in a cluster that we make, and not in this one."""
+    """Returns a warning for each kubelet setting that kubedrill's own clusters have and this cluster lacks."""
     done = cluster.kubectl.attempt("get", f"--raw=/api/v1/nodes/{cluster.node}/proxy/configz")
     if done.returncode:
         return [f"The settings of the kubelet of {cluster.node} could not be read, and were not checked."]
     settings = json.loads(done.stdout)["kubeletconfig"]
-    lacks = {
+    warnings = {
         "does not cap crash back-off at 5s, so grading a repair of a crashing pod may take five minutes more": (
             settings.get("crashLoopBackOff", {}).get("maxContainerRestartPeriod") != "5s"
         ),
         "does not limit a pod's processes, so an agent could use up the node's": settings.get("podPidsLimit", -1) < 0,
     }
-    return [f"The kubelet of {cluster.node} {words}." for words, is_lacking in lacks.items() if is_lacking]
+    return [f"The kubelet of {cluster.node} {warning}." for warning, applies in warnings.items() if applies]
 
 
 def _problems(kubectl: Kubectl, architecture: str) -> list[str]:
     if kubectl.attempt("auth", "can-i", "*", "*", "--all-namespaces").returncode:
-        return ["installing takes the rights of cluster-admin, which this context's user lacks"]
+        return ["installing needs the rights of cluster-admin, which this context's user lacks"]
     problems = []
     server = json.loads(kubectl.run("get", "--raw=/version"))
     # Managed clusters report a minor version such as 30+.
-    if (int(server["major"]), int(server["minor"].rstrip("+"))) < _OLDEST:
-        problems.append(f"it runs Kubernetes {server['gitVersion']}, and {_OLDEST[0]}.{_OLDEST[1]} is the oldest to do")
-    kinds = {node["status"]["nodeInfo"]["architecture"] for node in capacity.schedulable_nodes(kubectl)}
-    if not kinds:
+    if (int(server["major"]), int(server["minor"].rstrip("+"))) < _OLDEST_KUBERNETES:
+        oldest = ".".join(map(str, _OLDEST_KUBERNETES))
+        problems.append(f"it runs Kubernetes {server['gitVersion']}, and kubedrill needs {oldest} or later")
+    architectures = {node["status"]["nodeInfo"]["architecture"] for node in capacity.schedulable_nodes(kubectl)}
+    if not architectures:
         problems.append("it has no Linux node without a taint")
-    elif kinds != {architecture}:
-        problems.append(f"it has nodes for {', '.join(sorted(kinds))}, and this machine builds for {architecture}")
+    elif architectures != {architecture}:
+        problems.append(
+            f"it has nodes for {', '.join(sorted(architectures))}, and this machine builds for {architecture}"
+        )
     if not kubectl.within("kube-system").run("get", "pods", "--selector=k8s-app=kube-dns", "--output=name"):
         problems.append("the shop's policies expect DNS from pods in kube-system with the label k8s-app=kube-dns")
     return problems
 
 
 def _engine() -> Engine:
-    """The private one has no route to a registry."""
+    """Returns the user's Docker engine. The private engine cannot push, since it has no route to a registry."""
     if not Docker().answers():
-        raise NoEngineError("pushing the images takes a Docker engine of yours, and none answers. Start it")
+        raise NoEngineError("pushing the images needs your Docker engine, which does not answer. Start it")
     return Engine(Docker())
 
 

@@ -1,4 +1,4 @@
-"""Installs the CRDs, the rights and the operator, and takes them out again."""
+"""Installs and uninstalls the CRDs, the RBAC rules, the admission policies and the operator."""
 
 import hashlib
 import json
@@ -22,16 +22,16 @@ from kubedrill.waiting import Progress
 
 DEPLOYMENT = "deployment/operator"
 
-_STAMP = "installed"
-_OWNER = "owner"
+_DIGEST_ANNOTATION = "installed"
+_OWNER_ANNOTATION = "owner"
 # Agents can read some of these objects, so the label does not name the testbed.
 _LABEL, _OURS = "platform.internal/part-of", "platform"
-_CLUSTER_WIDE = (
+_CLUSTER_SCOPED_KINDS = (
     "validatingadmissionpolicybindings,validatingadmissionpolicies,customresourcedefinitions,"
     "clusterrolebindings,clusterroles,priorityclasses,namespaces"
 )
 _EPISODES = "episodes.kubedrill.dev"
-_GONE_S = 300
+_DELETION_S = 300
 
 
 def manifests(cluster: Cluster, slots: int = 1) -> list[KubeObject]:
@@ -41,7 +41,7 @@ def manifests(cluster: Cluster, slots: int = 1) -> list[KubeObject]:
         images=cluster.images,
         node=cluster.node,
         slots=slots,
-        guest=bool(cluster.context),
+        external=bool(cluster.context),
         cluster_scope=cluster.allows_cluster_scope,
         watched=[kind.plural for kind in (*SHOP_KINDS.values(), EVENT, ENDPOINT_SLICE)],
     )
@@ -49,28 +49,35 @@ def manifests(cluster: Cluster, slots: int = 1) -> list[KubeObject]:
 
 
 def require_free_names(cluster: Cluster) -> None:
-    """Applying would take over a stranger's object of the same name, and uninstalling would delete it."""
+    """Raises if the cluster already has somebody else's object under a name that kubedrill would install.
+
+    Applying would take that object over, and uninstalling would delete it.
+    """
     ours = {ref_of(obj) for obj in manifests(cluster)}
-    theirs = json.loads(cluster.kubectl.run("get", _CLUSTER_WIDE, f"--selector={_LABEL}!={_OURS}", "--output=json"))
+    theirs = json.loads(
+        cluster.kubectl.run("get", _CLUSTER_SCOPED_KINDS, f"--selector={_LABEL}!={_OURS}", "--output=json")
+    )
     if taken := sorted(ours & set(map(ref_of, theirs["items"]))):
-        raise InputError(f"{cluster.context} has objects of its own under names that we need: {', '.join(taken)}")
+        raise InputError(
+            f"{cluster.context} has objects of its own under names that kubedrill needs: {', '.join(taken)}"
+        )
 
 
 def episodes_of_another_home(kubectl: Kubectl, home: Path) -> list[str]:
-    """Returns the cluster's Episodes if another home installed the operator, as can happen in a user's cluster."""
-    if _annotation(kubectl, _OWNER) in ("", _identity(home)):
+    """Returns the cluster's Episodes if another home installed the operator. Homes can share an external cluster."""
+    if _annotation(kubectl, _OWNER_ANNOTATION) in ("", _home_id(home)):
         return []
     return kubectl.run("get", _EPISODES, "--output=name").split()
 
 
 def install(cluster: Cluster, progress: Progress) -> None:
-    """Makes the cluster ready to play episodes, or finds that it already is."""
+    """Makes the cluster ready to play episodes. It does nothing if the same manifests are already installed."""
     doctor.require_network_policy(cluster, progress)
     objects = manifests(cluster, capacity.slots(cluster))
-    owner = _identity(cluster.home)
+    owner = _home_id(cluster.home)
     digest = hashlib.sha256(json.dumps([owner, *objects]).encode()).hexdigest()[:16]
     kubectl = cluster.kubectl.within(OUR_NAMESPACE)
-    if (installed := _annotation(kubectl, _STAMP)) == digest:
+    if (installed := _annotation(kubectl, _DIGEST_ANNOTATION)) == digest:
         return
     if cluster.context and (theirs := episodes_of_another_home(kubectl, cluster.home)):
         raise InputError(
@@ -82,7 +89,7 @@ def install(cluster: Cluster, progress: Progress) -> None:
         progress(advice)
     progress("Starting the operator")
     if installed:
-        kubectl.run("annotate", DEPLOYMENT, f"{_STAMP}-")
+        kubectl.run("annotate", DEPLOYMENT, f"{_DIGEST_ANNOTATION}-")
     if cluster.context:
         require_free_names(cluster)
     crds = [obj for obj in objects if obj["kind"] == "CustomResourceDefinition"]
@@ -90,26 +97,27 @@ def install(cluster: Cluster, progress: Progress) -> None:
     cluster.kubectl.run("wait", "--for=condition=Established", *map(ref_of, crds))
     cluster.kubectl.apply(objects[len(crds) :], "--server-side", "--force-conflicts")
     kubectl.run("rollout", "status", DEPLOYMENT, "--timeout=240s", timeout_s=260)
-    # Last, so that an installation that was cut short is made again.
-    kubectl.run("annotate", "--overwrite", DEPLOYMENT, f"{_STAMP}={digest}", f"{_OWNER}={owner}")
+    # The digest is written last, so that an interrupted installation is repeated.
+    kubectl.run("annotate", "--overwrite", DEPLOYMENT, f"{_DIGEST_ANNOTATION}={digest}", f"{_OWNER_ANNOTATION}={owner}")
 
 
 def uninstall(kubectl: Kubectl, progress: Progress) -> None:
     def delete(*what: str) -> None:
-        kubectl.run("delete", *what, "--ignore-not-found", f"--timeout={_GONE_S}s", timeout_s=_GONE_S + 30)
+        kubectl.run("delete", *what, "--ignore-not-found", f"--timeout={_DELETION_S}s", timeout_s=_DELETION_S + 30)
 
-    # While the operator still runs, since it undoes what a Fault did to the cluster and frees stuck namespaces.
+    # Episodes go first, while the operator still runs: it undoes their cluster-scoped changes and frees stuck
+    # namespaces.
     if kubectl.run("get", "crd", _EPISODES, "--ignore-not-found"):
         try:
             delete(_EPISODES, "--all")
         except KubectlError:
-            progress("The operator has not cleaned up. What a Fault with cluster scope has changed stays as it is")
+            progress("The operator did not clean up, so changes made by cluster-scoped Faults remain")
             for episode in kubectl.run("get", _EPISODES, "--output=name").split():
                 kubectl.run("patch", episode, "--type=merge", '--patch={"metadata": {"finalizers": null}}')
     namespaces = json.loads(kubectl.run("get", "namespaces", "--output=json"))["items"]
     if left := [ref_of(namespace) for namespace in namespaces if Namespaces.has_made(namespace)]:
         delete(*left)
-    delete(_CLUSTER_WIDE, f"--selector={_LABEL}={_OURS}")
+    delete(_CLUSTER_SCOPED_KINDS, f"--selector={_LABEL}={_OURS}")
 
 
 def _annotation(kubectl: Kubectl, name: str) -> str:
@@ -118,8 +126,8 @@ def _annotation(kubectl: Kubectl, name: str) -> str:
     return kubectl.within(OUR_NAMESPACE).run("get", DEPLOYMENT, "--ignore-not-found", output)
 
 
-def _identity(home: Path) -> str:
-    """Returns a random name for the home. Its path may be the same on another machine, and a host's name can change."""
+def _home_id(home: Path) -> str:
+    """Returns the home's random ID. A path may be the same on two machines, and a hostname can change."""
     path = home / "identity"
     if not path.exists():
         write_whole(path, secrets.token_hex(8))

@@ -1,4 +1,4 @@
-"""Making and deleting the nodes with kind, and the changes to kube-system that kind has no setting for."""
+"""Creates and deletes the nodes with kind, and makes the changes to kube-system that kind has no setting for."""
 
 import shutil
 from urllib.parse import urlsplit
@@ -36,7 +36,7 @@ def config(home: Home, workers: int) -> str:
         copy = home.path / "mounts" / mount["hostPath"]
         shutil.rmtree(copy, ignore_errors=True)
         copy.mkdir(parents=True)
-        # Without their modes, since an installation may be read-only.
+        # File modes are not copied, since an installation may be read-only.
         for file in (ROOT / mount["hostPath"]).iterdir():
             shutil.copyfile(file, copy / file.name)
         mount["hostPath"] = str(copy)
@@ -64,7 +64,7 @@ def nodes(docker: Docker, home: Home) -> list[str]:
 
 
 def delete(docker: Docker, home: Home) -> None:
-    # All that `kind delete cluster` does, with no need to have fetched kind.
+    # This is all that `kind delete cluster` does, and it works even if kind was never fetched.
     if containers := nodes(docker, home):
         docker.run("rm", "--force", "--volumes", *containers, timeout_s=300)
     home.kubeconfig.unlink(missing_ok=True)
@@ -96,5 +96,5 @@ def await_readiness(home: Home) -> None:
 
 
 def _has_kindnet(system: Kubectl) -> bool:
-    """The stand-in node has a network service of its own in its place."""
+    """Returns whether kindnet is installed. The stand-in node image has its own network service instead."""
     return bool(system.run("get", "daemonset/kindnet", "--ignore-not-found"))

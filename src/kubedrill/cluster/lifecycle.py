@@ -1,4 +1,4 @@
-"""Up and down. Each starts from whatever the last one left, however that one ended."""
+"""Brings the cluster up and down. Each operation copes with whatever the last one left, however that one ended."""
 
 import shutil
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from kubedrill.engine.engine import Engine
 from kubedrill.engine.home import Home
 from kubedrill.engine.lock import locked
 from kubedrill.engine.private import PrivateEngine
-from kubedrill.engine.selection import SilentEngineError
+from kubedrill.engine.selection import UnresponsiveEngineError
 from kubedrill.errors import InputError, KubedrillError
 from kubedrill.images import definitions
 from kubedrill.images.registry import Registry
@@ -20,81 +20,86 @@ from kubedrill.model.faults.spec import Edit
 from kubedrill.waiting import DeadlineError, Progress, wait_until
 
 _API_SERVER_WAIT_S = 180
-_LEFT = "Nothing was changed. `kubedrill down` removes the cluster, with its episodes and their unfetched results"
+_NOTHING_CHANGED = (
+    "Nothing was changed. `kubedrill down` removes the cluster, with its episodes and their unfetched results"
+)
 
 
 def up(progress: Progress, *, workers: int = 0) -> Cluster:
-    """Return the cluster with current images, making it if need be. Only a new one heeds `workers`."""
+    """Returns the cluster with current images, and creates it if necessary. `workers` applies only to a new one."""
     home = Home.current()
     with locked(home, progress):
         shutil.rmtree(home.scratch, ignore_errors=True)
         home.scratch.mkdir(exist_ok=True)
-        if guest := external.load(home):
-            guest = external.refresh(home, guest, progress)
-            external.save(home, guest)
-            return guest.cluster(home)
-        engine, known = selection.find(home), state.load(home)
-        if engine and known and not _is_gone(engine, home):
-            _revive(engine, home, known, progress)
-            known = bring_up.refresh(engine, home, known, progress)
+        if joined := external.load(home):
+            joined = external.refresh(home, joined, progress)
+            external.save(home, joined)
+            return joined.cluster(home)
+        engine, saved = selection.find(home), state.load(home)
+        if engine and saved and not _is_gone(engine, home):
+            _resume(engine, home, saved, progress)
+            saved = bring_up.refresh(engine, home, saved, progress)
         else:
-            known = _replace(engine or selection.start(home, progress), home, progress, workers)
-        state.save(home, known)
-    return _cluster(home, known)
+            saved = _replace(engine or selection.start(home, progress), home, progress, workers)
+        state.save(home, saved)
+    return _kind_cluster(home, saved)
 
 
-def join(invitation: ExternalClusterRequest, progress: Progress, approve: Callable[[Cluster], None]) -> None:
-    """Makes a cluster of the user's the one that all commands use. `approve` raises if it may not be."""
+def join(request: ExternalClusterRequest, progress: Progress, approve: Callable[[Cluster], None]) -> None:
+    """Makes an external cluster the one that all commands use. `approve` can refuse the cluster by raising."""
     home = Home.current()
     with locked(home, progress):
-        earlier = external.load(home)
-        if state.exists(home) or (earlier and earlier.invitation.context != invitation.context):
+        previous = external.load(home)
+        if state.exists(home) or (previous and previous.invitation.context != request.context):
             raise InputError(
                 f"{home.path} already has a cluster. Run `kubedrill down` first, or set another KUBEDRILL_HOME"
             )
         home.scratch.mkdir(exist_ok=True)
         try:
-            guest = external.prepare(home, invitation, earlier, progress)
-            approve(guest.cluster(home))
+            joined = external.prepare(home, request, previous, progress)
+            approve(joined.cluster(home))
         except BaseException:
-            if not earlier:
+            if not previous:
                 external.forget(home)
             raise
-        external.save(home, guest)
+        external.save(home, joined)
 
 
 def add_releases(releases: Sequence[Sequence[Edit]], progress: Progress) -> None:
-    """Builds each on the shop's image, and loads it into the nodes as a harmless release is."""
+    """Builds an image of the shop for each release, and publishes it in the same way as the shop's own images."""
     home = Home.current()
     with locked(home, progress):
-        if guest := external.load(home):
-            external.publish(home, guest, [definitions.release(guest.images, edits) for edits in releases], progress)
+        if joined := external.load(home):
+            external.publish(home, joined, [definitions.release(joined.images, edits) for edits in releases], progress)
             return
-        engine, known = selection.find(home), state.load(home)
-        if not (engine and known):
+        engine, saved = selection.find(home), state.load(home)
+        if not (engine and saved):
             raise KubedrillError("the cluster went down before the Fault's releases were built")
-        recipes = [definitions.release(known.images, edits) for edits in releases]
-        bring_up.add_images(engine, home, known, recipes, progress)
+        recipes = [definitions.release(saved.images, edits) for edits in releases]
+        bring_up.add_images(engine, home, saved, recipes, progress)
         engine.docker.succeeds("rmi", *(recipe.reference for recipe in recipes))
 
 
 def running() -> Cluster | None:
-    """The cluster as the last `up` left it, if it answers."""
+    """Returns the cluster as the last `up` left it, or None if there is none or its API server does not answer."""
     home = Home.current()
-    guest, known = external.load(home), state.load(home)
-    cluster = guest.cluster(home) if guest else _cluster(home, known) if known else None
+    joined, saved = external.load(home), state.load(home)
+    cluster = joined.cluster(home) if joined else _kind_cluster(home, saved) if saved else None
     return cluster if cluster and _answers(home) else None
 
 
 def down(progress: Progress) -> None:
-    """Remove the cluster, or from a user's cluster what is ours, and the private engine. Caches stay."""
+    """Deletes the kind cluster or uninstalls kubedrill from an external one, and stops the private engine.
+
+    Cached programs and images are kept.
+    """
     home = Home.current()
     if not home.path.exists():
         return
     with locked(home, progress):
         try:
-            if guest := external.load(home):
-                _leave(home, guest, progress)
+            if joined := external.load(home):
+                _leave_external(home, joined, progress)
             elif engine := _find_for_removal(home):
                 progress("Removing the cluster")
                 _remove(engine, home)
@@ -109,19 +114,19 @@ def down(progress: Progress) -> None:
 def _find_for_removal(home: Home) -> Engine | None:
     try:
         return selection.find(home)
-    except SilentEngineError:
-        # The private engine can be ended without its help.
+    except UnresponsiveEngineError:
+        # The private engine is stopped with signals, so it does not have to answer.
         if PrivateEngine(home).was_left_running():
             return None
         raise
 
 
-def _leave(home: Home, guest: ExternalCluster, progress: Progress) -> None:
-    external.connect(home, guest.invitation, guest.cluster_uid, progress)
+def _leave_external(home: Home, joined: ExternalCluster, progress: Progress) -> None:
+    external.connect(home, joined.invitation, joined.cluster_uid, progress)
     if install.episodes_of_another_home(kind.kubectl(home), home.path):
-        progress(f"Leaving {guest.invitation.context} as it is, since another machine or home has Episodes in it")
+        progress(f"Leaving {joined.invitation.context} as it is, since another machine or home has Episodes in it")
     else:
-        progress(f"Removing what kubedrill installed in {guest.invitation.context}")
+        progress(f"Removing what kubedrill installed in {joined.invitation.context}")
         install.uninstall(kind.kubectl(home), progress)
     external.forget(home)
     capacity.forget(home.path)
@@ -130,7 +135,8 @@ def _leave(home: Home, guest: ExternalCluster, progress: Progress) -> None:
 def _replace(engine: Engine, home: Home, progress: Progress, workers: int) -> ClusterState:
     _remove(engine, home)
     if not engine.private:
-        # Clears the traces of a dead private engine, or the new cluster would later be taken for one that died with it.
+        # This clears the files of a dead private engine. Otherwise the new cluster would later be assumed to have died
+        # with it.
         PrivateEngine(home).stop()
     try:
         return bring_up.create(engine, home, progress, workers=workers)
@@ -158,14 +164,14 @@ def _is_gone(engine: Engine, home: Home) -> bool:
     return True
 
 
-def _revive(engine: Engine, home: Home, known: ClusterState, progress: Progress) -> None:
+def _resume(engine: Engine, home: Home, saved: ClusterState, progress: Progress) -> None:
     """Starts the containers that have stopped, and waits for the API server."""
-    containers = {*known.nodes, Registry(engine.docker, home).container}
+    containers = {*saved.nodes, Registry(engine.docker, home).container}
     lost = sorted(containers - engine.docker.containers(stopped_too=True))
     if not home.kubeconfig.exists():
         lost.append(str(home.kubeconfig))
     if lost:
-        raise KubedrillError(f"the cluster has lost {', '.join(lost)}. {_LEFT}")
+        raise KubedrillError(f"the cluster has lost {', '.join(lost)}. {_NOTHING_CHANGED}")
     if stopped := sorted(containers - engine.docker.containers()):
         progress(f"Starting {', '.join(stopped)}")
         engine.docker.run("start", *stopped)
@@ -178,17 +184,17 @@ def _revive(engine: Engine, home: Home, known: ClusterState, progress: Progress)
     try:
         wait_until("the cluster's API server answers", lambda: _answers(home), timeout_s=_API_SERVER_WAIT_S)
     except DeadlineError as error:
-        raise KubedrillError(f"{error}. Try again when the machine is less busy. {_LEFT}") from None
+        raise KubedrillError(f"{error}. Try again when the machine is less busy. {_NOTHING_CHANGED}") from None
 
 
 def _answers(home: Home) -> bool:
     kubectl = kind.kubectl(home)
     if not (kubectl.program.exists() and home.kubeconfig.exists()):
         return False
-    # A server that is down refuses at once, so only a busy one is waited for.
+    # A server that is down refuses at once, so the long timeout matters only for a busy one.
     return kubectl.attempt("get", "--raw=/readyz", "--request-timeout=45s").returncode == 0
 
 
-def _cluster(home: Home, known: ClusterState) -> Cluster:
-    kubectl, limit = kind.kubectl(home), known.inotify_instances
-    return Cluster(home.kubeconfig, kubectl, known.images, home.path, known.nodes[0], inotify_instances=limit)
+def _kind_cluster(home: Home, saved: ClusterState) -> Cluster:
+    kubectl, limit = kind.kubectl(home), saved.inotify_instances
+    return Cluster(home.kubeconfig, kubectl, saved.images, home.path, saved.nodes[0], inotify_instances=limit)

@@ -1,4 +1,4 @@
-"""What is set and read inside the nodes of a cluster that kubedrill made."""
+"""Configures and inspects the kind nodes from the inside, with `docker exec`."""
 
 from string import Template
 
@@ -11,8 +11,11 @@ _RULES = ROOT / "manifests/cluster/confinement.nft"
 _DROP_IN = ROOT / "manifests/cluster/confinement.conf"
 
 
-def favour_pods(docker: Docker, node: str) -> None:
-    """Starting one shop's containers must not starve the shop beside it, whose visits are being judged."""
+def prioritise_pods(docker: Docker, node: str) -> None:
+    """Lowers the CPU weight of the node's system services, such as containerd, relative to its pods.
+
+    Otherwise, starting one shop's containers would starve another shop whose latency is being graded.
+    """
     docker.run("exec", node, "systemctl", "set-property", "system.slice", "CPUWeight=25")
 
 
@@ -25,7 +28,7 @@ def confine_pods(docker: Docker, nodes: list[str]) -> None:
         try:
             docker.run("exec", "-i", node, "nft", "--file", "-", stdin=rules)
         except CommandError as error:
-            raise KubedrillError(f"cannot confine the pods of {node}, which takes nftables: {error}") from None
+            raise KubedrillError(f"cannot confine the pods of {node}, which needs nftables: {error}") from None
         for path, text in files.items():
             docker.run("exec", "-i", node, "install", "-D", "--mode=644", "/dev/stdin", path, stdin=text)
 

@@ -1,4 +1,4 @@
-"""What is known of a cluster between commands. The file exists only once the cluster is whole."""
+"""Defines the handle on a running cluster, and the state of a kind cluster that is saved between commands."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,26 +15,31 @@ from kubedrill.model.images import Images
 
 @dataclass(frozen=True)
 class Cluster:
+    """A running cluster, kind or external, with the images that its nodes can pull."""
+
     kubeconfig: Path
     kubectl: Kubectl
     images: Images
     home: Path
     node: str
-    """The one that Faults know as ${cluster.node}."""
+    """The node that Faults refer to as ${cluster.node}."""
     context: str | None = None
-    """Set if the cluster is the user's, and so may hold others' work."""
+    """The kubeconfig context of an external cluster, which may run other workloads. It is None for kind."""
     allows_cluster_scope: bool = True
     inotify_instances: int | None = None
-    """The kernel's limit on them, if it is known."""
+    """The kernel's limit on inotify instances, if it is known."""
 
 
 class ClusterState(BaseModel, frozen=True):
+    """The contents of the home's cluster.json, which is written only once the kind cluster is complete."""
+
     stand_ins: bool
+    """Whether the images are built on stand-ins for the public base images."""
     architecture: str
     node_image: str
     nodes: list[str]
-    # A hash of the settings that only a new cluster can take on.
     definition: str
+    """A digest of the settings that can change only by recreating the cluster."""
     images: Images
     inotify_instances: int | None = None
 

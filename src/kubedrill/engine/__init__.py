@@ -1,1 +1,4 @@
-"""The container engine, the user's or a private one, and what it needs of this machine."""
+"""This package finds or starts the container engine, which is the user's Docker or a private one.
+
+It also holds what the layers above share: kubedrill's home directory with its lock, and running host programs.
+"""

@@ -1,4 +1,4 @@
-"""Running another program, with a deadline and an error that quotes it."""
+"""Runs a program on the host with a deadline, and quotes the end of its output if it fails."""
 
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -38,18 +38,18 @@ def run(
         raise CommandError(f"cannot run {command[0]}: {error.strerror}") from None
     with process:
         try:
-            output, complaints = process.communicate(text, timeout_s)
+            output, stderr = process.communicate(text, timeout_s)
         except subprocess.TimeoutExpired:
-            _end(process)
+            _terminate(process)
             raise CommandTimeoutError(f"`{brief}` took more than {timeout_s:.0f} s") from None
     if process.returncode:
-        lines = [*output.splitlines()[-_QUOTED_LINES:], *complaints.splitlines()[-_QUOTED_LINES:]]
+        lines = [*output.splitlines()[-_QUOTED_LINES:], *stderr.splitlines()[-_QUOTED_LINES:]]
         raise CommandError("\n  ".join([f"`{brief}` failed with exit code {process.returncode}:", *lines]))
     return output
 
 
-def _end(process: subprocess.Popen[str]) -> None:
-    # Politely first: mmdebstrap has mounts to undo.
+def _terminate(process: subprocess.Popen[str]) -> None:
+    # SIGTERM comes first, because mmdebstrap has mounts to undo.
     process.terminate()
     try:
         process.wait(_GRACE_S)

@@ -1,4 +1,4 @@
-"""Debian's packages as a root file system, made by mmdebstrap from its default mirror."""
+"""Builds a Debian root file system with mmdebstrap, from its default mirror."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,6 +9,6 @@ SUITE = "trixie"
 
 
 def bootstrap(target: Path, packages: Iterable[str], *flags: str) -> None:
-    """Make a directory, or an archive if the target's name ends in .tar."""
+    """Installs the packages into a new directory, or into an archive if the target's name ends in .tar."""
     command = ["mmdebstrap", f"--include={','.join(packages)}", *flags, SUITE, target.name]
     run(command, cwd=target.parent, timeout_s=1800)

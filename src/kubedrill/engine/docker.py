@@ -1,4 +1,4 @@
-"""A container engine, the user's or the private one, through the docker command."""
+"""Drives a container engine, the user's or the private one, through the docker command."""
 
 import os
 from collections.abc import Container, Mapping
@@ -34,7 +34,7 @@ class Docker:
         return True
 
     def answers(self) -> bool:
-        """Returns whether the engine is there. One that takes the call and stays silent raises CommandTimeoutError."""
+        """Returns whether the engine is running. It raises CommandTimeoutError if the engine hangs."""
         try:
             self.run("version", timeout_s=_ANSWER_S)
         except CommandTimeoutError:
@@ -44,7 +44,7 @@ class Docker:
         return True
 
     def architecture(self) -> str:
-        """The engine's, in Go's words. On macOS it need not be this interpreter's."""
+        """Returns the engine's architecture by Go's name, such as amd64. On macOS it may differ from Python's."""
         return self.run("version", "--format={{.Server.Arch}}")
 
     def has_image(self, reference: str) -> bool:
@@ -58,7 +58,7 @@ class Docker:
         if passed:
             passed["no_proxy"] = proxies.bypassing(self.env)["no_proxy"]
             passed |= {name.upper(): value for name, value in passed.items()}
-        # By name alone, since a proxy's address may hold a password. Docker keeps these out of the image.
+        # The flags give only the names, since a proxy's URL may hold a password. Docker keeps these out of the image.
         flags = [f"--build-arg={name}" for name in passed]
         replace(self, env={**self.env, **passed}).run("build", "--force-rm", *flags, *args, timeout_s=timeout_s)
 

@@ -1,4 +1,4 @@
-"""The container engine in use, which is the user's Docker or the private one."""
+"""Defines the handle on the container engine in use."""
 
 from dataclasses import dataclass
 
@@ -10,3 +10,4 @@ from kubedrill.engine.private import PrivateEngine
 class Engine:
     docker: Docker
     private: PrivateEngine | None = None
+    """The private engine that `docker` talks to. It is None if the engine is the user's."""

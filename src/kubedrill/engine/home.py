@@ -1,4 +1,4 @@
-"""The directory that holds one cluster's state and caches. Two homes share nothing."""
+"""A home is the directory that holds one cluster's state and caches. Two homes share nothing."""
 
 import hashlib
 import os
@@ -24,7 +24,7 @@ class Home:
 
     @property
     def key(self) -> str:
-        """Tells homes apart where they meet: among an engine's containers, and among cgroups."""
+        """A short hash of the path, which keeps the names of different homes' containers and cgroups apart."""
         return hashlib.sha256(bytes(self.path)).hexdigest()[:6]
 
     @property

@@ -1,4 +1,4 @@
-"""What this machine must have before it can build stand-ins or run the private engine."""
+"""Installs the Debian packages that the host needs to build stand-in images or to run the private engine."""
 
 import os
 import shutil
@@ -10,7 +10,7 @@ from kubedrill.engine.commands import run
 from kubedrill.errors import KubedrillError
 from kubedrill.waiting import Progress
 
-# Debian packages, each with a program or a file that shows it is there.
+# Each Debian package maps to a program or a file whose presence shows that it is installed.
 FOR_STAND_INS = {
     "mmdebstrap": "mmdebstrap",
     "debian-archive-keyring": "/usr/share/keyrings/debian-archive-keyring.gpg",
@@ -25,7 +25,7 @@ FOR_PRIVATE_ENGINE = {
 
 
 class NoEngineError(KubedrillError):
-    """No cluster can be had on this machine until the user installs or starts something."""
+    """No usable container engine is available until the user installs or starts something."""
 
 
 def is_linux_root() -> bool:
@@ -33,8 +33,8 @@ def is_linux_root() -> bool:
 
 
 def install_missing(packages: Mapping[str, str], progress: Progress, *, otherwise: str) -> None:
-    """Install what is missing. Where that cannot be done, fail with `otherwise` and the packages' names."""
-    missing = [name for name, sign in packages.items() if not _present(sign)]
+    """Installs the missing packages with apt-get. Where it cannot, the error is `otherwise` plus their names."""
+    missing = [name for name, marker in packages.items() if not _is_present(marker)]
     if not missing:
         return
     if not (is_linux_root() and shutil.which("apt-get")):
@@ -46,5 +46,5 @@ def install_missing(packages: Mapping[str, str], progress: Progress, *, otherwis
     run([*apt, "install", "--yes", "--no-install-recommends", *missing], env=env, timeout_s=600)
 
 
-def _present(sign: str) -> bool:
-    return Path(sign).exists() if sign.startswith("/") else shutil.which(sign) is not None
+def _is_present(marker: str) -> bool:
+    return Path(marker).exists() if marker.startswith("/") else shutil.which(marker) is not None

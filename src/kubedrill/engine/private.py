@@ -1,4 +1,4 @@
-"""A Docker engine of our own, for root on a Linux machine that has none. Its network has no route out."""
+"""Runs a private Docker engine, for root on a Linux machine that has none. Its network has no route out."""
 
 import contextlib
 import os
@@ -19,8 +19,9 @@ from kubedrill.waiting import DeadlineError, Progress, wait_until
 
 _SCRIPT = Path(__file__).with_suffix(".sh")
 _SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
-# Unpacked rather than installed: the packages would start services, and older ones need CAP_SYS_RESOURCE.
-# runc is the host's own, because this suite's needs a newer C library than many hosts have.
+# These programs are unpacked and not installed: the packages would start services, and older ones need
+# CAP_SYS_RESOURCE. runc comes from the host, because this Debian release's needs a newer C library than many hosts
+# have.
 _PROGRAMS = {
     "containerd": "usr/bin/containerd",
     "containerd-shim-runc-v2": "usr/bin/containerd-shim-runc-v2",
@@ -40,14 +41,14 @@ class PrivateEngine:
         self._cgroups = self._directory / "cgroups"
 
     def docker(self) -> Docker | None:
-        """The engine's client, if its processes are there."""
-        if (first := self._first_process()) is None:
+        """Returns a client for the engine, or None if its processes are not running."""
+        if (init := self._init_process()) is None:
             return None
         return Docker(
             {
                 "PATH": f"{self._programs}:{_SYSTEM_PATH}",
-                # Short enough for a socket's address, however long the home's path is.
-                "DOCKER_HOST": f"unix:///proc/{first.pid}/root/run/docker.sock",
+                # This path is short enough for a Unix socket's address, however long the home's path is.
+                "DOCKER_HOST": f"unix:///proc/{init.pid}/root/run/docker.sock",
                 "DOCKER_CONFIG": str(self._directory / "client"),
                 # BuildKit needs a plug-in, which would be one more download.
                 "DOCKER_BUILDKIT": "0",
@@ -55,7 +56,7 @@ class PrivateEngine:
         )
 
     def was_left_running(self) -> bool:
-        """Returns whether it was started and never stopped, though a reboot may have ended it since."""
+        """Returns whether the engine was started and never stopped, though a reboot may have ended it since."""
         return (self._directory / "pid").exists()
 
     def start(self, progress: Progress) -> Docker:
@@ -75,14 +76,14 @@ class PrivateEngine:
             ) from None
 
     def stop(self) -> None:
-        """End every process and mount of the engine, its containers' included, and remove its cgroups."""
-        if first := self._first_process():
+        """Ends every process and mount of the engine, including its containers', and removes its cgroups."""
+        if init := self._init_process():
             with contextlib.suppress(psutil.NoSuchProcess):
-                first.terminate()
+                init.terminate()
                 try:
                     self._await_exit()
                 except DeadlineError:
-                    first.kill()
+                    init.kill()
                     self._await_exit()
         (self._directory / "pid").unlink(missing_ok=True)
         if self._cgroups.exists():
@@ -90,14 +91,14 @@ class PrivateEngine:
             self._cgroups.unlink()
 
     def relay(self, port: int) -> None:
-        """Make a port on the engine's loopback answer on the host's too, for as long as the engine runs."""
-        first = self._first_process()
-        if first is None or _listens(port):
+        """Forwards a port on the host's loopback to the same port on the engine's, for as long as the engine runs."""
+        init = self._init_process()
+        if init is None or _listens(port):
             return
-        inward = rf"nsenter --target={first.pid} --net socat STDIO TCP\:127.0.0.1\:{port}\,nodelay"
+        inward = rf"nsenter --target={init.pid} --net socat STDIO TCP\:127.0.0.1\:{port}\,nodelay"
         listen = f"TCP-LISTEN:{port},bind=127.0.0.1,reuseaddr,fork,nodelay,backlog=128"
-        # In the engine's PID namespace, it needs no stopping of its own.
-        self._detach("nsenter", f"--target={first.pid}", "--pid", "socat", listen, f"EXEC:{inward},nofork")
+        # socat runs in the engine's PID namespace, so it ends with the engine.
+        self._detach("nsenter", f"--target={init.pid}", "--pid", "socat", listen, f"EXEC:{inward},nofork")
         wait_until(
             f"the relay listens on port {port} (see {self._log})",
             lambda: _listens(port),
@@ -116,7 +117,7 @@ class PrivateEngine:
 
     def _launch(self) -> Docker:
         groups = cgroups.plan(f"kubedrill-{self._home.key}")
-        # Written first, since whoever stops the engine may be in other cgroups, or come after a crash.
+        # The list is saved first, since the command that stops the engine may run in other cgroups, or after a crash.
         self._cgroups.write_text("".join(f"{group}\n" for group in groups))
         cgroups.create(groups)
         self._log.write_text("")
@@ -124,7 +125,7 @@ class PrivateEngine:
         return wait_until(f"it answers (see {self._log})", self._answering_docker, timeout_s=90, interval_s=0.2)
 
     def _answering_docker(self) -> Docker | None:
-        # It writes nothing before it has recorded its number, so a log without a process means an exit.
+        # The script logs nothing before it has saved its PID, so a log without a process means that it has exited.
         if self._log.stat().st_size and self._supervisor() is None:
             raise NoEngineError("\n  ".join(["it exited, saying:", *self._log.read_text().splitlines()[-5:]]))
         docker = self.docker()
@@ -144,14 +145,17 @@ class PrivateEngine:
             )
 
     def _supervisor(self) -> psutil.Process | None:
-        """The process outside the namespaces. After a reboot its number is another's, hence the check."""
+        """Returns the engine's parent process, which is outside its PID namespace.
+
+        The command line is checked because, after a reboot, the saved PID may belong to another process.
+        """
         try:
             process = psutil.Process(int((self._directory / "pid").read_text()))
             return process if str(self._directory) in process.cmdline() else None
         except (FileNotFoundError, ValueError, psutil.Error):
             return None
 
-    def _first_process(self) -> psutil.Process | None:
+    def _init_process(self) -> psutil.Process | None:
         supervisor = self._supervisor()
         with contextlib.suppress(psutil.NoSuchProcess):
             return next(iter(supervisor.children()), None) if supervisor else None

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Becomes the private engine: private_engine.sh DIRECTORY CGROUP...
+# Runs the private engine. Usage: private.sh DIRECTORY CGROUP...
 # Its network namespace holds a loopback interface and the engine's own bridges, so no packet can leave.
 # Its mounts and processes are in namespaces too, and all of them end with its first process.
 set -euo pipefail

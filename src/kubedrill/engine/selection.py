@@ -1,4 +1,4 @@
-"""Which container engine the cluster runs on: the user's if one answers, or else a private one."""
+"""Selects the container engine: a running private engine, or else the user's Docker, or else a new private one."""
 
 from contextlib import suppress
 
@@ -17,28 +17,29 @@ _INSTALL_DOCKER = (
 )
 
 
-class SilentEngineError(KubedrillError):
+class UnresponsiveEngineError(KubedrillError):
     """An engine is running and does not answer. It may only be busy, with episodes running on it."""
 
 
 def find(home: Home) -> Engine | None:
+    """Returns the engine that is running, if there is one. It raises if that engine does not answer."""
     private = PrivateEngine(home)
-    own = private.docker()
-    docker = own or Docker()
+    private_docker = private.docker()
+    docker = private_docker or Docker()
     with suppress(CommandTimeoutError):
         if docker.answers():
-            return Engine(docker, private if own else None)
-        if not own:
+            return Engine(docker, private if private_docker else None)
+        if not private_docker:
             return None
-    way_out = "`kubedrill down` ends it, with all its episodes" if own else "restart Docker"
-    raise SilentEngineError(
+    advice = "`kubedrill down` ends it, with all its episodes" if private_docker else "restart Docker"
+    raise UnresponsiveEngineError(
         "the Docker engine is running but does not answer, and was left as it is. "
-        f"Try again when the machine is less busy. If it stays silent, {way_out}"
+        f"Try again when the machine is less busy. If it still does not answer, {advice}"
     )
 
 
 def start(home: Home, progress: Progress) -> Engine:
-    """Starts the private engine, for when `find` has found none."""
+    """Starts the private engine. Call it only after `find` has returned None."""
     private = PrivateEngine(home)
     if private.was_left_running():
         progress("The private engine has ended, as it does at a reboot, and its cluster with it")
@@ -46,7 +47,7 @@ def start(home: Home, progress: Progress) -> Engine:
     elif home.cluster_state.exists():
         raise host.NoEngineError(
             "the Docker engine that holds the cluster does not answer. Start it, so that `docker version` works "
-            "for this user, or give the cluster up with `kubedrill down`"
+            "for this user, or abandon the cluster with `kubedrill down`"
         )
     if not host.is_linux_root():
         raise host.NoEngineError(f"{_INSTALL_DOCKER} As root on Linux, kubedrill can run one of its own.")

@@ -1,4 +1,7 @@
-"""The three images that all else is built on: their makers' own, or stand-ins made from packages."""
+"""Chooses the three base images: Debian, the kind node and Jaeger.
+
+The public images are used where the engine can pull them. Otherwise, stand-ins are built from packages.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -50,7 +53,7 @@ def stand_ins() -> Bases:
 
 
 def choose(engine: Engine, progress: Progress, needed: Sequence[str] = _ALL) -> Bases:
-    """Of the public images, only those `needed` are pulled."""
+    """Pulls the `needed` public images and returns the public bases. If it cannot pull, it returns the stand-ins."""
     if engine.private:
         return _buildable_stand_ins(engine, needed)
     try:
@@ -63,7 +66,7 @@ def choose(engine: Engine, progress: Progress, needed: Sequence[str] = _ALL) -> 
         host.install_missing(
             host.FOR_STAND_INS,
             progress,
-            otherwise=f"the engine cannot pull {reference}. Give it a way to the public registries. "
+            otherwise=f"the engine cannot pull {reference}. Give it access to the public registries. "
             "Or, on Linux, for kubedrill to build stand-ins from packages, install",
         )
         return _buildable_stand_ins(engine, needed)

@@ -1,4 +1,4 @@
-"""Builds recipes in an engine: each at most once, and side by side wherever one need not wait for another."""
+"""Builds recipes in an engine. Each is built at most once, and independent ones are built in parallel."""
 
 import tempfile
 import threading
@@ -11,12 +11,12 @@ from kubedrill.images.recipe import Recipe, reference_of
 from kubedrill.waiting import Progress
 
 THREADS = 64
-"""More than there are steps: they wait for one another in their threads, so none may be left queueing."""
+"""The size of a Builder's thread pool. It exceeds the number of builds, so that none is ever queued."""
 
 
 class Builder:
     def __init__(self, docker: Docker, home: Home, threads: Executor, progress: Progress) -> None:
-        """`threads` must have one for every recipe, since a build waits in its thread for its parents."""
+        """`threads` needs a thread for every recipe, since a build blocks its thread while it waits for its parents."""
         self._docker = docker
         self._home = home
         self._threads = threads
@@ -25,12 +25,13 @@ class Builder:
         self._lock = threading.Lock()
 
     def build(self, image: Recipe | str) -> str:
-        """Wait until the engine has the image, and return its reference."""
+        """Waits until the engine has the image, and returns its reference."""
         if isinstance(image, Recipe):
             self.begin(image).result()
         return reference_of(image)
 
     def begin(self, recipe: Recipe) -> Future[None]:
+        """Starts building the recipe in the background, unless that has already begun."""
         with self._lock:
             if recipe.reference not in self._builds:
                 self._builds[recipe.reference] = self._threads.submit(self._make, recipe)

@@ -1,4 +1,4 @@
-"""Programs from conda-forge, installed with py-rattler into a cache.
+"""Installs programs from conda-forge into the home's cache, with py-rattler.
 
 py-rattler runs in a process of its own, because its threads can crash an interpreter that is exiting.
 """
@@ -15,7 +15,7 @@ from kubedrill.engine.home import Home
 
 
 def directory(home: Home, specs: Sequence[str]) -> Path:
-    """Where the programs are once they have been fetched."""
+    """Returns the directory that holds these packages' programs once they have been fetched."""
     return home.path / "programs" / hashlib.sha256(" ".join(specs).encode()).hexdigest()[:7] / "bin"
 
 

@@ -1,4 +1,4 @@
-"""The recipes of our own images. They are the same on every set-up path, and only their bases differ."""
+"""Defines the recipes of kubedrill's own images. They are the same on every machine, apart from their base images."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,8 +15,8 @@ from kubedrill.model.images import REGISTRY, Images
 @dataclass(frozen=True)
 class Recipes:
     registry: Recipe
-    # By the fields of Images. The first is the bare base, which most of the others start from.
     published: dict[str, Recipe]
+    """The recipe for each field of Images. The first is the bare base, which most of the others start from."""
 
     def images(self, registry: str = REGISTRY) -> Images:
         return Images(**{role: name_on_nodes(recipe, registry) for role, recipe in self.published.items()})
@@ -46,7 +46,7 @@ def recipes(bases: Bases, architecture: str) -> Recipes:
         return Recipe(f"libraries/{image}", files, {"BASE": base}, Wheels(architecture))
 
     shop = Recipe("shop/app", {**_dockerfile("shop"), **read(SHOP_SOURCE)}, {"LIBRARIES": libraries("shop")})
-    # Never faults/: the operator learns of a Fault only from the cluster.
+    # faults/ is left out on purpose: the operator learns of a Fault only from the cluster.
     testbed = {
         **_dockerfile("testbed"),
         **read(PACKAGE, "testbed/src/kubedrill", without=SHIPPED),
@@ -69,7 +69,10 @@ def recipes(bases: Bases, architecture: str) -> Recipes:
 
 
 def release(images: Images, edits: Sequence[Edit]) -> Recipe:
-    """One thin layer, which only copies files: a contributed release runs nothing until it is in a pod."""
+    """Returns the recipe for a Fault's release of the shop, which is one thin layer on the shop's image.
+
+    The layer only copies files, so a contributed release runs no code until it is in a pod.
+    """
     files = {f"source/{name}": File(text.encode()) for name, text in edited_files(edits).items()}
     parents = {"SHOP": name_in_engine(images.shop)}
     return Recipe("shop/app", _dockerfile("release") | files, parents, given_tag=images.release_tag(edits))

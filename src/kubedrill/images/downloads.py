@@ -1,4 +1,4 @@
-"""What the host fetches into a build context. The private engine could not, since it has no route out."""
+"""Fetches packages into a build context. The host does this, because the private engine has no route out."""
 
 import os
 import shutil
@@ -20,7 +20,7 @@ _MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
 
 @dataclass(frozen=True)
 class Wheels:
-    """The context's requirements.txt, installed into wheels/ at the versions of its requirements.lock."""
+    """Installs the context's requirements.txt into wheels/, at the versions in its requirements.lock."""
 
     architecture: str
     python: str = versions.PYTHON_IN_IMAGES
@@ -42,12 +42,12 @@ class Wheels:
         run(install, cwd=context, timeout_s=900)
         # These scripts name the host's interpreter.
         shutil.rmtree(context / "wheels/bin", ignore_errors=True)
-        _open_to_all(context / "wheels")
+        _make_world_readable(context / "wheels")
 
 
 @dataclass(frozen=True)
 class Programs:
-    """Programs of conda-forge's packages, in programs/."""
+    """Puts the named programs from conda-forge's packages into the context's programs/."""
 
     specs: tuple[str, ...]
     names: tuple[str, ...]
@@ -57,12 +57,12 @@ class Programs:
         (context / "programs").mkdir()
         for name in self.names:
             os.link((source / name).resolve(), context / "programs" / name)
-        _open_to_all(context / "programs")
+        _make_world_readable(context / "programs")
 
 
 @dataclass(frozen=True)
 class RootFilesystem:
-    """Debian with the context's packages.txt installed under the settings in its etc/, as rootfs.tar."""
+    """Builds rootfs.tar: Debian with the context's packages.txt, installed under the settings in its etc/."""
 
     suite: str = debian.SUITE
 
@@ -79,7 +79,7 @@ class RootFilesystem:
         )
 
 
-def _open_to_all(directory: Path) -> None:
+def _make_world_readable(directory: Path) -> None:
     # Whatever the user's umask, the images' user must be able to read these.
     for path in [directory, *directory.rglob("*")]:
         path.chmod(0o755 if path.stat().st_mode & 0o100 else 0o644)

@@ -1,4 +1,4 @@
-"""An image, described by everything that goes into it. Its tag is the hash of that."""
+"""A recipe describes an image by everything that goes into it. The image's tag is a hash of those inputs."""
 
 import hashlib
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ class File:
 
 
 class Download(Protocol):
-    """What a build needs from a package registry. Its repr, with the recipe's files, says exactly what."""
+    """The packages that a build needs. Its repr is hashed into the tag, so it must identify them exactly."""
 
     def fetch(self, context: Path, home: Home) -> None: ...
 
@@ -28,13 +28,13 @@ class Download(Protocol):
 @dataclass(frozen=True)
 class Recipe:
     repository: str
-    # The build context. With no Dockerfile in it, the image is the rootfs.tar that the download leaves.
     files: Mapping[str, File]
-    # The Dockerfile's ARGs: other recipes, or the references of images that the engine has.
+    """The files of the build context. Without a Dockerfile, the image is the rootfs.tar that the download leaves."""
     parents: Mapping[str, "Recipe | str"] = field(default_factory=dict)
+    """The value of each ARG in the Dockerfile: another recipe, or the reference of an image that the engine has."""
     download: Download | None = None
-    # A hash of the same that was worked out elsewhere.
     given_tag: str | None = None
+    """A tag to use in place of the computed one, for an image whose inputs have been hashed elsewhere."""
 
     @cached_property
     def tag(self) -> str:
@@ -49,7 +49,7 @@ class Recipe:
 
     @property
     def reference(self) -> str:
-        """Its name in the engine."""
+        """The image's full name in the engine."""
         return f"{LOCAL}/{self.repository}:{self.tag}"
 
     @property
@@ -57,7 +57,7 @@ class Recipe:
         return {name: reference_of(parent) for name, parent in self.parents.items()}
 
     def write_context(self, context: Path) -> None:
-        # Modes are set outright, so that an image does not depend on the umask of a checkout.
+        # Modes are set explicitly, so that an image does not depend on the umask of a checkout.
         for name, file in self.files.items():
             path = context / name
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -72,20 +72,20 @@ def reference_of(image: Recipe | str) -> str:
 
 
 def read(source: Path, name: str = "", *, without: Path | None = None, hidden_too: bool = False) -> dict[str, File]:
-    """A file or a directory's files, under a name in the context.
+    """Reads a file, or the files of a directory, and returns them by their paths under `name` in a build context.
 
-    They are read once, so an edit during a build cannot put other content under the tag.
+    They are read only once, so an edit during a build cannot put other content under the tag.
     """
     paths = {Path(name or source.name): source}
     if source.is_dir():
         files = (path for path in source.rglob("*") if path.is_file() and without not in path.parents)
         inside = (path.relative_to(source) for path in files)
-        kept = (path for path in inside if not any(_is_litter(part, hidden_too=hidden_too) for part in path.parts))
+        kept = (path for path in inside if not any(_is_ignored(part, hidden_too=hidden_too) for part in path.parts))
         paths = {name / path: source / path for path in kept}
     return {
         target.as_posix(): File(path.read_bytes(), bool(path.stat().st_mode & 0o100)) for target, path in paths.items()
     }
 
 
-def _is_litter(name: str, *, hidden_too: bool) -> bool:
+def _is_ignored(name: str, *, hidden_too: bool) -> bool:
     return name in ("__pycache__", ".git") or (name.startswith(".") and not hidden_too)

@@ -1,4 +1,7 @@
-"""The registry beside the cluster. The engine pushes to it on loopback, and nodes pull from it by name."""
+"""Runs the image registry beside a kind cluster.
+
+The engine pushes to it on loopback, and nodes pull from it by name.
+"""
 
 import socket
 from string import Template
@@ -40,6 +43,7 @@ class Registry:
             self._docker.run("rm", "--force", self.container)
 
     def serve(self, nodes: list[str]) -> None:
+        """Joins the registry to kind's network, and configures containerd on each node to pull from it."""
         self._docker.run("network", "connect", "kind", self.container)
         template = Template((ROOT / "manifests/cluster/hosts.toml").read_text())
         hosts = template.substitute(registry=f"{self.container}:{_PORT}")
@@ -48,20 +52,20 @@ class Registry:
             self._docker.run("exec", "-i", node, "tee", f"{_HOSTS}/{REGISTRY}/hosts.toml", stdin=hosts)
 
     def address(self) -> str:
-        """For the engine."""
+        """Returns the loopback address and port that the engine pushes to."""
         return self._docker.run("port", self.container, str(_PORT)).splitlines()[0]
 
     def push(self, recipe: Recipe) -> None:
         self._docker.push(recipe.reference, name_on_nodes(recipe, self.address()))
 
     def preload(self, node: str, image: str) -> None:
-        """Pull ahead of the pods, which would each unpack the layers they share at the same time."""
+        """Pulls an image onto a node before any pod needs it. Pods would each unpack the shared layers at once."""
         pull = ("ctr", "--namespace=k8s.io", "images", "pull", "--local", f"--hosts-dir={_HOSTS}", image)
         self._docker.run("exec", node, *pull, timeout_s=600)
 
 
 def _free_port() -> int:
-    # Named outright, so that it stays the same when the container restarts.
+    # The port is chosen here and not by Docker, so that it stays the same when the container restarts.
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return int(probe.getsockname()[1])

@@ -1,4 +1,4 @@
-"""An agent's script in a workbench, live or offline, from its start to what it leaves."""
+"""Runs an agent's script in a live or offline workbench, and collects its output and the files that it leaves."""
 
 from dataclasses import dataclass
 from importlib.resources import files
@@ -19,7 +19,8 @@ from kubedrill.record.types import EndedBy
 from kubedrill.sandbox.workbench import Workbench
 
 _SCRIPT = "/tmp/.on-call.script"
-# Agents fill /tmp and clear it out. The script cannot be here too, since Docker mounts this with noexec.
+# The control files are not in /tmp, which agents fill and clear out. The script cannot join them, since Docker mounts
+# /dev/shm with noexec.
 _CONTROL_DIR = "/dev/shm"
 _CONTROL = f"{_CONTROL_DIR}/.on-call"
 _POLL_S = 3
@@ -30,10 +31,11 @@ class AgentScript:
     workbench: Workbench
 
     def clear_previous_agent(self) -> None:
+        """Deletes the previous agent's temporary files, home and AGENT_FILES from the workbench."""
         self.workbench.ensure(_source("forget-agent.sh"), *AGENT_FILES)
 
     def prepare_handover(self) -> list[str]:
-        """Readies the workbench for a fresh start on the same incident, and lists the files that were left for it."""
+        """Clears the workbench for a fresh agent on the same incident, and lists the files that were left for it."""
         listed = self.workbench.ensure(_source("forget-agent.sh"), *REPORTS)
         return own_files(filter(None, listed.decode(errors="replace").split("\0")))
 
@@ -46,7 +48,7 @@ class AgentScript:
         self.workbench.ensure(_source("start-agent.sh"), *arguments, stdin=_source("supervisor.py").encode())
 
     def has_exited(self) -> bool:
-        """Waits a few seconds for that."""
+        """Returns whether the script has exited, after waiting a few seconds for it to do so."""
         done = self.workbench.exec(f'exec flock --wait {_POLL_S} "$1" printf "$2"', _CONTROL_DIR, DONE, timeout_s=60)
         return done.stdout == DONE.encode()
 
@@ -55,7 +57,7 @@ class AgentScript:
         return int(code) if code.isdecimal() else None
 
     def stop(self) -> None:
-        """An agent that has used up the workbench's processes would keep its files from being read."""
+        """Kills all of the agent's processes. If they had reached the PID limit, its files could not be read."""
         self.workbench.exec("kill -KILL -1", timeout_s=30)
 
     def answer(self) -> str | None:
@@ -73,6 +75,7 @@ class AgentScript:
         return transcript_text(ends) if ends else None
 
     def end(self, ended_by: EndedBy) -> Ending:
+        """Stops the script, and returns its exit code, its log and its files."""
         exit_code = self.exit_code() if ended_by == "exit" else None
         self.stop()
         log = self.workbench.get_ends(f"{_CONTROL}.log", max_bytes=MAX_LOG_BYTES)

@@ -1,6 +1,7 @@
-# Empties every place in the workbench that an agent can write to, but for its working directory.
-# What cannot be removed is left, or an agent could turn its episode into an error of the testbed.
-# The relay that holds an image's working directory has another home, and the image gets a new container instead.
+# Empties every place in the workbench that an agent can write to, except its working directory.
+# There it deletes only the files that the arguments name, and then it lists the rest.
+# Failures are ignored. Otherwise an agent could turn its episode into an error of the testbed.
+# A relay container has another $HOME and skips the first step, since an image agent gets a new container instead.
 if [ "$HOME" = /home/app ]; then
   find /tmp /dev/shm /dev/mqueue "$HOME" -mindepth 1 -maxdepth 1 ! -path "$PWD" \
     -exec sh -c 'chmod -R u+rwX "$@"; rm -rf "$@"' sh {} +

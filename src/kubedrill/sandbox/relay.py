@@ -1,7 +1,7 @@
 """Carries TCP connections from a container with no network to the host, over its standard input and output.
 
-This file is both ends. It is sent whole to the container's Python, so it imports only the standard library.
-The inner end names a route by its number, so whoever takes that end over can still reach nothing else.
+Both ends use this file. It is sent whole to the container's Python, so it imports only the standard library.
+The container's end names a route only by its number, so an agent that takes that end over can reach nothing else.
 """
 
 import asyncio
@@ -19,28 +19,30 @@ from functools import partial
 
 READY, OPEN, DATA, END, ABORT = range(5)
 
-_HEAD = struct.Struct("!BII")
+_HEADER = struct.Struct("!BII")
 _PIECE_BYTES = 65536
 # A reader that has stopped would otherwise hold up every other connection, or fill the memory.
 _BACKLOG_BYTES = 32 * 1024 * 1024
-_SET_ADDRESS = 0x8916
+_SIOCSIFADDR = 0x8916
 
 
 class Link:
+    """One end of the relay, which multiplexes numbered TCP connections over a single pair of streams."""
+
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
         self.sockets: dict[int, asyncio.StreamWriter] = {}
         self._half_closed: set[int] = set()
 
     async def send(self, kind: int, number: int = 0, data: bytes = b"") -> None:
-        self._writer.write(_HEAD.pack(kind, number, len(data)) + data)
+        self._writer.write(_HEADER.pack(kind, number, len(data)) + data)
         await self._writer.drain()
 
     async def requests(self) -> AsyncIterator[tuple[int, int, bytes]]:
-        """Delivers what comes for the sockets, and yields the rest, until the other end has gone."""
+        """Yields the READY and OPEN messages until the other end has gone, and delivers the rest to their sockets."""
         with suppress(asyncio.IncompleteReadError):
             while True:
-                kind, number, size = _HEAD.unpack(await self._reader.readexactly(_HEAD.size))
+                kind, number, size = _HEADER.unpack(await self._reader.readexactly(_HEADER.size))
                 if size > _PIECE_BYTES:
                     return
                 data = await self._reader.readexactly(size)
@@ -50,7 +52,7 @@ class Link:
                     await self._deliver(kind, number, data)
 
     async def pump(self, number: int, source: asyncio.StreamReader) -> None:
-        """Sends on what a socket receives."""
+        """Sends everything that a socket receives to the other end."""
         with suppress(OSError):
             try:
                 while data := await source.read(_PIECE_BYTES):
@@ -108,7 +110,7 @@ async def _listen(routes: list[tuple[str, int]]) -> None:
         if not ipaddress.ip_address(address).is_loopback:
             alias = struct.pack("16sH2x4s16x", f"lo:{route}".encode(), socket.AF_INET, socket.inet_aton(address))
             with socket.socket() as handle:
-                fcntl.ioctl(handle, _SET_ADDRESS, alias)
+                fcntl.ioctl(handle, _SIOCSIFADDR, alias)
         await asyncio.start_server(partial(accept, route), address, port)
     await link.send(READY)
     async for _, number, _ in link.requests():
@@ -116,7 +118,8 @@ async def _listen(routes: list[tuple[str, int]]) -> None:
 
 
 if __name__ == "__main__":
-    # It is the first process of the agent's namespace: it takes no signal that it has no handler for, and reaps.
+    # This is PID 1 of the agent's namespace. It must reap orphans, and it receives only the signals that it has a
+    # handler for, so Python's handler for SIGINT is removed.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     asyncio.run(_listen(json.loads(sys.argv[1])))

@@ -27,11 +27,11 @@ class _Log:
         del self._kept[self._half : max(self._half, len(self._kept) - self._half)]
 
     def save(self) -> None:
-        """Writes a sparse file of the output's true size, in which a hole stands for the middle."""
+        """Writes a sparse file of the output's true size, with a hole where the middle was dropped."""
         if self._size == self._saved_size and self._path.exists():
             return
         partial = self._path.with_suffix(".partial")
-        # If the script has filled the volume, the copy from before stays.
+        # If the script has filled the volume, the previous copy stays.
         with contextlib.suppress(OSError):
             with partial.open("wb") as file:
                 file.write(self._kept[: self._half])
@@ -42,7 +42,7 @@ class _Log:
 
 
 def _run(script: str, log: _Log) -> int:
-    # Our own copy of the writing end stays open, so a script that closes its output does not look like a flood.
+    # This process keeps the writing end open. Otherwise a script that closed its output would make the loop spin.
     output, writing_end = os.pipe()
     try:
         process = subprocess.Popen([script], stdout=writing_end, stderr=writing_end, start_new_session=True)
@@ -53,7 +53,7 @@ def _run(script: str, log: _Log) -> int:
     saved_at = time.monotonic()
     while True:
         code = process.poll()
-        # One read empties the pipe, so the one after the exit has the script's last words.
+        # One read empties the pipe, so the one after the exit gets the script's last output.
         if select.select([output], [], [], _SAVE_EVERY_S if code is None else 0)[0]:
             log.add(os.read(output, 1024 * 1024))
         if code is not None:

@@ -1,4 +1,4 @@
-"""The sandbox that an agent's commands run in: put, exec and get. Paths are from its working directory."""
+"""The workbench is the sandbox that an agent's commands run in. Paths are relative to its working directory."""
 
 import subprocess
 import time
@@ -12,20 +12,21 @@ from kubedrill.kube.kubectl import DONE, Kubectl
 from kubedrill.scoring.answer import decode
 
 _ENSURE_S = 60
-# Enough to outlast a restart of the container, which an agent can bring about.
-_TRIES = 10
+# These attempts outlast a restart of the container, which an agent can cause. They are counted and not timed, so that
+# one slow failure does not use them all up.
+_ATTEMPTS = 10
 _PAUSE_S = 1.5
 
 
 @dataclass(frozen=True)
 class Workbench:
     enter: Sequence[str]
-    """A command that runs its further arguments inside, and passes on its standard input."""
+    """The command prefix that runs its further arguments in the workbench and passes on standard input."""
     env: Mapping[str, str] | None = None
 
     @classmethod
     def pod(cls, kubectl: Kubectl) -> Self:
-        """`kubectl` is within the workbench's namespace."""
+        """Returns the live workbench, given a kubectl for its namespace."""
         return cls(kubectl.command("exec", "--stdin", "workbench", "--"))
 
     def put(self, path: str, data: bytes) -> None:
@@ -34,7 +35,7 @@ class Workbench:
     def exec(
         self, command: str, *arguments: str, timeout_s: float, stdin: bytes = b""
     ) -> subprocess.CompletedProcess[bytes]:
-        """`command` is for bash, and finds the arguments in $1 and on."""
+        """Runs a bash command once, with the arguments as $1, $2 and so on."""
         line = [*self.enter, "bash", "-c", command, "bash", *arguments]
         try:
             return subprocess.run(line, input=stdin, env=self.env, capture_output=True, timeout=timeout_s, check=False)
@@ -42,12 +43,12 @@ class Workbench:
             raise KubedrillError(f"a command in the workbench took more than {timeout_s:.0f} s") from None
 
     def get(self, path: str, *, max_bytes: int) -> str | None:
-        """The start of a file, or None if there is no such file. Nor is a pipe, or what cannot be read."""
+        """Returns the start of a file as text, or None unless the path is a readable regular file."""
         data = self.ensure(f'if [ -f "$1" ] && [ -r "$1" ]; then echo; head -c {max_bytes} "$1"; fi', path)
         return decode(data[1:]) if data else None
 
     def get_ends(self, path: str, *, max_bytes: int) -> HeadAndTail | None:
-        """The start and the end of a file, or None where `get` gives that."""
+        """Returns the start and the end of a file, or None unless the path is a readable regular file."""
         command = """
             [ -f "$1" ] && [ -r "$1" ] || exit 0
             size=$(stat -Lc %s "$1"); echo "$size"
@@ -57,13 +58,13 @@ class Workbench:
         return HeadAndTail(max_bytes, int(size), bytearray(kept)) if size else None
 
     def existing(self, paths: Iterable[str]) -> list[str]:
-        """Those of the files that are there, found with one connection."""
+        """Returns those of the paths that are regular files, using a single exec."""
         return self.ensure('for name; do [ ! -f "$name" ] || echo "$name"; done', *paths).decode().splitlines()
 
     def ensure(self, command: str, *arguments: str, stdin: bytes = b"") -> bytes:
-        """The output of a command that must succeed, and is harmless to run again."""
+        """Runs a bash command until it succeeds, and returns its output. The command must be idempotent."""
         whole = f'bash -c "$1" bash "${{@:2}}" && printf "{DONE}"'
-        for number in range(_TRIES):
+        for number in range(_ATTEMPTS):
             time.sleep(_PAUSE_S if number else 0)
             done = self.exec(whole, command, *arguments, timeout_s=_ENSURE_S, stdin=stdin)
             if done.stdout.endswith(DONE.encode()):
