@@ -14,6 +14,8 @@ def aligned(rows: Iterable[Sequence[str]], *, indent: int = 0) -> list[str]:
     grid = Table.grid(padding=(0, 2))
     for row in rows:
         grid.add_row(*map(terminal.plain, row))
+    if not grid.row_count:
+        return []
     screen = terminal.console()
     lines = screen.render_lines(grid, screen.options.update_width(_UNLIMITED_WIDTH), pad=False)
     return [" " * indent + "".join(segment.text for segment in line).rstrip() for line in lines]
