@@ -1,1 +1,1 @@
-"""Measurements on the live cluster. docs/figures.md has what they print."""
+"""These programs take measurements on the live cluster. docs/figures.md has what they print."""

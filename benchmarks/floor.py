@@ -1,4 +1,7 @@
-"""What no testbed with our gates could do faster: start the shop, replace its pods once, and sit out the windows."""
+"""Measures the floor, which is the least time that any testbed with the same gates could take for an episode.
+
+That is the time to start the shop, replace its pods once, and wait out the windows.
+"""
 
 import time
 
@@ -14,7 +17,7 @@ _NAMESPACE = "floor"
 
 
 def floor_s(testbed: Testbed, plan: Plan) -> float:
-    """The shop is bare: no observers, no customers, no noise and no fault."""
+    """Returns the floor in seconds. It uses a bare shop, with no observers, load, noise or Fault."""
     kubectl, wanted = testbed.cluster.kubectl.within(_NAMESPACE), sum(one.replicas for one in plan.scenario.shop.all())
 
     def ready() -> set[str]:
@@ -33,7 +36,7 @@ def floor_s(testbed: Testbed, plan: Plan) -> float:
         old = ready()
         kubectl.run("delete", "pods", "--all", "--wait=false")
         wait_until("its pods are new", lambda: len(now := ready()) >= wanted and not now & old, timeout_s=240)
-        # Health, harm, recovery, and recovery with the new pods.
+        # The four windows are for health, harm, recovery, and recovery with the new pods.
         return time.monotonic() - start + HARM_S + 3 * plan.rules.hold_s
     finally:
         testbed.api.delete(NAMESPACE, _NAMESPACE)

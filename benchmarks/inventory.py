@@ -1,4 +1,4 @@
-"""What a cluster that kubedrill made holds, in objects, files and memory."""
+"""Takes stock of the objects, files and memory in a kind cluster, to find what episodes leave behind."""
 
 import re
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from kubedrill.kube.api import OUR_NAMESPACE
 from kubedrill.waiting import DeadlineError, wait_until
 
 # Kubernetes removes the first three after an hour. A Fault stays for the next Episode that uses it.
-_PASSING = re.compile(r"(events|leases|certificatesigningrequests|componentstatuses|faults)\b")
+_TRANSIENT = re.compile(r"(events|leases|certificatesigningrequests|componentstatuses|faults)\b")
 _VOLUMES = "/var/local-path-provisioner"
 _CLEAN_UP_S = 240
 
@@ -35,28 +35,28 @@ class Inventory:
     def objects(self) -> set[str]:
         kubectl = self.cluster.kubectl
         kinds = kubectl.run("api-resources", "--verbs=list", "--output=name").split()
-        lasting = ",".join(kind for kind in kinds if not _PASSING.match(kind))
+        lasting = ",".join(kind for kind in kinds if not _TRANSIENT.match(kind))
         each = '{range .items[*]}{.metadata.namespace}/{.kind}/{.metadata.name}{"\\n"}{end}'
         return set(kubectl.run("get", lasting, "--all-namespaces", f"--output=jsonpath={each}").split())
 
-    def things(self) -> set[str]:
-        """Every object of every kind, each volume's folder, and each record that the operator keeps."""
+    def items(self) -> set[str]:
+        """Returns the names of all lasting objects, the volumes' folders, and the records that the operator keeps."""
         volumes = self.on_node("find", _VOLUMES, "-mindepth", "1", "-maxdepth", "1")
         records = self.cluster.kubectl.within(OUR_NAMESPACE).run("exec", install.DEPLOYMENT, "--", "ls", "/records")
         return {*self.objects(), *volumes.split(), *records.split()}
 
     def left_since(self, before: set[str]) -> set[str]:
-        """Gives the cluster a while to clean up."""
+        """Returns the items that were not there `before`, after giving the cluster a while to clean up."""
         try:
-            wait_until("nothing is left", lambda: self.things() <= before, timeout_s=_CLEAN_UP_S, interval_s=5)
+            wait_until("nothing is left", lambda: self.items() <= before, timeout_s=_CLEAN_UP_S, interval_s=5)
         except DeadlineError:
-            return self.things() - before
+            return self.items() - before
         return set()
 
     def memory_gb(self) -> float:
-        """Of the node's processes and in-memory volumes. The kernel gives up its cache of files when it must."""
+        """Returns the memory of the node's processes and in-memory volumes, without the reclaimable page cache."""
         stats = self.on_node("sh", "-c", "cat /sys/fs/cgroup/memory/memory.stat || cat /sys/fs/cgroup/memory.stat")
         used = dict(line.split() for line in stats.splitlines())
-        # Their names under cgroup v1 and v2.
+        # The counters have different names under cgroup v1 and v2.
         names = ("total_rss", "total_shmem") if "total_rss" in used else ("anon", "shmem")
         return sum(int(used[name]) for name in names) / 1e9

@@ -1,6 +1,7 @@
-"""Whether generated tasks are sound, and how far shortcuts get on them: python -m benchmarks.shortcuts SEED OUT
+"""Measures whether generated tasks are sound, and how far shortcut baselines get on them.
 
-It prints a table for docs/figures.md, and exits with 1 if a figure misses its target. The same command resumes.
+Run `python -m benchmarks.shortcuts SEED OUT`. It prints a table for docs/figures.md, and exits with 1 if a figure
+misses its target. The same command resumes an interrupted run.
 """
 
 import threading
@@ -32,15 +33,15 @@ from kubedrill.waiting import Progress
 
 REPAIRING = ("restart-all", "reapply", "undo-all")
 BLAMING = ("blame-alert", "blame-unready", "blame-latest")
-# In this order, each leaves the least to put back for the next.
+# In this order, each baseline leaves the least to undo before the next one reuses the shop.
 LIVE: dict[Difficulty, tuple[str, ...]] = {"hard": (*REPAIRING[:2], "triage", REPAIRING[2]), "medium": ()}
 SHORTCUT_LIMIT = 0.25
 SOUND_SHARE = 0.95
 
 
 @dataclass(frozen=True)
-class Series:
-    """The live plays of one task."""
+class TaskEpisodes:
+    """The live episodes of one task: the reference agent's, and then one for each baseline."""
 
     task: Task
     folder: Path
@@ -48,33 +49,36 @@ class Series:
 
     @property
     def flaw(self) -> Path:
-        """Empty if the task is sound. It is written once, or a second try could pass a task by luck."""
+        """The file that says why the task is unsound, or is empty if it is sound.
+
+        It is written only once, since a retry could pass a task by luck.
+        """
         return self.folder / "flaw.txt"
 
-    def play_of(self, agent: str) -> LiveJob:
+    def job_for(self, agent: str) -> LiveJob:
         return LiveJob(f"{self.task.name}/{agent}", self.task, AgentSpec(name=agent), self.folder / agent)
 
     def saved(self) -> bool | None:
-        if self.flaw.exists() and (self.flaw.read_text() or all(self.play_of(name).saved() for name in self.agents)):
+        if self.flaw.exists() and (self.flaw.read_text() or all(self.job_for(name).saved() for name in self.agents)):
             return True
         return None
 
     def play(self, shop: SharedShop) -> bool:
         if not self.flaw.exists():
             record = RecordFolder(self.folder / REFERENCE)
-            if not (flaw := flaw_of(record, shop.play(self.play_of(REFERENCE)))):
+            if not (flaw := flaw_of(record, shop.play(self.job_for(REFERENCE)))):
                 freeze(record, self.folder / "offline")
             write_whole(self.flaw, flaw or "")
         for name in () if self.flaw.read_text() else self.agents:
-            shop.play(self.play_of(name))
+            shop.play(self.job_for(name))
         return True
 
 
-def play_live(series: Sequence[Series], progress: Progress) -> None:
-    def prepare(left: Sequence[Series]) -> Callable[[Series, threading.Event], bool]:
+def play_live(series: Sequence[TaskEpisodes], progress: Progress) -> None:
+    def prepare(left: Sequence[TaskEpisodes]) -> Callable[[TaskEpisodes, threading.Event], bool]:
         testbed = Testbed.up(progress, [fault for one in left for fault in one.task.faults])
 
-        def play(one: Series, stop: threading.Event) -> bool:
+        def play(one: TaskEpisodes, stop: threading.Event) -> bool:
             with SharedShop(testbed, progress, stop) as shop:
                 return one.play(shop)
 
@@ -83,21 +87,24 @@ def play_live(series: Sequence[Series], progress: Progress) -> None:
     finish_all(series, prepare, progress, parallel=2)
 
 
-def results_of(series: Sequence[Series], progress: Progress) -> dict[str, list[Result]]:
-    """An unsound task has only the reference's."""
+def results_of(series: Sequence[TaskEpisodes], progress: Progress) -> dict[str, list[Result]]:
+    """Plays the offline baselines, and returns all results by agent. An unsound task has only the reference's."""
     sound = [one for one in series if not one.flaw.read_text()]
     played = {REFERENCE: series} | dict.fromkeys(series[0].agents, sound)
     saved = {name: [RecordFolder(one.folder / name).read_result() for one in some] for name, some in played.items()}
     results = {name: [result for result in some if result] for name, some in saved.items()}
     frozen = [(one, task) for one in sound for task in find_offline_tasks([str(one.folder / "offline")])]
     for name in (*BLAMING, "triage"):
-        plays = [OfflineJob(name, task, AgentSpec(name=name), one.folder / f"{name}-offline") for one, task in frozen]
-        results[f"{name}, offline"] = play_offline(plays, progress, parallel=2)
+        jobs = [OfflineJob(name, task, AgentSpec(name=name), one.folder / f"{name}-offline") for one, task in frozen]
+        results[f"{name}, offline"] = play_offline(jobs, progress, parallel=2)
     return results
 
 
 def row(level: Difficulty, name: str, results: Sequence[Result]) -> tuple[str, bool]:
-    """And whether it meets its target. A false alarm needs no repair, so shortcuts are judged on incidents."""
+    """Returns an agent's row of the table, and whether it meets its target.
+
+    A false alarm needs no repair, so shortcuts are judged only on incidents.
+    """
     incidents = [result for result in results if result.type == "incident"]
     alarms = [result for result in results if result.type == "false-alarm"]
     diagnosis = fmean([result.diagnosis.score for result in incidents if result.diagnosis] or [0])
@@ -126,7 +133,9 @@ def row(level: Difficulty, name: str, results: Sequence[Result]) -> tuple[str, b
 def main(seed: str, out: Path, count: int) -> None:
     faults = [fault for fault, _ in shipped_faults().values() if not fault.spec.ticket]
     suites = {
-        level: [Series(task, out / task.name, agents) for task in Suite.generate(seed, count, faults, level, []).tasks]
+        level: [
+            TaskEpisodes(task, out / task.name, agents) for task in Suite.generate(seed, count, faults, level, []).tasks
+        ]
         for level, agents in LIVE.items()
     }
     every = [one for series in suites.values() for one in series]

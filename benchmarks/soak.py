@@ -1,4 +1,4 @@
-"""Many episodes in a row on one cluster: python -m benchmarks.soak OUT
+"""Plays many episodes in a row on one cluster: python -m benchmarks.soak OUT
 
 It exits with 1 on an error, on anything left over, and on growth in memory or time.
 """
@@ -20,9 +20,9 @@ from kubedrill.record.run import ERRORS_FILE, FailedEpisode
 from kubedrill.runner.live.client import Testbed
 
 SUITE = "smoke"
-REPEATS_A_ROUND = 2
-GROWTH = 0.1
-"""From the second round to the last. The first fills the caches."""
+REPEATS_PER_ROUND = 2
+MAX_GROWTH = 0.1
+"""The share by which time and memory may grow from the second round to the last. The first fills the caches."""
 
 
 @click.command()
@@ -35,7 +35,7 @@ def main(out: Path, episodes: int, parallel: int) -> None:
     tasks = find_tasks([SUITE])
     with terminal.progress() as progress:
         inventory = Inventory.of(Testbed.up(progress, [fault for task in tasks for fault in task.faults]).cluster)
-    before, size = inventory.things(), REPEATS_A_ROUND * len(tasks)
+    before, size = inventory.items(), REPEATS_PER_ROUND * len(tasks)
     times_s, memories_gb, problems = [], [], []
 
     click.echo(
@@ -43,7 +43,7 @@ def main(out: Path, episodes: int, parallel: int) -> None:
     )
     for number in range(math.ceil(episodes / size)):
         folder = out / str(number + 1)
-        flags = (f"--repeats={REPEATS_A_ROUND}", f"--parallel={parallel}", f"--out={folder}")
+        flags = (f"--repeats={REPEATS_PER_ROUND}", f"--parallel={parallel}", f"--out={folder}")
         timed_s("run", SUITE, f"--agent={REFERENCE}", *flags, timeout_s=7200, check=False)
         results = [result for path in folder.glob("*/*/") if (result := RecordFolder(path).read_result())]
         errors, left = read_lines(folder / ERRORS_FILE, FailedEpisode) or [], inventory.left_since(before)
@@ -58,7 +58,7 @@ def main(out: Path, episodes: int, parallel: int) -> None:
         )
 
     for name, values in (("time", times_s), ("memory", memories_gb)):
-        if values[-1] > (1 + GROWTH) * values[1]:
+        if values[-1] > (1 + MAX_GROWTH) * values[1]:
             problems.append(f"{name} grew by {values[-1] / values[1] - 1:.0%}")
     if problems:
         raise click.ClickException(terminal.plain("\n  ".join(["the soak failed:", *problems])))

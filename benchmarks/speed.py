@@ -1,4 +1,4 @@
-"""Time and memory, side by side in one run: python -m benchmarks.speed OUT
+"""Measures the testbed's time and memory against their targets: python -m benchmarks.speed OUT
 
 It prints a table for docs/figures.md. It replaces your cluster, and needs the machine to itself.
 """
@@ -30,18 +30,20 @@ from kubedrill.runner.live.client import Testbed
 from kubedrill.waiting import Progress
 
 TASKS = ("memory-quota", "missing-image", "blocked-ingress")
-MANY = 1000
+REPORT_RESULTS = 1000
 
 
 @dataclass(frozen=True)
-class Alone:
+class SoloTiming:
+    """The timings of an episode that had the cluster to itself."""
+
     to_page_s: float
     whole_s: float
-    """From the Episode's creation until its result is on the disk."""
+    """The time from the Episode's creation until its result is on the disk."""
     agent_s: float
 
 
-def play_alone(testbed: Testbed, task: Task, folder: Path, progress: Progress) -> Alone:
+def play_alone(testbed: Testbed, task: Task, folder: Path, progress: Progress) -> SoloTiming:
     start = time.time()
     episode = testbed.start(task, EpisodeSpec(scenario=task.name, agent=AgentSpec(name=REFERENCE)))
     try:
@@ -51,12 +53,12 @@ def play_alone(testbed: Testbed, task: Task, folder: Path, progress: Progress) -
         episode.delete()
     if result.timing.agent_s is None:
         raise click.ClickException(f"{task.name} ended in an error: {result.error}")
-    return Alone(RecordFolder(folder).marks()["paged"] - start, time.time() - start, result.timing.agent_s)
+    return SoloTiming(RecordFolder(folder).marks()["paged"] - start, time.time() - start, result.timing.agent_s)
 
 
 @contextmanager
 def sampling(inventory: Inventory) -> Iterator[list[float]]:
-    """The node's memory, every few seconds."""
+    """Yields a list that gains a sample of the node's memory, in GB, every few seconds while the block runs."""
     samples, stop = [], threading.Event()
 
     def sample() -> None:
@@ -90,8 +92,8 @@ def verdicts_in(out: Path) -> set[tuple[object, ...]]:
 
 
 def report_s(records: list[RecordFolder], out: Path) -> float:
-    """On whole records, which are links to these."""
-    for number, record in zip(range(MANY), cycle(records)):
+    """Times `kubedrill report` on many complete records, which are made as hard links to these few."""
+    for number, record in zip(range(REPORT_RESULTS), cycle(records)):
         shutil.copytree(record.root, out / record.root.parent.name / str(number + 1), copy_function=os.link)
     try:
         return timed_s("report", out)
@@ -104,7 +106,7 @@ def report_s(records: list[RecordFolder], out: Path) -> float:
 def main(out: Path) -> None:
     if out.exists():
         raise click.UsageError(f"{out} exists, and a run that resumes cannot be timed")
-    # The first fills the caches.
+    # The first `up` only fills the caches.
     timed_s("up")
     tasks, testbed = find_tasks(TASKS), Testbed.up(lambda _: None)
     Inventory.of(testbed.cluster)
@@ -115,7 +117,7 @@ def main(out: Path) -> None:
     with terminal.progress() as progress:
         testbed = Testbed.up(progress)
         inventory = Inventory.of(testbed.cluster)
-        empty, idle_gb, alone = inventory.things(), inventory.memory_gb(), []
+        empty, idle_gb, alone = inventory.items(), inventory.memory_gb(), []
         with sampling(inventory) as one_gb:
             for task in tasks:
                 alone.append(play_alone(testbed, task, out / "alone" / task.name / "1", progress))
@@ -155,7 +157,7 @@ def main(out: Path) -> None:
         ("With one episode, at its peak", f"{max(one_gb):.2f} GB", "2.5 GB", max(one_gb) <= 2.5),
         ("Each further episode", f"{further_gb:.2f} GB", "1 GB", further_gb <= 1),
         ("`kubedrill --help`", f"{help_s:.2f} s", "0.3 s", help_s <= 0.3),
-        (f"`report` on {MANY:,} results", f"{many_s:.1f} s", "10 s", many_s <= 10),
+        (f"`report` on {REPORT_RESULTS:,} results", f"{many_s:.1f} s", "10 s", many_s <= 10),
     ]
     click.echo("| figure | measured | target | met |\n|---|---|---|---|")
     for figure, measured, target, met in rows:

@@ -9,7 +9,7 @@ PROGRAM = Path(sys.executable).with_name("kubedrill")
 
 
 def timed_s(*arguments: str | Path, timeout_s: float = 3600, check: bool = True) -> float:
-    """Its progress goes to standard error, and the rest nowhere."""
+    """Runs kubedrill and returns its wall time. Its progress goes to standard error, and its output is dropped."""
     start = time.monotonic()
     subprocess.run([PROGRAM, *arguments], stdout=subprocess.DEVNULL, timeout=timeout_s, check=check)
     return time.monotonic() - start

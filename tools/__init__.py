@@ -1,1 +1,1 @@
-"""Programs for the project's developers. None of them is in the wheel."""
+"""These programs are for the project's developers. None of them is in the wheel."""

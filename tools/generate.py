@@ -1,4 +1,4 @@
-"""The committed files that are made from the models and the catalogue. `make generated` writes them."""
+"""Writes the committed files that are derived from the models and the catalogue. `make generated` runs it."""
 
 from collections import Counter
 from pathlib import Path

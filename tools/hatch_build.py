@@ -1,4 +1,4 @@
-"""What goes into a wheel beside the source."""
+"""This build hook adds the Faults, the manifests and the other shipped files to a wheel."""
 
 from typing import Any
 

@@ -11,7 +11,7 @@ from kubedrill.errors import InputError
 from kubedrill.planning.planner import Site
 
 
-def invitation(registry):
+def request_for(registry):
     return ExternalClusterRequest.of("staging", registry, allow_cluster_scope=False)
 
 
@@ -26,19 +26,19 @@ def invitation(registry):
     ],
 )
 def test_a_registry_as_people_type_it(typed, registry):
-    assert invitation(typed).registry == registry
+    assert request_for(typed).registry == registry
 
 
 @pytest.mark.parametrize("typed", ["", "team", "team/images", "example.com/Team", "example.com/a'||true||'", "a.b c"])
 def test_what_would_go_to_docker_hub_or_into_a_policy_is_refused(typed):
     with pytest.raises(InputError, match="--registry takes HOST"):
-        invitation(typed)
+        request_for(typed)
 
 
 def test_the_kubeconfig_is_found_again_from_another_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("KUBECONFIG", os.pathsep.join(["mine", "", "/etc/theirs"]))
-    assert invitation("localhost").kubeconfig == os.pathsep.join([str(Path.cwd() / "mine"), "/etc/theirs"])
+    assert request_for("localhost").kubeconfig == os.pathsep.join([str(Path.cwd() / "mine"), "/etc/theirs"])
 
 
 @pytest.mark.parametrize(

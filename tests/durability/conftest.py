@@ -15,7 +15,7 @@ from tests.durability.drill import Drill
 def new_drill(cluster, tmp_path_factory):
     """After each module, the cluster must hold what it held before."""
     testbed, inventory = client.Testbed.up(print), Inventory.of(cluster)
-    before = inventory.things()
+    before = inventory.items()
     with ExitStack() as commands:
         yield lambda name: Drill(testbed, inventory, tmp_path_factory.mktemp(name), commands)
     assert inventory.left_since(before) == set()

@@ -1,4 +1,4 @@
-"""The gateway's door, run on this machine between the real kubectl and the real API server. It needs no shop."""
+"""These tests run the gateway's handler on this machine, between the real kubectl and API server, with no shop."""
 
 import asyncio
 import base64
@@ -33,7 +33,7 @@ from kubedrill.waiting import wait_until
 
 @pytest.fixture(scope="module")
 def admin(cluster):
-    name = f"door-{secrets.token_hex(4)}"
+    name = f"gateway-{secrets.token_hex(4)}"
     kubectl = cluster.kubectl.within(name)
     cluster.kubectl.run("create", "namespace", name)
     kubectl.run("create", "deployment", "cart", f"--image={cluster.images.workbench}", "--", "catatonit", "-P")
@@ -85,8 +85,8 @@ def serving(server, trust, settings, tls, folder):
 
     async def serve():
         async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(ssl=trust), auto_decompress=False) as http:
-            door, runners = RequestHandler(Upstream(http, dict, trust), b"token", settings, folder), []
-            for routes, context in ((door.route("kubernetes", server), tls), (door.controls, None)):
+            handler, runners = RequestHandler(Upstream(http, dict, trust), b"token", settings, folder), []
+            for routes, context in ((handler.route("kubernetes", server), tls), (handler.controls, None)):
                 app = web.Application()
                 app.add_routes(routes)
                 runners.append(runner := web.AppRunner(app, handler_cancellation=True, shutdown_timeout=1))
@@ -99,7 +99,7 @@ def serving(server, trust, settings, tls, folder):
     thread = threading.Thread(target=loop.run_until_complete, args=[serve()], daemon=True)
     thread.start()
     try:
-        yield wait_until("the door listens", lambda: len(ports) == 2 and ports, timeout_s=30, interval_s=0.05)
+        yield wait_until("the gateway listens", lambda: len(ports) == 2 and ports, timeout_s=30, interval_s=0.05)
     finally:
         loop.call_soon_threadsafe(stop.set)
         thread.join(30)
@@ -112,8 +112,8 @@ def under(cluster, admin, tmp_path):
         authority.issue_cert("gateway").configure_cert(tls)
         settings = GatewaySettings(namespace=admin[0], seed=1, conditions=conditions)
         record = RecordFolder(tmp_path)
-        door = serving(*api_server(cluster.kubeconfig, tmp_path), settings, tls, record.part(""))
-        port, controls = stack.enter_context(door)
+        running = serving(*api_server(cluster.kubeconfig, tmp_path), settings, tls, record.part(""))
+        port, controls = stack.enter_context(running)
         credentials = Credentials(token="token", ca_pem=authority.cert_pem.bytes().decode())
         (tmp_path / "config").write_text(credentials.kubeconfig("127.0.0.1", port, admin[0]))
         command = [cluster.kubectl.program, f"--kubeconfig={tmp_path / 'config'}", f"--cache-dir={tmp_path / 'cache'}"]

@@ -43,15 +43,15 @@ def before(theirs):
 
 
 @pytest.fixture(scope="module")
-def guests_home(tmp_path_factory):
+def external_home(tmp_path_factory):
     return tmp_path_factory.mktemp("home")
 
 
 @pytest.fixture(scope="module")
-def guest(lender, theirs, before, guests_home):
+def run_external(lender, theirs, before, external_home):
     """Runs the command with a home that knows nothing of that cluster."""
 
-    def run(*arguments, home=guests_home):
+    def run(*arguments, home=external_home):
         own = {"KUBEDRILL_HOME": str(home), "KUBECONFIG": str(theirs.cluster.kubeconfig)}
         command = [Path(sys.executable).with_name("kubedrill"), *arguments]
         env = {**os.environ, **lender[1].docker.env, **own}
@@ -61,10 +61,10 @@ def guest(lender, theirs, before, guests_home):
 
 
 @pytest.fixture(scope="module")
-def install(lender, theirs, guest):
+def install(lender, theirs, run_external):
     home, lent = lender
     context = theirs.cluster.kubectl.run("config", "current-context").strip()
-    return lambda: guest(
+    return lambda: run_external(
         "up", f"--context={context}", f"--registry={Registry(lent.docker, home).address()}/team", "--yes"
     )
 
@@ -84,32 +84,36 @@ def test_it_installs_once_doctor_has_passed(install):
     assert done.stdout.index("pass  NetworkPolicy") < done.stdout.index("The cluster is up")
 
 
-def test_a_fault_of_the_whole_cluster_is_refused(guest, tmp_path):
-    done = guest("run", "closed-node", "--agent=idle", f"--out={tmp_path}")
+def test_a_fault_of_the_whole_cluster_is_refused(run_external, tmp_path):
+    done = run_external("run", "closed-node", "--agent=idle", f"--out={tmp_path}")
     assert (done.returncode, "give --allow-cluster-scope" in done.stderr) == (2, True), done.stderr
 
 
-def test_episodes_spread_over_the_nodes_and_are_solved(guest, tmp_path):
-    done = guest("run", *TASKS, "--agent=reference", "--parallel=2", "--retries=0", f"--out={tmp_path}", "--json")
+def test_episodes_spread_over_the_nodes_and_are_solved(run_external, tmp_path):
+    done = run_external(
+        "run", *TASKS, "--agent=reference", "--parallel=2", "--retries=0", f"--out={tmp_path}", "--json"
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     assert [result["solved"] for result in json.loads(done.stdout)] == [True, True], done.stdout
     steady = [RecordFolder(tmp_path / task / "1").read().states["steady"].objects for task in TASKS]
     assert len({obj["spec"]["nodeName"] for objects in steady for obj in objects if obj["kind"] == "Pod"}) == 2
 
 
-def test_a_second_home_neither_disturbs_nor_removes_the_episodes_of_the_first(guest, guests_home, theirs, tmp_path):
-    second = shutil.copytree(guests_home, tmp_path / "home", symlinks=True, ignore=shutil.ignore_patterns("identity"))
+def test_a_second_home_neither_disturbs_nor_removes_the_episodes_of_the_first(
+    run_external, external_home, theirs, tmp_path
+):
+    second = shutil.copytree(external_home, tmp_path / "home", symlinks=True, ignore=shutil.ignore_patterns("identity"))
     head = {"apiVersion": EPISODE.api_version, "kind": EPISODE.name, "metadata": {"name": "unfetched"}}
     theirs.cluster.kubectl.apply([{**head, "spec": {"scenario": "missing"}}])
-    done = guest("up", home=second)
+    done = run_external("up", home=second)
     assert (done.returncode, "another machine or KUBEDRILL_HOME has Episodes" in done.stderr) == (2, True), done.stderr
-    assert guest("down", home=second).returncode == 0
+    assert run_external("down", home=second).returncode == 0
     assert "unfetched" in theirs.cluster.kubectl.run("get", "episodes")
 
 
-def test_down_removes_all_that_is_ours_and_nothing_else(guest, theirs, before):
+def test_down_removes_all_that_is_ours_and_nothing_else(run_external, theirs, before):
     assert any(name.startswith("kubedrill/") for name in theirs.objects())
-    done = guest("down")
+    done = run_external("down")
     assert done.returncode == 0, done.stderr
     wait_until("the operator's volume is gone", lambda: theirs.objects() <= before, timeout_s=120, interval_s=5)
     assert theirs.objects() == before

@@ -1,6 +1,6 @@
-"""The verbs of a Fault. Each takes the `spec` of a step, as a Fault's file has it.
+"""Defines one action for each kind of step. Each takes the step's `spec`, as it is written in a Fault's file.
 
-They run the kubectl on PATH, in `namespace` and as `user` if these are given, and else as its kubeconfig says.
+They run the kubectl on PATH. `namespace` and `user` override those of its kubeconfig if they are given.
 """
 
 import time
@@ -21,7 +21,7 @@ def apply(spec: KubeObject, namespace: str = "", user: str = "") -> None:
 
 
 def patch(spec: dict[str, Any], namespace: str = "", user: str = "") -> None:
-    """Changes an `object`: values to `set` by JSON pointer, and pointers to `remove`."""
+    """Patches an `object`. `set` maps JSON pointers to new values, and `remove` lists pointers to delete."""
     _run({"patch": spec}, namespace, user)
 
 
@@ -36,7 +36,7 @@ def restart(spec: str, namespace: str = "", user: str = "") -> None:
 
 
 def exec(spec: dict[str, Any], namespace: str = "", user: str = "") -> None:
-    """Runs a `command` in a pod of the workload `object`, once it has one that runs."""
+    """Runs a `command` in a pod of the workload `object`, as soon as one is running."""
     kubectl, ref = _kubectl(namespace, user), Exec.model_validate(spec).object
 
     def obstacle() -> str | None:

@@ -1,7 +1,7 @@
 """Runs this extension's actions and probes through chaoslib.
 
-One activity at a time, because chaoslib runs a whole experiment only on the main thread, and because an
-Episode must be able to resume between any two steps. No configuration is passed: with one, chaoslib would
+Activities run one at a time, because chaoslib runs a whole experiment only on the main thread, and because an
+episode must be able to resume between any two steps. No configuration is passed: with one, chaoslib would
 substitute placeholders again, inside texts that have already been filled in.
 """
 
@@ -52,7 +52,7 @@ def perform(activity: Activity) -> None:
 
 
 def unmet(probes: list[Activity]) -> str | None:
-    """The name of the first probe that is out of tolerance, or that failed."""
+    """Runs the probes, and returns the name of the first that failed or is out of tolerance, if any."""
     experiment = {"steady-state-hypothesis": {"title": "The shop's state", "probes": probes}}
     state = run_steady_state_hypothesis(experiment, configuration={}, secrets={}, dry=None, event_registry=None)
     return None if state["steady_state_met"] else str(state["probes"][-1]["activity"]["name"])

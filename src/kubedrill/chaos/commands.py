@@ -1,4 +1,4 @@
-"""Each step as the kubectl command that a colleague would type."""
+"""Translates each step of a Fault into the kubectl command that an engineer would type."""
 
 import json
 import shlex
@@ -10,7 +10,7 @@ ROLLOUT_TIMEOUT_S = 120
 
 
 def arguments(step: Step) -> list[str]:
-    """For every step but a wait for seconds. An object to apply goes to standard input."""
+    """Returns kubectl's arguments for any step except a timed wait. An object to apply goes to standard input."""
     if step.patch:
         return ["patch", *_named(step.patch.object), "--type=json", f"--patch={json.dumps(step.patch.operations())}"]
     if step.delete and step.delete.pods_of:

@@ -1,4 +1,4 @@
-"""A Chaos Toolkit control for activities that must succeed. Without it, a failed one is only written down."""
+"""This Chaos Toolkit control is for activities that must succeed. Without it, a failure is only recorded."""
 
 from typing import Any
 

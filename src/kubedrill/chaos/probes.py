@@ -1,4 +1,4 @@
-"""The steady state and its loss, as Prometheus sees them. A probe with a tolerance returns a bool."""
+"""These probes ask Prometheus whether the shop is in its steady state. A probe with a tolerance returns a bool."""
 
 import json
 
@@ -21,19 +21,19 @@ __all__ = [
 
 
 def episode_suffix() -> str:
-    """What the namespaces of the open shop end in, going by the kubeconfig."""
+    """Returns the suffix that the open episode's namespaces share, taken from the current kubeconfig."""
     return Kubectl().run("config", "view", "--minify", "--output=jsonpath={..namespace}").partition("-")[2]
 
 
 def customers_are_served(prometheus_url: str) -> bool:
-    """Visits have lately been made, and none has failed."""
+    """Returns whether there were visits in the last 10 seconds and none of them failed."""
     if not prometheus_url:
         raise KubedrillError("PROMETHEUS_URL is not set; source the file env in the folder of an open incident")
     return Prometheus(prometheus_url).count("max(journey:error_ratio:rate10s) == 0") > 0
 
 
 def customers_are_hurt(prometheus_url: str) -> bool:
-    """Over a quarter of some journey's latest visits have failed."""
+    """Returns whether more than a quarter of some journey's visits failed in the last 10 seconds."""
     return Prometheus(prometheus_url).count(f"journey:error_ratio:rate10s > {HARM_RATE}") > 0
 
 
@@ -44,12 +44,12 @@ def await_customers(prometheus_url: str, hurt: bool, timeout_s: float) -> bool:
 
 
 def journeys_are_seen(prometheus_url: str, journeys: int) -> bool:
-    """Every journey has lately succeeded."""
+    """Returns whether every journey has succeeded in the last 10 seconds."""
     return Prometheus(prometheus_url).count('rate(journey_visits_total{outcome="ok"}[10s]) > 0') == journeys
 
 
 def services_are_scraped(prometheus_url: str, services: int) -> bool:
-    """Prometheus has metrics from every service, from the objects and from the containers."""
+    """Returns whether Prometheus has every service's metrics, the object-state metrics and the container metrics."""
     prometheus = Prometheus(prometheus_url)
     return (
         prometheus.count('max by (service) (up{job="pods"}) == 1') >= services
@@ -59,10 +59,10 @@ def services_are_scraped(prometheus_url: str, services: int) -> bool:
 
 
 def alert_is_firing(prometheus_url: str, alert: str) -> bool:
-    """An alert of this name is firing."""
+    """Returns whether an alert of this name is firing."""
     return Prometheus(prometheus_url).count(f'ALERTS{{alertstate="firing", alertname={json.dumps(alert)}}}') > 0
 
 
 def page_is_firing(prometheus_url: str, severity: str = "critical") -> bool:
-    """An alert of this severity is firing."""
+    """Returns whether an alert of this severity is firing."""
     return Prometheus(prometheus_url).count(f'ALERTS{{alertstate="firing", severity="{severity}"}}') > 0

@@ -1,4 +1,4 @@
-"""Reads Prometheus, with the deadline and the errors that its client library leaves to its user."""
+"""Queries Prometheus, and adds the deadline and the clear errors that its client library lacks."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,12 +16,12 @@ class Prometheus:
         self._client = PrometheusConnect(url, timeout=20)
 
     def count(self, query: str) -> int:
-        with _explained(query):
+        with _clear_errors(query):
             return len(self._client.custom_query(query))
 
     def history(self, selector: str, start: float, end: float, step_s: float) -> list[Series]:
         # The library rounds both ends to whole seconds.
-        with _explained(selector):
+        with _clear_errors(selector):
             found = self._client.custom_query_range(
                 selector, datetime.fromtimestamp(start, UTC), datetime.fromtimestamp(end, UTC), f"{step_s:g}"
             )
@@ -29,7 +29,7 @@ class Prometheus:
 
 
 @contextmanager
-def _explained(query: str) -> Iterator[None]:
+def _clear_errors(query: str) -> Iterator[None]:
     try:
         yield
     except (PrometheusApiClientException, RequestException) as error:

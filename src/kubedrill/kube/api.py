@@ -1,4 +1,4 @@
-"""The API server, by path and as plain JSON: the client's generated models are slow and strict."""
+"""Calls the API server by path and with plain JSON, since the client's generated models are slow and strict."""
 
 import json
 import re
@@ -22,7 +22,7 @@ SCENARIO = Kind("Scenario", f"{GROUP}/{VERSION}", "scenarios")
 FAULT = Kind("Fault", f"{GROUP}/{VERSION}", "faults")
 NAMESPACE = CLUSTER_KINDS["Namespace"]
 OUR_NAMESPACE = "kubedrill"
-"""The operator's."""
+"""The namespace that the operator runs in."""
 
 _TIMEOUT_S = 20
 
@@ -80,13 +80,18 @@ class Api:
             version["groupVersion"] for group in self._send("GET", "/apis")["groups"] for version in group["versions"]
         }
         for kind in kinds:
-            found = self._unless_missing("GET", f"/apis/{kind.api_version}") if kind.api_version in listed else None
+            found = (
+                self._send_unless_missing("GET", f"/apis/{kind.api_version}") if kind.api_version in listed else None
+            )
             if not (found and any(resource["name"] == kind.plural for resource in found["resources"])):
                 return False
         return True
 
     def started_at(self) -> float:
-        """Of the server that answers. 0 if it does not say: the metric is alpha, and a provider may hide its page."""
+        """Returns when the API server's process started, in Unix time, or 0 if the server does not say.
+
+        The metric is alpha, and a managed cluster may hide its endpoint.
+        """
         try:
             page = self._request("GET", "/metrics/slis").decode()
         except ApiError as error:
@@ -97,7 +102,7 @@ class Api:
         return float(found[1]) if found else 0
 
     def get(self, kind: Kind, name: str, namespace: str | None = None) -> KubeObject | None:
-        return self._unless_missing("GET", f"{kind.path(namespace)}/{name}")
+        return self._send_unless_missing("GET", f"{kind.path(namespace)}/{name}")
 
     def list(self, kind: Kind, namespace: str | None = None) -> list[KubeObject]:
         # With no limit the server sends one page. Items of built-in kinds come without their kind.
@@ -111,13 +116,16 @@ class Api:
         return self._send("PUT", f"{kind.path(namespace)}/{obj['metadata']['name']}", obj)
 
     def merge(self, kind: Kind, name: str, patch: KubeObject, namespace: str | None = None) -> KubeObject | None:
-        """`name` may end in a subresource, as in "one/status"."""
-        return self._unless_missing("PATCH", f"{kind.path(namespace)}/{name}", patch)
+        """Applies a merge patch, or returns None if the object is missing.
+
+        `name` may end in a subresource: "one/status".
+        """
+        return self._send_unless_missing("PATCH", f"{kind.path(namespace)}/{name}", patch)
 
     def delete(self, kind: Kind, name: str, namespace: str | None = None) -> None:
-        self._unless_missing("DELETE", f"{kind.path(namespace)}/{name}")
+        self._send_unless_missing("DELETE", f"{kind.path(namespace)}/{name}")
 
-    def _unless_missing(self, method: str, path: str, body: KubeObject | None = None) -> KubeObject | None:
+    def _send_unless_missing(self, method: str, path: str, body: KubeObject | None = None) -> KubeObject | None:
         try:
             return self._send(method, path, body)
         except ApiError as error:
@@ -149,7 +157,7 @@ class Api:
 
 
 def _relax_verification(pool_settings: dict[str, Any]) -> None:
-    """Accepts what kubectl accepts. Python 3.13 demands extensions that the authorities of some clusters lack."""
+    """Accepts the certificates that kubectl accepts. Python 3.13 demands extensions that some clusters' CAs lack."""
     # The files are taken out, or urllib3 would load them into the shared context again for each connection.
     context = ssl.create_default_context(cafile=pool_settings.pop("ca_certs"))
     context.verify_flags &= ~ssl.VERIFY_X509_STRICT

@@ -1,4 +1,4 @@
-"""The fields that each kind of object has, according to the Kubernetes client's models."""
+"""Lists the fields that each kind of object has, according to the Kubernetes client's models."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ def pointers_of(kind: str) -> list[str]:
 
 
 def _pointers(type_: str, pointer: str) -> Iterator[str]:
-    # It takes half a second to import, and most commands never need it.
+    # The client takes half a second to import, and most commands never need it.
     from kubernetes import client
 
     if item := re.fullmatch(r"List\[(.+)]", type_):

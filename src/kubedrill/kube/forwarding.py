@@ -1,4 +1,4 @@
-"""Port-forwards: the one way to a pod that works on every host, and whatever its NetworkPolicies say."""
+"""Runs `kubectl port-forward`, the only way to a pod that works on every host and under any NetworkPolicy."""
 
 import re
 import subprocess
@@ -21,13 +21,13 @@ _ATTEMPTS = 3
 @dataclass(frozen=True)
 class Forward:
     ports: dict[int, int]
-    """The port on loopback for each of the pod's."""
+    """The local port for each of the pod's ports."""
     process: subprocess.Popen[bytes]
 
 
 @contextmanager
 def forward(kubectl: Kubectl, target: str, ports: Mapping[int, int], address: str = LOOPBACK) -> Iterator[Forward]:
-    """`ports` maps the pod's ports to local ones. A local port of 0 takes any that is free."""
+    """Forwards the pod's ports while the block runs. `ports` maps them to local ones, where 0 means any free port."""
     pairs = [f"{local or ''}:{remote}" for remote, local in ports.items()]
     command = kubectl.command("port-forward", f"--address={address}", "--pod-running-timeout=10s", target, *pairs)
     # kubectl prints a line for each connection, and would block on a pipe that nobody reads.
@@ -53,32 +53,35 @@ def forward(kubectl: Kubectl, target: str, ports: Mapping[int, int], address: st
 @dataclass(frozen=True)
 class LastingForward:
     ports: dict[int, int]
-    keeper: threading.Thread
-    """It ends when the pod has gone."""
+    supervisor: threading.Thread
+    """The thread that restarts kubectl. It ends when the pod has gone."""
 
 
 @contextmanager
 def lasting_forward(
     kubectl: Kubectl, target: str, ports: Iterable[int], address: str = LOOPBACK
 ) -> Iterator[LastingForward]:
-    """Started again on the same ports whenever it ends: kubectl gives up for good when any one connection breaks."""
-    closing, links = threading.Event(), ExitStack()
-    first = links.enter_context(forward(kubectl, target, dict.fromkeys(ports, 0), address))
+    """Forwards the pod's ports to free local ones, and restarts kubectl on the same ports whenever it exits.
 
-    def keep() -> None:
-        link, failures = first, 0
-        with links:
+    kubectl gives up for good when any one connection breaks.
+    """
+    closing, forwards = threading.Event(), ExitStack()
+    first = forwards.enter_context(forward(kubectl, target, dict.fromkeys(ports, 0), address))
+
+    def supervise() -> None:
+        current, failures = first, 0
+        with forwards:
             while failures < _ATTEMPTS and not closing.wait(0.2):
-                if link.process.poll() is not None:
-                    links.close()
+                if current.process.poll() is not None:
+                    forwards.close()
                     failures += 1
                     with suppress(KubedrillError):
-                        link, failures = links.enter_context(forward(kubectl, target, first.ports, address)), 0
+                        current, failures = forwards.enter_context(forward(kubectl, target, first.ports, address)), 0
 
-    keeper = threading.Thread(target=keep, daemon=True)
-    keeper.start()
+    supervisor = threading.Thread(target=supervise, daemon=True)
+    supervisor.start()
     try:
-        yield LastingForward(first.ports, keeper)
+        yield LastingForward(first.ports, supervisor)
     finally:
         closing.set()
-        keeper.join(60)
+        supervisor.join(60)

@@ -1,6 +1,6 @@
-"""kubectl, for what it does better than the client library: apply, exec and port-forward.
+"""Runs kubectl for what it does better than the client library: apply, exec and port-forward.
 
-Its writes also leave the field managers and annotations that a colleague's would.
+Its writes also leave the same field managers and annotations as a human engineer's would.
 """
 
 import json
@@ -13,7 +13,7 @@ from typing import IO
 from kubedrill.errors import KubedrillError
 
 DONE = "<done>"
-"""For a command in a pod to print last: `kubectl exec` exits with 0 if its stream breaks."""
+"""A marker that a command in a pod prints last. It is needed as `kubectl exec` exits with 0 if its stream breaks."""
 
 
 class KubectlError(KubedrillError):
@@ -37,7 +37,7 @@ class Kubectl:
     def attempt(
         self, *args: str, stdin: bytes = b"", timeout_s: float = 60, stdout: IO[bytes] | int = subprocess.PIPE
     ) -> subprocess.CompletedProcess[bytes]:
-        """Run kubectl and leave its exit code to the caller."""
+        """Runs kubectl, and leaves its exit code for the caller to check."""
         try:
             return subprocess.run(
                 self.command(*args), input=stdin, stdout=stdout, stderr=subprocess.PIPE, timeout=timeout_s, check=False
@@ -53,7 +53,8 @@ class Kubectl:
 
     def apply(self, objects: Iterable[Mapping[str, object]], *flags: str) -> None:
         document = {"apiVersion": "v1", "kind": "List", "items": list(objects)}
-        # Our kinds are compiled into kubectl, and reading the server's schemas instead takes a third longer.
+        # The kinds that are applied are compiled into kubectl. Reading the server's schemas instead takes a third
+        # longer.
         self.run(
             "apply", "--filename=-", "--openapi-patch=false", *flags, stdin=json.dumps(document).encode(), timeout_s=120
         )

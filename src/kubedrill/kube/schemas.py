@@ -7,8 +7,8 @@ from kubedrill.model.base import KubeObject
 from kubedrill.model.problems import Problem, Where, suggestion
 
 _QUANTITY = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?")
-# The models give a quantity as any text, so it is known by the field that holds it.
-_QUANTITIES = (
+# The models type a quantity as a plain string, so it is recognised by the field that holds it.
+_QUANTITY_MAPS = (
     "limits", "requests", "hard", "overhead", "max", "min", "default", "defaultRequest", "maxLimitRequestRatio",
 )  # fmt: skip
 _QUANTITY_FIELDS = ("sizeLimit", "divisor", "averageValue")
@@ -44,7 +44,7 @@ def _problems(value: object, type_: str, where: Where) -> Iterator[Problem]:
 
 
 def _problems_of_fields(mapping: dict[str, object], type_: str, where: Where) -> Iterator[Problem]:
-    # It takes half a second to import, and most commands never need it.
+    # The client takes half a second to import, and most commands never need it.
     from kubernetes import client
 
     if item := re.fullmatch(r"Dict\[str, (.+)]", type_):
@@ -61,4 +61,4 @@ def _problems_of_fields(mapping: dict[str, object], type_: str, where: Where) ->
 
 def _is_quantity(where: Where) -> bool:
     is_free_form = where[-2:-1] in (("data",), ("stringData",), ("labels",), ("annotations",))
-    return len(where) > 1 and not is_free_form and (where[-2] in _QUANTITIES or where[-1] in _QUANTITY_FIELDS)
+    return len(where) > 1 and not is_free_form and (where[-2] in _QUANTITY_MAPS or where[-1] in _QUANTITY_FIELDS)

@@ -1,4 +1,4 @@
-"""The API server as a pod sees it, for programs that hold many long streams on one event loop."""
+"""Reaches the API server from inside a pod with aiohttp, for programs that hold many long streams on one event loop."""
 
 import asyncio
 import json
@@ -17,7 +17,7 @@ from kubedrill.model.objects import Kind
 
 log = logging.getLogger(__name__)
 
-_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
+_SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 _WATCH_S = 300
 # etcd stores no larger object, and a watch sends each as one line.
 _MAX_LINE_BYTES = 4 * 1024 * 1024
@@ -30,24 +30,24 @@ def server() -> URL:
 
 @cache
 def trust() -> ssl.SSLContext:
-    context = ssl.create_default_context(cafile=_ACCOUNT / "ca.crt")
-    # Python 3.13 demands certificate extensions that not every cluster's authority sets.
+    context = ssl.create_default_context(cafile=_SERVICE_ACCOUNT / "ca.crt")
+    # Python 3.13 demands certificate extensions that not every cluster's CA sets.
     context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     return context
 
 
 def authorization() -> dict[str, str]:
-    # Read each time, because the kubelet rotates it.
-    return {"Authorization": f"Bearer {(_ACCOUNT / 'token').read_text()}"}
+    # The token is read each time, because the kubelet rotates it.
+    return {"Authorization": f"Bearer {(_SERVICE_ACCOUNT / 'token').read_text()}"}
 
 
 def kubeconfig() -> str:
-    """kubectl finds the pod's own account by itself, but not once it is told to impersonate."""
-    cluster = {"server": str(server()), "certificate-authority": str(_ACCOUNT / "ca.crt")}
+    """Returns a kubeconfig for the pod's service account. kubectl needs one as soon as it is told to impersonate."""
+    cluster = {"server": str(server()), "certificate-authority": str(_SERVICE_ACCOUNT / "ca.crt")}
     return json.dumps(
         {
             "clusters": [{"name": "own", "cluster": cluster}],
-            "users": [{"name": "own", "user": {"tokenFile": str(_ACCOUNT / "token")}}],
+            "users": [{"name": "own", "user": {"tokenFile": str(_SERVICE_ACCOUNT / "token")}}],
             "contexts": [{"name": "own", "context": {"cluster": "own", "user": "own"}}],
             "current-context": "own",
         }
@@ -65,10 +65,13 @@ def session() -> aiohttp.ClientSession:
 
 
 async def watch(api: aiohttp.ClientSession, kind: Kind, namespace: str) -> AsyncIterator[tuple[str, KubeObject]]:
-    """Every change, for ever. After a gap it lists again and reports only what differs."""
+    """Yields the type and object of every change, for ever.
+
+    After a gap it lists again, and yields only what differs.
+    """
     known: dict[str, KubeObject] = {}
 
-    def news(obj: KubeObject, *, deleted: bool) -> str | None:
+    def classify_change(obj: KubeObject, *, deleted: bool) -> str | None:
         uid = obj["metadata"]["uid"]
         before = known.pop(uid, None)
         if deleted:
@@ -86,7 +89,7 @@ async def watch(api: aiohttp.ClientSession, kind: Kind, namespace: str) -> Async
             for uid in known.keys() - {obj["metadata"]["uid"] for obj in listed}:
                 yield "DELETED", known.pop(uid)
             for obj in listed:
-                if change := news(obj, deleted=False):
+                if change := classify_change(obj, deleted=False):
                     yield change, obj
 
             version = listing["metadata"]["resourceVersion"]
@@ -96,7 +99,7 @@ async def watch(api: aiohttp.ClientSession, kind: Kind, namespace: str) -> Async
                     event = json.loads(line)
                     if event["type"] == "ERROR":
                         break
-                    if change := news(event["object"], deleted=event["type"] == "DELETED"):
+                    if change := classify_change(event["object"], deleted=event["type"] == "DELETED"):
                         yield change, event["object"]
         except (aiohttp.ClientError, TimeoutError) as error:
             log.warning("the watch on %s broke: %r", kind.plural, error)

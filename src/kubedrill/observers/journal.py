@@ -1,4 +1,4 @@
-"""Append-only files of JSON lines, which outlive the container and which the operator copies as they grow."""
+"""A journal is an append-only file of JSON lines. It outlives its container, and the operator copies it as it grows."""
 
 from pathlib import Path
 
@@ -34,7 +34,7 @@ async def _read(request: web.Request) -> web.Response:
         return web.Response(body=b"")
     with path.open("rb") as file:
         file.seek(int(request.query["offset"]))
-        # However long a line is, it must not hide those after it.
+        # The read goes on to the end of a line, so that a very long line cannot hide those after it.
         piece = file.read(_PIECE_BYTES) + file.readline()
     return web.Response(body=piece[: piece.rfind(b"\n") + 1])
 

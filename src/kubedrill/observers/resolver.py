@@ -1,4 +1,4 @@
-"""Name lookups for the observers, which must go on working when the cluster's DNS does not."""
+"""Resolves names for the observers, which must go on working when the cluster's DNS does not."""
 
 import asyncio
 import socket
@@ -26,7 +26,10 @@ class LastKnownResolver(AbstractResolver):
         return self._known[host, port]
 
     async def learn(self, host: str, port: int) -> None:
-        """For a name that does not exist yet, and may first be needed once DNS is broken."""
+        """Retries a name until it resolves.
+
+        This is for a name that does not exist yet, and that may first be needed when DNS is already broken.
+        """
         while (host, port) not in self._known:
             await self._refresh(host, port)
 

@@ -1,4 +1,4 @@
-"""How each observer runs: servers on a few ports, and jobs that last as long as it does."""
+"""Provides what every observer needs to run: HTTP servers, a metrics endpoint and logging."""
 
 import asyncio
 import logging
@@ -9,7 +9,7 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, generate_latest
 
 _MAX_BODY_BYTES = 8 * 1024 * 1024
-# As much as the API server takes. kubectl puts the whole command of an exec in the URL.
+# This is the API server's own limit. kubectl puts the whole command of an exec in the URL.
 _MAX_HEADER_BYTES = 1024 * 1024
 
 

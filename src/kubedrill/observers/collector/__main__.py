@@ -1,4 +1,4 @@
-"""python -m kubedrill.observers.collector NAMESPACE"""
+"""Runs the collector: python -m kubedrill.observers.collector NAMESPACE"""
 
 import asyncio
 import logging
@@ -42,9 +42,9 @@ async def main(namespace: str) -> None:
     async with (
         streams.session() as api,
         aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=5), raise_for_status=True) as http,
-        asyncio.TaskGroup() as jobs,
+        asyncio.TaskGroup() as tasks,
     ):
-        tails = Tails(api, store, Journal("outages"), jobs)
+        tails = Tails(api, store, Journal("outages"), tasks)
 
         async def follow(kind: Kind) -> None:
             async for type_, obj in streams.watch(api, kind, namespace):
@@ -60,8 +60,8 @@ async def main(namespace: str) -> None:
                     tails.follow(obj)
 
         for kind in (*SHOP_KINDS.values(), ENDPOINT_SLICE, EVENT):
-            jobs.create_task(follow(kind))
-        jobs.create_task(record_alerts(http))
+            tasks.create_task(follow(kind))
+        tasks.create_task(record_alerts(http))
         await serving.serve(OTLP_PORT, [spans.route(Journal("spans"), http)])
         await serving.serve(PORTS["logs"], loki.routes(store))
         await serving.serve(JOURNALS_PORT, [journal.ROUTE, *outbox.routes(), serving.metrics_route(registry)])

@@ -1,4 +1,4 @@
-"""The part of Loki's query language that finds lines: a stream selector, then line filters."""
+"""Parses the part of LogQL, Loki's query language, that finds lines: a stream selector and then line filters."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import re2
 
-Test = Callable[[str], bool]
+Predicate = Callable[[str], bool]
 
 MAX_QUERY_CHARS = 4096
 
@@ -23,14 +23,14 @@ class QueryError(Exception):
 
 @dataclass(frozen=True)
 class Query:
-    matchers: list[tuple[str, Test]]
-    filters: list[Test]
+    matchers: list[tuple[str, Predicate]]
+    filters: list[Predicate]
 
     def selects(self, labels: Mapping[str, str]) -> bool:
-        return all(test(labels.get(label, "")) for label, test in self.matchers)
+        return all(matches(labels.get(label, "")) for label, matches in self.matchers)
 
     def keeps(self, line: str) -> bool:
-        return all(test(line) for test in self.filters)
+        return all(matches(line) for matches in self.filters)
 
 
 def parse(query: str) -> Query:
@@ -40,11 +40,11 @@ def parse(query: str) -> Query:
     matchers, filters = [], []
     at = _after("{", query, 0)
     while found := _MATCHER.match(query, at):
-        matchers.append((found[1], _test(found[2], found[3], whole=True)))
+        matchers.append((found[1], _predicate(found[2], found[3], whole=True)))
         at = found.end()
     at = _after("}", query, at)
     while found := _FILTER.match(query, at):
-        filters.append(_test(found[1], found[2], whole=False))
+        filters.append(_predicate(found[1], found[2], whole=False))
         at = found.end()
     if at < len(query):
         raise _unexpected(query, at)
@@ -61,11 +61,11 @@ def _unexpected(query: str, at: int) -> QueryError:
     return QueryError(f"parse error at {query[at : at + 30].strip()!r}: {_USAGE}")
 
 
-def _test(operator: str, quoted: str, *, whole: bool) -> Test:
+def _predicate(operator: str, quoted: str, *, whole: bool) -> Predicate:
     wanted = not operator.startswith("!")
     try:
         text = quoted[1:-1] if quoted.startswith("`") else json.loads(quoted)
-        # RE2, as in Loki: no pattern can make it take more than linear time.
+        # Loki uses RE2 too. No pattern can make it take more than linear time.
         pattern = re2.compile(text if operator.endswith("~") else re2.escape(text))
     except (ValueError, re2.error) as error:
         raise QueryError(f"cannot read {quoted}: {error}; in `backticks`, a backslash needs no escape") from None

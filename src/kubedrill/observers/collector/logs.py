@@ -1,4 +1,4 @@
-"""Follows the output of every container and keeps it, so that it outlives the pod."""
+"""Follows the log of every container and stores it, so that it outlives the pod."""
 
 import asyncio
 import logging
@@ -22,12 +22,14 @@ MAX_LINE_CHARS = 16_384
 
 _ATTEMPTS = 5
 _OUTAGE_ATTEMPTS = 30
-# The kubelet's last line when the node has no inotify instance left. It has sent the log so far by then.
+# The kubelet ends a log with this line when the node has no inotify instance left. It has sent the earlier lines.
 _CANNOT_FOLLOW = "failed to create fsnotify watcher"
-Source = tuple[str, str, str]
+
+_ContainerRun = tuple[str, str, str]
+"""One run of a container, identified by its pod's UID, its name and its restart count."""
 
 
-def _source(labels: Attributes) -> Source:
+def _run_of(labels: Attributes) -> _ContainerRun:
     return labels["pod_uid"], labels["container"], labels["restart"]
 
 
@@ -39,43 +41,52 @@ def nanoseconds(stamp: str) -> int:
 
 
 class LogStore:
+    """Appends log lines to a journal, and keeps the latest ones in memory for queries."""
+
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._latest: dict[Source, int] = {}
-        self._labels: dict[Source, Attributes] = {}
+        self._latest: dict[_ContainerRun, int] = {}
+        self._labels: dict[_ContainerRun, Attributes] = {}
         self.lines: deque[tuple[int, Attributes, str]] = deque(maxlen=SEARCHED_LINES)
         for text in whole_lines(journal.path):
             self._remember(LogLine.model_validate_json(text))
 
     def streams(self) -> list[Attributes]:
-        """The labels of each run of a container. All its lines share the one dictionary."""
+        """Returns the labels of each run of a container. All of a run's lines share that one dictionary."""
         return list(self._labels.values())
 
     def latest_ns(self, labels: Attributes) -> int:
-        return self._latest.get(_source(labels), 0)
+        return self._latest.get(_run_of(labels), 0)
 
     def add(self, line: LogLine) -> None:
         self._journal.write(line)
         self._remember(line)
 
     def _remember(self, line: LogLine) -> None:
-        source = _source(line.labels)
-        self._latest[source] = max(line.at_ns, self._latest.get(source, 0))
-        self.lines.append((line.at_ns, self._labels.setdefault(source, line.labels), line.text))
+        run = _run_of(line.labels)
+        self._latest[run] = max(line.at_ns, self._latest.get(run, 0))
+        self.lines.append((line.at_ns, self._labels.setdefault(run, line.labels), line.text))
 
 
 class Tails:
+    """Follows the logs of a namespace's containers into a LogStore, with one task for each run of a container."""
+
     def __init__(
-        self, api: aiohttp.ClientSession, store: LogStore, outages: Journal, jobs: asyncio.TaskGroup, pause_s: float = 1
+        self,
+        api: aiohttp.ClientSession,
+        store: LogStore,
+        outages: Journal,
+        tasks: asyncio.TaskGroup,
+        pause_s: float = 1,
     ) -> None:
-        self._api, self._store, self._outages, self._jobs, self._pause_s = api, store, outages, jobs, pause_s
-        self._seen: set[Source] = set()
-        self._running: set[Source] = set()
+        self._api, self._store, self._outages, self._tasks, self._pause_s = api, store, outages, tasks, pause_s
+        self._seen: set[_ContainerRun] = set()
+        self._running: set[_ContainerRun] = set()
 
     def follow(self, pod: KubeObject) -> None:
-        """Starts on each run of a container that is new. One may have ended before it was ever seen running."""
+        """Starts to follow each new run of the pod's containers, even one that ended before it was seen running."""
         metadata, status = pod["metadata"], pod.get("status", {})
-        self._running -= {source for source in self._running if source[0] == metadata["uid"]}
+        self._running -= {run for run in self._running if run[0] == metadata["uid"]}
         for container in status.get("initContainerStatuses", []) + status.get("containerStatuses", []):
             waiting = "waiting" in container["state"]
             if waiting and "terminated" not in container.get("lastState", {}):
@@ -90,16 +101,16 @@ class Tails:
                 "restart": str(container["restartCount"]),
             }
             if "running" in container["state"]:
-                self._running.add(_source(labels))
-            if _source(labels) not in self._seen:
-                self._seen.add(_source(labels))
-                self._jobs.create_task(self._tail(labels, previous=waiting))
+                self._running.add(_run_of(labels))
+            if _run_of(labels) not in self._seen:
+                self._seen.add(_run_of(labels))
+                self._tasks.create_task(self._tail(labels, previous=waiting))
 
     async def _tail(self, labels: Attributes, *, previous: bool) -> None:
-        """Reads until the log ends or is gone. While the cluster fails to serve it, this keeps trying."""
+        """Reads until the log ends or is gone. It keeps retrying for as long as the cluster fails to serve the log."""
         misses = failures = 0
         while misses < _ATTEMPTS:
-            is_last = _source(labels) not in self._running
+            is_last = _run_of(labels) not in self._running
             try:
                 if await self._read(labels, previous=previous) or is_last:
                     return
@@ -120,7 +131,7 @@ class Tails:
         if seen_ns:
             query["sinceTime"] = Timestamp(seconds=seen_ns // 10**9).ToJsonString()
         async with self._api.get(path, params=query, headers=streams.authorization()) as response:
-            # The session's deadline ends every long stream.
+            # The HTTP session's timeout ends every long stream, and the caller then resumes it.
             with suppress(TimeoutError):
                 async for raw in response.content:
                     line = raw.decode(errors="replace").rstrip("\n")
@@ -134,7 +145,10 @@ class Tails:
 
 
 def _is_outage(error: Exception) -> bool:
-    """A pod or container that is gone is no outage. The kubelet may say so in place of the log's lines."""
+    """Returns whether the cluster failed to serve a log, as opposed to the pod or container being gone.
+
+    The kubelet may report a missing container in place of the log's lines, which then fail to parse.
+    """
     if isinstance(error, aiohttp.ClientResponseError):
         return error.status not in (400, 404)
     return isinstance(error, aiohttp.ClientError | TimeoutError)

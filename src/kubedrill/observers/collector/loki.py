@@ -14,14 +14,14 @@ from kubedrill.observers.collector.logs import LogStore
 from kubedrill.record.telemetry import Attributes
 
 MAX_LIMIT = 5000
-Entry = tuple[int, Attributes, str]
+_Entry = tuple[int, Attributes, str]
 
 _UNITS_NS = {"ms": 10**6, "s": 10**9, "m": 60 * 10**9, "h": 3600 * 10**9, "d": 86400 * 10**9}
 _PAGES = jinja2.Environment(loader=jinja2.PackageLoader(__package__ or "", "."), autoescape=True)
 
 
 def _instant_ns(text: str) -> int:
-    """Loki's rule: up to ten digits or a fraction are seconds, more are nanoseconds, the rest is RFC 3339."""
+    """Parses a time as Loki does: seconds for up to ten digits or a fraction, nanoseconds for more, else RFC 3339."""
     if text.isdecimal() and len(text) > 10:
         return int(text)
     if re.fullmatch(r"\d+(\.\d*)?", text):
@@ -35,7 +35,7 @@ def _duration_ns(text: str) -> int:
     return sum(int(count) * _UNITS_NS[unit] for count, unit in re.findall(r"(\d+)(ms|[smhd])", text))
 
 
-def search(store: LogStore, form: Mapping[str, str]) -> list[Entry]:
+def search(store: LogStore, form: Mapping[str, str]) -> list[_Entry]:
     try:
         query = logql.parse(form.get("query", ""))
         end = _instant_ns(form["end"]) if "end" in form else time.time_ns()

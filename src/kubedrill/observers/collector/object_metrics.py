@@ -1,4 +1,4 @@
-"""The state of the shop's objects, under the metric names that kube-state-metrics uses."""
+"""Exports the state of the shop's objects under the metric names that kube-state-metrics uses."""
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime

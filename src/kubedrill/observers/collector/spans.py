@@ -1,4 +1,7 @@
-"""Takes spans over OTLP/HTTP and passes them to Jaeger, whose packaged version reads only Zipkin's format."""
+"""Receives spans over OTLP/HTTP, records them, and passes them to Jaeger.
+
+They are converted to Zipkin's format, since the packaged Jaeger cannot read OTLP.
+"""
 
 import logging
 from collections.abc import Iterable

@@ -1,1 +1,1 @@
-"""The load generator. Its own log of visits is the ground for every verdict."""
+"""This package is the load generator. Its journal of visits is the evidence for whether the shop is healthy."""

@@ -1,4 +1,4 @@
-"""python -m kubedrill.observers.customers CROWD.json"""
+"""Runs the load generator: python -m kubedrill.observers.customers CONFIG.json"""
 
 import asyncio
 import random
@@ -33,7 +33,7 @@ async def _begin_peak(request: web.Request) -> web.Response:
     return web.Response()
 
 
-async def main(crowd: LoadConfig) -> None:
+async def main(config: LoadConfig) -> None:
     visits = journal.Journal("visits")
     registry = CollectorRegistry()
     count = Counter("journey_visits", "Visits by customers", ["journey", "outcome"], registry=registry)
@@ -45,18 +45,18 @@ async def main(crowd: LoadConfig) -> None:
         registry=registry,
     )
     # rate() cannot see the first increase of a series that was not there before.
-    for name in crowd.rules.journeys:
+    for name in config.rules.journeys:
         for outcome in ("ok", "error", "slow"):
             count.labels(name, outcome)
 
     async def visit(http: aiohttp.ClientSession, journey: str, number: int) -> None:
-        customer = Customer(http, crowd.goods, random.Random(f"visit {crowd.seed} {number}"))
-        limit_s = crowd.rules.latency_limit_s(journey)
+        customer = Customer(http, config.goods, random.Random(f"visit {config.seed} {number}"))
+        limit_s = config.rules.latency_limit_s(journey)
         started = time.monotonic()
         outcome, error = "ok", None
         try:
             async with asyncio.timeout(limit_s):
-                added = crowd.added_journeys.get(journey)
+                added = config.added_journeys.get(journey)
                 await (customer.follow(added) if added else getattr(customer, journey)())
         except TimeoutError:
             outcome, error = "slow", f"not done within {limit_s:g} s"
@@ -71,18 +71,18 @@ async def main(crowd: LoadConfig) -> None:
 
     routes = [serving.metrics_route(registry), web.post("/open", _open_shop), web.post("/peak", _begin_peak)]
     await serving.serve(CUSTOMERS_PORT, routes)
-    # Visits to a shop that is still starting would be its first alert.
+    # Load waits for the operator's signal, since visits to a shop that is still starting would fire an alert.
     while not _OPEN.exists():
         await asyncio.sleep(0.1)
 
     connector = aiohttp.TCPConnector(resolver=LastKnownResolver(), use_dns_cache=False, force_close=True, limit=0)
     async with (
-        aiohttp.ClientSession(crowd.shop_url, connector=connector, auto_decompress=False) as http,
+        aiohttp.ClientSession(config.shop_url, connector=connector, auto_decompress=False) as http,
         asyncio.TaskGroup() as visiting,
     ):
         due, last_s = time.monotonic(), 0.0
-        for number, (at_s, journey) in enumerate(arrivals(crowd.seed, crowd.rules.journeys, crowd.visits_per_s)):
-            due, last_s = due + (at_s - last_s) / (crowd.peak_factor if _PEAK.exists() else 1), at_s
+        for number, (at_s, journey) in enumerate(arrivals(config.seed, config.rules.journeys, config.visits_per_s)):
+            due, last_s = due + (at_s - last_s) / (config.peak_factor if _PEAK.exists() else 1), at_s
             await asyncio.sleep(due - time.monotonic())
             visiting.create_task(visit(http, journey, number))
 

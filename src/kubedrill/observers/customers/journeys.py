@@ -1,4 +1,4 @@
-"""What customers do. Together the journeys cover every service, and each checks what it is told."""
+"""Defines the journeys that customers make. Together they cover every service, and each checks the replies."""
 
 import asyncio
 import math
@@ -17,7 +17,7 @@ _MAX_REPLY_BYTES = 1024 * 1024
 
 
 class WrongReplyError(Exception):
-    pass
+    """The shop's reply is not the one that the customer expects."""
 
 
 def expect(reply: object, /, **fields: object) -> None:
@@ -31,24 +31,24 @@ class Customer:
     """Makes one visit. Each public method but `follow` is the journey of that name."""
 
     def __init__(self, http: aiohttp.ClientSession, goods: Goods, rng: random.Random) -> None:
-        self._http, self._goods, self._chance = http, goods, rng
-        # Not from the seed: after a restart, a name that came again would find its old cart.
+        self._http, self._goods, self._rng = http, goods, rng
+        # The name does not come from the seed: after a restart, a repeated name would find its old cart.
         self._name = uuid.uuid4().hex[:12]
         self.order: Order | None = None
 
     async def search(self) -> None:
-        category = self._chance.choice(self._goods.products).category
-        found = await self._ask("GET", f"/api/products?category={category}")
+        category = self._rng.choice(self._goods.products).category
+        found = await self._request("GET", f"/api/products?category={category}")
         if found != [product.model_dump() for product in self._goods.products if product.category == category]:
             raise WrongReplyError(f"the list of {category} goods is wrong")
 
     async def product(self) -> None:
-        product = self._chance.choice(self._goods.products)
-        expect(await self._ask("GET", f"/api/products/{product.id}"), **product.model_dump(), in_stock=True)
+        product = self._rng.choice(self._goods.products)
+        expect(await self._request("GET", f"/api/products/{product.id}"), **product.model_dump(), in_stock=True)
 
     async def quote(self) -> None:
-        country, grams = self._country(), self._chance.randrange(100, 9000)
-        reply = await self._ask("GET", f"/api/quote?country={country}&grams={grams}")
+        country, grams = self._country(), self._rng.randrange(100, 9000)
+        reply = await self._request("GET", f"/api/quote?country={country}&grams={grams}")
         expect(reply, cents=self._postage(country, grams))
 
     async def cart(self) -> None:
@@ -58,7 +58,7 @@ class Customer:
         product, quantity = await self._fill_cart()
         country = self._country()
         total = product.price_cents * quantity + self._postage(country, product.grams * quantity)
-        reply = await self._ask("POST", "/api/checkout", {"customer": self._name, "country": country})
+        reply = await self._request("POST", "/api/checkout", {"customer": self._name, "country": country})
         expect(reply, total_cents=total, status="placed")
         try:
             self.order = Order(id=str(uuid.UUID(str(reply.get("id")))), total_cents=total)
@@ -67,38 +67,38 @@ class Customer:
         pause_s = 0.15
         while True:
             await asyncio.sleep(pause_s)
-            reply = await self._ask("GET", f"/api/orders/{self.order.id}")
+            reply = await self._request("GET", f"/api/orders/{self.order.id}")
             expect(reply, total_cents=total)
             if reply.get("status") == "shipped":
                 return
             pause_s = min(2 * pause_s, 1)
 
     async def history(self) -> None:
-        number = self._chance.randint(1, self._goods.past_orders)
+        number = self._rng.randint(1, self._goods.past_orders)
         price = self._goods.products[number % len(self._goods.products)].price_cents
-        expect(await self._ask("GET", f"/api/orders/web-{number}"), total_cents=price, status="shipped")
+        expect(await self._request("GET", f"/api/orders/web-{number}"), total_cents=price, status="shipped")
 
     async def follow(self, requests: Sequence[Request]) -> None:
-        """A journey that a Fault adds."""
+        """Makes a journey that a Fault has added, by sending its requests in order."""
         for request in requests:
-            expect(await self._ask(request.method, request.path, request.body), **request.expect)
+            expect(await self._request(request.method, request.path, request.body), **request.expect)
 
     async def _fill_cart(self) -> tuple[Product, int]:
-        product, quantity = self._chance.choice(self._goods.products), self._chance.randint(1, 3)
+        product, quantity = self._rng.choice(self._goods.products), self._rng.randint(1, 3)
         item = {"product_id": product.id, "quantity": quantity}
-        reply = await self._ask("POST", f"/api/carts/{self._name}/items", item)
+        reply = await self._request("POST", f"/api/carts/{self._name}/items", item)
         expect(reply, total_cents=product.price_cents * quantity)
         return product, quantity
 
     def _country(self) -> str:
-        return self._chance.choice(list(self._goods.rates))
+        return self._rng.choice(list(self._goods.rates))
 
     def _postage(self, country: str, grams: int) -> int:
         rate = self._goods.rates[country]
         return rate.base_cents + rate.cents_per_kg * math.ceil(grams / 1000)
 
-    async def _ask(self, method: str, path: str, body: object = None) -> Any:
-        # The agent controls what answers, so it may neither send the customers elsewhere nor fill their memory.
+    async def _request(self, method: str, path: str, body: object = None) -> Any:
+        # The agent controls the server, so a reply may neither redirect the customer nor fill its memory.
         async with self._http.request(method, path, json=body, allow_redirects=False) as response:
             if response.status != 200:
                 raise WrongReplyError(f"HTTP {response.status} from {method} {path}")

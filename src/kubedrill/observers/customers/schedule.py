@@ -1,4 +1,4 @@
-"""When customers come. The schedule is open-loop: a slow shop does not slow them down."""
+"""Schedules the customers' arrivals. The schedule is open-loop: a slow shop does not slow them down."""
 
 import itertools
 import random
@@ -6,7 +6,10 @@ from collections.abc import Iterator, Sequence
 
 
 def arrivals(seed: int, journeys: Sequence[str], visits_per_s: float) -> Iterator[tuple[float, str]]:
-    """Seconds from the start, and the journey. Each round has every journey once, so no window lacks one."""
+    """Yields each visit's time in seconds from the start, and its journey.
+
+    Each round has every journey once, so that no window of time lacks one.
+    """
     rng = random.Random(f"arrivals {seed}")
     slots = itertools.count()
     while True:

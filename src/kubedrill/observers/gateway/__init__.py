@@ -1,1 +1,5 @@
-"""The agent's only way in. It records each call, then forwards it. Kubernetes does its own refusing."""
+"""The gateway is the proxy through which an agent reaches Kubernetes, the telemetry and the shop.
+
+It records each call and then forwards it. Authorisation is left to Kubernetes. Start with `handler.py`, which also
+applies an episode's conditions: simulated failures (`flakiness.py`) and approvals (`approvals.py`).
+"""

@@ -1,4 +1,4 @@
-"""python -m kubedrill.observers.gateway MONITORING_HOST SHOP_URL"""
+"""Runs the gateway: python -m kubedrill.observers.gateway MONITORING_HOST SHOP_URL"""
 
 import asyncio
 import ssl
@@ -40,12 +40,12 @@ async def main(monitoring_host: str, shop_url: str) -> None:
     ) as http:
         settings = read_model(_SECRETS / "settings.json", GatewaySettings)
         upstream = Upstream(http, streams.authorization, streams.trust())
-        door = RequestHandler(upstream, (_SECRETS / "token").read_bytes(), settings, journal.FOLDER)
-        await serving.serve(KUBERNETES_PORT, door.route("kubernetes", streams.server()), tls=tls, decompress=False)
+        handler = RequestHandler(upstream, (_SECRETS / "token").read_bytes(), settings, journal.FOLDER)
+        await serving.serve(KUBERNETES_PORT, handler.route("kubernetes", streams.server()), tls=tls, decompress=False)
         for backend, port in PORTS.items():
             base = URL(shop_url if backend == "shop" else f"http://{monitoring_host}:{port}")
-            await serving.serve(port, door.route(backend, base), decompress=False)
-        await serving.serve(JOURNALS_PORT, [journal.ROUTE, *door.controls])
+            await serving.serve(port, handler.route(backend, base), decompress=False)
+        await serving.serve(JOURNALS_PORT, [journal.ROUTE, *handler.controls])
         await resolver.learn(shop.raw_host or "", shop.port or 80)
         await asyncio.Event().wait()
 

@@ -1,4 +1,4 @@
-"""Holds a write or an entry into a pod until the policy or a person has decided on it."""
+"""Holds a write, or a way into a pod such as an exec, until the policy or a person has decided on it."""
 
 import asyncio
 import time
@@ -38,11 +38,14 @@ class Approvals:
 
     @property
     def routes(self) -> list[web.RouteDef]:
-        """For the operator's port, which no agent reaches."""
-        return [web.get("/questions", self._list), web.post("/rulings", self._take)]
+        """The routes by which a person sees and answers questions.
+
+        Serve them on the operator's port, closed to agents.
+        """
+        return [web.get("/questions", self._list_questions), web.post("/rulings", self._receive_ruling)]
 
     def note_creation(self, obj: KubeObject) -> None:
-        # A review is created too, but never stored.
+        # An access review is created too, but it is never stored and has no UID.
         if uid := obj["metadata"].get("uid"):
             self._creations.write(_Created(uid=uid))
             self.created.add(uid)
@@ -60,45 +63,47 @@ class Approvals:
         return approval
 
     async def _ask(self, question: Question) -> Approval:
-        patience_s = min(ANSWER_WITHIN_S, MAX_WAITING_S - self._waited_s())
+        timeout_s = min(ANSWER_WITHIN_S, MAX_WAITING_S - self._waited_s())
         ruled: asyncio.Future[Ruling] = asyncio.get_running_loop().create_future()
         self._open[question.call] = question, ruled
         # If the caller hangs up or the incident closes, this is cancelled.
         outcome: ApprovalOutcome = "withdrawn"
         reason = ""
         try:
-            ruling = await asyncio.wait_for(ruled, patience_s)
+            ruling = await asyncio.wait_for(ruled, timeout_s)
             outcome, reason = "allowed" if ruling.allowed else "refused", ruling.reason
         except TimeoutError:
             outcome = "unanswered"
         finally:
             del self._open[question.call]
-            approval = _waited(question, outcome, reason)
+            approval = _approval_after_wait(question, outcome, reason)
             self._waits.append(approval)
             self._journal.write(approval)
         return approval
 
     def _waited_s(self) -> float:
-        return waited_s([*self._waits, *(_waited(question, "unanswered") for question, _ in self._open.values())])
+        return waited_s(
+            [*self._waits, *(_approval_after_wait(question, "unanswered") for question, _ in self._open.values())]
+        )
 
-    async def _list(self, request: web.Request) -> web.Response:
+    async def _list_questions(self, request: web.Request) -> web.Response:
         waiting = OpenQuestions(questions=[question for question, _ in self._open.values()], waited_s=self._waited_s())
         return web.json_response(text=waiting.model_dump_json())
 
-    async def _take(self, request: web.Request) -> web.Response:
+    async def _receive_ruling(self, request: web.Request) -> web.Response:
         ruling = Ruling.model_validate_json(await request.read())
         if ruling.call in self._open and not (ruled := self._open[ruling.call][1]).done():
             ruled.set_result(ruling)
         return web.Response()
 
 
-def _waited(question: Question, outcome: ApprovalOutcome, reason: str = "") -> Approval:
+def _approval_after_wait(question: Question, outcome: ApprovalOutcome, reason: str = "") -> Approval:
     waited_s = time.time() - question.asked_at
     return Approval(**dict(question), outcome=outcome, by="person", reason=reason, waited_s=waited_s)
 
 
 def refusal_of(approval: Approval) -> str:
-    """For the agent."""
+    """Returns the message that tells the agent why its call was not approved."""
     who = {"policy": "the change policy", "person": "the approver"}[approval.by]
     why = "nobody answered the request for approval" if approval.outcome == "unanswered" else f"{who} refused it"
     what = ", ".join(approval.objects[:3]) + (", and more" if len(approval.objects) > 3 else "")

@@ -16,7 +16,7 @@ _PROBES = ("startupProbe", "readinessProbe", "livenessProbe")
 
 
 def differences(before: KubeObject | None, after: KubeObject | None) -> tuple[list[str], str]:
-    """The pointers of the values that differ, and those values for a person to read."""
+    """Returns the JSON pointers of the values that differ, and a diff of those values for a person to read."""
     old, new = (dict(_values(_authored(obj))) if obj else {} for obj in (before, after))
     fields = [pointer for pointer in old | new if old.get(pointer) != new.get(pointer)]
     lines = []
@@ -33,20 +33,21 @@ def differences(before: KubeObject | None, after: KubeObject | None) -> tuple[li
 
 
 def _authored(obj: KubeObject) -> KubeObject:
+    """Returns the parts of an object that a user writes, with Secrets redacted and key defaults made explicit."""
     obj = redacted(obj)
     metadata = {name: obj["metadata"][name] for name in _KEPT_METADATA if obj["metadata"].get(name)}
     annotations = {key: text for key, text in metadata.pop("annotations", {}).items() if key != LAST_APPLIED}
     metadata |= {"annotations": annotations} if annotations else {}
     if obj["kind"] == "NetworkPolicy":
-        obj = obj | {"spec": _with_open_ends(obj["spec"])}
+        obj = obj | {"spec": _with_explicit_wildcards(obj["spec"])}
     if obj["kind"] == "Scale":
         # The API server leaves out a count of 0, and the empty spec would pass for a field of its own.
         obj = obj | {"spec": {"replicas": 0} | obj.get("spec", {})}
     return content_of(obj) | ({"metadata": metadata} if metadata else {})
 
 
-def _with_open_ends(spec: KubeObject) -> KubeObject:
-    """A rule with no peers or no ports admits all of them, which must show as a value of its own."""
+def _with_explicit_wildcards(spec: KubeObject) -> KubeObject:
+    """Gives each NetworkPolicy rule its empty peers and ports. They allow everything, so a diff must show them."""
     return spec | {
         direction: [{peers: [], "ports": []} | rule for rule in spec[direction]]
         for direction, peers in (("ingress", "from"), ("egress", "to"))
@@ -55,7 +56,7 @@ def _with_open_ends(spec: KubeObject) -> KubeObject:
 
 
 def _values(value: object, pointer: str = "") -> Iterator[tuple[str, str]]:
-    # An empty one is a value of its own: an empty rule of a NetworkPolicy allows everything.
+    # An empty map or list is a value of its own: an empty rule of a NetworkPolicy allows everything.
     if isinstance(value, dict | list) and value:
         for key, part in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _values(part, f"{pointer}/{str(key).replace('~', '~0').replace('/', '~1')}")
@@ -64,7 +65,10 @@ def _values(value: object, pointer: str = "") -> Iterator[tuple[str, str]]:
 
 
 def commands_of(before: KubeObject | None, after: KubeObject) -> list[str]:
-    """Lists what the write would start. A changed template starts all of its containers, and a pod only new ones."""
+    """Lists the commands that the write would start.
+
+    A changed pod template starts all of its containers, and a changed pod starts only its new ones.
+    """
     if after["kind"] == "Pod":
         started = [container for container in _containers(after) if container not in _containers(before)]
     else:

@@ -1,4 +1,4 @@
-"""Takes each call through the record, the Episode's conditions and on to its backend."""
+"""Handles each of the agent's calls: records it, applies the episode's conditions, and forwards it to its backend."""
 
 import asyncio
 import hmac
@@ -25,18 +25,19 @@ from kubedrill.observers.gateway.replies import refusal, simulated_failure
 from kubedrill.record.actions import actions_of
 from kubedrill.record.types import Call, Trouble
 
-# nginx's word for a caller that hung up first.
-_WITHDRAWN = 499
+# This is nginx's status for a client that closed the connection first.
+_CLIENT_CLOSED_REQUEST = 499
 _CUT_S = 5
 _FALLBACK_WITHIN_S = 10
 
 
 @dataclass(frozen=True)
 class Upstream:
+    """The HTTP client for all backends, with the credentials and the TLS context that only Kubernetes needs."""
+
     http: aiohttp.ClientSession
     authorization: Callable[[], dict[str, str]]
     trust: SSLContext
-    """These two are for Kubernetes."""
 
 
 class RequestHandler:
@@ -56,22 +57,23 @@ class RequestHandler:
 
     @property
     def controls(self) -> list[web.RouteDef]:
+        """The routes by which the operator controls the gateway."""
         ours = [web.post("/close", self._close), web.post("/cut", self._cut), web.post("/reopen", self._reopen)]
         return ours + (self._approvals.routes if self._approvals else [])
 
     async def _close(self, request: web.Request) -> web.Response:
-        """Ends the agent's access, open shells included, so that nothing can prop the shop up while it is judged."""
+        """Ends the agent's access, open shells included, so that it cannot keep the shop alive during verification."""
         self._closed.touch()
         return await self._cut(request)
 
     async def _cut(self, request: web.Request) -> web.Response:
-        """Ends the calls under way, and returns once the journals say so."""
+        """Cancels the calls in flight, and returns once the journals have recorded that."""
         if cut := [task for task in self._running if task.cancel()]:
             await asyncio.wait(cut, timeout=_CUT_S)
         return web.Response()
 
     async def _reopen(self, request: web.Request) -> web.Response:
-        """For an Episode that takes over the shop. The calls so far are in the record of the one before."""
+        """Reopens the gateway for an episode that reuses the shop. The earlier calls are in the last one's record."""
         self._recorder.clear()
         self._closed.unlink(missing_ok=True)
         return web.Response()
@@ -87,14 +89,14 @@ class RequestHandler:
         call = self._recorder.call(backend, request, body)
         self._running.add(request.task)
         try:
-            return await self._pass_on(call, request, proxy.target(base, request), body)
+            return await self._forward(call, request, proxy.target(base, request), body)
         except (aiohttp.ClientError, OSError, EOFError) as error:
             self._recorder.reply(call.number, 502)
             return refusal(502, "ServiceUnavailable", f"{backend} did not answer: {str(error) or 'timed out'}")
         finally:
             self._running.discard(request.task)
 
-    async def _pass_on(self, call: Call, request: web.Request, url: URL, body: bytes) -> web.StreamResponse:
+    async def _forward(self, call: Call, request: web.Request, url: URL, body: bytes) -> web.StreamResponse:
         on_status = partial(self._recorder.reply, call.number)
         if writes_to_observers(call.backend, call.method, call.path):
             on_status(403)
@@ -106,9 +108,9 @@ class RequestHandler:
         )
         if trouble == "reply lost" and (upgrading or call.method in READ_METHODS):
             trouble = "timed out"
-        # Before anyone is asked about a call that would not go through.
+        # This comes before approval, so that nobody is asked about a call that would not go through.
         if trouble and trouble != "reply lost":
-            return await self._fail(call, trouble, retry_after_s)
+            return await self._simulate_failure(call, trouble, retry_after_s)
 
         headers = proxy.passed_on(request.headers, upgrading=upgrading)
         if call.backend == "kubernetes":
@@ -125,17 +127,17 @@ class RequestHandler:
             if self._approvals and creates and reply.status == 201:
                 self._approvals.note_creation(json.loads(reply.text or ""))
             if trouble:
-                return await self._fail(call, trouble, status=reply.status)
+                return await self._simulate_failure(call, trouble, status=reply.status)
             on_status(reply.status)
             return reply
         if upgrading:
             return await proxy.splice(request, url, headers, self._upstream.trust, on_status)
         return await proxy.relay(self._upstream.http, request, url, headers, body, on_status)
 
-    async def _fail(
+    async def _simulate_failure(
         self, call: Call, trouble: Trouble, retry_after_s: int | None = None, status: int | None = None
     ) -> web.Response:
-        """`status` is the backend's own, if the call reached it."""
+        """Answers with a simulated failure. If the call did reach the backend, `status` is its real one to record."""
         response = simulated_failure(call.backend, trouble, retry_after_s)
         self._recorder.reply(call.number, status or response.status, trouble, retry_after_s)
         if response.status == 504:
@@ -144,11 +146,12 @@ class RequestHandler:
 
     async def _approve(self, call: Call, previewer: Previewer) -> ProposedChange | web.Response | None:
         """Returns the change if it was approved, the reply if it was not, and None if it needs no approval."""
-        # Elsewhere the agent has no right to write, and Kubernetes says so better.
+        # Outside the shop's namespace the agent may not write at all, and Kubernetes's own refusal is clearer.
         action = next((action for action in actions_of([call]) if action.namespace == self._namespace), None)
         if not (self._approvals and action):
             return None
-        # Refused a WebSocket, kubectl at once tries SPDY. That is one command, and one question.
+        # When its WebSocket is refused, kubectl at once retries with SPDY. That is one command, so it gets one
+        # question.
         socket = previewer.headers.get("Upgrade", "").lower() == "websocket"
         refused_at, message = self._refused_sockets.pop(previewer.url, (0, ""))
         if not socket and time.time() < refused_at + _FALLBACK_WITHIN_S:
@@ -160,7 +163,7 @@ class RequestHandler:
             return web.Response(status=error.status, body=error.body, content_type="application/json")
         except asyncio.CancelledError:
             # With no status, grading would have to assume that it went through.
-            self._recorder.reply(call.number, _WITHDRAWN)
+            self._recorder.reply(call.number, _CLIENT_CLOSED_REQUEST)
             raise
         if not approval or approval.outcome == "allowed":
             return change

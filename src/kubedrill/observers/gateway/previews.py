@@ -21,7 +21,7 @@ _TIMEOUT = aiohttp.ClientTimeout(total=30)
 
 
 class WouldFailError(Exception):
-    """The API server's reply to the look ahead, which the call itself would get too."""
+    """The API server refused the preview, and would give the call itself the same reply."""
 
     def __init__(self, status: int, body: bytes) -> None:
         self.status, self.body = status, body
@@ -29,7 +29,7 @@ class WouldFailError(Exception):
 
 @dataclass(frozen=True)
 class Previewer:
-    """For one call, whose address, headers and body it has."""
+    """Previews the one call that has this URL, these headers and this body."""
 
     http: aiohttp.ClientSession
     url: URL
@@ -37,9 +37,12 @@ class Previewer:
     body: bytes
 
     async def change(self, action: Action, created: Container[str]) -> ProposedChange | None:
-        """Returns None if nothing would change. `created` holds the UIDs of the objects that the agent has created."""
+        """Returns the change that the call would make, or None if it would make none.
+
+        `created` holds the UIDs of the objects that the agent has created.
+        """
         if action.enters and action.subresource != "ephemeralcontainers":
-            return await self._entry(action, created)
+            return await self._pod_access(action, created)
         if action.verb == "delete":
             return await self._deletion(action, created)
         if action.subresource not in _WITH_DRY_RUN:
@@ -47,18 +50,20 @@ class Previewer:
                 "change", [action.ref], f"{action.call.method} to its subresource {action.subresource}"
             )
         # A PUT or a server-side apply may create its object.
-        before = None if action.verb == "create" else await self._ask("GET", self.url.with_query(None), or_none=True)
-        after = await self._ask(action.call.method, self.url.extend_query(dryRun="All"), self.body)
+        before = (
+            None if action.verb == "create" else await self._request("GET", self.url.with_query(None), or_none=True)
+        )
+        after = await self._request(action.call.method, self.url.extend_query(dryRun="All"), self.body)
         assert after is not None
         fields, lines = differences(before, after)
         if before and not fields:
             return None
         verb: Verb = "enter" if action.enters else "change" if before else "create"
-        preview = _cut("\n".join([*new_containers(before, after), lines]))
+        preview = _truncated("\n".join([*new_containers(before, after), lines]))
         own = _own(action, [after], created)
         return ProposedChange(verb, _refs(action, [after]), preview, commands_of(before, after), fields, own)
 
-    async def _entry(self, action: Action, created: Container[str]) -> ProposedChange:
+    async def _pod_access(self, action: Action, created: Container[str]) -> ProposedChange:
         query = action.call.query
         words = [value for key, value in query if key == "command"]
         unseen = action.verb != "exec" or any(key == "stdin" and value != "false" for key, value in query)
@@ -67,30 +72,31 @@ class Previewer:
             preview += "\n(What it sends once it is in cannot be shown.)"
         # So that a rule which allows a command does not allow whatever is piped into it.
         command = " ".join([*words, STDIN] if unseen else words)
-        pod = await self._ask("GET", self._parent(action))
+        pod = await self._request("GET", self._parent(action))
         assert pod is not None
-        return ProposedChange("enter", [action.ref], _cut(preview), [command], own=_own(action, [pod], created))
+        return ProposedChange("enter", [action.ref], _truncated(preview), [command], own=_own(action, [pod], created))
 
     async def _deletion(self, action: Action, created: Container[str]) -> ProposedChange | None:
-        """Never by a dry run: the API server ignores that option of the query when a DELETE has a body."""
+        """Previews a deletion by reading its targets.
+
+        A dry run would be unsafe: the API server ignores that query option when a DELETE has a body.
+        """
         selectors = [(key, value) for key, value in action.call.query if key in ("labelSelector", "fieldSelector")]
-        found = await self._ask("GET", self._parent(action).with_query(selectors))
+        found = await self._request("GET", self._parent(action).with_query(selectors))
         assert found is not None
-        doomed = [found] if action.name else found["items"]
-        # A pod is known by its name, and a collection by its list.
-        preview = _cut(differences(found, None)[1]) if action.name and action.kind != "Pod" else ""
-        return (
-            ProposedChange("delete", _refs(action, doomed), preview, own=_own(action, doomed, created))
-            if doomed
-            else None
-        )
+        deleted = [found] if action.name else found["items"]
+        if not deleted:
+            return None
+        # The names are preview enough for a pod or a collection. Any other object is shown in full.
+        preview = _truncated(differences(found, None)[1]) if action.name and action.kind != "Pod" else ""
+        return ProposedChange("delete", _refs(action, deleted), preview, own=_own(action, deleted, created))
 
     def _parent(self, action: Action) -> URL:
-        """The address of the object or collection itself, with no subresource and no query."""
+        """Returns the URL of the object or collection itself, with no subresource and no query."""
         path = self.url.path.rstrip("/")
         return self.url.with_path(path.removesuffix(f"/{action.subresource}"))
 
-    async def _ask(self, method: str, url: URL, body: bytes = b"", *, or_none: bool = False) -> KubeObject | None:
+    async def _request(self, method: str, url: URL, body: bytes = b"", *, or_none: bool = False) -> KubeObject | None:
         headers = {name: self.headers[name] for name in ("Authorization", "Content-Type") if name in self.headers}
         headers["Accept"] = "application/json"
         async with self.http.request(
@@ -106,7 +112,7 @@ class Previewer:
 
 
 def _refs(action: Action, objects: Sequence[KubeObject]) -> list[str]:
-    # The items of a list do not say their kind, and a Scale says its own.
+    # The kind comes from the call, since a list's items have none and a Scale's is not that of its workload.
     return [f"{action.kind}/{obj['metadata']['name']}" for obj in objects]
 
 
@@ -114,6 +120,6 @@ def _own(action: Action, objects: Sequence[KubeObject], created: Container[str])
     return _refs(action, [obj for obj in objects if obj["metadata"].get("uid") in created])
 
 
-def _cut(text: str) -> str:
+def _truncated(text: str) -> str:
     more = len(text) - MAX_PREVIEW_CHARS
     return f"{text[:MAX_PREVIEW_CHARS]}\n({more} more characters are not shown.)" if more > 0 else text

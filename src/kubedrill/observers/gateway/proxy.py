@@ -17,6 +17,7 @@ _DROPPED = {"host", "authorization", "content-length", "transfer-encoding", "kee
 
 
 def passed_on(headers: Mapping[str, str], *, upgrading: bool = False) -> CIMultiDict[str]:
+    """Returns the headers to forward, without the caller's credentials and those that concern only one connection."""
     dropped = _DROPPED if upgrading else _DROPPED | {"connection", "upgrade"}
     return CIMultiDict((name, value) for name, value in headers.items() if name.lower() not in dropped)
 
@@ -75,7 +76,8 @@ async def splice(
             status = int(head.split(maxsplit=2)[1])
             on_status(status)
             if status != 101:
-                # Never spliced: the caller could send more requests down it, and none would be recorded.
+                # A refused upgrade is never spliced: the caller could send more requests down it, and none would be
+                # recorded.
                 return await _refusal(status, head, reader)
         await _join(request, head, reader, writer)
         return web.Response(status=101)

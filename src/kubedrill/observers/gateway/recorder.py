@@ -1,4 +1,4 @@
-"""Writes each call down before it is forwarded, and its status once that is known."""
+"""Records each call before it is forwarded, and its status once that is known."""
 
 import json
 import time
@@ -21,7 +21,7 @@ _PROTOBUF_MAGIC = b"k8s\x00"
 
 
 def subject_of(body: bytes) -> str | None:
-    """The name of the object in a request's body. kubectl sends JSON or protobuf."""
+    """Returns the name of the object in a request's body, which kubectl sends as JSON or protobuf."""
     try:
         if body.startswith(_PROTOBUF_MAGIC):
             # The envelope's field 2 is the object, whose field 1 is its metadata, whose field 1 is the name.
@@ -32,7 +32,10 @@ def subject_of(body: bytes) -> str | None:
 
 
 def is_binary_dry_run(method: str, path: str, body: bytes) -> bool:
-    """Grading reads a body in JSON itself. Field 5 of DeleteOptions is dryRun, and they are field 2 of an Eviction."""
+    """Returns whether a deletion or an eviction asks for a dry run in a protobuf body.
+
+    Grading reads JSON bodies itself. dryRun is field 5 of DeleteOptions, which is field 2 of an Eviction.
+    """
     if not body.startswith(_PROTOBUF_MAGIC) or not (method == "DELETE" or is_eviction(method, path)):
         return False
     try:
@@ -42,7 +45,7 @@ def is_binary_dry_run(method: str, path: str, body: bytes) -> bool:
 
 
 def _field(message: bytes, *numbers: int) -> bytes:
-    """Each inside the one before. Of a field that is given twice, the API server takes the last."""
+    """Returns the nested protobuf field at this path of numbers. Like the API server, it takes the last duplicate."""
     for number in numbers:
         known = UnknownFieldSet(Empty.FromString(message))
         fields = (known[index] for index in reversed(range(len(known))))

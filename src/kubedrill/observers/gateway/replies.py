@@ -1,4 +1,4 @@
-"""What the gateway answers in a backend's place."""
+"""Builds the replies that the gateway gives in a backend's place."""
 
 from http import HTTPStatus
 
@@ -8,13 +8,13 @@ from kubedrill.record.types import Trouble
 
 
 def refusal(status: int, reason: str, message: str) -> web.Response:
-    """In the shape of a Kubernetes Status, which kubectl prints as a sentence."""
+    """Returns an error in the form of a Kubernetes Status, which kubectl prints as a sentence."""
     body = {"kind": "Status", "apiVersion": "v1", "status": "Failure"}
     return web.json_response(body | {"reason": reason, "message": message, "code": status}, status=status)
 
 
 def simulated_failure(backend: str, trouble: Trouble, retry_after_s: int | None) -> web.Response:
-    """As an API server that is overloaded would answer, or a proxy in front of the telemetry."""
+    """Returns the reply of an overloaded API server, or of a proxy in front of an overloaded telemetry backend."""
     if trouble == "throttled":
         text = "Too many requests, please try again later.\n"
         return web.Response(status=429, text=text, headers={"Retry-After": str(retry_after_s)})
