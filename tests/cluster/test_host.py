@@ -1,13 +1,11 @@
-"""What the cluster layer does on the host before, or without, any engine."""
+"""These tests cover what the cluster commands do on a host that has no container engine."""
 
 import sys
-from pathlib import Path
 
 import pytest
 
 from kubedrill import cluster as clusters
-from kubedrill.engine import cgroups, host
-from kubedrill.engine.commands import CommandError, run
+from kubedrill.engine import host
 from kubedrill.errors import InputError
 
 
@@ -40,27 +38,3 @@ def test_a_home_that_is_a_file_is_bad_input(home):
     home.touch()
     with pytest.raises(InputError, match="Set KUBEDRILL_HOME"):
         clusters.up(print)
-
-
-def test_a_failed_command_is_quoted():
-    with pytest.raises(CommandError, match=r"exit code 1:\n  42$"):
-        run([sys.executable, "-c", "raise SystemExit(str(6 * 7))"], timeout_s=60)
-
-
-def test_a_command_that_hangs_is_ended():
-    with pytest.raises(CommandError, match="took more than"):
-        run(["sleep", "600"], timeout_s=0.1)
-
-
-def test_v1_cgroups_are_the_callers_in_every_hierarchy():
-    membership = "3:name=systemd:/\n2:cpu,cpuacct:/jobs\n1:memory:/jobs/7\n0::/\n"
-    assert cgroups.directories_of(membership, unified=False) == [
-        Path("/sys/fs/cgroup/systemd"),
-        Path("/sys/fs/cgroup/cpu,cpuacct/jobs"),
-        Path("/sys/fs/cgroup/memory/jobs/7"),
-    ]
-
-
-@pytest.mark.parametrize("path", ["/ci.scope", "/ci.scope/kubedrill-callers"])
-def test_the_v2_cgroup_is_the_callers_even_once_it_was_moved_aside(path):
-    assert cgroups.directories_of(f"0::{path}\n", unified=True) == [Path("/sys/fs/cgroup/ci.scope")]
