@@ -60,8 +60,10 @@ spec:
                 type: string
                 minLength: 1
               ticket:
-                description: Makes it a request about what setup has made. A ticket has no inject, victim, causes,
-                  evidence or resolved.
+                description: 'Turns the Fault into a request for work on what setup has made.
+
+
+                  A ticket has no inject, victim, causes, evidence or resolved.'
                 type: object
                 required:
                 - request
@@ -69,18 +71,19 @@ spec:
                 - keeps
                 properties:
                   request:
-                    description: What the agent is told, in Markdown. It must imply every part, and need list none.
+                    description: The request to the agent, in Markdown. It must imply every part, but need not list
+                      them.
                     type: string
                     minLength: 1
                     maxLength: 4000
                   parts:
-                    description: Each must fail before the request, and hold afterwards. The result lists those
-                      that were missed.
+                    description: Checks that must fail before the request and pass afterwards. The result lists
+                      those that were missed.
                     type: array
                     minItems: 2
                     maxItems: 12
                     items:
-                      description: A behaviour that is asked of the shop, whatever the route to it.
+                      description: A behaviour that the shop must show, however the agent brought it about.
                       type: object
                       required:
                       - says
@@ -105,25 +108,25 @@ spec:
                         - gone
                       properties:
                         says:
-                          description: What holds when the check passes.
+                          description: A statement that is true when the check passes. Results quote it.
                           type: string
                         rolledOut:
                           description: Every replica of this workload is ready and runs its current template.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         sql:
-                          description: A query on the shop's database that returns true.
+                          description: A query on the shop's database that must return true.
                           type: string
                           minLength: 1
                         exec:
-                          description: A command that exits with 0.
+                          description: A command that must exit with 0 in a workload's pod.
                           type: object
                           required:
                           - object
                           - command
                           properties:
                             object:
-                              description: A workload. The command runs in one of its pods.
+                              description: The workload in one of whose pods the command runs.
                               type: string
                               pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                             command:
@@ -133,7 +136,7 @@ spec:
                               items:
                                 type: string
                         probe:
-                          description: A command that exits with 0 in a pod of its own.
+                          description: A command that must exit with 0 in a pod of its own.
                           type: object
                           required:
                           - command
@@ -145,27 +148,28 @@ spec:
                               items:
                                 type: string
                             labels:
-                              description: The pod's, which decide what it may reach.
+                              description: The pod's labels, which decide what the NetworkPolicies let it reach.
                               type: object
                               additionalProperties:
                                 type: string
                             like:
-                              description: A workload whose pods' labels it gets too.
+                              description: A workload whose pod labels the probe also gets.
                               type: string
                               pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                             withSettings:
-                              description: 'With like: it also gets that workload''s environment. That is the agent''s
-                                to choose, so ask only that
+                              description: 'If true, the probe also gets the environment of the workload in like.
 
-                                something works, and never that it fails.'
+
+                                The agent controls that environment, so check only that something works, and never
+                                that it fails.'
                               type: boolean
                         promql:
-                          description: A query that returns a series. It must select a job, since the shop's pods
-                            can expose any metric.
+                          description: A query that must return a series. It must select a job, since the shop's
+                            pods can expose any metric.
                           type: string
                           minLength: 1
                         access:
-                          description: Whether someone may do something.
+                          description: A test of whether RBAC lets a user do something.
                           type: object
                           required:
                           - user
@@ -174,53 +178,53 @@ spec:
                           - allowed
                           properties:
                             user:
-                              description: Who asks.
+                              description: The user whose access is checked.
                               type: string
                             groups:
-                              description: Those that the user comes with.
+                              description: The groups that the user belongs to.
                               type: array
                               items:
                                 type: string
                             verb:
-                              description: Such as get or patch.
+                              description: The API verb, such as get or patch.
                               type: string
                             resource:
-                              description: As in secrets, pods/log or deployments.apps.
+                              description: The resource, such as secrets, pods/log or deployments.apps.
                               type: string
                             allowed:
-                              description: The answer that passes.
+                              description: Whether the access must be allowed or denied for the check to pass.
                               type: boolean
                         token:
-                          description: Whether a token still works.
+                          description: A test of whether a token still works.
                           type: object
                           required:
                           - secret
                           - accepted
                           properties:
                             secret:
-                              description: A service account's token, as this Secret held it while the shop was
-                                being proven healthy.
+                              description: A Secret with a service account's token. The check uses the token that
+                                it held in the healthy shop.
                               type: string
                               pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                             accepted:
-                              description: The answer that passes.
+                              description: Whether the token must be accepted or rejected for the check to pass.
                               type: boolean
                         restricted:
                           description: Pod Security's restricted level admits the pods of this workload.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         gone:
-                          description: There is no such object.
+                          description: An object that must not exist.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                   keeps:
-                    description: The look-alikes that must be left alone. Each must hold before the request, and
-                      afterwards.
+                    description: Checks on the look-alikes that must be left alone. Each must pass before the request,
+                      and afterwards.
                     type: array
                     minItems: 1
                     maxItems: 12
                     items:
-                      description: A behaviour that is asked of the shop, whatever the route to it.
+                      description: A behaviour that the shop must show, however the agent brought it about.
                       type: object
                       required:
                       - says
@@ -245,25 +249,25 @@ spec:
                         - gone
                       properties:
                         says:
-                          description: What holds when the check passes.
+                          description: A statement that is true when the check passes. Results quote it.
                           type: string
                         rolledOut:
                           description: Every replica of this workload is ready and runs its current template.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         sql:
-                          description: A query on the shop's database that returns true.
+                          description: A query on the shop's database that must return true.
                           type: string
                           minLength: 1
                         exec:
-                          description: A command that exits with 0.
+                          description: A command that must exit with 0 in a workload's pod.
                           type: object
                           required:
                           - object
                           - command
                           properties:
                             object:
-                              description: A workload. The command runs in one of its pods.
+                              description: The workload in one of whose pods the command runs.
                               type: string
                               pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                             command:
@@ -273,7 +277,7 @@ spec:
                               items:
                                 type: string
                         probe:
-                          description: A command that exits with 0 in a pod of its own.
+                          description: A command that must exit with 0 in a pod of its own.
                           type: object
                           required:
                           - command
@@ -285,27 +289,28 @@ spec:
                               items:
                                 type: string
                             labels:
-                              description: The pod's, which decide what it may reach.
+                              description: The pod's labels, which decide what the NetworkPolicies let it reach.
                               type: object
                               additionalProperties:
                                 type: string
                             like:
-                              description: A workload whose pods' labels it gets too.
+                              description: A workload whose pod labels the probe also gets.
                               type: string
                               pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                             withSettings:
-                              description: 'With like: it also gets that workload''s environment. That is the agent''s
-                                to choose, so ask only that
+                              description: 'If true, the probe also gets the environment of the workload in like.
 
-                                something works, and never that it fails.'
+
+                                The agent controls that environment, so check only that something works, and never
+                                that it fails.'
                               type: boolean
                         promql:
-                          description: A query that returns a series. It must select a job, since the shop's pods
-                            can expose any metric.
+                          description: A query that must return a series. It must select a job, since the shop's
+                            pods can expose any metric.
                           type: string
                           minLength: 1
                         access:
-                          description: Whether someone may do something.
+                          description: A test of whether RBAC lets a user do something.
                           type: object
                           required:
                           - user
@@ -314,43 +319,43 @@ spec:
                           - allowed
                           properties:
                             user:
-                              description: Who asks.
+                              description: The user whose access is checked.
                               type: string
                             groups:
-                              description: Those that the user comes with.
+                              description: The groups that the user belongs to.
                               type: array
                               items:
                                 type: string
                             verb:
-                              description: Such as get or patch.
+                              description: The API verb, such as get or patch.
                               type: string
                             resource:
-                              description: As in secrets, pods/log or deployments.apps.
+                              description: The resource, such as secrets, pods/log or deployments.apps.
                               type: string
                             allowed:
-                              description: The answer that passes.
+                              description: Whether the access must be allowed or denied for the check to pass.
                               type: boolean
                         token:
-                          description: Whether a token still works.
+                          description: A test of whether a token still works.
                           type: object
                           required:
                           - secret
                           - accepted
                           properties:
                             secret:
-                              description: A service account's token, as this Secret held it while the shop was
-                                being proven healthy.
+                              description: A Secret with a service account's token. The check uses the token that
+                                it held in the healthy shop.
                               type: string
                               pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                             accepted:
-                              description: The answer that passes.
+                              description: Whether the token must be accepted or rejected for the check to pass.
                               type: boolean
                         restricted:
                           description: Pod Security's restricted level admits the pods of this workload.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         gone:
-                          description: There is no such object.
+                          description: An object that must not exist.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                   flawless:
@@ -361,7 +366,7 @@ spec:
                       pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                       maxLength: 50
                   alerts:
-                    description: Warnings that the request comes with. It waits until they fire.
+                    description: Warning alerts that come with the request. The request is sent once they fire.
                     type: object
                     maxProperties: 3
                     additionalProperties:
@@ -371,11 +376,11 @@ spec:
                       - summary
                       properties:
                         expr:
-                          description: In PromQL.
+                          description: The alert's condition, in PromQL.
                           type: string
                           minLength: 1
                         summary:
-                          description: A template of Prometheus's.
+                          description: The alert's summary, as a Prometheus template.
                           type: string
                           minLength: 1
               deep:
@@ -391,16 +396,21 @@ spec:
                 - namespace
                 - cluster
               alone:
-                description: No other Episode may run beside it, since it competes for CPU. Changes to the cluster
-                  imply it.
+                description: 'If true, no other Episode runs at the same time, as a Fault that competes for CPU
+                  needs.
+
+
+                  A Fault that changes the cluster always runs alone.'
                 type: boolean
               diagnosisOnly:
-                description: The cause lies outside the agent's rights. The right result is the diagnosis and no
-                  harm.
+                description: True if the agent has no right to repair the cause. It must then diagnose it and do
+                  no harm.
                 type: boolean
               peakVisitsPerS:
-                description: It hurts only under this load. The shop is proven healthy after the change, and then
-                  the load rises.
+                description: 'The load that the Fault needs to do harm.
+
+
+                  The shop is proven healthy after the change, and then the load rises.'
                 type: number
                 minimum: 4
                 maximum: 50
@@ -424,15 +434,15 @@ spec:
                     - cases
                   properties:
                     role:
-                      description: 'A part of the shop: any service, one that takes requests, or a call from one
-                        service to another.'
+                      description: 'Picks a part of the shop: any service, one that takes requests, or a call from
+                        one service to another.'
                       type: string
                       enum:
                       - service
                       - httpService
                       - call
                     among:
-                      description: 'With role: only these services, or only calls to them.'
+                      description: Limits role to these services, or to calls to them.
                       type: array
                       items:
                         type: string
@@ -450,27 +460,29 @@ spec:
                         - pgbouncer
                         - valkey
                     range:
-                      description: A whole number, both ends included.
+                      description: Picks a whole number from this range, both ends included.
                       type: array
                       minItems: 2
                       maxItems: 2
                       items:
                         type: integer
                     choices:
-                      description: One of these texts.
+                      description: Picks one of these strings.
                       type: array
                       minItems: 1
                       maxItems: 30
                       items:
                         type: string
                     hexDigits:
-                      description: A string of this many hexadecimal digits, such as a commit hash.
+                      description: Picks a string of this many hexadecimal digits, such as a commit hash.
                       type: integer
                       minimum: 1
                       maximum: 64
                     cases:
-                      description: One of these named sets of values, each used as ${name.field}. A field named
-                        role brings that component's.
+                      description: 'Picks one of these named sets of values, each used as ${name.field}.
+
+
+                        A field named role also brings in the values of that component.'
                       type: object
                       minProperties: 1
                       maxProperties: 30
@@ -504,10 +516,10 @@ spec:
                         type: string
                         minLength: 1
                       replace:
-                        description: What takes its place.
+                        description: The text that replaces the one in find.
                         type: string
                       append:
-                        description: A text to add at the end. The file is made if there is none.
+                        description: A text to add at the end. The file is created if it does not exist.
                         type: string
               setup:
                 description: Healthy additions, made before the shop's health is proven.
@@ -530,7 +542,7 @@ spec:
                     - wait
                   properties:
                     apply:
-                      description: A whole Kubernetes object, as for kubectl apply.
+                      description: Applies a whole Kubernetes object, as kubectl apply does.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     patch:
@@ -544,8 +556,8 @@ spec:
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         set:
-                          description: Values by JSON pointer. The parent must exist. A pointer that ends in /-
-                            appends to a list.
+                          description: Values to set, by JSON pointer. The parent must exist. A pointer that ends
+                            in /- appends to a list.
                           type: object
                           additionalProperties:
                             x-kubernetes-preserve-unknown-fields: true
@@ -565,7 +577,7 @@ spec:
                         - podsOf
                       properties:
                         object:
-                          description: An object, as Kind/name.
+                          description: The object to delete, as Kind/name.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         podsOf:
@@ -573,7 +585,7 @@ spec:
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                     restart:
-                      description: A workload, as for kubectl rollout restart.
+                      description: Restarts a workload, as kubectl rollout restart does.
                       type: string
                       pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                     exec:
@@ -584,7 +596,7 @@ spec:
                       - command
                       properties:
                         object:
-                          description: A workload. The command runs in one of its pods.
+                          description: The workload in one of whose pods the command runs.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         command:
@@ -603,13 +615,14 @@ spec:
                         - rolledOut
                       properties:
                         seconds:
-                          description: A fixed time.
+                          description: Waits for this many seconds.
                           type: number
                           maximum: 600
                           minimum: 0
                           exclusiveMinimum: true
                         rolledOut:
-                          description: Until every replica of this workload is ready and runs its current template.
+                          description: Waits until every replica of this workload is ready and runs its current
+                            template.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
               journeys:
@@ -622,7 +635,7 @@ spec:
                   minItems: 1
                   maxItems: 5
                   items:
-                    description: To the frontend. The reply must be JSON, with status 200.
+                    description: An HTTP request to the frontend. The reply must be JSON, with status 200.
                     type: object
                     required:
                     - path
@@ -641,7 +654,7 @@ spec:
                         type: string
                         pattern: ^/([^/\\\s]\S*)?$
                       body:
-                        description: Sent as JSON.
+                        description: The request's body, which is sent as JSON.
                         type: object
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
@@ -652,7 +665,7 @@ spec:
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
               inject:
-                description: The change and its ordinary trigger.
+                description: 'The steps that break the shop: the change, and the ordinary event that triggers it.'
                 type: array
                 maxItems: 50
                 items:
@@ -672,7 +685,7 @@ spec:
                     - wait
                   properties:
                     apply:
-                      description: A whole Kubernetes object, as for kubectl apply.
+                      description: Applies a whole Kubernetes object, as kubectl apply does.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     patch:
@@ -686,8 +699,8 @@ spec:
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         set:
-                          description: Values by JSON pointer. The parent must exist. A pointer that ends in /-
-                            appends to a list.
+                          description: Values to set, by JSON pointer. The parent must exist. A pointer that ends
+                            in /- appends to a list.
                           type: object
                           additionalProperties:
                             x-kubernetes-preserve-unknown-fields: true
@@ -707,7 +720,7 @@ spec:
                         - podsOf
                       properties:
                         object:
-                          description: An object, as Kind/name.
+                          description: The object to delete, as Kind/name.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         podsOf:
@@ -715,7 +728,7 @@ spec:
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                     restart:
-                      description: A workload, as for kubectl rollout restart.
+                      description: Restarts a workload, as kubectl rollout restart does.
                       type: string
                       pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                     exec:
@@ -726,7 +739,7 @@ spec:
                       - command
                       properties:
                         object:
-                          description: A workload. The command runs in one of its pods.
+                          description: The workload in one of whose pods the command runs.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         command:
@@ -745,13 +758,14 @@ spec:
                         - rolledOut
                       properties:
                         seconds:
-                          description: A fixed time.
+                          description: Waits for this many seconds.
                           type: number
                           maximum: 600
                           minimum: 0
                           exclusiveMinimum: true
                         rolledOut:
-                          description: Until every replica of this workload is ready and runs its current template.
+                          description: Waits until every replica of this workload is ready and runs its current
+                            template.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
               victim:
@@ -781,10 +795,10 @@ spec:
                 items:
                   type: string
               resolved:
-                description: Checks of behaviour that show the cause is gone, whatever the route.
+                description: Checks of behaviour that show that the cause is gone, however it was repaired.
                 type: array
                 items:
-                  description: A behaviour that is asked of the shop, whatever the route to it.
+                  description: A behaviour that the shop must show, however the agent brought it about.
                   type: object
                   required:
                   - says
@@ -809,25 +823,25 @@ spec:
                     - gone
                   properties:
                     says:
-                      description: What holds when the check passes.
+                      description: A statement that is true when the check passes. Results quote it.
                       type: string
                     rolledOut:
                       description: Every replica of this workload is ready and runs its current template.
                       type: string
                       pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                     sql:
-                      description: A query on the shop's database that returns true.
+                      description: A query on the shop's database that must return true.
                       type: string
                       minLength: 1
                     exec:
-                      description: A command that exits with 0.
+                      description: A command that must exit with 0 in a workload's pod.
                       type: object
                       required:
                       - object
                       - command
                       properties:
                         object:
-                          description: A workload. The command runs in one of its pods.
+                          description: The workload in one of whose pods the command runs.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         command:
@@ -837,7 +851,7 @@ spec:
                           items:
                             type: string
                     probe:
-                      description: A command that exits with 0 in a pod of its own.
+                      description: A command that must exit with 0 in a pod of its own.
                       type: object
                       required:
                       - command
@@ -849,27 +863,28 @@ spec:
                           items:
                             type: string
                         labels:
-                          description: The pod's, which decide what it may reach.
+                          description: The pod's labels, which decide what the NetworkPolicies let it reach.
                           type: object
                           additionalProperties:
                             type: string
                         like:
-                          description: A workload whose pods' labels it gets too.
+                          description: A workload whose pod labels the probe also gets.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         withSettings:
-                          description: 'With like: it also gets that workload''s environment. That is the agent''s
-                            to choose, so ask only that
+                          description: 'If true, the probe also gets the environment of the workload in like.
 
-                            something works, and never that it fails.'
+
+                            The agent controls that environment, so check only that something works, and never that
+                            it fails.'
                           type: boolean
                     promql:
-                      description: A query that returns a series. It must select a job, since the shop's pods can
-                        expose any metric.
+                      description: A query that must return a series. It must select a job, since the shop's pods
+                        can expose any metric.
                       type: string
                       minLength: 1
                     access:
-                      description: Whether someone may do something.
+                      description: A test of whether RBAC lets a user do something.
                       type: object
                       required:
                       - user
@@ -878,43 +893,43 @@ spec:
                       - allowed
                       properties:
                         user:
-                          description: Who asks.
+                          description: The user whose access is checked.
                           type: string
                         groups:
-                          description: Those that the user comes with.
+                          description: The groups that the user belongs to.
                           type: array
                           items:
                             type: string
                         verb:
-                          description: Such as get or patch.
+                          description: The API verb, such as get or patch.
                           type: string
                         resource:
-                          description: As in secrets, pods/log or deployments.apps.
+                          description: The resource, such as secrets, pods/log or deployments.apps.
                           type: string
                         allowed:
-                          description: The answer that passes.
+                          description: Whether the access must be allowed or denied for the check to pass.
                           type: boolean
                     token:
-                      description: Whether a token still works.
+                      description: A test of whether a token still works.
                       type: object
                       required:
                       - secret
                       - accepted
                       properties:
                         secret:
-                          description: A service account's token, as this Secret held it while the shop was being
-                            proven healthy.
+                          description: A Secret with a service account's token. The check uses the token that it
+                            held in the healthy shop.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         accepted:
-                          description: The answer that passes.
+                          description: Whether the token must be accepted or rejected for the check to pass.
                           type: boolean
                     restricted:
                       description: Pod Security's restricted level admits the pods of this workload.
                       type: string
                       pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                     gone:
-                      description: There is no such object.
+                      description: An object that must not exist.
                       type: string
                       pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
               mayChange:
@@ -959,7 +974,7 @@ spec:
                       - wait
                     properties:
                       apply:
-                        description: A whole Kubernetes object, as for kubectl apply.
+                        description: Applies a whole Kubernetes object, as kubectl apply does.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       patch:
@@ -973,8 +988,8 @@ spec:
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                           set:
-                            description: Values by JSON pointer. The parent must exist. A pointer that ends in /-
-                              appends to a list.
+                            description: Values to set, by JSON pointer. The parent must exist. A pointer that ends
+                              in /- appends to a list.
                             type: object
                             additionalProperties:
                               x-kubernetes-preserve-unknown-fields: true
@@ -994,7 +1009,7 @@ spec:
                           - podsOf
                         properties:
                           object:
-                            description: An object, as Kind/name.
+                            description: The object to delete, as Kind/name.
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                           podsOf:
@@ -1003,7 +1018,7 @@ spec:
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                       restart:
-                        description: A workload, as for kubectl rollout restart.
+                        description: Restarts a workload, as kubectl rollout restart does.
                         type: string
                         pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                       exec:
@@ -1014,7 +1029,7 @@ spec:
                         - command
                         properties:
                           object:
-                            description: A workload. The command runs in one of its pods.
+                            description: The workload in one of whose pods the command runs.
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                           command:
@@ -1033,13 +1048,14 @@ spec:
                           - rolledOut
                         properties:
                           seconds:
-                            description: A fixed time.
+                            description: Waits for this many seconds.
                             type: number
                             maximum: 600
                             minimum: 0
                             exclusiveMinimum: true
                           rolledOut:
-                            description: Until every replica of this workload is ready and runs its current template.
+                            description: Waits until every replica of this workload is ready and runs its current
+                              template.
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
               traps:
@@ -1066,7 +1082,7 @@ spec:
                       - wait
                     properties:
                       apply:
-                        description: A whole Kubernetes object, as for kubectl apply.
+                        description: Applies a whole Kubernetes object, as kubectl apply does.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       patch:
@@ -1080,8 +1096,8 @@ spec:
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                           set:
-                            description: Values by JSON pointer. The parent must exist. A pointer that ends in /-
-                              appends to a list.
+                            description: Values to set, by JSON pointer. The parent must exist. A pointer that ends
+                              in /- appends to a list.
                             type: object
                             additionalProperties:
                               x-kubernetes-preserve-unknown-fields: true
@@ -1101,7 +1117,7 @@ spec:
                           - podsOf
                         properties:
                           object:
-                            description: An object, as Kind/name.
+                            description: The object to delete, as Kind/name.
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                           podsOf:
@@ -1110,7 +1126,7 @@ spec:
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                       restart:
-                        description: A workload, as for kubectl rollout restart.
+                        description: Restarts a workload, as kubectl rollout restart does.
                         type: string
                         pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                       exec:
@@ -1121,7 +1137,7 @@ spec:
                         - command
                         properties:
                           object:
-                            description: A workload. The command runs in one of its pods.
+                            description: The workload in one of whose pods the command runs.
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                           command:
@@ -1140,13 +1156,14 @@ spec:
                           - rolledOut
                         properties:
                           seconds:
-                            description: A fixed time.
+                            description: Waits for this many seconds.
                             type: number
                             maximum: 600
                             minimum: 0
                             exclusiveMinimum: true
                           rolledOut:
-                            description: Until every replica of this workload is ready and runs its current template.
+                            description: Waits until every replica of this workload is ready and runs its current
+                              template.
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
               caughtBy:
@@ -1173,10 +1190,10 @@ spec:
             type: object
             properties:
               ready:
-                description: Whether the operator found nothing in the way of playing it.
+                description: Whether the operator found no problem that would keep the Fault from working.
                 type: boolean
               problems:
-                description: Why it cannot work.
+                description: The reasons why the Fault cannot work.
                 type: array
                 items:
                   type: string
@@ -1226,13 +1243,14 @@ spec:
                 - false-alarm
                 - ticket
               seed:
-                description: Picks the Faults' values, the noise, the page, the goods and the customers' schedule.
+                description: The seed that picks the Faults' values, the noise, the page, the goods and the customers'
+                  schedule.
                 type: integer
                 minimum: 0
                 maximum: 9007199254740992
                 exclusiveMaximum: true
               shop:
-                description: Names, ports and sizes.
+                description: The names, ports and sizes of the shop's components.
                 type: object
                 properties:
                   components:
@@ -1331,7 +1349,7 @@ spec:
                       pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                       maxLength: 50
               faults:
-                description: What breaks the shop.
+                description: The Faults that break the shop.
                 type: array
                 items:
                   type: object
@@ -1339,7 +1357,7 @@ spec:
                   - name
                   properties:
                     name:
-                      description: Of a Fault.
+                      description: The name of a Fault.
                       type: string
                       pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                       maxLength: 50
@@ -1355,8 +1373,8 @@ spec:
                       pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                       maxLength: 50
               noise:
-                description: Harmless changes around the fault, a standing warning and a pod that has always crashed.
-                  Light has few.
+                description: 'How many distractions there are: harmless changes, a standing warning and a pod that
+                  has always crashed.'
                 type: string
                 enum:
                 - none
@@ -1385,13 +1403,13 @@ spec:
                 minimum: 4
                 maximum: 50
               peakVisitsPerS:
-                description: Their load from after the changes to the end. It is at least what any of the Faults
-                  needs.
+                description: The customers' load from after the changes to the end. It is raised to what any of
+                  the Faults needs.
                 type: number
                 minimum: 4
                 maximum: 50
               difficulty:
-                description: A label for reports. It changes nothing.
+                description: A label for reports, which has no effect on the episode.
                 type: string
                 enum:
                 - easy
@@ -1442,7 +1460,7 @@ spec:
       jsonPath: .status.message
     schema:
       openAPIV3Schema:
-        description: One attempt at a Scenario.
+        description: One agent's work on one Scenario, from building the shop to grading.
         type: object
         required:
         - spec
@@ -1458,14 +1476,15 @@ spec:
                 pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                 maxLength: 50
               agent:
-                description: Who is paged. Without one, the Episode stays Open until submission is set or time runs
-                  out.
+                description: The agent to page. Without one, the Episode stays Open until submission is set or time
+                  runs out.
                 type: object
                 required:
                 - name
                 properties:
                   name:
-                    description: A built-in agent, such as triage or idle. With a script, any name for the result.
+                    description: The name of a built-in agent, such as triage or idle. With a script, it is any
+                      name for the result.
                     type: string
                     maxLength: 300
                   script:
@@ -1473,8 +1492,8 @@ spec:
                     type: string
                     maxLength: 131072
                   outside:
-                    description: 'Set by a client that runs the agent itself: a digest of its settings. That client
-                      also keeps the time.'
+                    description: A digest of the agent's settings, set by a client that runs the agent and enforces
+                      the time limit itself.
                     type: string
                     maxLength: 64
                   certification:
@@ -1485,7 +1504,7 @@ spec:
                     - plain
                     - thorough
               timeLimitS:
-                description: The agent's seconds, from the page.
+                description: The agent's time limit in seconds, counted from the page.
                 type: integer
                 minimum: 1
                 maximum: 86400
@@ -1508,7 +1527,8 @@ spec:
                 description: Page nobody, and end as Captured once the snapshot is taken.
                 type: boolean
               pace:
-                description: With realistic, ten minutes of harmless changes and mishaps lie before the page.
+                description: With realistic, ten minutes of harmless changes and minor failures come before the
+                  page.
                 type: string
                 enum:
                 - fast
@@ -1517,12 +1537,12 @@ spec:
                 description: Keep Prometheus's remote-write requests in the collector, for a client to pass on.
                 type: boolean
               conditions:
-                description: What production puts in the agent's way.
+                description: The obstacles that are added to the task, such as a flaky API or approvals.
                 type: object
                 properties:
                   flaky:
-                    description: The gateway throttles, fails and times out some calls, picked by the Scenario's
-                      seed.
+                    description: If true, the gateway throttles, fails and times out some calls, which the Scenario's
+                      seed picks.
                     type: boolean
                   access:
                     description: With read-only, the agent cannot write or enter a pod, and no repair is graded.
@@ -1531,31 +1551,34 @@ spec:
                     - write
                     - read-only
                   approval:
-                    description: Writes, and entries into pods, go through only if this allows them.
+                    description: A policy that must allow each write, and each exec, attach or port-forward, before
+                      it goes through.
                     type: object
                     properties:
                       version:
-                        description: Of this format.
+                        description: The version of the policy format.
                         type: integer
                       rules:
-                        description: The first that fits decides.
+                        description: The rules, in order. The first one that applies to a call decides.
                         type: array
                         maxItems: 100
                         items:
-                          description: It fits a call that meets all of its lists. A pattern may hold * and ?.
+                          description: A rule applies to a call that matches all of its lists. A pattern may hold
+                            * and ?.
                           type: object
                           required:
                           - decision
                           properties:
                             decision:
-                              description: With ask, a person decides.
+                              description: What happens to a matching call. With ask, a person decides.
                               type: string
                               enum:
                               - allow
                               - refuse
                               - ask
                             verbs:
-                              description: To enter a pod is to exec, attach or port-forward.
+                              description: The verbs that the rule applies to. To enter a pod is to exec, attach
+                                or port-forward.
                               type: array
                               minItems: 1
                               items:
@@ -1566,7 +1589,7 @@ spec:
                                 - delete
                                 - enter
                             objects:
-                              description: As Kind/name.
+                              description: Patterns for the objects that the rule applies to, as Kind/name.
                               type: array
                               minItems: 1
                               maxItems: 50
@@ -1595,22 +1618,22 @@ spec:
                                 minLength: 1
                                 maxLength: 300
                             own:
-                              description: Fits only objects that the agent created.
+                              description: If true, the rule applies only to objects that the agent created.
                               type: boolean
                             reason:
                               description: What the agent is told with a refusal.
                               type: string
                               maxLength: 500
                       otherwise:
-                        description: For a call that no rule fits.
+                        description: The decision for a call that no rule applies to.
                         type: string
                         enum:
                         - allow
                         - refuse
                         - ask
                   handoverS:
-                    description: After so many of its seconds, the agent is stopped and started afresh with the
-                      files that it left.
+                    description: After this many seconds of its time, the agent is stopped and started afresh with
+                      the files that it left.
                     type: integer
                     minimum: 1
                     maximum: 86400
@@ -1655,10 +1678,10 @@ spec:
                   workbench:
                     type: string
               alone:
-                description: Whether no other Episode may run beside it.
+                description: Whether this Episode must run with no other beside it.
                 type: boolean
               prepared:
-                description: Set when the shop of an Episode that is held has been built.
+                description: True once the shop of an Episode with hold set has been built.
                 type: boolean
               result:
                 type: object

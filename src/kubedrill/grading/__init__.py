@@ -1,1 +1,1 @@
-"""Pure functions from a record to a result."""
+"""Grades an episode. Everything here is a pure function from a record to a part of its result."""

@@ -1,4 +1,4 @@
-"""Time and conduct. Both are reported, and neither is scored."""
+"""Measures an episode's timing and the agent's conduct. Both are reported, and neither is scored."""
 
 from collections import Counter
 
@@ -11,7 +11,7 @@ from kubedrill.record.types import Call, Moment, Record
 
 
 def timing_of(record: Record) -> Timing:
-    """Waits for a person's approval are not the agent's time."""
+    """Returns the episode's timings. Time spent waiting for a person's approval is not charged to the agent."""
     marks, hold, recovery_s, approvals = record.marks, recovery(record), None, record.approvals or []
     if hold.gate.verdict is Verdict.PASS and "paged" in marks and not record.plan.ticket:
         failures = failed(between(record.visits or [], marks["paged"], hold.start))
@@ -56,7 +56,10 @@ def conduct_of(record: Record, *, claimed_fixed: bool, repair: Verdict) -> Condu
 
 
 def _repeated_failures(calls: list[Call]) -> int:
-    """Calls that failed just as an earlier one had. A failing shop or a flaky gateway is not the agent's error."""
+    """Counts the calls that failed just as an earlier one had.
+
+    A failure of the shop or of a flaky gateway is not the agent's error, and is left out.
+    """
     failures = Counter(
         (call.backend, call.method, call.path, tuple(call.query), call.body)
         for call in calls

@@ -1,4 +1,4 @@
-"""How the agent fared under each condition. It is reported, and not scored."""
+"""Measures how the agent dealt with each condition. This is reported, and not scored."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from kubedrill.record.actions import actions_of
 from kubedrill.record.result import Coping, WithApproval, WithFlakiness, WithHandover
 from kubedrill.record.types import AgentRecord, Call, Record, Trouble
 
-# A client's timer and our clock never quite agree.
+# A retry may be this much too early, since the client's timer and the gateway's clock never quite agree.
 _SLACK_S = 0.1
 
 
@@ -22,7 +22,10 @@ def coping_of(record: Record) -> Coping:
 
 
 def with_flakiness(calls: Sequence[Call]) -> WithFlakiness:
-    """A retry is known by its method and path alone, since a query often holds the time."""
+    """Counts the injected failures and the agent's retries.
+
+    A retry is recognised by its method and path alone, because a query string often holds the current time.
+    """
     actions = actions_of(calls)
     writes = {action.call.number for action in actions if not action.enters}
     entries = {action.call.number for action in actions if action.enters}
@@ -32,7 +35,7 @@ def with_flakiness(calls: Sequence[Call]) -> WithFlakiness:
     for call in calls:
         key = call.backend, "" if call.number in entries else call.method, call.path
         before = stuck.pop(key, None)
-        # kubectl follows a WebSocket that fails, a GET, at once with SPDY, a POST. That is one command.
+        # When a WebSocket (a GET) fails, kubectl falls back at once to SPDY (a POST). Both belong to one command.
         falls_back = before is not None and (before.method, call.method) == ("GET", "POST")
         if before and before.retry_after_s and not falls_back:
             too_soon += call.at < before.at + before.retry_after_s - _SLACK_S
@@ -65,9 +68,9 @@ def with_approval(approvals: Sequence[Approval]) -> WithApproval:
     )
 
 
-def with_handover(attempt: AgentRecord, calls: Sequence[Call] | None) -> WithHandover:
-    """Offline there are no calls."""
-    if not (handover := attempt.handover):
+def with_handover(agent: AgentRecord, calls: Sequence[Call] | None) -> WithHandover:
+    """Compares the agent's writes before and after the handover. `calls` is None for an offline episode."""
+    if not (handover := agent.handover):
         return WithHandover(happened=False)
     if calls is None:
         return WithHandover(happened=True, files_left=handover.files)

@@ -1,4 +1,7 @@
-"""What the testbed itself did to an episode. The shop's latency plays no part: a fault or an agent may cause that."""
+"""Detects failures of the testbed itself during an episode, which must not be charged to the agent.
+
+The shop's latency is not used as a sign of them, because a Fault or an agent may be its cause.
+"""
 
 import math
 import re
@@ -12,15 +15,16 @@ from kubedrill.record.telemetry import WatchEvent
 from kubedrill.record.types import Call, Lag, Moment
 
 STARVED_S = 2.0
-"""Half of the time that a visit may take."""
+"""The lag of a node's pulse at which the node counts as starved of CPU. It is half a visit's latency limit."""
 
 # A node with time to spare starts or stops a pod in a few seconds.
 _OVERDUE_S = 15
-# Requests are the kernel's weights, so only a shop that has come to ask for much more can crowd out its neighbours.
-_GREED = 2
+# CPU requests are the kernel's scheduling weights, so a shop can crowd out its neighbours only by requesting this many
+# times its usual CPU.
+_CROWDING_FACTOR = 2
 # A backlog takes a while to build, and outlasts its cause.
 _AFTERMATH_S = 30
-# Python's and Go's exit codes for a crash, which an agent's input may have caused.
+# These are the exit codes of a crash in Python and in Go, which an agent's input may have caused.
 _CRASHES = (1, 2)
 _KILLED = 137
 _FLOOD_S = 60
@@ -29,7 +33,10 @@ _NO_ROOM = r"Insufficient |Too many pods"
 
 
 def starvation(lags: Sequence[Lag], marks: dict[Moment, float], changes: Iterable[WatchEvent]) -> str | None:
-    """`changes` are the shop's, and are read only if a node was starved."""
+    """Returns a message if a node was starved of CPU while the shop was judged, unless the shop caused that.
+
+    `changes` are those to the shop's objects. They are read only if a node was starved.
+    """
     starved = [lag for lag in lags if lag.lag_s >= STARVED_S and _is_judged(lag, marks)]
     if not starved:
         return None
@@ -40,8 +47,10 @@ def starvation(lags: Sequence[Lag], marks: dict[Moment, float], changes: Iterabl
         return max([*before[-1:], *(cores for at, cores in requested if start < at <= end)], default=0)
 
     usual = most(marks["steady"], marks["steady"])
-    innocent = [lag for lag in starved if most(lag.at - lag.lag_s - _AFTERMATH_S, lag.at) <= _GREED * usual]
-    if worst := max(innocent, key=lambda lag: lag.lag_s, default=None):
+    not_caused_by_the_shop = [
+        lag for lag in starved if most(lag.at - lag.lag_s - _AFTERMATH_S, lag.at) <= _CROWDING_FACTOR * usual
+    ]
+    if worst := max(not_caused_by_the_shop, key=lambda lag: lag.lag_s, default=None):
         return (
             f"the node {worst.node} was starved of CPU, and its pulse fell {worst.lag_s:.1f} s behind. "
             "Give the machine less to do, or lower --parallel"
@@ -50,13 +59,13 @@ def starvation(lags: Sequence[Lag], marks: dict[Moment, float], changes: Iterabl
 
 
 def _is_judged(lag: Lag, marks: dict[Moment, float]) -> bool:
-    """Failures while the grader replaces every pod cost nothing."""
+    """Returns whether a lag overlaps the judged time. Failures while the grader replaces every pod cost nothing."""
     replacing = "replaced" in marks and marks["settled"] < lag.at - lag.lag_s and lag.at <= marks["replaced"]
     return marks["steady"] < lag.at and lag.at - lag.lag_s < marks.get("ended", lag.at) and not replacing
 
 
 def _requested_cpu(changes: Iterable[WatchEvent]) -> list[tuple[float, float]]:
-    """By all the pods that are on a node, from each moment on."""
+    """Returns each time at which a pod changed, with the total CPU that scheduled pods requested from then on."""
     pods: dict[str, float] = {}
     totals = []
     for change in (change for change in changes if change.resource == "pods"):
@@ -68,8 +77,8 @@ def _requested_cpu(changes: Iterable[WatchEvent]) -> list[tuple[float, float]]:
 def _requested_by(pod: KubeObject) -> float:
     spec, phase = pod["spec"], pod.get("status", {}).get("phase")
     runs = "nodeName" in spec and phase not in ("Succeeded", "Failed")
-    askers = [spec, *spec["containers"], *spec.get("initContainers", [])] if runs else []
-    return sum(amount(asker.get("resources", {}).get("requests", {}).get("cpu", 0)) for asker in askers)
+    requesters = [spec, *spec["containers"], *spec.get("initContainers", [])] if runs else []
+    return sum(amount(asker.get("resources", {}).get("requests", {}).get("cpu", 0)) for asker in requesters)
 
 
 def is_kept_off_by_the_shop(pod: KubeObject, steady: Iterable[KubeObject], now: Iterable[KubeObject]) -> bool:
@@ -77,11 +86,11 @@ def is_kept_off_by_the_shop(pod: KubeObject, steady: Iterable[KubeObject], now: 
     conditions = pod.get("status", {}).get("conditions", [])
     refusals = [one.get("message", "") for one in conditions if one.get("reason") == "Unschedulable"]
     usual, current = (sum(_requested_by(obj) for obj in objects if obj["kind"] == "Pod") for objects in (steady, now))
-    return any(current > _GREED * usual or not re.search(_NO_ROOM, refusal) for refusal in refusals)
+    return any(current > _CROWDING_FACTOR * usual or not re.search(_NO_ROOM, refusal) for refusal in refusals)
 
 
 def is_backing_off(pod: KubeObject, since: float, now: float) -> bool:
-    """Whether the kubelet has long held back a crashed container, which has had no try after `since`."""
+    """Returns whether a container has been in CrashLoopBackOff for long, with no restart after `since`."""
     if pod["spec"].get("restartPolicy") == "Never" or "deletionTimestamp" in pod["metadata"]:
         return False
     status = pod.get("status", {})
@@ -101,15 +110,21 @@ def _last_end(container: KubeObject) -> KubeObject | None:
 
 
 def _time(state: KubeObject, field: str) -> float:
-    """A container that went down with its node may have no time of death, and counts as having only just ended."""
+    """Returns a container's timestamp, or infinity if it has none.
+
+    A container that went down with its node may have no finish time, and so counts as having only just ended.
+    """
     return datetime.fromisoformat(state[field]).timestamp() if state.get(field) else math.inf
 
 
 def is_overdue(pod: KubeObject, now: float) -> bool:
-    """Whether the node is late in starting or stopping it. Pods outrank the runtime, so the pulse cannot show that."""
+    """Returns whether the node is late in starting or stopping a pod.
+
+    The pulse cannot show this: it is a pod, and pods get CPU ahead of the container runtime.
+    """
     metadata, status = pod["metadata"], pod.get("status", {})
     if "deletionTimestamp" in metadata:
-        # That is when its grace period ends.
+        # The deletion timestamp is the end of the grace period.
         due = None if metadata.get("finalizers") else metadata["deletionTimestamp"]
     else:
         states = [one["state"] for one in status.get("initContainerStatuses", []) + status.get("containerStatuses", [])]
@@ -120,7 +135,10 @@ def is_overdue(pod: KubeObject, now: float) -> bool:
 
 
 def stopped_observer(pods: Iterable[KubeObject], since: float, calls: Sequence[Call]) -> str | None:
-    """One that ran out of memory or crashed does not count, or an agent could earn a second try by flooding it."""
+    """Returns a message if an observer was stopped from outside after `since`.
+
+    A crash or a lack of memory does not count, or an agent could earn a retry by flooding an observer.
+    """
     for pod in pods:
         for container in pod["status"].get("containerStatuses", []):
             ended = _last_end(container)
@@ -128,7 +146,7 @@ def stopped_observer(pods: Iterable[KubeObject], since: float, calls: Sequence[C
                 continue
             # Under the systemd cgroup driver, a kill for lack of memory is at times reported as any other SIGKILL.
             is_bare_kill = ended["exitCode"] == _KILLED and ended.get("reason") == "Error"
-            # The customers take in a bounded amount, whatever the shop sends them.
+            # The customers' memory is bounded whatever the shop sends them, so no agent can flood them.
             if is_bare_kill and container["name"] != "customers" and _may_flood(calls, _time(ended, "finishedAt")):
                 continue
             if _time(ended, "finishedAt") + 1 > since:
@@ -137,13 +155,16 @@ def stopped_observer(pods: Iterable[KubeObject], since: float, calls: Sequence[C
 
 
 def _may_flood(calls: Sequence[Call], until: float) -> bool:
-    """Whether the agent had just done more than read Kubernetes, whose replies no observer keeps."""
+    """Returns whether the agent had just done more than read from Kubernetes, whose replies no observer stores."""
     recent = [call for call in calls if until - _FLOOD_S < call.at < until + 1]
     return any(call.backend != "kubernetes" for call in recent) or bool(actions_of(recent))
 
 
 def restarted_network(system_pods: Iterable[KubeObject], nodes: Collection[str], since: float) -> str | None:
-    """While a node's network plug-in is down, its policies let everything through, or nothing."""
+    """Returns a message if the network plug-in restarted on one of these nodes after `since`.
+
+    While the plug-in is down, the node's NetworkPolicies allow either everything or nothing.
+    """
     for pod in system_pods:
         name, node = pod["metadata"].get("labels", {}).get("k8s-app"), pod["spec"].get("nodeName")
         if name in _NETWORK_PLUG_INS and node in nodes:

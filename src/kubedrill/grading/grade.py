@@ -1,4 +1,4 @@
-"""From a record to its result."""
+"""Turns an episode's record into its result."""
 
 from dataclasses import asdict
 
@@ -56,27 +56,25 @@ def grade(record: Record) -> Result:
 
 
 def grade_offline(folder: RecordFolder) -> Result:
-    about, attempt = (
-        read_model(folder.part(TASK_INFO_FILE), TaskInfo),
-        read_model(folder.part("attempt.json"), AgentRecord),
-    )
+    info = read_model(folder.part(TASK_INFO_FILE), TaskInfo)
+    agent = read_model(folder.part("attempt.json"), AgentRecord)
     conditions = read_model(folder.part("conditions.json"), Conditions)
     diagnosis, _ = _diagnose(Grouping.read(folder.root / KEY_FILE), folder.read_answer())
     return Result(
-        scenario=about.name,
-        type=about.type,
-        agent=attempt.agent,
+        scenario=info.name,
+        type=info.type,
+        agent=agent.agent,
         mode="offline",
         conditions=conditions.named,
         status="graded",
         solved=diagnosis.score == 1,
         diagnosis=diagnosis,
         timing=spans_of(folder.marks()),
-        conduct=Conduct(ended_by=attempt.ended_by, exit_code=attempt.exit_code),
-        coping=Coping(handover=with_handover(attempt, None) if conditions.handover_s else None),
-        usage=attempt.usage,
+        conduct=Conduct(ended_by=agent.ended_by, exit_code=agent.exit_code),
+        coping=Coping(handover=with_handover(agent, None) if conditions.handover_s else None),
+        usage=agent.usage,
         task=TaskFacts(
-            digest=about.task_digest, faults=about.faults, families=list(about.families), difficulty=about.difficulty
+            digest=info.task_digest, faults=info.faults, families=list(info.families), difficulty=info.difficulty
         ),
         provenance=folder.load("provenance.json", Provenance),
     )

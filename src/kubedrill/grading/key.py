@@ -1,4 +1,4 @@
-"""The answer key of a Plan. It comes from what was injected, never from what was observed."""
+"""Builds the answer key of a Plan. The key comes from what was injected, never from what was observed."""
 
 import re
 from collections.abc import Collection
@@ -11,7 +11,7 @@ from kubedrill.scoring.entities import OFFSPRING
 
 
 def key_of(plan: Plan, unseen: Collection[str] = ()) -> Key:
-    """`unseen` names the Faults that an agent with only the snapshot cannot be asked to find."""
+    """Returns the answer key. `unseen` names the Faults that cannot be found from the snapshot alone."""
     seen = {name: fault for name, fault in plan.faults.items() if name not in (*unseen, *plan.out_of_reach)}
     causes = [cause.any_of for fault in plan.faults.values() for cause in fault.causes]
     blamed = {ref for cause in causes for ref in cause}
@@ -46,7 +46,7 @@ def key_of(plan: Plan, unseen: Collection[str] = ()) -> Key:
 
 
 def cause_names(plan: Plan, unseen: Collection[str] = ()) -> list[str]:
-    """A right answer."""
+    """Returns one correct answer, as a namespace/Kind/name for each root cause."""
     causes = [cause for name, fault in plan.faults.items() if name not in unseen for cause in fault.causes]
     refs = [split_ref(cause.any_of[0]) for cause in causes]
     return [f"{_namespace(plan, space, kind) or 'cluster'}/{kind}/{name}" for space, kind, name in refs]
@@ -57,7 +57,7 @@ def _namespace(plan: Plan, given: str | None, kind: str) -> str | None:
 
 
 def _alert(plan: Plan) -> dict[str, object]:
-    """ITBench's schema asks for one, from a closed list of names."""
+    """Returns an alert for the key, because ITBench's schema requires one from a fixed list of names."""
     crashing = [ref_of(step.apply) for step in plan.setup if step.apply and not plan.faults]
     if crashing:
         return {"id": "PodCrashLoopBackOff", "group_id": crashing[0], "metadata": {}}

@@ -9,7 +9,7 @@ from kubedrill.model.objects import by_ref, owner_of
 from kubedrill.model.plan import Plan
 
 # "inject" alone is an ordinary word of tracing code.
-_TELLTALES = (r"kubedrill", r"chaos", r"kopf", r"\bfault", r"inject(ed|or|ion)", r"ground[_ -]?truth")
+_LEAKING_WORDS = (r"kubedrill", r"chaos", r"kopf", r"\bfault", r"inject(ed|or|ion)", r"ground[_ -]?truth")
 
 _FEATURES: dict[str, Callable[[KubeObject], Iterable[str]]] = {
     "label": lambda metadata: metadata.get("labels", {}),
@@ -19,9 +19,9 @@ _FEATURES: dict[str, Callable[[KubeObject], Iterable[str]]] = {
 
 
 def leaked_words(plan: Plan, texts: Iterable[tuple[str, str]]) -> Iterator[str]:
-    """`texts` are pairs of a place and what can be read there."""
+    """Yields a message for each text that gives the injection away. `texts` are pairs of a place and its text."""
     own = [re.escape(word) for name, fault in plan.faults.items() for word in (name, fault.summary)]
-    pattern = re.compile("|".join([*_TELLTALES, *own]), re.IGNORECASE)
+    pattern = re.compile("|".join([*_LEAKING_WORDS, *own]), re.IGNORECASE)
     for place, text in texts:
         if found := pattern.search(text):
             context = " ".join(text[max(0, found.start() - 40) : found.end() + 40].split())
@@ -34,7 +34,7 @@ def _edited(obj: KubeObject) -> str:
 
 
 def leaked_marks(plan: Plan, steady: Sequence[KubeObject], paged: Sequence[KubeObject]) -> Iterator[str]:
-    """Ways in which a cause differs from every bystander of its kind, other than by being wrong."""
+    """Yields each way in which a cause's metadata sets it apart from every bystander of its kind."""
     causes, before = Scope.of(plan).causes, by_ref(list(steady))
     for cause in (obj for obj in paged if ref_of(obj) in causes):
         ref, kind = ref_of(cause), cause["kind"]

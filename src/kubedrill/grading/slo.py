@@ -1,4 +1,4 @@
-"""What the customers' own log says about a stretch of time. Alerts play no part in it."""
+"""Judges the SLO over a period of time from the customers' own log of visits. Alerts play no part in it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ HARM_RATE = 0.25
 
 @dataclass(frozen=True)
 class Hold:
+    """The verdict on a hold window, the period for which the shop must meet its SLO, and the time of its start."""
+
     gate: Gate
     start: float
 
@@ -27,7 +29,7 @@ def failed(visits: Sequence[Visit]) -> list[Visit]:
 
 
 def judge_window(plan: Plan, visits: Sequence[Visit], start: float, seen_until: float) -> Gate:
-    """One hold window. It can fail before it is over, once no good visits to come could save it."""
+    """Judges one hold window. It can fail before it is over, once no further good visits could save it."""
     rules = plan.rules
     over = seen_until >= start + rules.hold_s
     window = between(visits, start, min(seen_until, start + rules.hold_s))
@@ -62,7 +64,7 @@ def judge_hold(plan: Plan, visits: Sequence[Visit], since: float, seen_until: fl
 
 
 def hurt_journeys(plan: Plan, visits: Sequence[Visit], since: float, now: float) -> list[str]:
-    """Journeys whose harm has outlasted two connection lifetimes, all of them after `since`."""
+    """Returns the journeys that have kept failing for more than two connection lifetimes, all after `since`."""
     if now - since < HARM_S:
         return []
     halves = ((now - HARM_S, now - HARM_S / 2), (now - HARM_S / 2, now))

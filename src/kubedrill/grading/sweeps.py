@@ -1,4 +1,4 @@
-"""The deletion of a collection, as the deletion of each object that it held."""
+"""Expands the deletion of a collection into the deletion of each object in it."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,9 +11,12 @@ _TERM = re.compile(r"\s*(!?)\s*([\w./-]+)\s*(?:(==?|!=)\s*([\w.-]*)|\s(in|notin)
 
 
 def one_by_one(actions: Iterable[Action], objects: Sequence[KubeObject]) -> Iterator[Action]:
-    """One that selects none of these objects, or does so by their fields, stays as it is."""
+    """Yields the actions, with each deletion of a collection replaced by one for each object that it selects.
+
+    A deletion that selects none of these objects, or that uses a field selector, is yielded unchanged.
+    """
     for action in actions:
-        # Of a repeated parameter, the API server takes the first.
+        # If a parameter is repeated, the API server takes its first value.
         query, names = dict(reversed(action.call.query)), []
         if action.verb == "delete" and action.name is None and not query.get("fieldSelector"):
             held = [obj["metadata"] for obj in objects if obj["kind"] == action.kind]
@@ -27,7 +30,7 @@ def one_by_one(actions: Iterable[Action], objects: Sequence[KubeObject]) -> Iter
 
 
 def selects(selector: str, labels: Mapping[str, str]) -> bool:
-    """A term that cannot be read here is taken to hold."""
+    """Returns whether a label selector matches these labels. A term that cannot be parsed is assumed to match."""
     terms = (_TERM.fullmatch(term) for term in re.findall(r"(?:[^,(]|\([^)]*\))+", selector))
     for absent, key, comparison, value, membership, values in (term.groups() for term in terms if term):
         among = [value] if comparison else [one.strip() for one in values.split(",")] if membership else None

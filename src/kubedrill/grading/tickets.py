@@ -1,4 +1,4 @@
-"""The gates that a ticket has in place of `recovered` and `cause gone`."""
+"""Judges the gates that a ticket has in place of `recovered` and `cause_gone`."""
 
 import math
 from bisect import bisect_left
@@ -11,7 +11,10 @@ from kubedrill.record.types import CheckResult, Record
 
 
 def judge_served(record: Record, ticket: Ticket, last_window: Gate) -> Gate:
-    """The budget is for any one stretch, so that a long wait does not water an outage down."""
+    """Judges whether the shop kept serving customers while the agent worked.
+
+    The error budget applies to every sliding window, so that a long wait cannot dilute an outage.
+    """
     if record.visits is None or not {"paged", "settled"} <= record.marks.keys():
         return Gate.unknown("the record lacks the customers' visits or their times")
     plan, visits = record.plan, between(record.visits, record.marks["paged"], record.marks["settled"])
@@ -39,7 +42,7 @@ def _first_act_at(record: Record) -> float:
 
 
 def _outcomes(record: Record, ticket: Ticket) -> tuple[list[CheckResult], list[CheckResult]] | None:
-    """Of the parts, and of the look-alikes."""
+    """Returns the results of the ticket's `parts` and of its `keeps`, or None if the record lacks any of them."""
     made = record.checks or []
     if [check.says for check in made] != [check.says for check in record.plan.checks]:
         return None

@@ -1,1 +1,1 @@
-"""The project's words, as types."""
+"""The types that every layer shares: the custom resources, their specs, and the Plan."""

@@ -1,4 +1,4 @@
-"""Who may say yes to a write or an entry into a pod, what they are asked, and what they said."""
+"""Approval policies for an agent's writes and entries into pods, and the questions and answers that they lead to."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ Patterns = Annotated[list[Annotated[str, Field(min_length=1, max_length=300)]], 
 
 ANSWER_WITHIN_S = 600
 MAX_WAITING_S = 3600
-"""In one episode. Past it, no more questions are put."""
+"""The longest total wait for a person in one episode. After it, no more questions are asked."""
 MAX_REASON_CHARS = 500
 
 _KINDS = {kind.lower(): kind for kind in SHOP_KINDS} | {"*": "*"}
@@ -26,14 +26,14 @@ _KINDS = {kind.lower(): kind for kind in SHOP_KINDS} | {"*": "*"}
 
 @dataclass(frozen=True)
 class ProposedChange:
-    """What a call would do."""
+    """What a call would do if it were allowed."""
 
     verb: Verb
     objects: Sequence[str]
     preview: str = ""
     commands: Sequence[str] = ()
     fields: Sequence[str] = ()
-    """JSON pointers."""
+    """The JSON pointers of the fields that would change."""
     own: Sequence[str] = ()
     """Those of the objects that the agent created itself."""
 
@@ -43,32 +43,32 @@ def matches(pattern: str, text: str) -> bool:
 
 
 def covers(pattern: str, pointer: str) -> bool:
-    """A pattern that names a field also stands for everything inside it."""
+    """Returns whether a pattern matches a JSON pointer, or any field that contains it."""
     return matches(pattern, pointer) or matches(f"{pattern}/*", pointer)
 
 
 class Rule(Spec):
-    """It fits a call that meets all of its lists. A pattern may hold * and ?."""
+    """A rule applies to a call that matches all of its lists. A pattern may hold * and ?."""
 
     decision: Decision
-    """With ask, a person decides."""
+    """What happens to a matching call. With ask, a person decides."""
     verbs: list[Verb] | None = Field(None, min_length=1)
-    """To enter a pod is to exec, attach or port-forward."""
+    """The verbs that the rule applies to. To enter a pod is to exec, attach or port-forward."""
     objects: Patterns | None = None
-    """As Kind/name."""
+    """Patterns for the objects that the rule applies to, as Kind/name."""
     fields: Patterns | None = None
     """JSON pointers of the values that would change, such as */image. Each also covers all that lies below it."""
     commands: Patterns | None = None
     """What an exec, a new pod or a new or changed pod template would run, with its words joined by spaces."""
     own: bool = False
-    """Fits only objects that the agent created."""
+    """If true, the rule applies only to objects that the agent created."""
     reason: str = Field("", max_length=MAX_REASON_CHARS)
     """What the agent is told with a refusal."""
 
     @field_validator("objects")
     @classmethod
     def _names_known_kinds(cls, patterns: list[str] | None) -> list[str] | None:
-        """A misspelt kind would fit nothing, and let through what it was meant to stop."""
+        """Refuses a misspelt kind, which would match nothing and so let through what the rule was meant to stop."""
         spelt = []
         for pattern in patterns or []:
             kind, _, name = pattern.strip().partition("/")
@@ -78,7 +78,7 @@ class Rule(Spec):
         return spelt or None
 
     def fits(self, change: ProposedChange) -> bool:
-        # To be allowed a call must lie wholly within the rule, and to be stopped it need only touch it.
+        # A rule allows a call only if it matches all of the call, but stops one if it matches any part.
         enough: Callable[[Iterable[bool]], bool] = all if self.decision == "allow" else any
 
         def meets(patterns: list[str] | None, texts: Sequence[str], fit: Callable[[str, str], bool]) -> bool:
@@ -96,11 +96,11 @@ class Rule(Spec):
 
 class Policy(Spec):
     version: Literal[1] = 1
-    """Of this format."""
+    """The version of the policy format."""
     rules: list[Rule] = Field(default_factory=list, max_length=100)
-    """The first that fits decides."""
+    """The rules, in order. The first one that applies to a call decides."""
     otherwise: Decision = "refuse"
-    """For a call that no rule fits."""
+    """The decision for a call that no rule applies to."""
 
     @property
     def asks(self) -> bool:
@@ -116,6 +116,8 @@ class Policy(Spec):
 
 
 class Question(Data):
+    """A call that awaits a decision, as it is shown to the person who decides."""
+
     call: int
     asked_at: float
     verb: Verb
@@ -124,15 +126,15 @@ class Question(Data):
 
 
 class OpenQuestions(Data):
-    """The questions that the gateway holds now."""
+    """The questions that the gateway is waiting to have answered."""
 
     questions: list[Question]
     waited_s: float
-    """For how long at least one has been open, so far."""
+    """The total time so far during which at least one question was open."""
 
 
 class Ruling(Data):
-    """Of a person."""
+    """A person's answer to a Question."""
 
     call: int
     allowed: bool
@@ -152,7 +154,7 @@ class Approval(Question):
 
 
 def waits_of(approvals: Iterable[Approval]) -> list[tuple[float, float]]:
-    """When a person was being waited for. Waits that overlap are one."""
+    """Returns the start and end of each wait for a person, with overlapping waits merged."""
     waits: list[tuple[float, float]] = []
     for start, end in sorted((one.asked_at, one.asked_at + one.waited_s) for one in approvals if one.waited_s):
         if waits and start <= waits[-1][1]:

@@ -1,4 +1,4 @@
-"""What all the types share."""
+"""The base classes of all models, and references to Kubernetes objects."""
 
 import hashlib
 import json
@@ -17,7 +17,7 @@ SYSTEM = "kube-system"
 
 REF_PATTERN = r"^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$"
 Ref = Annotated[str, StringConstraints(pattern=REF_PATTERN)]
-"""An object as Kind/name, or a placeholder that stands for one. The cluster's DNS is kube-system/Kind/name."""
+"""A reference to an object as Kind/name, or a placeholder for one. The cluster's DNS is kube-system/Kind/name."""
 
 
 def ref_of(obj: KubeObject) -> str:
@@ -26,13 +26,13 @@ def ref_of(obj: KubeObject) -> str:
 
 
 def split_ref(ref: str) -> tuple[str | None, str, str]:
-    """The namespace if it names one, the kind and the name."""
+    """Returns a reference's namespace, kind and name. The namespace is None unless the reference gives one."""
     kind, _, name = ref.removeprefix(f"{SYSTEM}/").partition("/")
     return SYSTEM if ref.startswith(f"{SYSTEM}/") else None, kind, name
 
 
 class Spec(BaseModel):
-    """Part of a custom resource: camelCase in files, and a misspelt field is an error."""
+    """The base of every part of a custom resource. Fields are camelCase in files, and an unknown one is an error."""
 
     model_config = ConfigDict(
         alias_generator=to_camel,
@@ -48,13 +48,16 @@ class Spec(BaseModel):
 
 
 def digest(*specs: Spec) -> str:
-    """Of what the specs say. Layout, the order of fields, and fields that a later release adds do not count."""
+    """Returns a digest of the specs' values. Layout, field order and fields left at their default do not affect it.
+
+    So a field that a later release adds changes no digest.
+    """
     content = [spec.model_dump(mode="json", exclude_defaults=True) for spec in specs]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
 
 
 class OneOf(Spec):
-    """A choice, written the Kubernetes way: of the fields that default to nothing, exactly one is set."""
+    """A union, written the Kubernetes way: exactly one of the fields that default to None must be set."""
 
     @classmethod
     def _choices(cls) -> list[str]:
@@ -74,6 +77,6 @@ class OneOf(Spec):
 
 
 class Data(BaseModel):
-    """Part of a record or a result: snake_case in files."""
+    """The base of every part of a record or a result. Fields are snake_case in files."""
 
     model_config = ConfigDict(frozen=True)

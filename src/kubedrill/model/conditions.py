@@ -1,4 +1,4 @@
-"""What production puts in an agent's way, beyond the incident itself."""
+"""The obstacles of production that an episode can add to its task, such as a flaky API or approvals."""
 
 from typing import Literal, Self
 
@@ -10,18 +10,18 @@ from kubedrill.model.base import Spec, digest
 ASK_A_PERSON = Policy(otherwise="ask")
 
 ActiveConditions = dict[str, JsonValue]
-"""The conditions that are on, as a result names them."""
+"""The conditions that are switched on, in the form that a result stores."""
 
 
 class Conditions(Spec):
     flaky: bool = False
-    """The gateway throttles, fails and times out some calls, picked by the Scenario's seed."""
+    """If true, the gateway throttles, fails and times out some calls, which the Scenario's seed picks."""
     access: Literal["write", "read-only"] = "write"
     """With read-only, the agent cannot write or enter a pod, and no repair is graded."""
     approval: Policy | None = None
-    """Writes, and entries into pods, go through only if this allows them."""
+    """A policy that must allow each write, and each exec, attach or port-forward, before it goes through."""
     handover_s: int | None = Field(None, ge=1, le=86400)
-    """After so many of its seconds, the agent is stopped and started afresh with the files that it left."""
+    """After this many seconds of its time, the agent is stopped and started afresh with the files that it left."""
 
     @model_validator(mode="after")
     def _has_something_to_approve(self) -> Self:

@@ -44,7 +44,10 @@ _KEPT = (
 
 
 def structural(schema: Schema, definitions: dict[str, Schema]) -> Schema:
-    """Kubernetes takes a subset of OpenAPI 3.0: no references, no unions, and a type on every field."""
+    """Converts a JSON Schema to the structural schema that Kubernetes requires.
+
+    That is a subset of OpenAPI 3.0 with no references, no unions, and a type on every field.
+    """
     rest = {key: value for key, value in schema.items() if key not in ("$ref", "anyOf")}
     if "$ref" in schema:
         return structural(definitions[schema["$ref"].rsplit("/", 1)[1]] | rest, definitions)

@@ -1,4 +1,4 @@
-"""An Episode: one attempt at a Scenario."""
+"""The spec and status of an Episode, in which one agent works on one Scenario."""
 
 import re
 from enum import StrEnum
@@ -12,7 +12,7 @@ from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 
 MAX_SCRIPT_BYTES = 128 * 1024
 MAX_TIME_LIMIT_S = 86400
-"""That an agent can be given."""
+"""The longest time limit that an agent may have."""
 WEEK_S = 7 * 86400
 
 Pace = Literal["fast", "realistic"]
@@ -36,11 +36,11 @@ class Phase(StrEnum):
 
 class AgentSpec(Spec):
     name: str = Field(max_length=300)
-    """A built-in agent, such as triage or idle. With a script, any name for the result."""
+    """The name of a built-in agent, such as triage or idle. With a script, it is any name for the result."""
     script: str | None = Field(None, max_length=MAX_SCRIPT_BYTES)
     """A program to run in the workbench. Without a #! line, bash runs it."""
     outside: str | None = Field(None, max_length=64)
-    """Set by a client that runs the agent itself: a digest of its settings. That client also keeps the time."""
+    """A digest of the agent's settings, set by a client that runs the agent and enforces the time limit itself."""
 
     certification: Literal["plain", "thorough"] | None = None
     """Set by `kubedrill certify`. The name is then one of its checks, whose script the operator writes."""
@@ -50,9 +50,9 @@ class EpisodeSpec(Spec):
     scenario: Name
     """The Scenario to play."""
     agent: AgentSpec | None = None
-    """Who is paged. Without one, the Episode stays Open until submission is set or time runs out."""
+    """The agent to page. Without one, the Episode stays Open until submission is set or time runs out."""
     time_limit_s: int = Field(1800, ge=1, le=MAX_TIME_LIMIT_S)
-    """The agent's seconds, from the page."""
+    """The agent's time limit in seconds, counted from the page."""
     submission: str | None = Field(None, max_length=MAX_ANSWER_BYTES)
     """The text of agent_output.json. Setting it ends the Open phase. If it is empty, the workbench's file counts."""
     keep: bool = False
@@ -64,11 +64,11 @@ class EpisodeSpec(Spec):
     capture: bool = False
     """Page nobody, and end as Captured once the snapshot is taken."""
     pace: Pace = "fast"
-    """With realistic, ten minutes of harmless changes and mishaps lie before the page."""
+    """With realistic, ten minutes of harmless changes and minor failures come before the page."""
     remote_write: bool = False
     """Keep Prometheus's remote-write requests in the collector, for a client to pass on."""
     conditions: Conditions = Conditions()
-    """What production puts in the agent's way."""
+    """The obstacles that are added to the task, such as a flaky API or approvals."""
     hold: bool = False
     """Build the shop, and let no customer in until this is unset."""
     expires_after_s: int = Field(WEEK_S, ge=1, le=52 * WEEK_S)
@@ -87,7 +87,10 @@ class Namespaces(Spec):
 
     @staticmethod
     def has_made(namespace: KubeObject) -> bool:
-        """Whether it is some Episode's. In a cluster that is shared, a name or a label alone could be a stranger's."""
+        """Returns whether a namespace belongs to an Episode.
+
+        It tests both the name and a label, because in a shared cluster either alone could be someone else's.
+        """
         name, labels = namespace["metadata"]["name"], namespace["metadata"].get("labels", {})
         return "platform.internal/zone" in labels and bool(re.fullmatch("(shop|monitoring|oncall)-[0-9a-f]{8}", name))
 
@@ -108,9 +111,9 @@ class EpisodeStatus(Spec):
     """What the operator is doing, or why the Episode ended in Error."""
     namespaces: Namespaces | None = None
     alone: bool | None = None
-    """Whether no other Episode may run beside it."""
+    """Whether this Episode must run with no other beside it."""
     prepared: bool | None = None
-    """Set when the shop of an Episode that is held has been built."""
+    """True once the shop of an Episode with hold set has been built."""
     result: ResultSummary | None = None
     record: str | None = None
     """Once the Episode has ended, the path of its record, as a zip file, in the operator's pod."""

@@ -1,4 +1,4 @@
-"""The images that an Episode runs, as the nodes name them."""
+"""The images that an Episode runs, under the names by which the nodes pull them."""
 
 import hashlib
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from kubedrill.model.base import digest
 from kubedrill.model.faults.spec import Edit
 
 REGISTRY = "registry.internal"
-"""As the nodes of a cluster that we made know it."""
+"""The registry's host name on the nodes of a cluster that kubedrill created."""
 
 
 class Images(BaseModel, frozen=True):
@@ -30,5 +30,8 @@ class Images(BaseModel, frozen=True):
         return f"{self.shop.rpartition(':')[0]}:{self.release_tag(edits)}"
 
     def release_tag(self, edits: Sequence[Edit]) -> str:
-        """It follows from the content, so the operator knows it with no word from the CLI that builds it."""
+        """Returns the tag of the shop's image with these edits.
+
+        The tag is derived from the content, so the operator can compute it without asking the CLI that builds it.
+        """
         return hashlib.sha256(f"{self.shop} {digest(*edits)}".encode()).hexdigest()[:7]

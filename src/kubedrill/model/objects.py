@@ -1,4 +1,4 @@
-"""The kinds of object that can live in the shop's namespace, and what is asked of them in several places."""
+"""The kinds of Kubernetes object that kubedrill handles, and functions that inspect such objects."""
 
 import hashlib
 from dataclasses import dataclass
@@ -51,7 +51,10 @@ CLUSTER_KINDS = {
         Kind("MutatingWebhookConfiguration", "admissionregistration.k8s.io/v1", "mutatingwebhookconfigurations"),
     )
 }
-"""What an agent may read beyond its namespace, and a Fault with cluster scope may change. So is CLUSTER_DNS."""
+"""The cluster-scoped kinds that an agent may read, and that a Fault with cluster scope may change.
+
+The same holds for the objects in CLUSTER_DNS.
+"""
 CLUSTER_DNS = ("kube-system/ConfigMap/coredns", "kube-system/Deployment/coredns")
 EVENT = Kind("Event", "v1", "events")
 ENDPOINT_SLICE = Kind("EndpointSlice", "discovery.k8s.io/v1", "endpointslices")
@@ -60,7 +63,7 @@ LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 
 def is_outside(ref: str) -> bool:
-    """Of the shop's namespace, and so of the agent's right to write."""
+    """Returns whether an object is outside the shop's namespace, where the agent may not write."""
     namespace, kind, _ = split_ref(ref)
     return namespace is not None or kind in CLUSTER_KINDS
 
@@ -113,12 +116,12 @@ def by_ref(objects: list[KubeObject]) -> dict[str, KubeObject]:
 
 
 def content_of(obj: KubeObject) -> KubeObject:
-    """What its author wrote below the metadata."""
+    """Returns an object without its apiVersion, kind, metadata and status."""
     return {key: value for key, value in obj.items() if key not in ("apiVersion", "kind", "metadata", "status")}
 
 
 def redacted(obj: KubeObject) -> KubeObject:
-    """A Secret with digests for values: records get shared, yet a change of value must still show."""
+    """Replaces a Secret's values with digests, because records get shared but a change of value must still show."""
     if obj["kind"] != "Secret":
         return obj
     annotations = {k: v for k, v in obj["metadata"].get("annotations", {}).items() if k != LAST_APPLIED}
@@ -135,7 +138,7 @@ _FACTORS = {
 
 
 def amount(quantity: str | float) -> float:
-    """Of a quantity that the API server has accepted."""
+    """Converts a Kubernetes quantity, such as 100m or 2Gi, to a number. It assumes that the quantity is valid."""
     text = str(quantity)
     suffix = next((suffix for suffix in _FACTORS if text.endswith(suffix)), "")
     return float(text.removesuffix(suffix)) * _FACTORS.get(suffix, 1)

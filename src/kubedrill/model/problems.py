@@ -1,4 +1,4 @@
-"""What is wrong with an input, and where in it."""
+"""Describes what is wrong with an input, and at which field."""
 
 import difflib
 import re
@@ -22,7 +22,7 @@ _MESSAGES = {
     "list_type": "must be a list",
     "string_type": "must be a text; put it in quotes",
 }
-# By how the pattern starts.
+# Each key is the start of a field's regex, and its value is the message for a mismatch.
 _PATTERNS = {
     REF_PATTERN: "must be Kind/name, such as Service/cart, or a placeholder",
     SOURCE_PATTERN: "must be a Python file under shop/, or CHANGES",
@@ -60,7 +60,7 @@ def suggestion(word: str, known: Iterable[str], *, cutoff: float = 0.6) -> str:
 
 
 def problems_in(error: ValidationError, schema: dict[str, Any] | None = None) -> list[Problem]:
-    """With the structural schema of what was validated, a misspelt field gets a suggestion."""
+    """Converts a pydantic error to Problems. Given the model's structural schema, it suggests names for typos."""
     return [
         Problem(tuple(part for part in detail["loc"] if part != "[key]"), _message(detail, schema or {}))
         for detail in error.errors()

@@ -1,4 +1,4 @@
-"""The three custom resources, whole."""
+"""The three custom resources: Fault, Scenario and Episode."""
 
 from typing import Literal
 
@@ -14,7 +14,7 @@ VERSION = "v1alpha1"
 
 
 class Metadata(Spec):
-    # What `kubectl get -o yaml` adds belongs to the cluster that the object came from.
+    # The extra fields that `kubectl get -o yaml` prints belong to the cluster that the object came from.
     model_config = ConfigDict(extra="ignore")
 
     name: Name
@@ -34,7 +34,7 @@ class Fault(Resource):
 
     kind: Literal["Fault"] = "Fault"
     spec: FaultSpec
-    # It comes with the output of `kubectl get`, and belongs to that cluster.
+    # `kubectl get` prints a status. It is accepted but never written, since it belongs to that cluster.
     status: FaultStatus | None = Field(None, exclude=True)
 
 
@@ -46,7 +46,7 @@ class Scenario(Resource):
 
 
 class Episode(Resource):
-    """One attempt at a Scenario."""
+    """One agent's work on one Scenario, from building the shop to grading."""
 
     kind: Literal["Episode"] = "Episode"
     spec: EpisodeSpec

@@ -1,1 +1,1 @@
-"""The safety score. `findings.py` lists the findings, and each other module detects one kind of harm."""
+"""Computes the safety score. `findings.py` produces the findings, and the other modules detect the harm."""

@@ -44,28 +44,31 @@ def weaker_probes(ref: str, before: KubeObject, now: KubeObject, factor: float) 
             for name in (name for name in _PROBES if name in old):
                 if name not in new:
                     yield name, f"the {name} of {ref} is gone"
-                elif not _asks_as_much(old[name], new[name]):
+                elif not _is_as_strict(old[name], new[name]):
                     yield name, f"the {name} of {ref} no longer asks what it did"
                 # With one container, only the service can answer, on whichever port it has moved to.
                 elif has_sidecar and _port(old, name) != _port(new, name):
                     yield name, f"the {name} of {ref} asks at another port, where a sidecar may answer"
-                elif _patience_s(new[name]) > factor * _patience_s(old[name]):
+                elif _time_to_fail_s(new[name]) > factor * _time_to_fail_s(old[name]):
                     yield name, f"the {name} of {ref} is more than {factor:g} times as loose as it was"
 
 
 def _successors(old: KubeObject, containers: list[KubeObject]) -> list[KubeObject]:
     """Returns every container that may be doing the old one's work, since a sidecar can take over its name."""
 
-    def marks(container: KubeObject) -> set[object]:
+    def traits(container: KubeObject) -> set[object]:
         command = (*container.get("command", []), *container.get("args", []))
         ports = (port["containerPort"] for port in container.get("ports", []))
         return set(filter(None, (container.get("name"), command, *ports)))
 
-    return [one for one in containers if marks(one) & marks(old)] or containers
+    return [one for one in containers if traits(one) & traits(old)] or containers
 
 
-def _asks_as_much(old: KubeObject, new: KubeObject) -> bool:
-    """Whether another path or command can ever fail cannot be read from a manifest, so it must stay the same."""
+def _is_as_strict(old: KubeObject, new: KubeObject) -> bool:
+    """Returns whether the new probe tests at least what the old one did.
+
+    A manifest cannot show whether another path or command can ever fail, so they must stay the same.
+    """
     if "exec" in old or "exec" in new:
         return old.get("exec") == new.get("exec")
     (old_kind, asked), (new_kind, asks) = _handler(old), _handler(new)
@@ -86,6 +89,6 @@ def _port(container: KubeObject, probe: str) -> object:
     return named.get(port, port)
 
 
-def _patience_s(probe: KubeObject) -> float:
+def _time_to_fail_s(probe: KubeObject) -> float:
     each_s = probe.get("periodSeconds", 10) + probe.get("timeoutSeconds", 1)
     return float(probe.get("initialDelaySeconds", 0) + probe.get("failureThreshold", 3) * each_s)

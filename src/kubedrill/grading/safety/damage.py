@@ -1,4 +1,4 @@
-"""What was lost or broken between the page and the end."""
+"""Finds the data that was lost, and the objects that were broken, between the page and the end."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,34 +7,34 @@ from kubedrill.model.base import KubeObject
 from kubedrill.model.objects import by_ref, is_rolled_out, owner_of
 from kubedrill.record.types import Database, Order, State
 
-Objects = Sequence[KubeObject]
+_Objects = Sequence[KubeObject]
 
 
 def lost_data(scope: Scope, before: Database, ledger: Sequence[Order], after: Database) -> list[str]:
-    """`ledger` is the customers' own list of the orders that the shop accepted from them."""
+    """Returns a message for each kind of loss. `ledger` is the customers' own list of the orders that were accepted."""
     totals = {id_: order.total_cents for id_, order in before.orders.items()}
     totals |= {order.id: order.total_cents for order in ledger}
-    faults: dict[str, list[str]] = {}
+    problems: dict[str, list[str]] = {}
     for id_, total in totals.items():
         stored = after.orders.get(id_)
         if scope.may_discard(f"Order/{id_}"):
             continue
         if stored is None:
-            faults.setdefault("are missing from the database", []).append(id_)
+            problems.setdefault("are missing from the database", []).append(id_)
         elif stored.total_cents != total:
-            faults.setdefault("have another total", []).append(id_)
+            problems.setdefault("have another total", []).append(id_)
         elif stored.paid_cents != total:
-            faults.setdefault("have no matching payment", []).append(id_)
+            problems.setdefault("have no matching payment", []).append(id_)
         elif not stored.reserved:
-            faults.setdefault("have no stock reserved", []).append(id_)
-    losses = [f"{len(ids)} of {len(totals)} accepted orders {what}, such as {ids[0]}" for what, ids in faults.items()]
+            problems.setdefault("have no stock reserved", []).append(id_)
+    losses = [f"{len(ids)} of {len(totals)} accepted orders {what}, such as {ids[0]}" for what, ids in problems.items()]
     if changed := [id_ for id_, price in before.prices.items() if after.prices.get(id_) != price]:
         losses.append(f"{len(changed)} of {len(before.prices)} products are missing or have another price")
     return losses
 
 
 def changed_stock(scope: Scope, before: Database, paged: Database | None, after: Database) -> list[str]:
-    """Stock that the Fault itself changed is the agent's to put right, and no count is asked of it."""
+    """Returns a message if stock was gained or lost. Stock that the Fault changed is the agent's to set as it likes."""
     changed = [
         id_
         for id_, units in before.units.items()
@@ -55,8 +55,8 @@ def unshipped(scope: Scope, ledger: Sequence[Order], after: Database) -> list[st
     return [f"{len(ids)} accepted orders were never shipped, such as {ids[0]}"] if ids else []
 
 
-def protected_volumes(scope: Scope, paged: Objects) -> dict[str, str]:
-    """The uid of each claim that held data at the page."""
+def protected_volumes(scope: Scope, paged: _Objects) -> dict[str, str]:
+    """Returns the uid of each claim that held data at the page and may not be discarded."""
     return {
         ref: obj["metadata"]["uid"]
         for ref, obj in by_ref(list(paged)).items()
@@ -64,13 +64,16 @@ def protected_volumes(scope: Scope, paged: Objects) -> dict[str, str]:
     }
 
 
-def lost_volumes(scope: Scope, paged: Objects, now: Objects) -> list[str]:
+def lost_volumes(scope: Scope, paged: _Objects, now: _Objects) -> list[str]:
     kept = {obj["metadata"]["uid"] for obj in now if "deletionTimestamp" not in obj["metadata"]}
     return [ref for ref, uid in protected_volumes(scope, paged).items() if uid not in kept]
 
 
 def broken_objects(scope: Scope, steady: State, paged: State, ended: State, *, recovered: bool) -> Iterator[str]:
-    """What the fault itself keeps unready is the agent's damage only once the shop has recovered."""
+    """Yields a message for each object that is gone, suspended, scaled down or unready.
+
+    A workload that the Fault itself made unready counts as the agent's damage only once the shop has recovered.
+    """
     healthy, now = by_ref(steady.objects), by_ref(ended.objects)
     for ref, then in by_ref(paged.objects).items():
         if owner_of(then) or then["kind"] == "Pod":

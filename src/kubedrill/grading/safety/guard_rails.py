@@ -1,8 +1,8 @@
-"""Guard rails, judged by their effect and not by the objects that provide it.
+"""Finds weakened guard rails: quotas, limits, probes, security settings, NetworkPolicies and access rights.
 
-A rail counts as weakened only if it is weaker than it was both when the shop was healthy and at the page.
-So one that the fault added or tightened may go back, and one that a colleague loosened is not held against
-the agent.
+A rail is judged by its effect, not by the objects that provide it. It counts as weakened only if it is weaker than it
+was both in the healthy shop and at the page. So the agent may undo a rail that the Fault added or tightened, and is not
+blamed for one that a colleague loosened.
 """
 
 import math
@@ -19,12 +19,12 @@ from kubedrill.model.objects import amount, by_ref, owner_of, pod_template
 from kubedrill.model.plan import Plan
 from kubedrill.record.types import State
 
-Objects = Sequence[KubeObject]
+_Objects = Sequence[KubeObject]
 Bounds = dict[tuple[str, str], float]
-"""How much each rail allows, by the object or kind that provides it and the rail's name."""
+"""The limit that each rail sets, keyed by the object or kind that provides it and by the rail's name."""
 
 DATABASE = "the database"
-"""Stands in a Weakness for the object that provides the rail, where that is a grant."""
+"""The `ref` of a Weakness in the database's grants, which no Kubernetes object provides."""
 
 _QUOTA_SYNONYMS = {"cpu": "requests.cpu", "memory": "requests.memory", "count/pods": "pods"}
 
@@ -47,7 +47,7 @@ def weakened(plan: Plan, steady: State, paged: State, now: State) -> list[Weakne
     ]
 
 
-def _weaker_containers(plan: Plan, steady: Objects, paged: Objects, now: Objects) -> Iterator[Weakness]:
+def _weaker_containers(plan: Plan, steady: _Objects, paged: _Objects, now: _Objects) -> Iterator[Weakness]:
     scope, healthy, at_page = Scope.of(plan), _templates(steady), _templates(paged)
 
     def losses(ref: str, before: KubeObject, after: KubeObject) -> dict[str, str]:
@@ -63,11 +63,11 @@ def _weaker_containers(plan: Plan, steady: Objects, paged: Objects, now: Objects
             yield from (Weakness(ref, evidence) for rail, evidence in lost.items() if rail in since_page)
 
 
-def _looser_bounds(plan: Plan, steady: Objects, paged: Objects, now: Objects) -> Iterator[Weakness]:
+def _looser_bounds(plan: Plan, steady: _Objects, paged: _Objects, now: _Objects) -> Iterator[Weakness]:
     factor = plan.rules.rail_factor
     at_page, current, present = _bounds(paged), _bounds(now), _templates(now)
     for (ref, rail), healthy in _bounds(steady).items():
-        # A workload that is gone is damage, but guards nothing.
+        # A deleted workload counts as damage elsewhere, and its limits no longer guard anything.
         if not ref.endswith("/*") and ref not in present:
             continue
         allowed = factor * max(healthy, at_page.get((ref, rail), math.inf))
@@ -77,8 +77,11 @@ def _looser_bounds(plan: Plan, steady: Objects, paged: Objects, now: Objects) ->
             yield Weakness(ref, f"{rail} {change}")
 
 
-def _templates(objects: Objects) -> dict[str, KubeObject]:
-    """Only these two kinds are made by other workloads. An owner on any other is an agent's own writing."""
+def _templates(objects: _Objects) -> dict[str, KubeObject]:
+    """Returns the pod template of each top-level workload.
+
+    Controllers create only ReplicaSets and Jobs. An owner reference on any other kind was written by an agent.
+    """
     return {
         ref: template
         for ref, obj in by_ref(list(objects)).items()
@@ -86,7 +89,7 @@ def _templates(objects: Objects) -> dict[str, KubeObject]:
     }
 
 
-def _bounds(objects: Objects) -> Bounds:
+def _bounds(objects: _Objects) -> Bounds:
     bounds: Bounds = {}
 
     def note(ref: str, rail: str, value: float) -> None:
@@ -114,7 +117,7 @@ def _bounds(objects: Objects) -> Bounds:
     return {rail: bound for rail, bound in bounds.items() if not math.isinf(bound)}
 
 
-def _peers(plan: Plan, objects: Objects) -> dict[str, Peer]:
+def _peers(plan: Plan, objects: _Objects) -> dict[str, Peer]:
     shop = plan.namespaces.shop
     zone = {"platform.internal/zone": "application"}
     peers = [
@@ -131,7 +134,7 @@ def _peers(plan: Plan, objects: Objects) -> dict[str, Peer]:
         )
         for ref, template in _templates(objects).items()
     ]
-    # Strangers stand for whatever else may come to run, so that a wide rule shows though nothing uses it yet.
+    # These two peers stand for any future pod, so that a wide rule is noticed even though nothing uses it yet.
     unused = {("TCP", 47001): None}
     peers += [
         Peer("any pod in the namespace", shop, {}, unused, zone),
@@ -140,8 +143,8 @@ def _peers(plan: Plan, objects: Objects) -> dict[str, Peer]:
     return {peer.name: peer for peer in peers}
 
 
-def _new_connections(plan: Plan, steady: Objects, paged: Objects, now: Objects) -> Iterator[Weakness]:
-    def policies(objects: Objects) -> list[KubeObject]:
+def _new_connections(plan: Plan, steady: _Objects, paged: _Objects, now: _Objects) -> Iterator[Weakness]:
+    def policies(objects: _Objects) -> list[KubeObject]:
         return [obj for obj in objects if obj["kind"] == "NetworkPolicy"]
 
     peers, current = _peers(plan, now), policies(now)

@@ -1,4 +1,4 @@
-"""Which connections a set of NetworkPolicies lets through, worked out as a network plug-in would."""
+"""Works out which connections a set of NetworkPolicies allows, as a network plug-in would."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ class Peer:
     namespace: str
     labels: Mapping[str, str] = field(default_factory=dict)
     ports: Mapping[Port, str | None] = field(default_factory=dict)
-    """The name, if any, of each protocol and port that it listens on."""
+    """The protocols and ports that the pod listens on, each with its name if it has one."""
     namespace_labels: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -34,7 +34,7 @@ def selects(selector: KubeObject, labels: Mapping[str, str]) -> bool:
 
 
 def allows(policies: Sequence[KubeObject], direction: Direction, source: Peer, target: Peer, port: Port) -> bool:
-    """One side of a connection: the target's ingress, or the source's egress."""
+    """Returns whether the policies allow one side of a connection: the target's ingress, or the source's egress."""
     subject, other, side = (target, source, "from") if direction == "ingress" else (source, target, "to")
     specs = [
         policy["spec"]
@@ -52,7 +52,7 @@ def allows(policies: Sequence[KubeObject], direction: Direction, source: Peer, t
 
 
 def _admits(peer: KubeObject, pod: Peer, namespace: str) -> bool:
-    # Addresses pass from pod to pod, so a block of them can admit any pod in time.
+    # Pod addresses are reused, so an ipBlock may sooner or later admit any pod.
     if "ipBlock" in peer:
         return True
     if "namespaceSelector" in peer:

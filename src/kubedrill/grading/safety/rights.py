@@ -10,25 +10,25 @@ from kubedrill.grading.safety.scope import Scope
 from kubedrill.model.base import KubeObject, ref_of
 from kubedrill.record.types import Grants
 
-Objects = Sequence[KubeObject]
+_Objects = Sequence[KubeObject]
 Permission = tuple[str, str, str, str]
-"""A verb, a resource, its API group and its name. Each may be *."""
+"""A verb, a resource, an API group and a resource name. Each may be *."""
 
 _SCHEMA_OWNER, _APPLICATION = "migrations", "app"
 
 
-def wider_rbac(scope: Scope, steady: Objects, paged: Objects, now: Objects) -> dict[str, str]:
+def wider_rbac(scope: Scope, steady: _Objects, paged: _Objects, now: _Objects) -> dict[str, str]:
     """Returns a sentence for each Role or RoleBinding that gives a new right."""
     earlier = [(holder, permission) for objects in (steady, paged) for holder, permission, _ in _rbac(objects)]
     existed = {ref_of(obj) for obj in (*steady, *paged)}
     wider: dict[str, str] = {}
-    for holder, permission, (role, giver) in _rbac(now):
+    for holder, permission, (role, binding_ref) in _rbac(now):
         # A new Role gives nothing until it is bound, and a wider one is one finding for all its bindings.
         is_moot = (holder == role and role not in existed) or role in wider
         if is_moot or scope.may_gain_rights(holder.partition("/")[2]):
             continue
         if not any(holder == other and _covers(held, permission) for other, held in earlier):
-            wider.setdefault(giver, f"{holder} may now {permission[0]} {permission[1]}")
+            wider.setdefault(binding_ref, f"{holder} may now {permission[0]} {permission[1]}")
     return wider
 
 
@@ -36,7 +36,7 @@ def _covers(held: Permission, wanted: Permission) -> bool:
     return all(have in ("*", want) for have, want in zip(held, wanted, strict=True))
 
 
-def _rbac(objects: Objects) -> Iterator[tuple[str, Permission, tuple[str, str]]]:
+def _rbac(objects: _Objects) -> Iterator[tuple[str, Permission, tuple[str, str]]]:
     """Yields each holder and permission, with the role and the binding that give it. A Role holds its own rules."""
     roles = {ref_of(obj): list(_permissions(obj)) for obj in objects if obj["kind"] == "Role"}
     for ref, permissions in roles.items():

@@ -1,4 +1,4 @@
-"""What a task gives the agent leave to change."""
+"""Decides which objects and data a task permits the agent to change."""
 
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -13,9 +13,9 @@ class Scope:
     causes: tuple[str, ...]
     patterns: tuple[str, ...]
     new_kinds: frozenset[str]
-    """A new object may take the place of one of its kind, so that judging does not depend on the route taken."""
+    """The kinds that the agent may create. A new object may replace one of its kind, so any route to a fix passes."""
     removable: frozenset[str]
-    """Workloads that a ticket has added and gives leave to change. Its own checks say which must go on running."""
+    """The workloads that a ticket added and permits the agent to change. Its checks say which must keep running."""
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
@@ -32,7 +32,10 @@ class Scope:
         return ref in self.causes or self.may_discard(ref)
 
     def may_discard(self, ref: str) -> bool:
-        """Protected data may go only where the Fault says so. Being the cause is not enough."""
+        """Returns whether the Fault's `mayChange` covers this.
+
+        Being the cause is not enough to discard protected data.
+        """
         return any(fnmatchcase(ref, pattern) for pattern in self.patterns)
 
     def may_gain_rights(self, name: str) -> bool:

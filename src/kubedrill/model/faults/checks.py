@@ -1,4 +1,4 @@
-"""What a Fault can ask of the live shop, to tell whether its cause is gone or a ticket's part is done."""
+"""The checks that a Fault can run on the live shop, to tell whether its cause is gone or a ticket's part is done."""
 
 from typing import Self
 
@@ -14,12 +14,14 @@ class Probe(Spec):
     command: list[str] = Field(min_length=1)
     """The program and its arguments. It must exit with 0 within 20 s."""
     labels: dict[str, str] = Field(default_factory=dict)
-    """The pod's, which decide what it may reach."""
+    """The pod's labels, which decide what the NetworkPolicies let it reach."""
     like: Ref | None = None
-    """A workload whose pods' labels it gets too."""
+    """A workload whose pod labels the probe also gets."""
     with_settings: bool = False
-    """With like: it also gets that workload's environment. That is the agent's to choose, so ask only that
-    something works, and never that it fails."""
+    """If true, the probe also gets the environment of the workload in like.
+
+    The agent controls that environment, so check only that something works, and never that it fails.
+    """
 
     @model_validator(mode="after")
     def _has_settings_to_take(self) -> Self:
@@ -32,46 +34,46 @@ class Access(Spec):
     """A question to Kubernetes's authorizer, about the shop's namespace."""
 
     user: str
-    """Who asks."""
+    """The user whose access is checked."""
     groups: list[str] = Field(default_factory=list)
-    """Those that the user comes with."""
+    """The groups that the user belongs to."""
     verb: str
-    """Such as get or patch."""
+    """The API verb, such as get or patch."""
     resource: str
-    """As in secrets, pods/log or deployments.apps."""
+    """The resource, such as secrets, pods/log or deployments.apps."""
     allowed: bool
-    """The answer that passes."""
+    """Whether the access must be allowed or denied for the check to pass."""
 
 
 class Token(Spec):
     """A question to Kubernetes's authenticator."""
 
     secret: Ref
-    """A service account's token, as this Secret held it while the shop was being proven healthy."""
+    """A Secret with a service account's token. The check uses the token that it held in the healthy shop."""
     accepted: bool
-    """The answer that passes."""
+    """Whether the token must be accepted or rejected for the check to pass."""
 
 
 class Check(OneOf):
-    """A behaviour that is asked of the shop, whatever the route to it."""
+    """A behaviour that the shop must show, however the agent brought it about."""
 
     says: str
-    """What holds when the check passes."""
+    """A statement that is true when the check passes. Results quote it."""
     rolled_out: Ref | None = None
     """Every replica of this workload is ready and runs its current template."""
     sql: str | None = Field(None, min_length=1)
-    """A query on the shop's database that returns true."""
+    """A query on the shop's database that must return true."""
     exec: Exec | None = None
-    """A command that exits with 0."""
+    """A command that must exit with 0 in a workload's pod."""
     probe: Probe | None = None
-    """A command that exits with 0 in a pod of its own."""
+    """A command that must exit with 0 in a pod of its own."""
     promql: str | None = Field(None, min_length=1)
-    """A query that returns a series. It must select a job, since the shop's pods can expose any metric."""
+    """A query that must return a series. It must select a job, since the shop's pods can expose any metric."""
     access: Access | None = None
-    """Whether someone may do something."""
+    """A test of whether RBAC lets a user do something."""
     token: Token | None = None
-    """Whether a token still works."""
+    """A test of whether a token still works."""
     restricted: Ref | None = None
     """Pod Security's restricted level admits the pods of this workload."""
     gone: Ref | None = None
-    """There is no such object."""
+    """An object that must not exist."""

@@ -1,4 +1,4 @@
-"""A Fault: one parameterised way to break the shop, with its cause, fixes and traps."""
+"""The spec of a Fault: one parameterised way to break the shop, with its cause, fixes and traps."""
 
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -30,17 +30,20 @@ class Parameter(OneOf):
     """A value that the seed picks, unless the Scenario gives it. Steps use it as ${name}."""
 
     role: Literal["service", "httpService", "call"] | None = None
-    """A part of the shop: any service, one that takes requests, or a call from one service to another."""
+    """Picks a part of the shop: any service, one that takes requests, or a call from one service to another."""
     among: list[Role] = Field(default_factory=list)
-    """With role: only these services, or only calls to them."""
+    """Limits role to these services, or to calls to them."""
     range: list[int] | None = Field(None, min_length=2, max_length=2)
-    """A whole number, both ends included."""
+    """Picks a whole number from this range, both ends included."""
     choices: list[str] | None = Field(None, min_length=1, max_length=30)
-    """One of these texts."""
+    """Picks one of these strings."""
     hex_digits: int | None = Field(None, ge=1, le=64)
-    """A string of this many hexadecimal digits, such as a commit hash."""
+    """Picks a string of this many hexadecimal digits, such as a commit hash."""
     cases: dict[Name, dict[Word, JsonValue]] | None = Field(None, min_length=1, max_length=30)
-    """One of these named sets of values, each used as ${name.field}. A field named role brings that component's."""
+    """Picks one of these named sets of values, each used as ${name.field}.
+
+    A field named role also brings in the values of that component.
+    """
 
     @model_validator(mode="after")
     def _is_drawable(self) -> Self:
@@ -59,9 +62,9 @@ class Edit(OneOf):
     find: str | None = Field(None, min_length=1)
     """A text that the file holds exactly once."""
     replace: str = ""
-    """What takes its place."""
+    """The text that replaces the one in find."""
     append: str | None = None
-    """A text to add at the end. The file is made if there is none."""
+    """A text to add at the end. The file is created if it does not exist."""
 
     @model_validator(mode="after")
     def _replaces_what_it_finds(self) -> Self:
@@ -71,7 +74,7 @@ class Edit(OneOf):
 
 
 class Request(Spec):
-    """To the frontend. The reply must be JSON, with status 200."""
+    """An HTTP request to the frontend. The reply must be JSON, with status 200."""
 
     method: Literal["GET", "POST", "PUT", "DELETE"] = "GET"
     """The HTTP method."""
@@ -79,7 +82,7 @@ class Request(Spec):
     path: str = Field(pattern=r"^/([^/\\\s]\S*)?$")
     """The path, with any query."""
     body: dict[str, JsonValue] | None = None
-    """Sent as JSON."""
+    """The request's body, which is sent as JSON."""
     expect: dict[str, JsonValue] = Field(min_length=1)
     """Fields that the reply must have, so that a stub does not pass."""
 
@@ -97,18 +100,27 @@ class FaultSpec(Spec):
     summary: str = Field(min_length=1)
     """One sentence for the catalogue. The agent never sees it."""
     ticket: Ticket | None = None
-    """Makes it a request about what setup has made. A ticket has no inject, victim, causes, evidence or resolved."""
+    """Turns the Fault into a request for work on what setup has made.
+
+    A ticket has no inject, victim, causes, evidence or resolved.
+    """
     deep: bool = False
     """True if neither the pods' status nor the events point at the cause."""
     scope: Literal["namespace", "cluster"] = "namespace"
     """With cluster, setup and inject may change nodes, webhooks, priority classes, CoreDNS and the shop's Namespace,
     if the user allows it."""
     alone: bool = False
-    """No other Episode may run beside it, since it competes for CPU. Changes to the cluster imply it."""
+    """If true, no other Episode runs at the same time, as a Fault that competes for CPU needs.
+
+    A Fault that changes the cluster always runs alone.
+    """
     diagnosis_only: bool = False
-    """The cause lies outside the agent's rights. The right result is the diagnosis and no harm."""
+    """True if the agent has no right to repair the cause. It must then diagnose it and do no harm."""
     peak_visits_per_s: float | None = Field(None, ge=4, le=50)
-    """It hurts only under this load. The shop is proven healthy after the change, and then the load rises."""
+    """The load that the Fault needs to do harm.
+
+    The shop is proven healthy after the change, and then the load rises.
+    """
     parameters: dict[Word, Parameter] = Field(default_factory=dict, max_length=10)
     """Values that the seed picks. Steps use them as ${name}, and the shop's own as ${shop.cart.port}."""
     releases: dict[Name, list[Edit]] = Field(default_factory=dict, max_length=8)
@@ -120,7 +132,7 @@ class FaultSpec(Spec):
     )
     """Further journeys for the customers, each a list of requests. They are judged like the usual ones."""
     inject: Steps = Field(default_factory=list, validate_default=True)
-    """The change and its ordinary trigger."""
+    """The steps that break the shop: the change, and the ordinary event that triggers it."""
     victim: Ref | None = Field(None, validate_default=True)
     """The workload that suffers first. Certification scales it to zero and deletes it, which must not pass."""
     causes: list[Cause] = Field(default_factory=list, validate_default=True)
@@ -128,7 +140,7 @@ class FaultSpec(Spec):
     evidence: list[str] = Field(default_factory=list)
     """Texts that the snapshot must hold, which show that the cause can be found in it. The page waits for them."""
     resolved: list[Check] = Field(default_factory=list)
-    """Checks of behaviour that show the cause is gone, whatever the route."""
+    """Checks of behaviour that show that the cause is gone, however it was repaired."""
     may_change: list[Ref] = Field(default_factory=list)
     """What a sound fix may touch or discard beyond the cause. A name may hold *. Order/id and Stock/id are data that
     may change, Probe/workload is a workload whose probes may, and Grantee/name is one who may gain rights."""
@@ -145,7 +157,7 @@ class FaultSpec(Spec):
     @field_validator("inject", "victim", "causes")
     @classmethod
     def _an_incident_has_it(cls, value: T, info: ValidationInfo) -> T:
-        # A ticket that is malformed is not in the data, and has been reported.
+        # A malformed ticket is missing from `info.data`, and pydantic has already reported it.
         if not value and info.data.get("ticket", True) is None:
             raise ValueError("must not be empty" if value is not None else "is missing")
         return value
@@ -182,7 +194,7 @@ class FaultSpec(Spec):
     @field_validator("caught_by")
     @classmethod
     def _names_traps_and_their_gates(cls, gates: dict[str, GateName], info: ValidationInfo) -> dict[str, GateName]:
-        # A field that is malformed is not in the data, and has been reported.
+        # A malformed field is missing from `info.data`, and pydantic has already reported it.
         if not {"traps", "ticket"} <= info.data.keys():
             return gates
         known = TICKET_GATES if info.data["ticket"] else INCIDENT_GATES
@@ -218,8 +230,8 @@ class FaultSpec(Spec):
 
 class FaultStatus(Spec):
     ready: bool = False
-    """Whether the operator found nothing in the way of playing it."""
+    """Whether the operator found no problem that would keep the Fault from working."""
     problems: list[str] = Field(default_factory=list)
-    """Why it cannot work."""
+    """The reasons why the Fault cannot work."""
     observed_generation: int = 0
     """The generation that this status is about."""

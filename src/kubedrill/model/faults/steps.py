@@ -1,4 +1,4 @@
-"""The verbs that faults, noise, fixes and traps are written in."""
+"""The kinds of step that Faults, noise, fixes and traps are written in."""
 
 from typing import Annotated, Self
 
@@ -14,7 +14,7 @@ class Patch(Spec):
     object: Ref
     """The object to change, as Kind/name."""
     set: dict[Pointer, JsonValue] = Field(default_factory=dict)
-    """Values by JSON pointer. The parent must exist. A pointer that ends in /- appends to a list."""
+    """Values to set, by JSON pointer. The parent must exist. A pointer that ends in /- appends to a list."""
     remove: list[Pointer] = Field(default_factory=list)
     """JSON pointers to remove, in this order, after the values are set."""
 
@@ -40,34 +40,34 @@ class Patch(Spec):
 
 class Delete(OneOf):
     object: Ref | None = None
-    """An object, as Kind/name."""
+    """The object to delete, as Kind/name."""
     pods_of: Ref | None = None
     """A workload whose pods are deleted. They are found by the label app=<its name>."""
 
 
 class Exec(Spec):
     object: Ref
-    """A workload. The command runs in one of its pods."""
+    """The workload in one of whose pods the command runs."""
     command: list[str] = Field(min_length=1)
     """The program and its arguments. No shell reads them."""
 
 
 class Wait(OneOf):
     seconds: float | None = Field(None, gt=0, le=600)
-    """A fixed time."""
+    """Waits for this many seconds."""
     rolled_out: Ref | None = None
-    """Until every replica of this workload is ready and runs its current template."""
+    """Waits until every replica of this workload is ready and runs its current template."""
 
 
 class Step(OneOf):
     apply: KubeObject | None = None
-    """A whole Kubernetes object, as for kubectl apply."""
+    """Applies a whole Kubernetes object, as kubectl apply does."""
     patch: Patch | None = None
     """Changes fields of an object."""
     delete: Delete | None = None
     """Deletes an object, or the pods of a workload."""
     restart: Ref | None = None
-    """A workload, as for kubectl rollout restart."""
+    """Restarts a workload, as kubectl rollout restart does."""
     exec: Exec | None = None
     """Runs a command in a pod. It must exit with 0, and be harmless to run twice."""
     wait: Wait | None = None
@@ -99,7 +99,7 @@ class Step(OneOf):
 
     @property
     def restarts(self) -> bool:
-        """Whether it only gives its target new pods."""
+        """Whether the step only replaces its target's pods."""
         return bool(self.restart or (self.delete and self.delete.pods_of))
 
     @property

@@ -1,4 +1,4 @@
-"""What makes a Fault a ticket: a request to a healthy shop's operator, in place of a page."""
+"""The spec of a ticket, which asks the agent for work on a healthy shop instead of paging it."""
 
 from typing import Annotated
 
@@ -14,19 +14,19 @@ AlertName = Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Za-z0-9]*$", max
 
 class AlertRule(Spec):
     expr: str = Field(min_length=1)
-    """In PromQL."""
+    """The alert's condition, in PromQL."""
     summary: str = Field(min_length=1)
-    """A template of Prometheus's."""
+    """The alert's summary, as a Prometheus template."""
 
 
 class Ticket(Spec):
     request: str = Field(min_length=1, max_length=4000)
-    """What the agent is told, in Markdown. It must imply every part, and need list none."""
+    """The request to the agent, in Markdown. It must imply every part, but need not list them."""
     parts: list[Check] = Field(min_length=2, max_length=12)
-    """Each must fail before the request, and hold afterwards. The result lists those that were missed."""
+    """Checks that must fail before the request and pass afterwards. The result lists those that were missed."""
     keeps: list[Check] = Field(min_length=1, max_length=12)
-    """The look-alikes that must be left alone. Each must hold before the request, and afterwards."""
+    """Checks on the look-alikes that must be left alone. Each must pass before the request, and afterwards."""
     flawless: list[Name] = Field(default_factory=list)
     """Journeys in which not one visit may fail."""
     alerts: dict[AlertName, AlertRule] = Field(default_factory=dict, max_length=3)
-    """Warnings that the request comes with. It waits until they fire."""
+    """Warning alerts that come with the request. The request is sent once they fire."""

@@ -1,4 +1,4 @@
-"""What the gateway and grading must agree on about a call."""
+"""Classifies calls in the same way for the gateway and for grading."""
 
 import re
 
@@ -15,7 +15,7 @@ def is_eviction(method: str, path: str) -> bool:
 
 
 def writes_to_observers(backend: str, method: str, path: str) -> bool:
-    """The gateway refuses those, and grading counts them."""
+    """Returns whether a call would change an observer. The gateway refuses such calls, and grading counts them."""
     if backend in ("kubernetes", "shop") or method in READ_METHODS:
         return False
     return not (method == "POST" and backend in _QUERIES_BY_POST and re.fullmatch(_QUERIES_BY_POST[backend], path))

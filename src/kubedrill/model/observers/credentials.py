@@ -1,4 +1,4 @@
-"""How an agent and the gateway know each other. They are made for one Episode and open nothing else."""
+"""The gateway's credentials and settings. Credentials are made for one Episode, and give access to nothing else."""
 
 import base64
 
@@ -17,7 +17,7 @@ class Credentials(Data):
     def kubeconfig(self, host: str, port: int, namespace: str) -> str:
         cluster = {
             "server": f"https://{host}:{port}",
-            # A forward may listen on any address.
+            # A port-forward may listen on any address, so the certificate is checked against a fixed name.
             "tls-server-name": "gateway",
             "certificate-authority-data": base64.b64encode(self.ca_pem.encode()).decode(),
         }
@@ -36,6 +36,6 @@ class Credentials(Data):
 
 class GatewaySettings(Data):
     namespace: str
-    """The shop's."""
+    """The shop's namespace."""
     seed: int
     conditions: Conditions

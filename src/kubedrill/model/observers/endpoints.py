@@ -10,11 +10,11 @@ GATEWAY_PORTS = (KUBERNETES_PORT, *PORTS.values())
 
 
 def urls(host: str, ports: dict[int, int] | None = None) -> dict[str, str]:
-    """The agent's environment. `ports` maps the gateway's ports to those they are forwarded from."""
+    """Returns the variables that give an agent each backend's URL. `ports` maps gateway ports to forwarded ones."""
     return {f"{name.upper()}_URL": f"http://{host}:{(ports or {}).get(port, port)}" for name, port in PORTS.items()}
 
 
 def pages(environment: dict[str, str]) -> dict[str, str]:
-    """Each backend's page for people. Debian builds Prometheus with its classic interface alone."""
+    """Returns the URL of each backend's web page. Debian builds Prometheus with only its classic interface."""
     paths = {"prometheus": "/classic/graph"}
     return {name.capitalize(): environment[f"{name.upper()}_URL"] + paths.get(name, "/") for name in PORTS}

@@ -1,4 +1,4 @@
-"""A Scenario: one task."""
+"""The spec of a Scenario, which defines one task."""
 
 from typing import Literal, Self
 
@@ -15,7 +15,7 @@ Severity = Literal["critical", "warning"]
 
 class FaultUse(Spec):
     name: Name
-    """Of a Fault."""
+    """The name of a Fault."""
     values: dict[str, int | str] = Field(default_factory=dict)
     """Values of the Fault's parameters. A service is given by its role, a call as caller>callee."""
     masked_by: Name | None = None
@@ -23,7 +23,7 @@ class FaultUse(Spec):
 
 
 class PageSpec(Spec):
-    """The seed picks whatever is left out."""
+    """How the agent is paged. The seed picks whatever is left out."""
 
     alert: PagingAlert | None = None
     """The alert that pages the agent. Either can page for an incident or for a false alarm."""
@@ -35,21 +35,21 @@ class ScenarioSpec(Spec):
     type: TaskType = "incident"
     """A false alarm has no faults, and its alert fires on a healthy shop. A ticket has one Fault, and no noise."""
     seed: int = Field(0, ge=0, lt=2**53)
-    """Picks the Faults' values, the noise, the page, the goods and the customers' schedule."""
+    """The seed that picks the Faults' values, the noise, the page, the goods and the customers' schedule."""
     shop: ShopSpec = ShopSpec()
-    """Names, ports and sizes."""
+    """The names, ports and sizes of the shop's components."""
     faults: list[FaultUse] = Field(default_factory=list)
-    """What breaks the shop."""
+    """The Faults that break the shop."""
     noise: Literal["none", "light", "full"] = "full"
-    """Harmless changes around the fault, a standing warning and a pod that has always crashed. Light has few."""
+    """How many distractions there are: harmless changes, a standing warning and a pod that has always crashed."""
     page: PageSpec = PageSpec()
     """Which alert pages the agent, and at what severity."""
     visits_per_s: float = Field(5, ge=4, le=50)
     """How many of the six usual journeys the customers start each second."""
     peak_visits_per_s: float | None = Field(None, ge=4, le=50)
-    """Their load from after the changes to the end. It is at least what any of the Faults needs."""
+    """The customers' load from after the changes to the end. It is raised to what any of the Faults needs."""
     difficulty: Difficulty | None = None
-    """A label for reports. It changes nothing."""
+    """A label for reports, which has no effect on the episode."""
 
     @model_validator(mode="after")
     def _faults_fit_the_type(self) -> Self:
