@@ -57,6 +57,7 @@ class ExternalCluster(BaseModel, frozen=True):
 
     version: Literal[1] = 1
     invitation: ExternalClusterRequest
+    """The user's options. The field is named as it is in the stored file."""
     cluster_uid: str
     """The UID of the kube-system namespace. It identifies the cluster even if the context is pointed elsewhere."""
     node: str
