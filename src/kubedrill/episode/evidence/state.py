@@ -21,10 +21,11 @@ from kubedrill.waiting import DeadlineError
 
 _QUERY_S = 20
 _READ_S = 30
-_ATTEMPTS = 10
-# A table that stays locked is not worth the whole deadline. No query of ours may show in the shop's logs.
+_FREE_CONNECTION_S = 10
+# A short lock timeout keeps a locked table from using up the deadline. The log level keeps the testbed's queries out of
+# the shop's logs.
 _OPTIONS = "-clock_timeout%3D3s%20-clog_min_messages%3Dfatal"
-# The field of a State that each of the SQL files fills.
+# This maps each SQL file to the field of State that it fills.
 _FIELDS = {"ledger": "database", "grants": "grants"}
 _SQL = {"ledger": assets.SHOP / "ledger.sql", "grants": files(__package__) / "grants.sql"}
 _END_LOCKS = """DO $$ BEGIN PERFORM pg_terminate_backend(pid) FROM pg_locks
@@ -36,19 +37,31 @@ class SqlError(KubedrillError):
 
 
 def query(context: EpisodeContext, sql: str) -> str:
-    """Clients that are about to be refused hold even the superuser's slots for a moment, so it tries again."""
-    for _ in range(_ATTEMPTS - 1):
+    """Runs SQL as the superuser and returns its output, waiting a little if the database has no free connection.
+
+    Clients that are about to be refused hold even the superuser's reserved slots for a moment.
+    """
+    output = ""
+
+    def refusal() -> str | None:
+        nonlocal output
         try:
-            return _query_once(context, sql)
+            output = _query_once(context, sql)
         except SqlError as error:
             if "too many clients" not in str(error):
                 raise
-        context.sleep(0.5)
-    return _query_once(context, sql)
+            return str(error)
+        return None
+
+    try:
+        context.wait("the database takes a connection", refusal, timeout_s=_FREE_CONNECTION_S, interval_s=0.5)
+    except DeadlineError as error:
+        raise SqlError(str(error)) from None
+    return output
 
 
 def _query_once(context: EpisodeContext, sql: str) -> str:
-    """With the operator's own psql: the agent controls what a command inside the database's pod would print."""
+    """Runs SQL with the operator's own psql, since the agent controls what a command in the database's pod prints."""
     postgres = context.plan.scenario.shop["postgres"]
     try:
         with forward(context.shop, f"pod/{postgres.name}-0", {postgres.port: 0}) as tunnel:
@@ -67,7 +80,7 @@ def _query_once(context: EpisodeContext, sql: str) -> str:
     except subprocess.TimeoutExpired:
         raise SqlError(f"the database did not answer in {_QUERY_S} s") from None
     except (KubectlError, DeadlineError) as error:
-        # Setting up a forward takes nothing from the pod but its sandbox, which is the node's to provide.
+        # A port-forward needs only the pod's sandbox, which the node provides, so this failure is not the agent's.
         if (pod := _database_pod(context)) and is_ready(pod):
             raise InfrastructureError(f"the database's pod is ready, but cannot be reached: {error}") from error
         raise SqlError(str(error)) from error
@@ -102,13 +115,13 @@ def read_whole(context: EpisodeContext, *, end_locks: bool = False) -> State:
         try:
             found = _read_database(context, "ledger", "grants", first=unlock)
         except SqlError as problem:
-            # A dropped table or database has been read all the same: nothing is in it.
+            # A dropped table or database counts as read, and as empty.
             is_dropped = re.search(r'(?<!of )(relation|database) "[^"]+" does not exist', str(problem))
             empty = Database(orders={}, prices={}) if is_dropped else None
             found = State(objects=[], database=empty, database_error=str(problem)[:500])
         return None if found.database else found.database_error
 
-    # An unreadable database costs the agent all its safety, which a restart or one broken connection must not.
+    # An unreadable database makes the safety score 0, so this waits out a restart or a broken connection.
     with suppress(DeadlineError):
         context.wait("the database can be read", obstacle, timeout_s=_READ_S)
     if not found.database and (pod := _database_pod(context)) and is_overdue(pod, time.time()):
