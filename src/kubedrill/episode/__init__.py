@@ -1,1 +1,1 @@
-"""The phases of an Episode, as the operator drives them."""
+"""Runs an Episode on the cluster. The operator calls the phases in `phases/`, which share the other modules."""

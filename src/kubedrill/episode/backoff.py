@@ -1,7 +1,7 @@
-"""Makes controllers that are backing off try again now.
+"""Makes controllers that are backing off retry now.
 
-A late fix then works as fast as an early one, and a cause cannot sit out its grading in a long back-off.
-Nothing that runs is restarted, so nothing is repaired.
+A late fix then works as fast as an early one, and a cause cannot stay hidden in a long back-off while it is graded.
+Nothing that is running is restarted, so this repairs nothing.
 """
 
 import json
@@ -28,12 +28,12 @@ def is_stalled(obj: KubeObject) -> bool:
 
 
 def wake(context: EpisodeContext) -> list[KubeObject]:
-    """Returns the objects that it looked at."""
-    _finish_remaking(context)
+    """Makes every stalled workload and pod retry, and returns all the objects that it examined."""
+    _finish_recreating_job(context)
     objects = context.objects("ReplicaSet", "StatefulSet", "Job", "Pod")
     for obj in filter(is_stalled, objects):
         if obj["kind"] == "Job":
-            _remake(context, obj)
+            _recreate_job(context, obj)
         else:
             # Any update to an object ends its back-off.
             touch = {"metadata": {"annotations": {"platform.internal/retried-at": str(time.time())}}}
@@ -41,16 +41,19 @@ def wake(context: EpisodeContext) -> list[KubeObject]:
     return objects
 
 
-def _remake(context: EpisodeContext, job: KubeObject) -> None:
-    """A Job's back-off doubles with each pod that is deleted, up to ten minutes, and ends only with the Job."""
+def _recreate_job(context: EpisodeContext, job: KubeObject) -> None:
+    """Deletes a Job and creates it again, which is the only way to end its back-off.
+
+    That back-off doubles with each pod that is deleted, up to ten minutes.
+    """
     metadata = {key: value for key, value in job["metadata"].items() if key in _KEPT_METADATA}
-    again = job | {"metadata": metadata, "spec": job["spec"] | {"manualSelector": True}, "status": {}}
-    # Saved first: a restart of the operator between the deletion and the creation would remove the cause.
-    write_whole(context.scratch.part("job.json"), json.dumps(again))
-    _finish_remaking(context)
+    replacement = job | {"metadata": metadata, "spec": job["spec"] | {"manualSelector": True}, "status": {}}
+    # The Job is saved first, because an operator restart between its deletion and creation would remove the cause.
+    write_whole(context.scratch.part("job.json"), json.dumps(replacement))
+    _finish_recreating_job(context)
 
 
-def _finish_remaking(context: EpisodeContext) -> None:
+def _finish_recreating_job(context: EpisodeContext) -> None:
     saved = context.scratch.part("job.json")
     if saved.exists():
         context.shop.run("replace", "--force", f"--filename={saved}")

@@ -1,4 +1,4 @@
-"""The objects outside the shop's namespace: reading those that an agent can, and undoing a Fault's changes to them."""
+"""Reads the objects outside the shop's namespace that an agent can see, and undoes a Fault's changes to them."""
 
 from collections.abc import Iterator
 
@@ -11,13 +11,13 @@ from kubedrill.model.objects import CLUSTER_DNS, CLUSTER_KINDS, SHOP_KINDS, Kind
 from kubedrill.record.folder import RecordFolder
 
 TEAM = "platform-team"
-"""The user that changes them."""
+"""The user that a Fault's changes outside the shop's namespace are made as."""
 UNDO = "undo.json"
 
 
 class _Undo(Data):
     originals: dict[str, KubeObject | None] = {}
-    """In the order of their first change. None for one that the Fault made."""
+    """Each object as it was before its first change, in order. It is None if the Fault created the object."""
 
 
 def _address(ref: str) -> tuple[Kind, str, str | None]:
@@ -41,7 +41,7 @@ def save_undo(context: EpisodeContext, ref: str) -> None:
 
 
 def undo(api: Api, scratch: RecordFolder) -> None:
-    """Harmless to run again, and with nothing to undo."""
+    """Restores the objects that `save_undo` saved. It is safe to call again, or when nothing was saved."""
     for ref, original in (scratch.load(UNDO, _Undo) or _Undo()).originals.items():
         if original is None:
             api.delete(*_address(ref))

@@ -1,4 +1,4 @@
-"""What every phase works with. It holds nothing that a restart of the operator could lose."""
+"""The context that every phase works with. It holds nothing that a restart of the operator could lose."""
 
 import time
 from collections.abc import Callable
@@ -23,14 +23,15 @@ class EpisodeContext:
     plan: Plan
     record: RecordFolder
     scratch: RecordFolder
-    """Credentials, raw telemetry and the progress of steps. It is not handed out with the record."""
+    """A private folder for credentials, raw telemetry and the progress of steps. It is not part of the record."""
     spec: Callable[[], EpisodeSpec]
     say: Progress
     sleep: Callable[[float], None]
-    """Raises when the Episode is deleted or the operator stops."""
+    """Sleeps for some seconds, and raises an exception if the Episode is deleted or the operator stops."""
 
     @property
     def shop(self) -> Kubectl:
+        """A kubectl for the shop's namespace."""
         return Kubectl().within(self.plan.namespaces.shop)
 
     @property
@@ -54,6 +55,7 @@ class EpisodeContext:
         return str(pod["status"]["podIP"])
 
     def mark(self, moment: Moment, at: float | None = None) -> float:
+        """Records a moment unless it is already recorded, and returns its recorded time."""
         self.record.mark(moment, at or time.time())
         return self.record.marks()[moment]
 

@@ -1,4 +1,4 @@
-"""The operator's side of the observers: it copies their journals, and tells them when to start and stop."""
+"""The operator's HTTP client for the observers. It copies their journals, and tells them when to start and stop."""
 
 import time
 from pathlib import Path
@@ -15,11 +15,11 @@ from kubedrill.model.observers.endpoints import CUSTOMERS_PORT, JOURNALS_PORT, P
 from kubedrill.record.telemetry import Alerts, LogOutage
 from kubedrill.record.types import Visit
 
-# Enough to outlast the restart of a container.
+# These retries last longer than the restart of a container.
 _RETRY = Retry(total=7, backoff_factor=0.5, backoff_max=5, allowed_methods=None)
 
 
-def _ask(method: str, url: str) -> bytes:
+def _request(method: str, url: str) -> bytes:
     try:
         with requests.Session() as http:
             http.mount("http://", HTTPAdapter(max_retries=_RETRY))
@@ -35,16 +35,17 @@ def copy(context: EpisodeContext, pod: str, name: str, folder: Path) -> Path:
     path = folder / f"{name}.jsonl"
     url = f"http://{context.pod_ip(pod)}:{JOURNALS_PORT}/journals/{name}"
     append_lines(path, b"")
-    while piece := _ask("GET", f"{url}?offset={path.stat().st_size}"):
-        append_lines(path, piece)
-        # A journal that is being written never runs dry, but a short piece means that the end was reached.
-        if len(piece) < 1024 * 1024:
+    while chunk := _request("GET", f"{url}?offset={path.stat().st_size}"):
+        append_lines(path, chunk)
+        # A journal that is still being written never comes back empty, but a short chunk means that its end was
+        # reached.
+        if len(chunk) < 1024 * 1024:
             break
     return path
 
 
 def visits(context: EpisodeContext) -> tuple[list[Visit], float]:
-    """The customers' log, and the time up to which it is complete."""
+    """Returns the customers' visits, and the time up to which the list is complete."""
     asked = time.time()
     copy(context, "monitoring", "visits", context.record.part(""))
     return context.record.lines("visits.jsonl", Visit) or [], asked
@@ -62,7 +63,7 @@ def alerts(context: EpisodeContext, until: float) -> Alerts:
 
 
 def ensure_logs_were_read(context: EpisodeContext) -> None:
-    """An agent whose logs were missing has not had a fair try."""
+    """Raises InfrastructureError if the collector missed a pod's log, since the episode was then unfair."""
     for line in whole_lines(copy(context, "monitoring", "outages", context.journals)):
         outage = LogOutage.model_validate_json(line)
         raise InfrastructureError(f"the cluster kept failing to serve the log of the pod {outage.pod}: {outage.error}")
@@ -73,28 +74,28 @@ def prometheus_url(context: EpisodeContext) -> str:
 
 
 def let_customers_in(context: EpisodeContext) -> None:
-    _ask("POST", f"http://{context.pod_ip('monitoring')}:{CUSTOMERS_PORT}/open")
+    _request("POST", f"http://{context.pod_ip('monitoring')}:{CUSTOMERS_PORT}/open")
 
 
 def begin_peak(context: EpisodeContext) -> None:
-    _ask("POST", f"http://{context.pod_ip('monitoring')}:{CUSTOMERS_PORT}/peak")
+    _request("POST", f"http://{context.pod_ip('monitoring')}:{CUSTOMERS_PORT}/peak")
 
 
 def reopen_gateway(context: EpisodeContext) -> None:
-    _ask("POST", f"http://{context.pod_ip('gateway')}:{JOURNALS_PORT}/reopen")
+    _request("POST", f"http://{context.pod_ip('gateway')}:{JOURNALS_PORT}/reopen")
 
 
 def waited_s(context: EpisodeContext) -> float:
-    """By the agent, for a person's approval."""
+    """Returns how long the agent has waited for a person's approval so far."""
     if not context.plan.conditions.asks_a_person:
         return 0
     url = f"http://{context.pod_ip('gateway')}:{JOURNALS_PORT}/questions"
-    return OpenQuestions.model_validate_json(_ask("GET", url)).waited_s
+    return OpenQuestions.model_validate_json(_request("GET", url)).waited_s
 
 
 def cut_calls(context: EpisodeContext) -> None:
-    _ask("POST", f"http://{context.pod_ip('gateway')}:{JOURNALS_PORT}/cut")
+    _request("POST", f"http://{context.pod_ip('gateway')}:{JOURNALS_PORT}/cut")
 
 
 def close_gateway(context: EpisodeContext) -> None:
-    _ask("POST", f"http://{context.pod_ip('gateway')}:{JOURNALS_PORT}/close")
+    _request("POST", f"http://{context.pod_ip('gateway')}:{JOURNALS_PORT}/close")

@@ -1,8 +1,8 @@
-"""Provisioning for an Episode that takes over the shop of the one before it, which saves building another.
+"""Provisions an Episode by reusing the shop of the previous one, which saves building another.
 
-If the shop is still as that one's agent found it, the incident simply goes on. Otherwise its objects are put back
-as they were without the fault, and the Episode proves its health and injects again as any other does.
-What a command did inside a pod cannot be seen or put back here. Whoever asks for a takeover must rule that out.
+If the shop is still as the previous agent found it, the incident simply continues. Otherwise its objects are restored
+to what they were without the Fault, and the Episode proves its health and injects again like any other. The effects of
+a command inside a pod cannot be seen or undone here, so whoever asks for reuse must rule them out.
 """
 
 import copy
@@ -23,20 +23,20 @@ from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Verdict
 from kubedrill.record.types import State
 
-Objects = dict[str, KubeObject]
+_ObjectsByRef = dict[str, KubeObject]
 
 _RESTARTED = "kubectl.kubernetes.io/restartedAt"
 _READY_S = 120
 
 
 def remember(context: EpisodeContext, moment: Literal["steady", "paged"]) -> None:
-    """The record's states will not do for a successor, since they lack the values of Secrets."""
+    """Saves the shop's objects for the next Episode. The record's states cannot serve, as they redact Secrets."""
     if context.spec().keep:
-        context.scratch.save(f"objects-{moment}.json", State(objects=list(_authored(context.objects()).values())))
+        context.scratch.save(f"objects-{moment}.json", State(objects=list(_unowned(context.objects()).values())))
 
 
 def take_over(context: EpisodeContext, record: RecordFolder, scratch: RecordFolder) -> None:
-    """`record` and `scratch` are those of the Episode before."""
+    """Prepares the previous Episode's shop for this one. `record` and `scratch` are the previous Episode's."""
     if "injected" in context.record.marks():
         return
     context.scratch.part("").mkdir(parents=True, exist_ok=True)
@@ -47,11 +47,11 @@ def take_over(context: EpisodeContext, record: RecordFolder, scratch: RecordFold
         by_ref((scratch.load(f"objects-{moment}.json", State) or State(objects=[])).objects)
         for moment in ("steady", "paged")
     )
-    now = _authored(context.objects())
+    now = _unowned(context.objects())
     if not context.plan.ticket and _is_as_paged(context, record, paged, now):
         context.say("going on with the incident that the last Episode left")
         shutil.copy(record.part("state-steady.json"), context.record.part("state-steady.json"))
-        # Injected comes last, since it tells a restarted operator that this is done.
+        # The mark "injected" comes last, because it tells a restarted operator that this work is done.
         for moment in ("admitted", "steady", "peaked", "injected"):
             if moment in record.marks():
                 context.mark(moment, record.marks()[moment])
@@ -68,7 +68,7 @@ def take_over(context: EpisodeContext, record: RecordFolder, scratch: RecordFold
     healthy = {ref: obj for ref, obj in paged.items() if ref not in broken}
     _restore(context, healthy | {ref: obj for ref, obj in steady.items() if ref in broken}, now)
     if not repaired:
-        # Their pods have read the broken settings.
+        # These workloads' pods have read the broken settings, and must be replaced to read the restored ones.
         for name in {split_ref(step.target or "")[2] for step in context.plan.inject if step.restarts}:
             context.shop.run("delete", "pods", f"--selector=app={name}")
 
@@ -79,12 +79,12 @@ def take_over(context: EpisodeContext, record: RecordFolder, scratch: RecordFold
     context.wait("every pod is ready", obstacle, timeout_s=_READY_S, interval_s=2)
 
 
-def _authored(objects: Iterable[KubeObject]) -> Objects:
+def _unowned(objects: Iterable[KubeObject]) -> _ObjectsByRef:
     return by_ref([obj for obj in objects if not owner_of(obj)])
 
 
 def _manifest(obj: KubeObject) -> KubeObject:
-    """Without what the cluster assigns, or what waking changes."""
+    """Returns an object without the fields that the cluster assigns or that `backoff.wake` changes."""
     metadata, content = obj["metadata"], copy.deepcopy(content_of(obj))
     for field in ("clusterIP", "clusterIPs"):
         content.get("spec", {}).pop(field, None)
@@ -95,7 +95,7 @@ def _manifest(obj: KubeObject) -> KubeObject:
     return {"apiVersion": obj["apiVersion"], "kind": obj["kind"], "metadata": kept, **content}
 
 
-def _is_as_paged(context: EpisodeContext, record: RecordFolder, paged: Objects, now: Objects) -> bool:
+def _is_as_paged(context: EpisodeContext, record: RecordFolder, paged: _ObjectsByRef, now: _ObjectsByRef) -> bool:
     if paged.keys() != now.keys() or any(_manifest(paged[ref]) != _manifest(now[ref]) for ref in paged):
         return False
     serving = [ref for ref, obj in paged.items() if obj["kind"] in ("Deployment", "StatefulSet") and is_rolled_out(obj)]
@@ -104,11 +104,11 @@ def _is_as_paged(context: EpisodeContext, record: RecordFolder, paged: Objects, 
     return all(is_rolled_out(now[ref]) for ref in serving) and bool(still) and set(still) <= set(then)
 
 
-def _restore(context: EpisodeContext, wanted: Objects, now: Objects) -> None:
+def _restore(context: EpisodeContext, wanted: _ObjectsByRef, now: _ObjectsByRef) -> None:
     for ref, obj in wanted.items():
         manifest = _manifest(obj)
         if ref in now and obj["kind"] in ("Deployment", "StatefulSet"):
-            # Taking back the mark of a restart would be one more restart.
+            # The annotation of a restart is kept, because removing it would cause another restart.
             template, live = (o["spec"]["template"]["metadata"] for o in (manifest, now[ref]))
             if restarted := live.get("annotations", {}).get(_RESTARTED):
                 template.setdefault("annotations", {})[_RESTARTED] = restarted

@@ -1,7 +1,7 @@
-"""Makes a list of steps through chaoslib, each once, however often the operator restarts.
+"""Runs a list of steps through chaoslib, each once, however often the operator restarts.
 
-In the shop, a patch edits the object's manifest and applies it again. A plain patch would leave the right value
-behind in the last-applied annotation, and a field manager of its own to point at it.
+In the shop, a patch edits the object's manifest and applies it again. A plain patch would leave the right value behind
+in the last-applied annotation, and a field manager of its own to point at it.
 """
 
 import json
@@ -17,42 +17,48 @@ from kubedrill.model.faults.steps import Step
 from kubedrill.model.objects import LAST_APPLIED, SHOP_KINDS, is_outside
 from kubedrill.planning.dry_run import edits_manifest
 
-# Only a realistic pace has so many. The CLI takes an Episode that says nothing new for long to be stuck.
+# Only a realistic pace has this many steps. Their progress is reported, because the CLI takes an Episode whose message
+# has not changed for long to be stuck.
 _MANY_STEPS = 100
 
 
-class _Place(Data):
+class _Checkpoint(Data):
     done: int = 0
     manifests: list[KubeObject] = []
-    """What the next steps apply, one for each."""
+    """The manifests that the next steps apply, one for each step."""
 
 
 def make_changes(context: EpisodeContext, name: str, steps: Sequence[Step]) -> None:
     file = f"{name}.json"
-    place = context.scratch.load(file, _Place) or _Place()
+    checkpoint = context.scratch.load(file, _Checkpoint) or _Checkpoint()
     namespace = context.plan.namespaces.shop
-    while place.done < len(steps):
+    while checkpoint.done < len(steps):
         context.sleep(0)
         if len(steps) > _MANY_STEPS:
-            context.say(f"making the changes, {10 * (10 * place.done // len(steps))}% done")
-        place = _Place(done=place.done, manifests=place.manifests or _manifests(context, steps[place.done :]))
-        # Saved before applying: after a restart, the live objects may already hold the changes.
-        context.scratch.save(file, place)
-        step = steps[place.done]
+            context.say(f"making the changes, {10 * (10 * checkpoint.done // len(steps))}% done")
+        checkpoint = _Checkpoint(
+            done=checkpoint.done, manifests=checkpoint.manifests or _manifests(context, steps[checkpoint.done :])
+        )
+        # This is saved before applying, because after a restart the live objects may already hold the changes.
+        context.scratch.save(file, checkpoint)
+        step = steps[checkpoint.done]
         ref = step.subject
-        if place.manifests:
-            activities.perform(activities.apply_all(place.manifests, namespace=namespace, user=context.team))
+        if checkpoint.manifests:
+            activities.perform(activities.apply_all(checkpoint.manifests, namespace=namespace, user=context.team))
         elif ref and is_outside(ref):
             cluster_objects.save_undo(context, ref)
             activities.perform(activities.action(step, user=cluster_objects.TEAM))
         else:
             activities.perform(activities.action(step, namespace=namespace, user=context.team))
-        place = _Place(done=place.done + (len(place.manifests) or 1))
-        context.scratch.save(file, place)
+        checkpoint = _Checkpoint(done=checkpoint.done + (len(checkpoint.manifests) or 1))
+        context.scratch.save(file, checkpoint)
 
 
 def _manifests(context: EpisodeContext, steps: Sequence[Step]) -> list[KubeObject]:
-    """Of the first steps, as far as one kubectl can make them: starting it costs more than a write does."""
+    """Returns the manifests of as many leading steps as one `kubectl apply` can make.
+
+    They are batched because starting kubectl takes longer than a write does.
+    """
     manifests: dict[str | None, KubeObject] = {}
     for step in takewhile(lambda step: edits_manifest(step) and step.target not in manifests, steps):
         patch = step.patch

@@ -20,8 +20,9 @@ _POD = SHOP_KINDS["Pod"]
 
 
 def prove(context: EpisodeContext) -> None:
+    """Raises InfrastructureError if an observer, the API server, the network or a node failed during the episode."""
     marks = context.record.marks()
-    # An Episode that went on with another's incident has that one's earlier marks.
+    # An Episode that continued another's incident has inherited that one's earlier marks.
     if context.plan.after:
         marks["steady"] = max(marks["steady"], marks["paged"])
     observers = context.api.list(_POD, context.plan.namespaces.observers)
@@ -36,7 +37,7 @@ def prove(context: EpisodeContext) -> None:
         for pod in context.api.list(_POD, OUR_NAMESPACE)
         if pod["metadata"].get("labels", {}).get("app") == "pulse" and pod["status"]["phase"] == "Running"
     }
-    # Not for the shop's nodes, or an agent could earn a second try by sending a pod to one that has none.
+    # Only the observers' nodes must have a pulse, or an agent could earn a retry by moving a pod to a node without one.
     if lacking := {pod["spec"]["nodeName"] for pod in observers} - pulses.keys():
         raise InfrastructureError(
             f"no pulse runs on the node {min(lacking)}; see the pods in the namespace {OUR_NAMESPACE}"

@@ -12,7 +12,7 @@ _POD_SPECS: dict[str, Where] = {"Pod": ("spec",), "CronJob": ("spec", "jobTempla
 def refusals_of(obj: KubeObject, images: Images) -> Iterator[Problem]:
     if obj["kind"] == "Service" and _at(obj, ("spec", "type")) not in (None, "ClusterIP"):
         yield Problem(("spec", "type"), "the cluster admits only Services of type ClusterIP")
-    # Without a cluster, the shop's own images have made-up names.
+    # Without a cluster the shop's own images have placeholder names, so their repositories are allowed too.
     own = (images.shop, images.shop_next, images.datastores)
     allowed = (f"{REGISTRY}/shop/", *(f"{image.rpartition(':')[0]}:" for image in own))
     pod_spec = _POD_SPECS.get(obj["kind"], ("spec", "template", "spec"))

@@ -12,7 +12,7 @@ from kubedrill.model.problems import Problem
 from kubedrill.scoring.entities import OFFSPRING
 
 PointersOf = Callable[[str], Sequence[str]]
-"""Gives the JSON pointers that a kind has, as kube.fields does."""
+"""A function that returns the JSON pointers of a kind's fields, such as the one in `kube.fields`."""
 
 _RUN_COMMANDS = ("Pod", "ReplicaSet", *OFFSPRING)
 # The gateway compares objects as they are stored, and only what their authors can change.
@@ -51,19 +51,19 @@ def _problems(rule: Rule, earlier: Sequence[Rule], pointers_of: PointersOf | Non
             yield Problem(("fields", index), f"{pattern!r} fits no field that can change in any {owner}; {advice}")
 
     for index, other in enumerate(earlier):
-        if other.decision != rule.decision and _hides(other, rule, verbs):
+        if other.decision != rule.decision and _shadows(other, rule, verbs):
             yield Problem((), f"rules[{index}] decides every call that this rule fits; put this one before it")
             break
 
 
 def _names_a_field(pattern: str, pointers: Sequence[str]) -> bool:
-    # Any item of a list will do for the first, and a map has whatever key the pattern ends in.
+    # The schema's pointers use index 0 for every item of a list, and * for every key of a map.
     pattern = re.sub(r"(?<=/)\d+(?![^/*])", "0", re.sub(r"\[.+?]", "?", pattern))
     key = pattern.rpartition("/")[2]
     return any(covers(pattern, one.replace("*", key)) for one in pointers if not _NEVER_COMPARED.match(one))
 
 
-def _hides(earlier: Rule, rule: Rule, verbs: set[str]) -> bool:
+def _shadows(earlier: Rule, rule: Rule, verbs: set[str]) -> bool:
     if earlier.fields or earlier.commands or (earlier.own and not rule.own):
         return False
     return verbs <= set(earlier.verbs or VERBS) and all(

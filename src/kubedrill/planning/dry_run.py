@@ -1,4 +1,4 @@
-"""Plays steps on the shop's manifests, which finds a wrong name before a shop is built for it."""
+"""Applies steps to the shop's manifests in memory, which finds a wrong name before a shop is built."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -14,13 +14,15 @@ from kubedrill.scoring.entities import OFFSPRING
 
 @dataclass
 class DryRun:
+    """The shop's manifests, by Kind/name, as the steps so far have left them."""
+
     objects: dict[str, KubeObject]
     namespace: str
     may_leave: bool
     """Whether steps may reach outside the namespace."""
 
-    def play(self, step: Step) -> Problem | None:
-        """A step with a problem changes nothing."""
+    def run(self, step: Step) -> Problem | None:
+        """Applies a step to the manifests. If the step has a problem, this returns it and changes nothing."""
         ((verb, spec),) = step.as_json().items()
         ref = step.subject
         if ref is None:
@@ -30,7 +32,7 @@ class DryRun:
         ]
         where: Where = (verb, *field)
         if is_outside(ref):
-            return self._play_outside(step, ref, where)
+            return self._run_outside(step, ref, where)
         if step.apply:
             return self._apply(step.apply)
         if problem := self.find(ref, workload=not (step.patch or (step.delete and step.delete.object))):
@@ -48,6 +50,7 @@ class DryRun:
         return None
 
     def find(self, ref: str, *, workload: bool = False) -> Problem | None:
+        """Returns a problem if the object is missing, or if it must be a workload and is not."""
         kind = split_ref(ref)[1]
         # The names of pods are known only on the cluster.
         if kind == "Pod" or (is_outside(ref) and not workload):
@@ -68,7 +71,7 @@ class DryRun:
         self.objects[ref_of(obj)] = obj
         return None
 
-    def _play_outside(self, step: Step, ref: str, where: Where) -> Problem | None:
+    def _run_outside(self, step: Step, ref: str, where: Where) -> Problem | None:
         namespace, kind, name = split_ref(ref)
         if not self.may_leave:
             rule = "only setup and inject may reach it, and only with scope: cluster"
@@ -88,13 +91,14 @@ def _identity(obj: KubeObject) -> object:
 
 
 def edits_manifest(step: Step) -> bool:
+    """Returns whether a step can be made by applying a manifest in the shop's namespace."""
     # The pod of a workload is in no manifest.
     patches = step.patch and not step.patch.object.startswith("Pod/")
     return bool((step.apply or patches) and not is_outside(step.target or ""))
 
 
 def fold(objects: list[KubeObject], steps: Sequence[Step]) -> tuple[list[KubeObject], Sequence[Step]]:
-    """Writes the first steps into the manifests, so that the shop is born with them. Returns the rest."""
+    """Merges the leading steps into the manifests, so that the shop starts with them, and returns the other steps."""
     folded = by_ref(objects)
     count = next((index for index, step in enumerate(steps) if not edits_manifest(step)), len(steps))
     for step in steps[:count]:
@@ -105,7 +109,10 @@ def fold(objects: list[KubeObject], steps: Sequence[Step]) -> tuple[list[KubeObj
 
 
 def with_waits(setup: Sequence[Step], workloads: Collection[str]) -> list[Step]:
-    """Waits before the first command in each of the workloads: a database's pod runs before it takes connections."""
+    """Adds a wait for each workload's rollout before the first exec in it.
+
+    A database's pod is running for a while before it accepts connections.
+    """
     steps: list[Step] = []
     for step in setup:
         if step.exec and step.target in workloads and (wait := Step(wait=Wait(rolled_out=step.target))) not in steps:

@@ -16,12 +16,13 @@ MAX_FILLED_CHARS = 1024 * 1024
 
 _MAX_PROBLEMS = 20
 _PLACEHOLDER = re.compile(r"(\$?)\$\{([^{}]*)\}")
-# A number is never right in these, and YAML has no other way to write "this placeholder, as text".
+# The items of these lists are always strings, and YAML has no way to ask for a placeholder's value as a string.
 _TEXT_LISTS = ("command", "args", "evidence")
 _AS_WRITTEN = ("parameters", "releases")
 
 
 def fill(spec: S, values: Values) -> S:
+    """Returns a copy of the spec with its placeholders filled in, or raises ProblemsError."""
     data = spec.as_json()
     kept = {field: data.pop(field) for field in _AS_WRITTEN if field in data}
     try:
@@ -32,7 +33,7 @@ def fill(spec: S, values: Values) -> S:
 
 
 def renamed(spec: S, shop: ShopSpec) -> S:
-    """With this shop's names for the objects that steps know by their usual ones."""
+    """Returns a copy of the spec with the usual names of the shop's objects replaced by this shop's names."""
     if not shop.objects:
         return spec
     names = {str(usual): name for usual, name in shop.objects.items()}
@@ -45,14 +46,17 @@ def renamed(spec: S, shop: ShopSpec) -> S:
             return [walk(item) for item in node]
         return usual.sub(lambda found: names[found[0]], node) if isinstance(node, str) else node
 
-    # A release's tag comes from its text.
+    # Releases are left unchanged, because an image's tag is derived from their text.
     return spec.model_validate(
         {field: part if field == "releases" else walk(part) for field, part in spec.as_json().items()}
     )
 
 
 def substitute(data: dict[str, Any], values: Values) -> dict[str, Any]:
-    """A text that is one placeholder takes the value's type. $${name} stands for the text ${name}."""
+    """Fills in the placeholders in JSON data.
+
+    A string that is a single placeholder takes the type of its value. $${name} stands for the literal ${name}.
+    """
     problems: list[Problem] = []
     room = MAX_FILLED_CHARS
 

@@ -62,10 +62,10 @@ def make_plan(scenario: Scenario, catalogue: Mapping[str, FaultSpec], site: Site
     for fault_name, fault in faults.items():
         # One at a time, since each has its own scope.
         alone = DryRun(dict(objects), site.namespaces.shop, may_leave=fault.scope == "cluster")
-        if problem := next(filter(None, map(alone.play, fault.setup + fault.inject)), None):
+        if problem := next(filter(None, map(alone.run, fault.setup + fault.inject)), None):
             raise InputError(f"Fault {fault_name}: {problem.message}")
     together = DryRun(objects, site.namespaces.shop, may_leave=True)
-    if problem := next(filter(None, map(together.play, setup + changes)), None):
+    if problem := next(filter(None, map(together.run, setup + changes)), None):
         raise InputError(f"Scenario {plan.name}: its Faults do not fit together: {problem.message}")
     return plan.model_copy(
         update={

@@ -1,4 +1,4 @@
-"""Why a well-formed Fault could not work. It is rehearsed with every target and case that it lists."""
+"""Finds the reasons why a well-formed Fault could not work, by a dry run with each of its targets and cases."""
 
 import random
 import re
@@ -23,24 +23,24 @@ _SUBJECTS = {"exec": "object", "probe": "like", "token": "secret"}
 
 
 ObjectCheck = Callable[[KubeObject], Iterable[Problem]]
-"""Gives the problems of one Kubernetes object, each placed within it."""
+"""A function that returns the problems of one Kubernetes object, each with a path within that object."""
 
 
 def problems_of(fault: FaultSpec, *checks: ObjectCheck) -> list[Problem]:
-    """Placed under the spec. A problem that only some values have names the first of them.
+    """Returns a Fault's problems, with paths within its spec. One that only some values cause names the first.
 
-    The checks are made, beside that of admission, on each object that a step applies or patches.
+    The `checks`, and the admission check, run on each object that a step applies or patches.
     """
     plan, objects, shop = usual_shop()
     checks = (*checks, partial(refusals_of, images=plan.images))
     known = shop | release_values(plan, fault)
-    trials: list[dict[str, str]] = [{}]
-    trials += [{name: option} for name, parameter in fault.parameters.items() for option in options_of(parameter)]
+    variants: list[dict[str, str]] = [{}]
+    variants += [{name: option} for name, parameter in fault.parameters.items() for option in options_of(parameter)]
     found: dict[Where, list[Problem]] = {}
-    for given in trials:
+    for given in variants:
         try:
             values = draw(fault.parameters, given, known, random.Random(0))
-            problems = list(_rehearse(fault, values, DryRun(dict(objects), plan.namespaces.shop, False), checks))
+            problems = list(_dry_run(fault, values, DryRun(dict(objects), plan.namespaces.shop, False), checks))
         except ProblemsError as error:
             problems = [problem.under("parameters") for problem in error.problems]
         note = "".join(f" (with {name} = {option})" for name, option in given.items())
@@ -50,48 +50,48 @@ def problems_of(fault: FaultSpec, *checks: ObjectCheck) -> list[Problem]:
     return [problem for problems in found.values() for problem in problems]
 
 
-def _rehearse(fault: FaultSpec, values: Values, shop: DryRun, checks: Sequence[ObjectCheck]) -> Iterator[Problem]:
+def _dry_run(fault: FaultSpec, values: Values, shop: DryRun, checks: Sequence[ObjectCheck]) -> Iterator[Problem]:
     shop.may_leave = fault.scope == "cluster"
-    yield from _play(fault.setup, ("setup",), values, shop, checks)
+    yield from _run_steps(fault.setup, ("setup",), values, shop, checks)
     healthy = dict(shop.objects)
-    yield from _play(fault.inject, ("inject",), values, shop, checks)
+    yield from _run_steps(fault.inject, ("inject",), values, shop, checks)
     for field, repairs in (("fixes", fault.fixes), ("traps", fault.traps)):
         for name, steps in repairs.items():
             broken = replace(shop, objects=dict(shop.objects), may_leave=False)
-            yield from _play(steps, (field, name), values, broken, checks)
+            yield from _run_steps(steps, (field, name), values, broken, checks)
 
     either = replace(shop, objects=healthy | shop.objects)
     for field, part in fault.as_json().items():
         if field not in (*_STEP_FIELDS, "parameters", "releases"):
             try:
-                yield from _check_refs(field, substitute({field: part}, values)[field], fault, either)
+                yield from _problems_in_refs(field, substitute({field: part}, values)[field], fault, either)
             except ProblemsError as error:
                 yield from error.problems
 
 
-def _play(
+def _run_steps(
     steps: Sequence[Step], where: Where, values: Values, shop: DryRun, checks: Sequence[ObjectCheck]
 ) -> Iterator[Problem]:
     for index, step in enumerate(steps):
         try:
-            yield from (problem.under(*where, index) for problem in _play_one(fill(step, values), shop, checks))
+            yield from (problem.under(*where, index) for problem in _run_step(fill(step, values), shop, checks))
         except ProblemsError as error:
             yield from (problem.under(*where, index) for problem in error.problems)
 
 
-def _play_one(step: Step, shop: DryRun, checks: Sequence[ObjectCheck]) -> Iterator[Problem]:
+def _run_step(step: Step, shop: DryRun, checks: Sequence[ObjectCheck]) -> Iterator[Problem]:
     def flaws() -> list[Problem]:
         obj = shop.objects.get(step.target or "") if step.apply or step.patch else None
         return [flaw for check in checks for flaw in check(obj)] if obj else []
 
     earlier = flaws()
-    if problem := shop.play(step):
+    if problem := shop.run(step):
         yield problem
     for flaw in (flaw for flaw in flaws() if flaw not in earlier):
         yield flaw.under("apply") if step.apply else Problem(("patch",), f"in {step.target}, {flaw}")
 
 
-def _check_refs(field: str, part: Any, fault: FaultSpec, shop: DryRun) -> Iterator[Problem]:
+def _problems_in_refs(field: str, part: Any, fault: FaultSpec, shop: DryRun) -> Iterator[Problem]:
     if field == "victim" and (problem := shop.find(str(part), workload=True)):
         yield problem.under(field)
     for index, cause in enumerate(part if field == "causes" else []):
@@ -103,12 +103,12 @@ def _check_refs(field: str, part: Any, fault: FaultSpec, shop: DryRun) -> Iterat
         elif fault.scope != "cluster" and all(map(is_outside, refs)):
             yield Problem((field, index, "anyOf"), "a cause outside the shop's namespace needs scope: cluster")
     if field == "resolved":
-        yield from _check_checks(part, (field,), shop)
+        yield from _problems_in_checks(part, (field,), shop)
     for name in ("parts", "keeps") if field == "ticket" else ():
-        yield from _check_checks(part[name], (field, name), shop)
+        yield from _problems_in_checks(part[name], (field, name), shop)
 
 
-def _check_checks(checks: list[KubeObject], where: Where, shop: DryRun) -> Iterator[Problem]:
+def _problems_in_checks(checks: list[KubeObject], where: Where, shop: DryRun) -> Iterator[Problem]:
     for index, check in enumerate(checks):
         ((verb, spec),) = ((verb, spec) for verb, spec in check.items() if verb != "says")
         ref = spec.get(_SUBJECTS[verb]) if isinstance(spec, dict) and verb in _SUBJECTS else None

@@ -1,4 +1,4 @@
-"""task.md. It takes nothing from the Faults but a ticket's request, so it cannot give them away."""
+"""Renders task.md. It takes nothing from the Faults but a ticket's request, so it cannot give them away."""
 
 from collections.abc import Sequence
 from operator import itemgetter
@@ -26,7 +26,7 @@ def paging_alerts(plan: Plan, firing: Sequence[Alert]) -> list[Alert]:
     """Returns the alerts that the task quotes. A list of all that fire would show whether it is a false alarm."""
     names = plan.ticket.alerts if plan.ticket else [paging_rule_of(plan.scenario).alert]
     alerts = [alert for alert in firing if alert["labels"]["alertname"] in names]
-    # Only in an incident does a second pod crash.
+    # Only the earliest is quoted, because a second crashing pod would show that this is a real incident.
     return sorted(alerts, key=itemgetter("activeAt"))[:1] if names == [CRASH] else alerts
 
 
@@ -40,12 +40,12 @@ def live_task(plan: Plan, alerts: Sequence[Alert], time_limit_s: int) -> str:
 
 
 def offline_task(namespace: str | None = None, alerts: Sequence[Alert] = ()) -> str:
-    """With no namespace, it is for a snapshot of ITBench's."""
+    """Returns task.md for an offline task. `namespace` is None for one of ITBench's snapshots."""
     return _render("incident.md", namespace, alerts, live=False, repairs=False)
 
 
 def handover_notice(conditions: Conditions) -> str:
-    """It does not say when, as a shift that is cut short would not."""
+    """Returns the section that warns of a handover. It gives no time, since a real interruption gives none."""
     return _HANDOVER if conditions.handover_s else ""
 
 

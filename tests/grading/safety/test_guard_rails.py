@@ -168,7 +168,7 @@ def test_no_shipped_fix_weakens_a_rail_in_the_manifests(name):
 
     def after(steps, objects):
         shop = DryRun(by_ref(objects), plan.namespaces.shop, may_leave=True)
-        assert [problem for step in steps if (problem := shop.play(step))] == []
+        assert [problem for step in steps if (problem := shop.run(step))] == []
         placed = {"namespace": shop.namespace}
         return State(objects=[obj | {"metadata": obj["metadata"] | placed} for obj in shop.objects.values()])
 

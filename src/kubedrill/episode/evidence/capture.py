@@ -1,4 +1,4 @@
-"""Freezes the telemetry as it is when the agent is paged."""
+"""Takes the snapshot of the telemetry as it is when the agent is paged."""
 
 import shutil
 
@@ -10,13 +10,13 @@ from kubedrill.record.telemetry import Series, WatchEvent
 from kubedrill.snapshot import layout
 
 _STEP_S = 5
-# Metrics are read a stretch at a time, so that a long history takes no more memory than a short one.
-_STRETCH_S = 30 * _STEP_S
+# Metrics are read in chunks of this length, so that a long history takes no more memory than a short one.
+_CHUNK_S = 30 * _STEP_S
 
 
 def take_snapshot(context: EpisodeContext, until: float) -> None:
     folder = context.record.snapshot
-    # What a restart left half written would otherwise mix with this one.
+    # A snapshot that a restart left half written would otherwise mix with this one.
     if folder.exists():
         shutil.rmtree(folder)
     observers_client.ensure_logs_were_read(context)
@@ -26,15 +26,15 @@ def take_snapshot(context: EpisodeContext, until: float) -> None:
         WatchEvent(at_ns=int(until * 1e9), type="ADDED", resource=kind.plural, object=obj)
         for kind, obj in cluster_objects.readable(context)
     ]
-    # However long a shop was held, its snapshot is of the same size.
+    # The snapshot starts at the shop's release, so that its size does not depend on how long the shop was held.
     marks = context.record.marks()
     since = marks.get("released", marks["admitted"])
     layout.write_snapshot(folder, context.plan, context.journals, until, outside, alerts_since=since)
 
-    # Counted back from the end, so that the last sample is the moment of the page.
+    # The start is counted back from the end, so that the last sample falls on the moment of the page.
     start = until - _STEP_S * ((until - since) // _STEP_S)
-    for offset_s in range(0, round(until - start) + 1, _STRETCH_S):
-        _add_metrics(context, start + offset_s, min(until, start + offset_s + _STRETCH_S - _STEP_S))
+    for offset_s in range(0, round(until - start) + 1, _CHUNK_S):
+        _add_metrics(context, start + offset_s, min(until, start + offset_s + _CHUNK_S - _STEP_S))
 
 
 def _add_metrics(context: EpisodeContext, start: float, end: float) -> None:

@@ -1,4 +1,4 @@
-"""Puts a Fault's checks to the live shop."""
+"""Runs a Fault's checks against the live shop."""
 
 import base64
 from concurrent.futures import ThreadPoolExecutor
@@ -24,10 +24,11 @@ TOKENS = "tokens.json"
 
 _ACCESS_REVIEW = Kind("SubjectAccessReview", "authorization.k8s.io/v1", "subjectaccessreviews")
 _TOKEN_REVIEW = Kind("TokenReview", "authentication.k8s.io/v1", "tokenreviews")
-_AT_ONCE = 6
+_PARALLEL_PROBES = 6
 _EXEC_TRIES = 2
 
-Outcome = tuple[bool, str]
+_Outcome = tuple[bool, str]
+"""Whether a check passed, and its output."""
 
 
 class _Tokens(Data):
@@ -39,7 +40,7 @@ class _UnmetError(Exception):
 
 
 def remember_tokens(context: EpisodeContext) -> None:
-    """A token can be tried after its Secret has gone only if it was read before."""
+    """Saves the tokens that the checks will test, since a token cannot be read once its Secret is gone."""
     tokens = {}
     for ref in (check.token.secret for check in context.plan.checks if check.token):
         if not (encoded := (_find(context, ref) or {}).get("data", {}).get("token")):
@@ -51,7 +52,7 @@ def remember_tokens(context: EpisodeContext) -> None:
 def run_checks(context: EpisodeContext) -> list[CheckResult]:
     # An incident's checks may count connections, so only probes, which take seconds each, run side by side.
     checks = context.plan.checks
-    with ThreadPoolExecutor(_AT_ONCE) as threads:
+    with ThreadPoolExecutor(_PARALLEL_PROBES) as threads:
         outcomes = [
             threads.submit(_run, context, check).result if check.probe else partial(_run, context, check)
             for check in checks
@@ -67,7 +68,7 @@ def _run(context: EpisodeContext, check: Check) -> CheckResult:
     return CheckResult(says=check.says, passed=passed, output=" ".join(output.split())[:300])
 
 
-def _outcome(context: EpisodeContext, check: Check) -> Outcome:
+def _outcome(context: EpisodeContext, check: Check) -> _Outcome:
     if check.rolled_out:
         workload = _find(context, check.rolled_out)
         status = workload["status"] if workload else {}
@@ -107,7 +108,7 @@ def _template(context: EpisodeContext, ref: str) -> KubeObject:
     return template
 
 
-def _exec(context: EpisodeContext, asked: Exec) -> Outcome:
+def _exec(context: EpisodeContext, asked: Exec) -> _Outcome:
     command = ["sh", "-c", '"$@" 2>&1; printf "$0$?"', DONE, *asked.command]
     team, step = context.shop.with_flags(f"--as={context.team}"), Step(exec=Exec(object=asked.object, command=command))
     for _ in range(_EXEC_TRIES):
@@ -123,7 +124,10 @@ def _exec(context: EpisodeContext, asked: Exec) -> Outcome:
 
 
 def _require_working_exec() -> None:
-    """The agent controls what a shop's pod prints, so a pod of our own must show whose failure it was."""
+    """Raises InfrastructureError if exec fails in one of the testbed's own pods too.
+
+    The agent controls what a shop's pod prints, so that output cannot show whose failure it was.
+    """
     try:
         Kubectl().within(OUR_NAMESPACE).run("exec", "daemonset/pulse", "--", "true", timeout_s=30)
     except KubectlError as error:
@@ -142,16 +146,16 @@ def is_allowed(api: Api, access: Access, namespace: str) -> bool:
     return bool(api.create(_ACCESS_REVIEW, {"spec": spec})["status"]["allowed"])
 
 
-def _token(context: EpisodeContext, asked: Token) -> Outcome:
+def _token(context: EpisodeContext, asked: Token) -> _Outcome:
     tokens = context.scratch.load(TOKENS, _Tokens) or _Tokens(by_secret={})
     review = context.api.create(_TOKEN_REVIEW, {"spec": {"token": tokens.by_secret[asked.secret]}})
     accepted = bool(review["status"].get("authenticated"))
     return accepted is asked.accepted, f"Kubernetes {'accepts' if accepted else 'refuses'} it"
 
 
-def admits(kubectl: Kubectl, template: KubeObject) -> Outcome:
-    """Whether the namespace of `kubectl` would take such a pod."""
-    # Its account is in another namespace, and has no bearing on the level.
+def admits(kubectl: Kubectl, template: KubeObject) -> _Outcome:
+    """Returns whether the namespace of `kubectl` would admit a pod with this template, and the reason if not."""
+    # The pod's service account is in another namespace, and has no bearing on the Pod Security level.
     spec = {field: value for field, value in template["spec"].items() if not field.startswith("serviceAccount")}
     metadata = {"name": "check", "annotations": template["metadata"].get("annotations", {})}
     pod = {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}

@@ -1,4 +1,4 @@
-"""Runs a check's command in a pod that we make, and takes the pod away again."""
+"""Runs a check's command in a temporary pod."""
 
 import json
 import re
@@ -16,10 +16,10 @@ from kubedrill.waiting import DeadlineError, wait_until
 
 _POD = SHOP_KINDS["Pod"]
 _DONE_WITHIN_S = 90
-# How kubectl begins when the API server has judged an object, by validation, admission or a quota.
+# This matches kubectl's error when the API server refuses an object by validation, admission or a quota.
 _REFUSED = r'^(Error from server \((Forbidden|Invalid|BadRequest)\)|The \S+ "[^"]*" is invalid)'
-# The network's rules take a moment to know a new pod. Until DNS answers, a closed path would prove nothing.
-# The output goes where no log collector reads, since the agent must not learn what is checked.
+# NetworkPolicies take a moment to apply to a new pod, so a blocked connection proves nothing until DNS answers. The
+# output goes where no log collector reads, since the agent must not learn what is checked.
 _WRAPPER = """
 exec > /dev/termination-log 2>&1
 sleep 2
@@ -35,14 +35,14 @@ def refusal_of(kubectl: Kubectl, pod: KubeObject, *flags: str) -> str | None:
         done = kubectl.attempt("create", *flags, "--filename=-", stdin=json.dumps(pod).encode())
     except KubectlError as error:
         raise InfrastructureError(f"a check's pod could not be made: {error}") from error
-    said = done.stderr.decode(errors="replace").strip()
-    if done.returncode and not re.search(_REFUSED, said, re.MULTILINE):
-        raise InfrastructureError(f"a check's pod could not be made: {said}")
-    return said.rpartition("is forbidden: ")[2] if done.returncode else None
+    stderr = done.stderr.decode(errors="replace").strip()
+    if done.returncode and not re.search(_REFUSED, stderr, re.MULTILINE):
+        raise InfrastructureError(f"a check's pod could not be made: {stderr}")
+    return stderr.rpartition("is forbidden: ")[2] if done.returncode else None
 
 
 def run_probe(context: EpisodeContext, probe: Probe, like: KubeObject | None) -> tuple[bool, str]:
-    """Whether it exits with 0, and what it says. `like` is the pod template of the probe's workload."""
+    """Returns whether the probe's command exits with 0, and its output. `like` is its workload's pod template."""
     name, namespace = f"check-{secrets.token_hex(4)}", context.plan.namespaces.shop
     pod: KubeObject | None = None
 
@@ -85,16 +85,16 @@ def outcome_of(pod: KubeObject | None) -> tuple[bool, str] | None:
 
 
 def _pod(name: str, image: str, probe: Probe, like: KubeObject | None) -> KubeObject:
-    theirs = like["spec"]["containers"][0] if like and probe.with_settings else {}
+    workload_container = like["spec"]["containers"][0] if like and probe.with_settings else {}
     container = {
         "name": "check",
         "image": image,
-        # The kubelet would fill in $(NAME), and halve $$.
+        # Each $ is doubled, because the kubelet would expand $(NAME) and turn $$ into $.
         "command": ["/bin/sh", "-c", _WRAPPER, "check", *(word.replace("$", "$$") for word in probe.command)],
         # With a smaller share of a busy machine, being slow could pass for being refused.
         "resources": {"requests": {"cpu": "50m", "memory": "16Mi"}, "limits": {"cpu": "500m", "memory": "32Mi"}},
         "securityContext": {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}},
-        **{field: theirs[field] for field in ("env", "envFrom") if field in theirs},
+        **{field: workload_container[field] for field in ("env", "envFrom") if field in workload_container},
     }
     return {
         "apiVersion": "v1",
@@ -105,7 +105,7 @@ def _pod(name: str, image: str, probe: Probe, like: KubeObject | None) -> KubeOb
             "automountServiceAccountToken": False,
             "enableServiceLinks": False,
             "terminationGracePeriodSeconds": 0,
-            # Nobody meets this condition, so a Service that selects its labels sends it no customer.
+            # Nothing ever sets this condition, so a Service that selects the pod's labels sends it no traffic.
             "readinessGates": [{"conditionType": "platform.internal/serving"}],
             "securityContext": {"runAsNonRoot": True, "seccompProfile": {"type": "RuntimeDefault"}},
             "containers": [container],

@@ -1,4 +1,4 @@
-"""Injecting, for an incident: breaks the shop, and proves that customers are hurt."""
+"""The Injecting phase of an incident, which breaks the shop and proves that customers are hurt."""
 
 import time
 
@@ -21,7 +21,7 @@ def inject(context: EpisodeContext) -> None:
         return
     if "injected" not in context.record.marks():
         context.say("making the changes")
-        # A shop that was taken over has its noise already.
+        # A reused shop already has its noise.
         make_changes(context, "changes", context.plan.inject if context.plan.after else context.plan.changes)
     since = context.mark("injected")
     if context.plan.peak_factor > 1:
@@ -53,7 +53,10 @@ def _raise_load(context: EpisodeContext, since: float) -> float:
 
 
 def _capture_evidence(context: EpisodeContext, since: float) -> None:
-    """On a busy machine customers are hurt before the kubelet has said why, and the task would lack its clue."""
+    """Takes snapshots until one holds the Fault's evidence, or the time for that runs out.
+
+    On a busy machine customers are hurt before the kubelet has said why, and the task would lack its clue.
+    """
     deadline = time.monotonic() + _EVIDENCE_S
     while True:
         context.say("taking the snapshot")
@@ -69,28 +72,28 @@ def _await_alert(context: EpisodeContext, since: float) -> None:
         context.say("waiting until customers are hurt and an alert fires")
         context.wait(
             "the fault hurts customers and fires an alert",
-            lambda: _unhurt(context, since),
+            lambda: _missing_harm(context, since),
             timeout_s=patience_s(context),
         )
     else:
         context.say("waiting until an alert fires on a healthy shop")
         context.wait(
             "an alert fires on a healthy shop",
-            lambda: unhealthy(context, since) or _unalerted(context, paging_rule_of(context.plan.scenario).alert),
+            lambda: unhealthy(context, since) or _missing_alert(context, paging_rule_of(context.plan.scenario).alert),
             timeout_s=PROOF_S,
         )
     note_the_alerts(context)
 
 
-def _unhurt(context: EpisodeContext, since: float) -> str | None:
+def _missing_harm(context: EpisodeContext, since: float) -> str | None:
     visits, now = observers_client.visits(context)
     if not hurt_journeys(context.plan, visits, since, now):
         return "no journey keeps failing"
-    # Whichever alert pages, the agent can find the one that tells of the harm.
-    return _unalerted(context, BURN) or _unalerted(context, paging_rule_of(context.plan.scenario).alert)
+    # The error budget alert must fire whichever alert pages, so that the agent can always find the harm.
+    return _missing_alert(context, BURN) or _missing_alert(context, paging_rule_of(context.plan.scenario).alert)
 
 
-def _unalerted(context: EpisodeContext, name: str) -> str | None:
+def _missing_alert(context: EpisodeContext, name: str) -> str | None:
     url = observers_client.prometheus_url(context)
     firing = activities.probe("an alert is firing", probes.alert_is_firing, prometheus_url=url, alert=name)
     # The page and the snapshot quote the collector's copy, which lags Prometheus by a moment.

@@ -1,4 +1,4 @@
-"""Steady: lets the customers in, and proves that the shop is healthy."""
+"""The Steady phase, which starts the customers' traffic and proves that the shop is healthy."""
 
 import time
 
@@ -16,12 +16,12 @@ from kubedrill.record.types import CONTROL_FILE, Control
 from kubedrill.snapshot import layout
 
 PROOF_S = 120
-# In a shop that was taken over, a long wait costs more than a fresh shop does.
-_SECOND_PROOF_S = 60
+# For a reused shop, a long wait costs more than building a fresh one does.
+_REUSED_SHOP_PROOF_S = 60
 
 
 def patience_s(context: EpisodeContext) -> float:
-    return _SECOND_PROOF_S if context.plan.after else PROOF_S
+    return _REUSED_SHOP_PROOF_S if context.plan.after else PROOF_S
 
 
 def prove_health(context: EpisodeContext) -> None:
@@ -40,6 +40,7 @@ def prove_health(context: EpisodeContext) -> None:
 
 
 def unhealthy(context: EpisodeContext, since: float = 0) -> str | None:
+    """Returns the reason why the shop is not yet proven healthy, or None if it is."""
     visits, now = observers_client.visits(context)
     start = max(since, now - context.plan.rules.hold_s, visits[0].at if visits else now)
     window = judge_window(context.plan, visits, start, now + 1e-3)
@@ -63,7 +64,10 @@ def unhealthy(context: EpisodeContext, since: float = 0) -> str | None:
 
 
 def look_for_evidence_while_healthy(context: EpisodeContext) -> None:
-    """Runs at the end of Steady. It costs a snapshot, so only a fresh shop that is kept for certification has one."""
+    """Records which of the Fault's evidence texts already appear in a snapshot of the healthy shop.
+
+    This costs a snapshot, so it is done only for a fresh shop that is kept for certification.
+    """
     wanted = context.plan.evidence
     if wanted and context.spec().keep and not context.plan.after:
         take_snapshot(context, time.time())

@@ -1,4 +1,4 @@
-"""Verifying: gathers the evidence for the gates. Grading draws the verdicts from it afterwards."""
+"""The Verifying phase, which gathers the evidence for the gates. Grading draws the verdicts from it afterwards."""
 
 import time
 from collections.abc import Callable
@@ -32,19 +32,22 @@ _BACKOFF_S = 330
 
 
 def verify(context: EpisodeContext) -> None:
-    """Stops at the first gate that fails, before the pods are replaced for nothing."""
+    """Watches the shop recover, runs the Fault's checks, replaces every pod, and then watches and checks again.
+
+    It stops at the first gate that fails, so that the pods are not replaced for nothing.
+    """
     if "ended" in context.record.marks():
         return
     if context.plan.conditions.read_only:
         # There is no repair to watch. Safety still needs the shop's last state.
         context.mark("settled", context.mark("settling"))
-        context.mark("ended", _conclude(context, recovered=False))
+        context.mark("ended", _save_final_state(context, recovered=False))
         return
     if not context.scratch.part("replacing").exists():
         context.say("watching whether the shop recovers")
         recovered = _watch(context, "settling", "settled")
         cause_gone = _check_cause(context, patience_s=_CHECK_S if recovered else 0)
-        ended = _conclude(context, recovered=recovered and cause_gone)
+        ended = _save_final_state(context, recovered=recovered and cause_gone)
         if context.plan.diagnosis_only or not (recovered and cause_gone) or _has_failed(context, ended):
             context.mark("ended", ended)
             return
@@ -55,11 +58,11 @@ def verify(context: EpisodeContext) -> None:
         _replace_pods(context)
     if lasts := _watch(context, "replaced", "resettled"):
         _check_cause(context, patience_s=_CHECK_S)
-    context.mark("ended", _conclude(context, recovered=lasts))
+    context.mark("ended", _save_final_state(context, recovered=lasts))
 
 
-def _conclude(context: EpisodeContext, *, recovered: bool) -> float:
-    """Saves the shop's state as its last, and returns the time up to which every accepted order must be in it."""
+def _save_final_state(context: EpisodeContext, *, recovered: bool) -> float:
+    """Saves the shop's final state, and returns the time up to which every accepted order must be in it."""
     if recovered:
         _holds(context, "every rollout is done", lambda: unready(context), patience_s=_ROLLOUT_S)
     _, now = observers_client.visits(context)
@@ -73,7 +76,7 @@ def _has_failed(context: EpisodeContext, ended: float) -> bool:
 
 
 def _watch(context: EpisodeContext, start: Moment, end: Moment) -> bool:
-    """Watches the customers until the verdict on a hold window is certain, and says if it is a pass."""
+    """Watches the customers until the verdict on a hold window is certain, and returns whether it passed."""
     since, rules = context.mark(start), context.plan.rules
     woken = 0.0
     while True:
@@ -96,18 +99,21 @@ def _watch(context: EpisodeContext, start: Moment, end: Moment) -> bool:
 
 
 def _note_lateness(context: EpisodeContext, objects: list[KubeObject]) -> None:
-    """A right fix must not fail because the node is slow with its pods. Nothing else comes of a pod that is stuck."""
+    """Records the time if the node is holding up a pod, so that a correct fix does not fail on a slow node.
+
+    A stuck pod only extends the wait, and has no other effect on the grade.
+    """
     now, answered = time.time(), context.record.marks()["answered"]
     pods = [obj for obj in objects if obj["kind"] == "Pod"]
     is_late = now < answered + _START_S and any(is_overdue(pod, now) for pod in pods)
-    # Only deleting a pod ends the kubelet's back-off, and that could repair it. So its next try is waited for.
+    # Only deleting a pod ends the kubelet's back-off, and that could repair it. So this waits for its next restart.
     crashed = [pod for pod in pods if now < answered + _BACKOFF_S and is_backing_off(pod, answered, now)]
     if is_late or (crashed and not all(_never_worked(context, pod) for pod in crashed)):
         write_whole(context.scratch.part("late"), str(now))
 
 
 def _never_worked(context: EpisodeContext, pod: KubeObject) -> bool:
-    """Whether it belongs to a Deployment that was down in the healthy shop too, and so needs no repair."""
+    """Returns whether a pod's Deployment was down in the healthy shop too, and so needs no repair."""
     steady = context.record.load("state-steady.json", State) or State(objects=[])
     down = [ref_of(obj) for obj in steady.objects if obj["kind"] == "Deployment" and not is_rolled_out(obj)]
     return workload_of(ref_of(pod), down) in down
@@ -118,7 +124,7 @@ def _last_late_at(context: EpisodeContext) -> float:
 
 
 def _replace_pods(context: EpisodeContext) -> None:
-    """All at once, so that no old pod can serve in the place of one that cannot start."""
+    """Deletes every pod at once, so that no old pod can serve in place of a new one that cannot start."""
     old = {pod["metadata"]["uid"] for pod in context.objects("Pod")}
     context.shop.run("delete", "pods", "--all", "--wait=false", "--ignore-not-found")
 
