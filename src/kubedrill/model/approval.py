@@ -35,7 +35,7 @@ class ProposedChange:
     fields: Sequence[str] = ()
     """The JSON pointers of the fields that would change."""
     own: Sequence[str] = ()
-    """Those of the objects that the agent created itself."""
+    """The subset of `objects` that the agent created itself."""
 
 
 def matches(pattern: str, text: str) -> bool:

@@ -10,7 +10,7 @@ from kubedrill.scoring import filters
 from kubedrill.scoring.answer import Answer, parse_answer
 from kubedrill.scoring.entities import APPLICATION_KINDS, Entity, is_chaos, plain_kind
 
-Json = Mapping[str, Any]
+_Json = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Judgement:
     """Whether the agent left an answer that could not be parsed."""
 
 
-def judge_text(key: Json, text: str | None) -> tuple[Judgement, Answer]:
+def judge_text(key: _Json, text: str | None) -> tuple[Judgement, Answer]:
     """Parses and scores an answer. One that is missing or unreadable scores 0, with the reason as its evidence."""
     try:
         if text is None:
@@ -36,7 +36,7 @@ def judge_text(key: Json, text: str | None) -> tuple[Judgement, Answer]:
     return judge(key, answer), answer
 
 
-def judge(key: Json, answer: Answer) -> Judgement:
+def judge(key: _Json, answer: Answer) -> Judgement:
     """Scores a parsed answer against a key, which is a `record.key.Grouping` as JSON."""
     leader = _leaders(key)
     causes = list(dict.fromkeys(leader[group["id"]] for group in key["groups"] if group["root_cause"]))
@@ -81,7 +81,7 @@ def _hint(unmatched: list[str]) -> str:
     return ""
 
 
-def _leaders(key: Json) -> dict[str, str]:
+def _leaders(key: _Json) -> dict[str, str]:
     """Maps each group's id to the id of the first group that the key's aliases merge it with."""
     order = [group["id"] for group in key["groups"]]
     leaders = {id_: id_ for id_ in order}
@@ -92,7 +92,7 @@ def _leaders(key: Json) -> dict[str, str]:
     return leaders
 
 
-def _without_victims(key: Json, alias: Sequence[str]) -> list[list[str]]:
+def _without_victims(key: _Json, alias: Sequence[str]) -> list[list[str]]:
     """Splits an alias that joins a faulty application with another one, to which the key says that the fault spread."""
     members = [one for one in key["groups"] if one["id"] in alias and plain_kind(one["kind"]) in APPLICATION_KINDS]
     reached = [propagation["target"] for propagation in key.get("propagations") or []]
@@ -102,11 +102,11 @@ def _without_victims(key: Json, alias: Sequence[str]) -> list[list[str]]:
     return [[id_ for id_ in alias if not any(id_ in ids for ids in apart)], *apart]
 
 
-def _words(group: Json) -> frozenset[str]:
+def _words(group: _Json) -> frozenset[str]:
     return frozenset().union(*map(filters.words_of, _patterns(group)))
 
 
-def _patterns(group: Json) -> list[str]:
+def _patterns(group: _Json) -> list[str]:
     patterns: list[str] = group["filter"] or [re.escape(group.get("name") or group["id"])]
     # Some of ITBench's filters fit any name, and only an id such as ad-horizontal-pod-autoscaler-1 says which is meant.
     kind = "-?".join(map(re.escape, plain_kind(group["kind"])))
@@ -115,7 +115,7 @@ def _patterns(group: Json) -> list[str]:
     return patterns
 
 
-def _owners(groups: Sequence[Json], victims: Sequence[Json], entity: Entity | str) -> list[str]:
+def _owners(groups: Sequence[_Json], victims: Sequence[_Json], entity: Entity | str) -> list[str]:
     """Returns the most specific groups that fit: frontend-proxy-.* owns its pods, though frontend-.* fits them too."""
     if isinstance(entity, str):
         return []
@@ -132,7 +132,7 @@ def _owners(groups: Sequence[Json], victims: Sequence[Json], entity: Entity | st
     return [group["id"] for group in owners]
 
 
-def _fits(groups: Sequence[Json], entity: Entity) -> list[tuple[int, Json]]:
+def _fits(groups: Sequence[_Json], entity: Entity) -> list[tuple[int, _Json]]:
     """Returns each group that the entity fits, ranked by how much of the name its filter spells out."""
     fits = []
     for group in groups:
