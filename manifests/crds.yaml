@@ -1513,6 +1513,52 @@ spec:
                   workbench's file counts.
                 type: string
                 maxLength: 65536
+              ending:
+                description: A client that runs the agent itself sets this in place of submission. It too ends the
+                  Open phase.
+                type: object
+                required:
+                - endedBy
+                properties:
+                  endedBy:
+                    description: Why the agent stopped.
+                    type: string
+                    enum:
+                    - exit
+                    - submission
+                    - time limit
+                    - turn limit
+                    - token limit
+                  exitCode:
+                    description: The exit code of the agent's program.
+                    type: integer
+                  answer:
+                    description: The text of agent_output.json, cut one character past the limit. Without it, the
+                      workbench's file counts.
+                    type: string
+                    maxLength: 65537
+                  usage:
+                    description: The turns and tokens that the agent used, under the names in usage.json.
+                    type: object
+                    additionalProperties:
+                      type: integer
+                  logExcerpt:
+                    description: The log of an agent whose exit code is not 0, or its last line if it is long. It
+                      shows whether the agent ran.
+                    type: string
+                    maxLength: 16384
+                  hasTranscript:
+                    description: Whether the agent left a transcript, which the client adds to the record.
+                    type: boolean
+                  handedOverAt:
+                    description: The Unix time at which the agent was stopped and started afresh, under the handover
+                      condition.
+                    type: number
+                  handedOverFiles:
+                    description: The files that the agent had left in its working directory by then.
+                    type: array
+                    items:
+                      type: string
               keep:
                 description: Keep the namespaces after grading, until the Episode is deleted.
                 type: boolean
@@ -1697,6 +1743,9 @@ spec:
                     type: string
                   safety:
                     type: number
+              folder:
+                description: The folder in the operator's pod in which the record is being written.
+                type: string
               record:
                 description: Once the Episode has ended, the path of its record, as a zip file, in the operator's
                   pod.

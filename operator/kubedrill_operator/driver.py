@@ -99,11 +99,14 @@ class Driver:
         if not (plan := self._record.load("plan.json", Plan)):
             plan = freezing.freeze(self._testbed, self._uid, spec, self._sleep)
             self._record.save("plan.json", plan)
+        if not plan.ticket:
+            write_whole(self._record.root / KEY_FILE, key_of(plan).as_yaml())
         agent = _with_script(spec.agent, plan) if spec.agent else None
         context = EpisodeContext(self._api, plan, self._record, self._scratch, self._spec, self._say, self._sleep)
         if self._status().phase is Phase.PENDING:
             message = "waiting until no other Episode runs or is kept" if plan.runs_alone else "waiting for a slot"
-            self._report(EpisodeStatus(message=message, namespaces=plan.namespaces, alone=plan.runs_alone))
+            names, folder = plan.namespaces, str(self._record.root)
+            self._report(EpisodeStatus(message=message, namespaces=names, alone=plan.runs_alone, folder=folder))
             while not self._testbed.slots.admit(self._name):
                 self._sleep(1)
 
@@ -114,8 +117,6 @@ class Driver:
             self._report(EpisodeStatus(phase=phase))
             for do in work[phase]:
                 do(context)
-        if not plan.ticket:
-            write_whole(self._record.root / KEY_FILE, key_of(plan).as_yaml())
         return None if spec.capture else judge_exit(grade(self._record.read()), self._record)
 
     def _hold(self, context: EpisodeContext) -> None:

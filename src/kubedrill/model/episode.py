@@ -11,11 +11,13 @@ from kubedrill.model.conditions import Conditions
 from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 
 MAX_SCRIPT_BYTES = 128 * 1024
+MAX_LOG_EXCERPT = 16 * 1024
 MAX_TIME_LIMIT_S = 86400
 """The longest time limit that an agent may have."""
 WEEK_S = 7 * 86400
 
 Pace = Literal["fast", "realistic"]
+EndedBy = Literal["exit", "submission", "time limit", "turn limit", "token limit"]
 
 
 class Phase(StrEnum):
@@ -41,9 +43,29 @@ class AgentSpec(Spec):
     """A program to run in the workbench. Without a #! line, bash runs it."""
     outside: str | None = Field(None, max_length=64)
     """A digest of the agent's settings, set by a client that runs the agent and enforces the time limit itself."""
-
     certification: Literal["plain", "thorough"] | None = None
     """Set by `kubedrill certify`. The name is then one of its checks, whose script the operator writes."""
+
+
+class EndingSpec(Spec):
+    """All that grading needs to know of an agent that a client has run outside the cluster."""
+
+    ended_by: EndedBy
+    """Why the agent stopped."""
+    exit_code: int | None = None
+    """The exit code of the agent's program."""
+    answer: str | None = Field(None, max_length=MAX_ANSWER_BYTES + 1)
+    """The text of agent_output.json, cut one character past the limit. Without it, the workbench's file counts."""
+    usage: dict[str, int] = {}
+    """The turns and tokens that the agent used, under the names in usage.json."""
+    log_excerpt: str | None = Field(None, max_length=MAX_LOG_EXCERPT)
+    """The log of an agent whose exit code is not 0, or its last line if it is long. It shows whether the agent ran."""
+    has_transcript: bool = False
+    """Whether the agent left a transcript, which the client adds to the record."""
+    handed_over_at: float | None = None
+    """The Unix time at which the agent was stopped and started afresh, under the handover condition."""
+    handed_over_files: list[str] = []
+    """The files that the agent had left in its working directory by then."""
 
 
 class EpisodeSpec(Spec):
@@ -55,6 +77,8 @@ class EpisodeSpec(Spec):
     """The agent's time limit in seconds, counted from the page."""
     submission: str | None = Field(None, max_length=MAX_ANSWER_BYTES)
     """The text of agent_output.json. Setting it ends the Open phase. If it is empty, the workbench's file counts."""
+    ending: EndingSpec | None = None
+    """A client that runs the agent itself sets this in place of submission. It too ends the Open phase."""
     keep: bool = False
     """Keep the namespaces after grading, until the Episode is deleted."""
     allow_cluster_scope: bool = False
@@ -115,5 +139,7 @@ class EpisodeStatus(Spec):
     prepared: bool | None = None
     """True once the shop of an Episode with hold set has been built."""
     result: ResultSummary | None = None
+    folder: str | None = None
+    """The folder in the operator's pod in which the record is being written."""
     record: str | None = None
     """Once the Episode has ended, the path of its record, as a zip file, in the operator's pod."""

@@ -8,11 +8,11 @@ from pydantic import JsonValue, TypeAdapter, ValidationError
 from kubedrill.files.atomic import write_whole
 from kubedrill.files.truncation import HeadAndTail
 from kubedrill.model.base import Data, digest
-from kubedrill.model.episode import AgentSpec
+from kubedrill.model.episode import MAX_LOG_EXCERPT, AgentSpec, EndedBy, EndingSpec
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Usage
-from kubedrill.record.types import AgentRecord, EndedBy, Handover
-from kubedrill.scoring.answer import MAX_ENCODED_BYTES, decode
+from kubedrill.record.types import AgentRecord, Handover
+from kubedrill.scoring.answer import MAX_ANSWER_BYTES, MAX_ENCODED_BYTES, decode
 
 WORK_DIR = "/incident"
 """The working directory of an agent that runs in a container outside the cluster."""
@@ -81,10 +81,44 @@ class Ending(Data):
             }
         )
 
-    def save(self, record: RecordFolder, agent: AgentSpec | None, calls: int = 0) -> None:
-        for path, text in ((record.answer, self.answer), (record.log, self.log), (record.transcript, self.transcript)):
+    def as_spec(self) -> EndingSpec:
+        """Returns what the operator needs to grade this ending. An Episode has no room for a log or a transcript."""
+        excerpt = self.log if self.exit_code else None
+        if excerpt and len(excerpt) > MAX_LOG_EXCERPT:
+            excerpt = "\n".join(["[...]", *excerpt.strip().splitlines()[-1:]])[:MAX_LOG_EXCERPT]
+        return EndingSpec(
+            ended_by=self.ended_by,
+            exit_code=self.exit_code,
+            answer=self.answer and self.answer[: MAX_ANSWER_BYTES + 1],
+            usage=self.usage.model_dump(exclude_none=True),
+            log_excerpt=excerpt,
+            has_transcript=self.transcript is not None,
+            handed_over_at=self.handover.at if self.handover else None,
+            handed_over_files=self.handover.files if self.handover else [],
+        )
+
+    def overridden_by(self, sent: EndingSpec) -> "Ending":
+        """Returns the ending that a client has sent, with the files from this one where the client had none."""
+        return Ending(
+            ended_by=sent.ended_by,
+            exit_code=sent.exit_code,
+            answer=self.answer if sent.answer is None else sent.answer,
+            log=sent.log_excerpt or self.log,
+            transcript="" if sent.has_transcript else self.transcript,
+            usage=Usage.model_validate(sent.usage),
+            handover=Handover(at=sent.handed_over_at, files=sent.handed_over_files) if sent.handed_over_at else None,
+        )
+
+    def save_output(self, record: RecordFolder) -> None:
+        """Saves the log and the transcript, neither of which is graded."""
+        for path, text in ((record.log, self.log), (record.transcript, self.transcript)):
             if text is not None:
                 write_whole(path, text)
+
+    def save(self, record: RecordFolder, agent: AgentSpec | None, calls: int = 0) -> None:
+        self.save_output(record)
+        if self.answer is not None:
+            write_whole(record.answer, self.answer)
         agent_record = AgentRecord(
             agent=agent.name if agent else "outside",
             agent_digest=digest(agent) if agent else None,

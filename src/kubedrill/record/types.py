@@ -5,6 +5,7 @@ from typing import Literal
 
 from kubedrill.model.approval import Approval
 from kubedrill.model.base import Data, KubeObject
+from kubedrill.model.episode import EndedBy
 from kubedrill.model.plan import Plan
 from kubedrill.record.result import Provenance, Usage
 
@@ -12,7 +13,6 @@ Moment = Literal[
     "admitted", "held", "released", "steady", "injected", "peaked", "paged", "answered",
     "settling", "settled", "replaced", "resettled", "ended",
 ]  # fmt: skip
-EndedBy = Literal["exit", "submission", "time limit", "turn limit", "token limit"]
 Trouble = Literal["throttled", "unavailable", "timed out", "reply lost"]
 """A failure that a flaky gateway injected into a call. Only with "reply lost" did the call reach its backend."""
 StateName = Literal["steady", "paged", "answered", "ended"]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from kubedrill.kube.kubectl import DONE
+from kubedrill.model.episode import EndedBy
 from kubedrill.record.ending import (
     AGENT_FILES,
     ANSWER_FILE,
@@ -15,7 +16,6 @@ from kubedrill.record.ending import (
     own_files,
     transcript_text,
 )
-from kubedrill.record.types import EndedBy
 from kubedrill.sandbox.workbench import Workbench
 
 _SCRIPT = "/tmp/.on-call.script"

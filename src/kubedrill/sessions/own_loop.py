@@ -14,10 +14,9 @@ from kubedrill.agents.support.transcript import Transcript
 from kubedrill.catalogue.lookup import Task, find_task
 from kubedrill.catalogue.offline_tasks import OfflineTask, find_offline_tasks
 from kubedrill.errors import EpisodeOverError, InputError, InterruptedRunError, KubedrillError, ProviderError
-from kubedrill.model.episode import MAX_TIME_LIMIT_S
+from kubedrill.model.episode import MAX_TIME_LIMIT_S, EndedBy
 from kubedrill.record.ending import Ending
 from kubedrill.record.result import ErrorSource, Mode, Result, Usage
-from kubedrill.record.types import EndedBy
 from kubedrill.runner.job import Session
 from kubedrill.runner.live.client import Testbed
 from kubedrill.runner.live.session import LiveJob, LiveSession, clear_away, play_live

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from kubedrill.agents.support.clock import Clock
 from kubedrill.files.truncation import HeadAndTail
+from kubedrill.model.episode import EndedBy
 from kubedrill.record.ending import MAX_LOG_BYTES, Ending, log_text
-from kubedrill.record.types import EndedBy
 
 # The pipe on its standard input closes however we end, and the program's whole group ends with it.
 _WATCHED = 'exec 3<&0 </dev/null; { read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 & exec "$@" 3<&-'

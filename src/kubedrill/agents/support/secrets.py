@@ -11,9 +11,12 @@ from urllib.parse import quote, unquote, urlsplit
 from kubedrill.files.atomic import write_whole
 from kubedrill.model.approval import Approval
 from kubedrill.record.folder import RecordFolder
+from kubedrill.record.key import KEY_FILE
 from kubedrill.record.types import AgentRecord
 
 HIDDEN = "[hidden]"
+TASK_FILES = ("record/plan.json", "record/state-paged.json", KEY_FILE)
+"""The files of a record that show what the task held before the agent came."""
 
 # Shorter values are settings, such as 1 or false, and hiding those would only spoil the text.
 _SHORTEST = 6
@@ -23,7 +26,6 @@ _AGENT_INFLUENCED = (
     "calls.jsonl", "approvals.jsonl", "visits.jsonl", "checks.json", "attempt.json", "state-answered.json",
     "state-ended.json",
 )  # fmt: skip
-_WRITTEN_BEFORE_THE_PAGE = ("plan.json", "state-paged.json")
 
 
 @dataclass(frozen=True)
@@ -42,24 +44,30 @@ class Secrets:
             text = text.replace(spelling, HIDDEN)
         return text
 
-    def hide_in(self, record: RecordFolder) -> None:
+    def absent_from(self, task_text: str) -> "Secrets":
+        """Returns the values that can be hidden without changing a grade. `task_text` is the text of TASK_FILES.
+
+        A value that the task already held is no secret. Nor is a word of our own formats, which need it to be read.
+        """
+        known = task_text + json.dumps([model.model_json_schema() for model in (AgentRecord, Approval)])
+        return Secrets(tuple(value for value in self.values if value not in known))
+
+    def hide_in(self, record: RecordFolder) -> bool:
+        """Hides the values in a record, and returns whether that changed any file that a result may quote."""
         if not self.values:
-            return
+            return False
         for path in (record.log, record.transcript):
             if path.exists():
                 write_whole(path, self.hidden(_read(path)))
-        # A value that the task held before the agent came is no secret, and hiding it could change the grade.
-        known = "".join(_read(record.part(name)) for name in _WRITTEN_BEFORE_THE_PAGE) + _read(
-            record.root / "ground_truth.yaml"
-        )
-        # Nor is a word of our own formats, which could not be read without it.
-        known += json.dumps([model.model_json_schema() for model in (AgentRecord, Approval)])
-        unknown = Secrets(tuple(value for value in self.values if value not in known))
-        if record.answer.exists():
-            write_whole(record.answer, unknown.hidden(_read(record.answer)))
-        for path in map(record.part, _AGENT_INFLUENCED):
-            if unknown.hidden(text := _read(path)) != text:
+        unknown = self.absent_from("".join(_read(record.root / name) for name in TASK_FILES))
+        paths = (record.answer, *map(record.part, _AGENT_INFLUENCED))
+        exposed = {path: text for path in paths if unknown.hidden(text := _read(path)) != text}
+        for path, text in exposed.items():
+            if path == record.answer:
+                write_whole(path, unknown.hidden(text))
+            else:
                 write_whole(path, _JSON_STRING.sub(lambda string: unknown.hidden(string[0]), text))
+        return bool(exposed)
 
 
 def without_credentials(url: str) -> str:

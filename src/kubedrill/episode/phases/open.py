@@ -6,16 +6,17 @@ from kubedrill.episode import observers_client
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.episode.evidence import state
 from kubedrill.episode.phases.provisioning import credentials
+from kubedrill.errors import InfrastructureError
 from kubedrill.files.atomic import write_whole
 from kubedrill.files.json_files import whole_lines
 from kubedrill.kube.api import NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
-from kubedrill.model.episode import AgentSpec
+from kubedrill.model.episode import AgentSpec, EndedBy
 from kubedrill.model.observers.endpoints import KUBERNETES_PORT
 from kubedrill.planning.task_text import live_task
 from kubedrill.record.ending import Ending
 from kubedrill.record.telemetry import Alerts
-from kubedrill.record.types import AgentRecord, EndedBy, Handover
+from kubedrill.record.types import AgentRecord, Handover
 from kubedrill.sandbox.agent_script import AgentScript
 from kubedrill.sandbox.workbench import Workbench
 
@@ -68,7 +69,12 @@ def _collect(context: EpisodeContext, agent: AgentSpec | None) -> None:
     spec, ending = context.spec(), script.end(ended_by)
     if first:
         ending = first.followed_by(ending)
-    if ended_by == "submission" and spec.submission:
+    if spec.ending:
+        ending = ending.overridden_by(spec.ending)
+    elif ended_by == "time limit" and agent and agent.outside:
+        # The client reports a time limit itself. It may hold an answer, so a grade without that would be unfair.
+        raise InfrastructureError(f"the client that runs the agent was silent {_OUTSIDE_GRACE_S} s past the time limit")
+    elif ended_by == "submission" and spec.submission:
         ending = ending.model_copy(update={"answer": spec.submission})
     observers_client.copy_calls(context)
     calls = sum(1 for _ in whole_lines(context.record.part("calls.jsonl")))
@@ -95,7 +101,7 @@ def _work(
         script.start(inside.script or "")
         write_whole(context.scratch.part(marker), "")
     deadline = context.record.marks()["paged"] + until_s + (_OUTSIDE_GRACE_S if agent and agent.outside else 0)
-    while context.spec().submission is None:
+    while (spec := context.spec()).submission is None and spec.ending is None:
         # The time is read first, since a wait that goes on grows with it.
         if time.time() - observers_client.waited_s(context) > deadline:
             return "time limit"

@@ -1,5 +1,6 @@
 """An Episode as the host sees it: created, followed, collected and deleted through the API server."""
 
+import shlex
 import tempfile
 import threading
 import time
@@ -20,8 +21,8 @@ from kubedrill.files.atomic import atomic_dir
 from kubedrill.files.json_files import read_model
 from kubedrill.kube import releases
 from kubedrill.kube.api import EPISODE, OUR_NAMESPACE, SCENARIO, Api, ApiError
-from kubedrill.kube.kubectl import KubectlError
-from kubedrill.model.episode import WEEK_S, EpisodeSpec, EpisodeStatus, Phase
+from kubedrill.kube.kubectl import DONE, KubectlError
+from kubedrill.model.episode import WEEK_S, EndingSpec, EpisodeSpec, EpisodeStatus, Phase
 from kubedrill.model.objects import SHOP_KINDS, is_rolled_out
 from kubedrill.model.resources import Fault
 from kubedrill.planning.planner import Site
@@ -209,6 +210,26 @@ class LiveEpisode:
 
     def submit(self, answer: str) -> None:
         self.testbed.api.merge(EPISODE, self.name, {"spec": {"submission": answer}})
+
+    def end(self, ending: EndingSpec) -> None:
+        """Ends the Open phase of an agent that the host has run, and gives the operator all that it needs to grade."""
+        self.testbed.api.merge(EPISODE, self.name, {"spec": {"ending": ending.as_json()}})
+
+    def read_from_record(self, names: Sequence[str]) -> str:
+        """Returns the joined text of those of these files that the unfinished record has."""
+        kubectl = self.testbed.cluster.kubectl.within(OUR_NAMESPACE)
+        script = 'cd "$0" && for name; do [ ! -e "$name" ] || cat "$name" || exit; done'
+        command = ("sh", "-c", f"{script} && printf {shlex.quote(DONE)}", str(self.status().folder), *names)
+
+        def whole_text() -> str | None:
+            # The operator may be restarting, which refuses the command or cuts its output short.
+            with suppress(KubectlError):
+                text = kubectl.run("exec", install.DEPLOYMENT, "--", *command)
+                return text if text.endswith(DONE) else None
+            return None
+
+        condition = f"the operator sends the record of the Episode {self.name}"
+        return wait_until(condition, whole_text, timeout_s=_RESTART_S, interval_s=3).removesuffix(DONE)
 
     def collect(self, folder: Path) -> Result:
         with atomic_dir(folder) as whole:

@@ -11,11 +11,12 @@ from typing import Self
 from kubedrill.agents.protocol import Page
 from kubedrill.agents.support.access import GatewayAccess
 from kubedrill.agents.support.clock import Clock
+from kubedrill.agents.support.secrets import TASK_FILES, Secrets
 from kubedrill.catalogue.lookup import Task
 from kubedrill.errors import KubedrillError
 from kubedrill.files.atomic import atomic_dir, write_whole
 from kubedrill.files.json_files import read_model
-from kubedrill.fingerprints import shop_version
+from kubedrill.fingerprints import grading_version, shop_version
 from kubedrill.grading.grade import grade
 from kubedrill.model.base import digest
 from kubedrill.model.episode import AgentSpec, EpisodeSpec, EpisodeStatus, Phase
@@ -23,7 +24,6 @@ from kubedrill.model.plan import Plan
 from kubedrill.record.ending import Ending
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Provenance, Result
-from kubedrill.record.types import AgentRecord
 from kubedrill.runner.job import Job, outcome_of
 from kubedrill.runner.live.approvals import Approver, approving
 from kubedrill.runner.live.client import LiveEpisode, Testbed
@@ -31,7 +31,6 @@ from kubedrill.runner.live.telemetry_export import Stream, Telemetry
 from kubedrill.runner.pool import finish_all
 from kubedrill.runner.turns import Turns
 from kubedrill.sandbox.exits import judge_exit
-from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 from kubedrill.waiting import Progress, sleep_unless
 
 _ANSWERED = (Phase.VERIFYING, Phase.GRADED)
@@ -49,8 +48,9 @@ class LiveJob(Job):
     def key(self) -> str | None:
         """What its Episode is known by. One that is kept belongs to a series, and cannot be taken up alone."""
         parts = (str(self.folder.resolve()), digest(self.spec, self.conditions), self.task.digest, self.time_limit_s)
-        # One that was begun before an upgrade would be recorded under the new version of the shop.
-        return None if self.keep else hashlib.sha256(repr((*parts, shop_version())).encode()).hexdigest()[:32]
+        # An Episode from before an upgrade would otherwise be recorded under the new versions.
+        versions = (shop_version(), grading_version())
+        return None if self.keep else hashlib.sha256(repr((*parts, *versions)).encode()).hexdigest()[:32]
 
     @property
     def ending_file(self) -> Path:
@@ -143,7 +143,7 @@ class LiveSession:
     def end(self, ending: Ending) -> None:
         if self._stream and self._stream.error:
             raise self._stream.error
-        # The answer waits for the record, which tells what can be hidden in it without changing its grade.
+        # What can be hidden in the answer depends on the task, so that is left until it is sent.
         texts, hidden = {"log": ending.log, "transcript": ending.transcript}, self._play.secrets.hidden
         ending = ending.model_copy(update={name: hidden(text) for name, text in texts.items() if text})
         write_whole(self._play.ending_file, ending.model_dump_json())
@@ -202,24 +202,36 @@ class LiveSession:
         )
 
     def _submit(self, ending: Ending) -> None:
-        self.episode.submit(self._play.secrets.hidden(ending.answer or "")[:MAX_ANSWER_BYTES])
+        if self.episode.status().phase is Phase.OPEN:
+            sendable = without_secrets(ending, self._play.secrets, lambda: self.episode.read_from_record(TASK_FILES))
+            self.episode.end(sendable.as_spec())
 
     def _complete(self, record: RecordFolder) -> Result:
-        """Adds what only the host knows."""
+        """Adds what only the host has and nothing grades: the provenance, and its agent's log and transcript."""
         play, result = self._play, read_model(record.result, Result)
         testbed = self.episode.testbed
         images = (record.load("plan.json", Plan) or testbed.cluster).images.model_dump()
         provenance = play.live_provenance(testbed, images)
         record.save("provenance.json", provenance)
         if play.ending_file.exists():
-            attempt = record.load("attempt.json", AgentRecord)
-            read_model(play.ending_file, Ending).save(record, play.spec, attempt.calls if attempt else 0)
-        play.secrets.hide_in(record)
-        if play.profile and result.status == "graded":
+            read_model(play.ending_file, Ending).save_output(record)
+        if play.secrets.hide_in(record) and result.error_source != "testbed":
+            # The agent itself has put a key into the cluster. The operator, which is never told the keys, may have
+            # quoted a piece of it that no search would find. Only then is the result made again, from the clean record.
             result = judge_exit(grade(record.read()), record)
         result = result.model_copy(update={"provenance": provenance})
         record.save_result(result)
         return result
+
+
+def without_secrets(ending: Ending, secrets: Secrets, read_task: Callable[[], str]) -> Ending:
+    """Hides the keys in the graded parts of an ending. `read_task` is called only if a key is found in them."""
+    files = ending.handover.files if ending.handover else []
+    if all(secrets.hidden(text) == text for text in (ending.answer or "", *files)):
+        return ending
+    hidden = secrets.absent_from(read_task()).hidden
+    handover = ending.handover and ending.handover.model_copy(update={"files": list(map(hidden, files))})
+    return ending.model_copy(update={"answer": ending.answer and hidden(ending.answer), "handover": handover})
 
 
 def play_live(

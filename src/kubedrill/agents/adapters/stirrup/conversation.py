@@ -18,8 +18,8 @@ from kubedrill.agents.support import shell
 from kubedrill.agents.support.clock import Clock
 from kubedrill.agents.support.transcript import Transcript
 from kubedrill.errors import InputError, ProviderError
+from kubedrill.model.episode import EndedBy
 from kubedrill.record.result import Usage
-from kubedrill.record.types import EndedBy
 
 _REQUEST_S = 600
 # An agent that runs out of time after losing more than this share of it to the provider has not had its time.
