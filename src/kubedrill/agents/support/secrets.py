@@ -20,7 +20,8 @@ TASK_FILES = ("record/plan.json", "record/state-paged.json", KEY_FILE)
 
 # Shorter values are settings, such as 1 or false, and hiding those would only spoil the text.
 _SHORTEST = 6
-_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(?!:)')
+# The names of fields are matched too, or a search would start again at their closing quote and miss the value.
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(?P<is_name>:)?')
 # What an agent writes itself, or can put words in through the gateway.
 _AGENT_INFLUENCED = (
     "calls.jsonl", "approvals.jsonl", "visits.jsonl", "checks.json", "attempt.json", "state-answered.json",
@@ -66,8 +67,12 @@ class Secrets:
             if path == record.answer:
                 write_whole(path, unknown.hidden(text))
             else:
-                write_whole(path, _JSON_STRING.sub(lambda string: unknown.hidden(string[0]), text))
+                write_whole(path, unknown._hidden_in_json(text))
         return bool(exposed)
+
+    def _hidden_in_json(self, text: str) -> str:
+        """Hides the values in the strings of compact JSON, and leaves its numbers and the names of its fields."""
+        return _JSON_STRING.sub(lambda string: string[0] if string["is_name"] else self.hidden(string[0]), text)
 
 
 def without_credentials(url: str) -> str:
