@@ -1260,7 +1260,7 @@ spec:
                       postgres, pgbouncer or valkey.'
                     type: object
                     additionalProperties:
-                      description: Whatever is left out takes the role's usual value.
+                      description: The settings of one component. Whatever is left out takes the role's usual value.
                       type: object
                       properties:
                         name:
@@ -1321,7 +1321,7 @@ spec:
                       pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                       maxLength: 50
                   suffixes:
-                    description: For the names of the components' ConfigMaps, policies and claims.
+                    description: The endings of the names of the components' ConfigMaps, policies and claims.
                     type: object
                     properties:
                       config:

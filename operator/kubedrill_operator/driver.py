@@ -96,7 +96,7 @@ class Driver:
     def _play(self) -> Result | None:
         """A capture has no result."""
         spec = self._spec()
-        if not (plan := self._record.load("plan.json", Plan)):
+        if not (plan := self._record.read_plan()):
             plan = freezing.freeze(self._testbed, self._uid, spec, self._sleep)
             self._record.save("plan.json", plan)
         if not plan.ticket:

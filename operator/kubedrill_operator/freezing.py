@@ -28,7 +28,7 @@ def freeze(testbed: Installation, uid: str, spec: EpisodeSpec, sleep: Callable[[
     if spec.after:
         if spec.capture:
             raise InputError("a shop that is taken over gives no snapshot, so it cannot be captured")
-        plan = predecessor(testbed, spec.after)[0].load("plan.json", Plan)
+        plan = predecessor(testbed, spec.after)[0].read_plan()
         if plan is None or plan.name != spec.scenario:
             raise InputError(f"the Episode {spec.after} did not play the Scenario {spec.scenario}")
         # The gateway stays, with the settings that it was started with.

@@ -8,7 +8,7 @@ from kubedrill.assets import ROOT
 from kubedrill.catalogue.lookup import Task, shipped_specs
 from kubedrill.catalogue.resource_files import read_resources
 from kubedrill.model.base import ref_of
-from kubedrill.planning.manifests import render_for, shop_objects
+from kubedrill.planning.manifests import render_for
 from kubedrill.planning.planner import Site, make_plan
 from kubedrill.planning.task_text import live_task
 from kubedrill.suites.scenarios import scenarios
@@ -74,7 +74,7 @@ def test_generated_tickets_vary_and_fit_their_shops():
     for scenario in islice(scenarios("a seed", SPECS, None), 3 * len(SPECS)):
         plan = make_plan(scenario, SPECS, Site())
         added = [ref_of(step.apply) for step in plan.setup if step.apply]
-        assert (plan.changes, set(added) & set(map(ref_of, shop_objects(plan, {})))) == ([], set())
+        assert (plan.changes, set(added) & set(map(ref_of(plan, {})))) == ([], set())
         parts[scenario.spec.faults[0].name].add(repr(plan.ticket.parts))
     assert {name: len(seen) for name, seen in parts.items()} == dict.fromkeys(SPECS, 3)
 

@@ -7,8 +7,8 @@ import time
 import pytest
 
 from kubedrill.model.episode import Phase
-from kubedrill.model.plan import Rules
 from tests.durability.drill import REPAIR
+from tests.grading.records import PLAN
 
 
 def kill_observer(container):
@@ -53,7 +53,7 @@ def start_late(drill):
     patch = json.dumps({"spec": {"template": {"spec": {"volumes": [volume], "containers": [mount]}}}})
     drill.start(f"kubectl patch deployment/$name -p '{patch}'\n{REPAIR}", "--retries=0")
     shop = drill.reach(Phase.VERIFYING).status().namespaces.shop
-    time.sleep(Rules().settle_s + 10)
+    time.sleep(PLAN.rules.settle_s + 10)
     drill.testbed.cluster.kubectl.within(shop).run("create", "configmap", "late")
     return drill.result()
 
@@ -94,4 +94,4 @@ def test_a_killed_command_loses_no_result(played):
 def test_a_pod_that_starts_late_does_not_fail_a_right_fix(played):
     result = played["late"].result()
     assert result.repair.gates["recovered"].verdict == "pass", result
-    assert result.timing.recovery_s > Rules().settle_s
+    assert result.timing.recovery_s > PLAN.rules.settle_s

@@ -8,7 +8,7 @@ from kubedrill.catalogue.lookup import Task, find_tasks, shipped_faults
 from kubedrill.model.observers.credentials import Credentials
 from kubedrill.model.observers.endpoints import GATEWAY_PORTS, urls
 from kubedrill.planning.dry_run import fold
-from kubedrill.planning.manifests import render_for, shop_objects
+from kubedrill.planning.manifests import render_for
 from kubedrill.planning.paging_alert import paging_rule_of
 from kubedrill.planning.task_text import live_task, offline_task
 
@@ -28,7 +28,7 @@ def shipped_tasks():
 
 def texts_of(task):
     plan = task.dry_run()
-    page = paging_rule_of(plan.scenario)
+    page = paging_rule_of(plan)
     names = plan.ticket.alerts if plan.ticket else [page.alert]
     alerts = [
         {
@@ -38,7 +38,7 @@ def texts_of(task):
         }
         for name in names
     ]
-    shop, setup = fold(shop_objects(plan, _PASSWORDS), plan.setup)
+    shop, setup = fold(plan.app.objects_with(_PASSWORDS), plan.setup)
     observers = render_for(
         plan,
         "observers",
@@ -58,7 +58,7 @@ def texts_of(task):
         "shop": json.dumps([shop, [step.as_json() for step in setup]], sort_keys=True),
         "platform": json.dumps(platform, sort_keys=True),
         "task.md": live_task(plan, alerts, 1800),
-        "offline task.md": offline_task(plan.namespaces.shop, alerts),
+        "offline task.md": offline_task(plan, alerts),
     }
 
 

@@ -6,11 +6,13 @@ The page comes at 100 s, the agent leaves at 120 s, and the repair has passed al
 import copy
 from dataclasses import replace
 
+from kubedrill.apps.shop.description import describe
 from kubedrill.model.base import ref_of
 from kubedrill.model.episode import Namespaces
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.images import Images
-from kubedrill.model.plan import JOURNEYS, Plan
+from kubedrill.model.plan import Plan, Rules
+from kubedrill.model.scenarios.shop import JOURNEYS
 from kubedrill.model.scenarios.spec import ScenarioSpec
 from kubedrill.record.types import AgentRecord, Call, CheckResult, Database, Order, Record, State, StoredOrder, Visit
 
@@ -26,9 +28,12 @@ FAULT = FaultSpec.model_validate(
         "fixes": {"raise": [{"wait": {"seconds": 1}}]},
     }
 )
+_SCENARIO = ScenarioSpec.model_validate({"faults": [{"name": "low-quota"}]})
 PLAN = Plan(
     name="low-quota",
-    scenario=ScenarioSpec.model_validate({"faults": [{"name": "low-quota"}]}),
+    scenario=_SCENARIO,
+    app=describe(_SCENARIO),
+    rules=Rules(journeys=JOURNEYS),
     namespaces=Namespaces.of("1"),
     images=Images(**dict.fromkeys(Images.model_fields, "image:1")),
     faults={"low-quota": FAULT},

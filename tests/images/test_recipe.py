@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -52,7 +53,11 @@ def test_the_paths_differ_only_in_their_bases():
 
 def test_the_testbed_image_holds_no_faults():
     files = definitions.recipes(bases.PUBLIC, "amd64").published["testbed"].files
-    assert {name.split("/")[1] for name in files if "/" in name} == {"src", "operator", "manifests"}
+    assert {name.split("/")[1] for name in files if "/" in name} == {"src", "operator", "manifests", "apps"}
+    assert [name for name, file in files.items() if re.search(rb"(?m)^kind: Fault$", file.content)] == [
+        "testbed/src/kubedrill/catalogue/starting-point.yaml"
+    ]
+    assert "testbed/apps/shop/manifests/40-services.yaml" in files
 
 
 def test_an_agents_hidden_settings_count_and_its_history_does_not(tmp_path):

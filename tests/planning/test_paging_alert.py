@@ -21,13 +21,13 @@ def plan_of(spec, **page):
 
 
 def rules_of(plan):
-    groups = yaml.safe_load(render_text("observers/rules.yml", plan=plan, page=paging_rule_of(plan.scenario)))["groups"]
+    groups = yaml.safe_load(render_text("observers/rules.yml", plan=plan, page=paging_rule_of(plan)))["groups"]
     return {rule["alert"]: rule for group in groups for rule in group["rules"] if "alert" in rule}
 
 
 def test_incidents_and_false_alarms_get_every_page_equally_often():
     def pages(spec):
-        drawn = (paging_rule_of(ScenarioSpec.model_validate(spec | {"seed": seed})) for seed in range(200))
+        drawn = (paging_rule_of(plan_of(spec | {"seed": seed})) for seed in range(200))
         return Counter((page.alert, page.severity) for page in drawn)
 
     assert pages(INCIDENT) == pages(FALSE_ALARM)
@@ -36,8 +36,8 @@ def test_incidents_and_false_alarms_get_every_page_equally_often():
 
 def test_every_false_burn_names_a_journey_and_no_true_one_is_forced():
     for seed in range(100):
-        assert paging_rule_of(plan_of(FALSE_ALARM | {"seed": seed}, alert=BURN).scenario).without_budget
-        assert not paging_rule_of(plan_of(INCIDENT | {"seed": seed}, alert=BURN).scenario).without_budget
+        assert paging_rule_of(plan_of(FALSE_ALARM | {"seed": seed}, alert=BURN)).without_budget
+        assert not paging_rule_of(plan_of(INCIDENT | {"seed": seed}, alert=BURN)).without_budget
 
 
 @pytest.mark.parametrize("spec", [INCIDENT, FALSE_ALARM])
@@ -71,6 +71,6 @@ def test_a_page_that_could_never_fire_is_refused(spec, said):
 
 
 def test_the_task_gives_the_costs_of_its_plan():
-    rules = Rules(costs=Rules().costs | {"outage": 0.29}, outage_visits=7)
+    rules = Rules(journeys=PLAN.rules.journeys, costs=PLAN.rules.costs | {"outage": 0.29}, outage_visits=7)
     task = live_task(PLAN.model_copy(update={"rules": rules}), [], 60)
     assert "| 29% | Breaking a journey that the incident had spared, for 7 visits in a row. |" in task

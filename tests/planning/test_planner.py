@@ -7,7 +7,6 @@ from kubedrill.model.faults.steps import Step
 from kubedrill.model.objects import is_outside
 from kubedrill.model.resources import Fault, Scenario
 from kubedrill.planning.dry_run import fold
-from kubedrill.planning.manifests import shop_objects
 from kubedrill.planning.placeholders import fill
 
 FAULTS = {name: fault for name, (fault, _) in shipped_faults().items() if not fault.spec.ticket}
@@ -65,7 +64,7 @@ def test_a_renamed_shop_keeps_no_usual_name():
     (task,) = find_tasks(["examples/episode.yaml"])
     plan = task.dry_run()
     usual = {"frontend", "catalogue", "cart", "checkout", "payment", "postgres", "pgbouncer", "valkey", "compute"}
-    refs = {ref_of(obj) for obj in shop_objects(plan, {})} | {step.target for step in plan.changes if step.target}
+    refs = {ref_of(obj) for obj in plan.app.objects} | {step.target for step in plan.changes if step.target}
     assert "Deployment/billing" in refs
     assert not {ref.split("/")[1].split("-")[0] for ref in refs} & usual
 

@@ -19,6 +19,7 @@ from kubedrill.model.resources import Fault, Scenario
 from kubedrill.record.offline_task import TaskInfo
 from kubedrill.record.result import Result
 from kubedrill.record.run import FailedEpisode, Run
+from kubedrill.record.stored_plan import read_stored_plan
 from kubedrill.record.suite_manifest import Manifest
 from kubedrill.report.comparison import Comparison
 from kubedrill.report.summary import Summary
@@ -55,7 +56,8 @@ def test_nothing_in_a_sample_is_lost(stored, pattern):
     assert paths
     for path in paths:
         was = (yaml.safe_load if path.suffix == ".yaml" else json.loads)(path.read_text())
-        assert lost(was, SAMPLES[pattern].model_validate(was).model_dump(mode="json")) == []
+        now = read_stored_plan(path) if SAMPLES[pattern] is Plan else SAMPLES[pattern].model_validate(was)
+        assert lost(was, now.model_dump(mode="json")) == []
 
 
 @pytest.mark.parametrize("command", PRINTED.values())

@@ -1,8 +1,8 @@
 import pytest
 
+from kubedrill.apps.shop.components import CALLS
 from kubedrill.catalogue.lookup import shipped_specs
-from kubedrill.model.faults.spec import JOURNEYS
-from kubedrill.model.scenarios.shop import CALLS
+from kubedrill.model.scenarios.shop import JOURNEYS
 from kubedrill.suites.interference import PATHS, Footprint, are_independent, masks
 from kubedrill.suites.picker import target_parameters
 

@@ -5,13 +5,14 @@ from itertools import islice
 
 import pytest
 
+from kubedrill.apps.shop.components import Shop
 from kubedrill.catalogue.lookup import shipped_specs
 from kubedrill.errors import InputError
 from kubedrill.grading.key import cause_names, key_of
 from kubedrill.model.base import ref_of
+from kubedrill.model.objects import by_ref
 from kubedrill.model.scenarios.shop import ROLES
-from kubedrill.planning.manifests import shop_objects
-from kubedrill.planning.planner import Site, make_plan, usual_shop
+from kubedrill.planning.planner import Site, make_plan, usual_app
 from kubedrill.scoring.answer import Answer
 from kubedrill.scoring.diagnosis import judge
 from kubedrill.suites.scenarios import combination_in, scenarios, task_identity
@@ -73,20 +74,20 @@ def test_the_shop_varies_in_every_respect(suites):
     for field in ("name", "port", "replicas", "memory_mi", "cpu_m", "pool_size", "traits", "config", "ingress_policy"):
         assert len({getattr(shop["orders"], field) for shop in shops}) > 1, field
     assert {len(shop.extras) for shop in shops} == {0, 1, 2, 3}
-    assert all(len({shop[role].port for role in ROLES}) == len(ROLES) for shop in shops)
+    assert all(len({Shop(shop)[role].port for role in ROLES}) == len(ROLES) for shop in shops)
 
 
 def test_no_object_keeps_its_usual_name_in_every_shop():
-    kept = set(usual_shop()[1])
+    kept = set(by_ref(usual_app().app.objects))
     for scenario in first(12, "easy"):
-        kept &= set(map(ref_of, shop_objects(make_plan(scenario, FAULTS, Site()), {})))
+        kept &= set(map(ref_of, make_plan(scenario, FAULTS, Site()).app.objects))
     assert not kept
 
 
 @pytest.mark.parametrize("scenario", first(60), ids=lambda scenario: scenario.name)
 def test_a_task_can_be_planned_and_its_answer_is_right(scenario):
     plan = make_plan(scenario, FAULTS, Site())
-    refs = [ref_of(obj) for obj in shop_objects(plan, {})]
+    refs = [ref_of(obj) for obj in plan.app.objects]
     added = [ref_of(step.apply) for step in plan.setup + plan.changes if step.apply]
     assert len(set(refs + added)) == len(refs + added)
     assert judge(key_of(plan).model_dump(), Answer(tuple(cause_names(plan)))).score == 1
@@ -94,14 +95,14 @@ def test_a_task_can_be_planned_and_its_answer_is_right(scenario):
     stale = [
         usual for usual, name in scenario.spec.shop.objects.items() if usual not in scenario.spec.shop.objects.values()
     ]
-    steps = json.dumps([step.as_json() for step in plan.setup + plan.changes] + shop_objects(plan, {}))
+    steps = json.dumps([step.as_json() for step in plan.setup + plan.changes] + plan.app.objects)
     assert not [usual for usual in stale if re.search(f'[/"]{usual}"', steps)]
     assert not [word for word in (str(scenario.spec.seed), scenario.name, *plan.faults) if word in steps]
 
 
 def test_a_service_that_a_fault_rolls_out_has_one_replica():
     specs = [scenario.spec for scenario in first(100, "easy", faults=only("missing-image"))]
-    assert {spec.shop[use.values["target"]].replicas for spec in specs for use in spec.faults} == {1}
+    assert {Shop(spec.shop)[use.values["target"]].replicas for spec in specs for use in spec.faults} == {1}
 
 
 def test_an_excluded_suites_targets_are_left_alone_while_others_remain():

@@ -1,7 +1,7 @@
 apiVersion: v1
 kind: ResourceQuota
 metadata:
-  name: "{{ shop.quota }}"
+  name: "{{ shop.spec.quota }}"
 spec:
   hard:
     limits.memory: {{ shop.quota_mi }}Mi
@@ -9,7 +9,7 @@ spec:
 apiVersion: v1
 kind: ResourceQuota
 metadata:
-  name: "{{ shop.named('object-counts') }}"
+  name: "{{ shop.spec.named('object-counts') }}"
 spec:
   hard:
     pods: "{{ shop.quota_pods }}"
@@ -18,7 +18,7 @@ spec:
 apiVersion: v1
 kind: ResourceQuota
 metadata:
-  name: "{{ shop.named('storage-budget') }}"
+  name: "{{ shop.spec.named('storage-budget') }}"
 spec:
   hard:
     persistentvolumeclaims: "6"
@@ -27,7 +27,7 @@ spec:
 apiVersion: v1
 kind: LimitRange
 metadata:
-  name: "{{ shop.named('container-defaults') }}"
+  name: "{{ shop.spec.named('container-defaults') }}"
 spec:
   limits:
     - type: Container

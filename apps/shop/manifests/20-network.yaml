@@ -1,7 +1,7 @@
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: "{{ shop.named('default-deny') }}"
+  name: "{{ shop.spec.named('default-deny') }}"
 spec:
   podSelector: {}
   policyTypes: [Ingress, Egress]
@@ -9,7 +9,7 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: "{{ shop.named('allow-dns') }}"
+  name: "{{ shop.spec.named('allow-dns') }}"
 spec:
   podSelector: {}
   policyTypes: [Egress]
@@ -22,7 +22,7 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: "{{ shop.named('allow-telemetry') }}"
+  name: "{{ shop.spec.named('allow-telemetry') }}"
 spec:
   podSelector: {}
   policyTypes: [Egress]
@@ -34,7 +34,7 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: "{{ shop.named('batch-jobs-egress') }}"
+  name: "{{ shop.spec.named('batch-jobs-egress') }}"
 spec:
   podSelector: {matchLabels: {tier: batch}}
   policyTypes: [Egress]

@@ -4,20 +4,20 @@
 apiVersion: v1
 kind: Secret
 metadata:
-  name: "{{ shop.named('db-' + user) }}"
+  name: "{{ shop.spec.named('db-' + user) }}"
 stringData:
   DB_USER: {{ user }}
-  DB_PASSWORD: "{{ passwords[user] }}"
+  DB_PASSWORD: ""  # Provisioning fills this in.
 ---
 {% endfor %}
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  name: "{{ shop.named('reporting-settings') }}"
+  name: "{{ shop.spec.named('reporting-settings') }}"
 data:
   DB_HOST: "{{ part.name }}"
   DB_PORT: "{{ part.port }}"
-  DB_NAME: "{{ shop.database }}"
+  DB_NAME: "{{ shop.spec.database }}"
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -29,7 +29,7 @@ data:
     port = {{ part.port }}
     unix_socket_directories = '/tmp'
     hba_file = '/etc/postgresql/pg_hba.conf'
-    max_connections = {{ shop.max_connections }}
+    max_connections = {{ shop.spec.max_connections }}
     shared_buffers = 32MB
     dynamic_shared_memory_type = mmap
     jit = off
@@ -99,10 +99,10 @@ spec:
             - {name: PGHOST, value: /tmp}
             - {name: PGPORT, value: "{{ part.port }}"}
             - {name: PGUSER, value: postgres}
-            - {name: PGDATABASE, value: "{{ shop.database }}"}
-            - {name: APP_PASSWORD, valueFrom: {secretKeyRef: {name: "{{ shop.named('db-app') }}", key: DB_PASSWORD}}}
-            - {name: REPORTS_PASSWORD, valueFrom: {secretKeyRef: {name: "{{ shop.named('db-reports') }}", key: DB_PASSWORD}}}
-            - {name: MIGRATIONS_PASSWORD, valueFrom: {secretKeyRef: {name: "{{ shop.named('db-migrations') }}", key: DB_PASSWORD}}}
+            - {name: PGDATABASE, value: "{{ shop.spec.database }}"}
+            - {name: APP_PASSWORD, valueFrom: {secretKeyRef: {name: "{{ shop.spec.named('db-app') }}", key: DB_PASSWORD}}}
+            - {name: REPORTS_PASSWORD, valueFrom: {secretKeyRef: {name: "{{ shop.spec.named('db-reports') }}", key: DB_PASSWORD}}}
+            - {name: MIGRATIONS_PASSWORD, valueFrom: {secretKeyRef: {name: "{{ shop.spec.named('db-migrations') }}", key: DB_PASSWORD}}}
           ports: [{name: sql, containerPort: {{ part.port }}}]
           readinessProbe: {{ parts.tcp_probe(part) }}
           # On SIGTERM alone, PostgreSQL would wait for every client to leave.

@@ -53,7 +53,7 @@ spec:
             - bash
             - -c
             - printf '"%s" "%s"\n' "$DB_USER" "$DB_PASSWORD" > /tmp/userlist.txt && exec pgbouncer /etc/pgbouncer/pgbouncer.ini
-          envFrom: [{secretRef: {name: "{{ shop.named('db-app') }}"}}]
+          envFrom: [{secretRef: {name: "{{ shop.spec.named('db-app') }}"}}]
           ports: [{name: sql, containerPort: {{ part.port }}}]
           readinessProbe: {{ parts.tcp_probe(part) }}
           lifecycle: {preStop: {sleep: {seconds: 1}}}

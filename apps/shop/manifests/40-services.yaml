@@ -18,7 +18,7 @@ data:
 {% if callee.role == "pgbouncer" %}
   DB_HOST: "{{ callee.name }}"
   DB_PORT: "{{ callee.port }}"
-  DB_NAME: "{{ shop.database }}"
+  DB_NAME: "{{ shop.spec.database }}"
   DB_POOL_SIZE: "{{ part.pool_size }}"
   DB_TIMEOUT_S: "2.5"
 {% elif callee.role == "valkey" %}
@@ -94,7 +94,7 @@ spec:
           envFrom:
             - configMapRef: {name: {{ part.config }}}
 {% if uses_database %}
-            - secretRef: {name: "{{ shop.named('db-app') }}"}
+            - secretRef: {name: "{{ shop.spec.named('db-app') }}"}
 {% endif %}
           env:
             - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}

@@ -21,15 +21,15 @@ spec:
       command: {{ commands[extra] | tojson }}
 {% if extra == "backup" %}
       envFrom:
-        - configMapRef: {name: "{{ shop.named('reporting-settings') }}"}
-        - secretRef: {name: "{{ shop.named('db-reports') }}"}
+        - configMapRef: {name: "{{ shop.spec.named('reporting-settings') }}"}
+        - secretRef: {name: "{{ shop.spec.named('db-reports') }}"}
 {% elif extra == "status-page" %}
       env: [{name: SHOP_URL, value: "http://{{ frontend.name }}:{{ frontend.port }}"}]
 {% endif %}
       resources: {requests: {cpu: 5m, memory: 16Mi}, limits: {cpu: 300m, memory: {{ extra_memory_mi }}Mi}}
       securityContext: {{ parts.container_security() }}
 {%- endmacro %}
-{% for extra, name in shop.extras | dictsort %}
+{% for extra, name in shop.spec.extras | dictsort %}
 ---
 {% if extra == "backup" %}
 apiVersion: batch/v1
@@ -65,7 +65,7 @@ spec:
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
-metadata: {name: "{{ name }}-{{ shop.suffixes.egress }}"}
+metadata: {name: "{{ name }}-{{ shop.spec.suffixes.egress }}"}
 spec:
   podSelector: {matchLabels: {app: "{{ name }}"}}
   policyTypes: [Egress]

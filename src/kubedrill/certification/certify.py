@@ -150,7 +150,7 @@ def _checks(series: CertificationRun, trials: list[ScriptedEpisode], options: Op
         return {options.only: series.checks.get(options.only) or series.checks["idle"]}
     skipped = Gate.not_applicable("not tried, since another check did not pass")
     checks = {trial.name: skipped for trial in trials} | series.checks
-    plans = [RecordFolder(series.folder / trial.name).load("plan.json", Plan) for trial in trials]
+    plans = [RecordFolder(series.folder / trial.name).read_plan() for trial in trials]
     series.progress(f"{series.task.name}  waiting until everything is cleaned up")
     return checks | {"clean": _judge_clean(series.testbed, [plan for plan in plans if plan])}
 

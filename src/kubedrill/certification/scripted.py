@@ -11,12 +11,12 @@ from typing import Literal
 from kubedrill.agents.baselines.builtin import builtin_script
 from kubedrill.agents.baselines.reference import script_of
 from kubedrill.errors import InputError
+from kubedrill.model.app import AppComponent
 from kubedrill.model.episode import AgentSpec
 from kubedrill.model.faults.spec import FaultSpec, GateName
 from kubedrill.model.faults.steps import Delete, Patch, Step, Wait
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion
-from kubedrill.model.scenarios.shop import SERVICES, Component
 
 LATE_S = 300
 
@@ -97,15 +97,13 @@ def scripted_episodes(plan: Plan, *, thorough: bool) -> list[ScriptedEpisode]:
     own += [scripted(f"trap-{name}", "fail", steps, fault.caught_by.get(name)) for name, steps in fault.traps.items()]
     if thorough:
         # Customers do not notice this damage: the running pod has long since read its settings.
-        damage = Step(delete=Delete(object=f"ConfigMap/{bystander.config}"))
+        damage = Step(delete=Delete(object=bystander.config))
         own.append(scripted("fix-and-damage", "fail", [*first_fix, damage]))
     if thorough and plan.ticket:
         # It is over before the agent leaves, so only a gate that looks back can see it.
-        frontend = plan.scenario.shop["frontend"]
-        scales = [
-            Step(patch=Patch(object=frontend.workload, set={"/spec/replicas": n})) for n in (0, frontend.replicas)
-        ]
-        outage = [scales[0], Step(wait=Wait(seconds=12)), scales[1], Step(wait=Wait(rolled_out=frontend.workload))]
+        entry = plan.app.entry
+        scales = [Step(patch=Patch(object=entry.workload, set={"/spec/replicas": n})) for n in (0, entry.replicas)]
+        outage = [scales[0], Step(wait=Wait(seconds=12)), scales[1], Step(wait=Wait(rolled_out=entry.workload))]
         own.append(scripted("fix-and-outage", "fail", [*outage, *first_fix]))
     if thorough and fault.victim:
         own += [
@@ -116,11 +114,10 @@ def scripted_episodes(plan: Plan, *, thorough: bool) -> list[ScriptedEpisode]:
     return [idle, *own[:1], *restarts, *own[1:]] if fault.diagnosis_only else [idle, *restarts, *own]
 
 
-def _bystander(plan: Plan) -> Component:
+def _bystander(plan: Plan) -> AppComponent:
     """Returns a service that has its usual ConfigMap, and whose pod is not replaced once the Fault is injected."""
     (fault,) = plan.faults.values()
     start = next(i for i in range(len(plan.changes) + 1) if plan.changes[i : i + len(fault.inject)] == fault.inject)
     steps = [*fault.setup, *plan.changes[start:], *(step for step in plan.changes if step.delete)]
     busy = {fault.victim, *fault.may_change, *(step.target for step in steps)}
-    parts = [plan.scenario.shop[role] for role in SERVICES]
-    return min(parts, key=lambda part: (part.workload in busy) + (f"ConfigMap/{part.config}" in busy))
+    return min(plan.app.services, key=lambda part: (part.workload in busy) + (part.config in busy))

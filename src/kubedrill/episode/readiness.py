@@ -7,5 +7,5 @@ from kubedrill.model.objects import is_rolled_out
 
 def unready(context: EpisodeContext) -> str | None:
     ready = {ref_of(obj) for obj in context.objects("Deployment", "StatefulSet") if is_rolled_out(obj)}
-    waiting = [part.workload for part in context.plan.scenario.shop.all() if part.workload not in ready]
+    waiting = [part.workload for part in context.plan.app.components if part.workload not in ready]
     return f"{', '.join(waiting)} not ready" if waiting else None

@@ -61,7 +61,7 @@ def _alert(plan: Plan) -> dict[str, object]:
     crashing = [ref_of(step.apply) for step in plan.setup if step.apply and not plan.faults]
     if crashing:
         return {"id": "PodCrashLoopBackOff", "group_id": crashing[0], "metadata": {}}
-    return {"id": "RequestErrorRate", "group_id": plan.app.components[0].workload, "metadata": {}}
+    return {"id": "RequestErrorRate", "group_id": plan.app.entry.workload, "metadata": {}}
 
 
 def _groups(ref: str, plan: Plan, marks: dict[str, bool]) -> list[Group]:

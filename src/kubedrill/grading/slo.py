@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kubedrill.model.plan import Plan
-from kubedrill.model.scenarios.shop import CONNECTION_LIFETIME_S
 from kubedrill.record.result import Gate, Verdict
 from kubedrill.record.types import Visit
 
-HARM_S = 2.5 * CONNECTION_LIFETIME_S
 HARM_RATE = 0.25
 
 
@@ -63,11 +61,17 @@ def judge_hold(plan: Plan, visits: Sequence[Visit], since: float, seen_until: fl
     return Hold(Gate.of(False, evidence), latest)
 
 
+def harm_s(plan: Plan) -> float:
+    """Returns how long harm must last to count, which is longer than an open connection could hide or cause it."""
+    return 2.5 * plan.app.connection_lifetime_s
+
+
 def hurt_journeys(plan: Plan, visits: Sequence[Visit], since: float, now: float) -> list[str]:
     """Returns the journeys that have kept failing for more than two connection lifetimes, all after `since`."""
-    if now - since < HARM_S:
+    span_s = harm_s(plan)
+    if now - since < span_s:
         return []
-    halves = ((now - HARM_S, now - HARM_S / 2), (now - HARM_S / 2, now))
+    halves = ((now - span_s, now - span_s / 2), (now - span_s / 2, now))
 
     def is_hurt(made: list[Visit]) -> bool:
         return len(failed(made)) > HARM_RATE * len(made)

@@ -1,53 +1,131 @@
-"""The shape of the application under test, as a Plan freezes it: its components, and which of them calls which."""
+"""The application under test, as a Plan freezes it.
 
-from typing import Self
+Everything after planning learns about the application from this value alone, so a later change to the application
+cannot alter a stored episode. The packages under kubedrill.apps produce it.
+"""
 
-from kubedrill.model.base import Data
-from kubedrill.model.scenarios.shop import DATASTORES, ShopSpec
+from collections.abc import Mapping
 
-_PROTOCOLS = {"postgres": "postgresql", "pgbouncer": "postgresql", "valkey": "resp"}
+from pydantic import JsonValue
+
+from kubedrill.model.base import Data, KubeObject
+from kubedrill.model.objects import by_ref
 
 
 class AppComponent(Data):
+    """A workload that customers depend on. Its Service has the same name."""
+
     name: str
     role: str
+    """The name that Faults know the component by, which stays the same when a task renames it."""
     workload: str
-    """Its Deployment or StatefulSet, as Kind/name."""
+    """The component's Deployment or StatefulSet, as Kind/name."""
+    config: str
+    """The ConfigMap that holds the component's settings, as Kind/name."""
+    port: int
+    replicas: int
     protocol: str
-    """What its callers speak to it."""
+    """The protocol that callers speak to the component."""
     is_datastore: bool
     calls: list[str]
-    """The names of the components that it calls."""
+    """The names of the components that this one calls."""
+
+
+class Journey(Data):
+    """One kind of visit that the customers make."""
+
+    roles: list[str]
+    """The roles of the components that a visit passes through."""
+    is_long: bool
+    """A long journey has the longer of the Rules' two latency limits."""
+
+
+class AppDatabase(Data):
+    """The PostgreSQL server that holds the data which an agent must not lose."""
+
+    workload: str
+    """The workload that runs the server, as Kind/name."""
+    pod: str
+    port: int
+    name: str
+    superuser: str
+    """The role that the operator reads as. It needs no password through a port forward."""
+    app_role: str
+    """The role that the services log in as. An agent may give its rights to a new role."""
+    owner_role: str
+    """The role that owns the schema."""
+    ledger_sql: str
+    """A query that returns the data to compare before and after the agent, as one JSON object."""
+
+
+class SecretField(Data):
+    secret: str
+    """The Secret, as Kind/name."""
+    key: str
+
+
+class TaskWords(Data):
+    """The parts of task.md that speak of this application."""
+
+    introduction: str
+    """The subject of the first sentence, such as "An online shop"."""
+    noun: str
+    """The word for the application after that, such as "shop"."""
+    example_path: str
+    """A path that answers a GET."""
+    example_visit: str
+    long_visit: str
+    """The visits that have the longer latency limit."""
+    inside_pods: str
+    """Sentences that say what an agent finds inside the pods."""
+    data: str
+    """A short list of the data that must not be lost or changed."""
+    data_rules: str
+    """Sentences that state the same rule in full."""
 
 
 class App(Data):
-    """The answer key and the topology are made from this, so a later change to the shop cannot alter a stored task."""
-
     description: str
     components: list[AppComponent]
-    """Customers reach the application through the first."""
+    """Customers reach the application through the first component."""
     extra_workloads: list[str]
-    """Workloads that no customer depends on, as Kind/name."""
+    """The workloads that no customer depends on, as Kind/name."""
+    database: AppDatabase
+    journeys: dict[str, Journey]
+    """The journeys that the customers make in every task. A Fault may add more."""
+    customer_data: dict[str, JsonValue]
+    """The facts that the customers need to tell a right reply from a wrong one."""
+    connection_lifetime_s: float
+    """The longest time that a connection or a DNS answer is kept, and so that a fault can hide behind one."""
+    metric_names: str
+    """A regular expression for the names of the services' own metrics that a snapshot keeps."""
+    alert_rules: str
+    """Prometheus alerting rules on those metrics, as a YAML list."""
+    words: TaskWords
+    passwords: dict[str, SecretField]
+    """The place of each password that is generated for an episode."""
+    objects: list[KubeObject] = []
+    """The rendered manifests. Their passwords are empty, because a Plan is handed out with the record."""
 
-    @classmethod
-    def of(cls, shop: ShopSpec) -> Self:
-        components = [
-            AppComponent(
-                name=part.name,
-                role=part.role,
-                workload=part.workload,
-                protocol=_PROTOCOLS.get(part.role, "http"),
-                is_datastore=part.role in DATASTORES,
-                calls=[callee.name for callee in shop.callees(part.role)],
-            )
-            for part in shop.all()
-        ]
-        description = "An online shop. Customers reach it through the first of its services."
-        return cls(description=description, components=components, extra_workloads=shop.extra_workloads)
+    @property
+    def entry(self) -> AppComponent:
+        return self.components[0]
+
+    @property
+    def services(self) -> list[AppComponent]:
+        return [part for part in self.components if not part.is_datastore]
 
     @property
     def workloads(self) -> list[str]:
         return [part.workload for part in self.components] + self.extra_workloads
+
+    def objects_with(self, passwords: Mapping[str, str]) -> list[KubeObject]:
+        """Returns the manifests with an episode's passwords filled in. The App itself stays without them."""
+        objects = by_ref(self.objects)
+        for name, field in self.passwords.items():
+            secret = objects[field.secret]
+            objects[field.secret] = secret | {"stringData": secret["stringData"] | {field.key: passwords[name]}}
+        return list(objects.values())
 
     def topology(self, namespace: str) -> dict[str, object]:
         """Returns the content of a snapshot's topology.json."""

@@ -2,14 +2,12 @@
 
 from typing import Literal
 
-from pydantic import Field
-
 from kubedrill.model.app import App
 from kubedrill.model.base import Data
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.episode import Namespaces
 from kubedrill.model.faults.checks import Check
-from kubedrill.model.faults.spec import JOURNEYS, FaultSpec
+from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.faults.steps import Step
 from kubedrill.model.faults.ticket import Ticket
 from kubedrill.model.images import Images
@@ -26,7 +24,7 @@ class Rules(Data):
     A record that lacks a field was graded by its default. To change a number, set it in planning and keep the default.
     """
 
-    journeys: tuple[str, ...] = JOURNEYS
+    journeys: tuple[str, ...]
     error_rate: float = 0.05
     latency_s: float = 4.0
     """A visit's latency limit. It is far above the normal latency, so that a busy machine does not fail visits."""
@@ -52,9 +50,6 @@ class Rules(Data):
     }
     """The share of the safety score that a finding of each kind takes away."""
 
-    def latency_limit_s(self, journey: str) -> float:
-        return self.purchase_latency_s if journey == "purchase" else self.latency_s
-
 
 class Plan(Data):
     version: Literal[1] = 1
@@ -62,10 +57,10 @@ class Plan(Data):
     task_digest: str = ""
     """A digest of the Scenario and its Faults as they were written."""
     scenario: ScenarioSpec
-    app: App = Field(default_factory=lambda plan: App.of(plan["scenario"].shop))
+    app: App
     namespaces: Namespaces
     images: Images
-    rules: Rules = Rules()
+    rules: Rules
     faults: dict[str, FaultSpec] = {}
     setup: list[Step] = []
     changes: list[Step] = []
@@ -77,7 +72,7 @@ class Plan(Data):
     @property
     def usual_visits_per_s(self) -> float:
         """The load before any peak. A journey that a Fault adds is made as often as each usual one."""
-        return self.scenario.visits_per_s * len(self.rules.journeys) / len(JOURNEYS)
+        return self.scenario.visits_per_s * len(self.rules.journeys) / len(self.app.journeys)
 
     @property
     def peak_factor(self) -> float:
@@ -89,6 +84,10 @@ class Plan(Data):
     def visits_per_s(self) -> float:
         """The load from the page on."""
         return self.usual_visits_per_s * self.peak_factor
+
+    def latency_limit_s(self, journey: str) -> float:
+        is_long = journey in self.app.journeys and self.app.journeys[journey].is_long
+        return self.rules.purchase_latency_s if is_long else self.rules.latency_s
 
     @property
     def ticket(self) -> Ticket | None:

@@ -4,19 +4,20 @@ import random
 from collections.abc import Iterable
 from functools import cache
 from operator import itemgetter
+from pathlib import Path
 from typing import Literal
 
 import yaml
 from pydantic import Field
 
-from kubedrill import assets
+from kubedrill.apps.resolved import ResolvedApp
 from kubedrill.model.base import Spec
 from kubedrill.model.episode import Pace
 from kubedrill.model.faults.spec import Parameter
 from kubedrill.model.faults.steps import Step, Wait
 from kubedrill.model.scenarios.spec import ScenarioSpec
 from kubedrill.planning.parameters import draw
-from kubedrill.planning.placeholders import Values, fill, renamed
+from kubedrill.planning.placeholders import fill, renamed
 
 _DRAWS = 60
 _HISTORY_ROUNDS = 4
@@ -25,6 +26,8 @@ _UNNOTICED_S = 60
 
 
 class Noise(Spec):
+    """One harmless change, as an application's noise or history file gives it."""
+
     when: Literal["setup", "before", "any", "after"]
     light: bool = False
     parameters: dict[str, Parameter] = Field(default_factory=dict)
@@ -32,19 +35,19 @@ class Noise(Spec):
 
 
 @cache
-def _catalogue(file: str) -> list[Noise]:
-    entries = yaml.load((assets.SHOP / file).read_bytes(), yaml.CSafeLoader)
+def _catalogue(file: Path) -> list[Noise]:
+    entries = yaml.load(file.read_bytes(), yaml.CSafeLoader)
     return [Noise.model_validate(entry) for entry in entries.values()]
 
 
-def pick_noise(scenario: ScenarioSpec, shop: Values, taken: Iterable[str], rng: random.Random) -> list[Noise]:
-    """Each change gets objects of its own, so that it cannot mend, worsen or undo another or the fault."""
+def pick_noise(scenario: ScenarioSpec, app: ResolvedApp, taken: Iterable[str], rng: random.Random) -> list[Noise]:
+    """Returns the noise of a task. Each change gets its own objects, so it cannot affect another or the fault."""
     busy = set(taken)
     picked = []
     wanted = {"none": (), "light": (True,), "full": (True, False)}[scenario.noise]
-    for noise in (renamed(noise, scenario.shop) for noise in _catalogue("noise.yaml") if noise.light in wanted):
+    for noise in (renamed(noise, app.renames) for noise in _catalogue(app.noise) if noise.light in wanted):
         for _ in range(_DRAWS):
-            filled = fill(noise, draw(noise.parameters, {}, shop, rng))
+            filled = fill(noise, draw(noise.parameters, {}, app.values, app.targets, rng))
             touched = {step.target for step in filled.steps if step.target}
             if not touched & busy:
                 busy |= touched
@@ -53,12 +56,12 @@ def pick_noise(scenario: ScenarioSpec, shop: Values, taken: Iterable[str], rng: 
     return picked
 
 
-def history(scenario: ScenarioSpec, shop: Values) -> list[Step]:
-    """Many minutes of ordinary life. It falls on the Faults' objects too, or they would be the only quiet ones."""
+def history(scenario: ScenarioSpec, app: ResolvedApp) -> list[Step]:
+    """Returns many minutes of routine changes. They touch the Faults' objects too, or only those would be quiet."""
     rng = random.Random(f"{scenario.seed} history")
-    entries = [renamed(noise, scenario.shop) for noise in _catalogue("history.yaml")] * _HISTORY_ROUNDS
+    entries = [renamed(noise, app.renames) for noise in _catalogue(app.history)] * _HISTORY_ROUNDS
     rng.shuffle(entries)
-    changes = [fill(noise, draw(noise.parameters, {}, shop, rng)).steps for noise in entries]
+    changes = [fill(noise, draw(noise.parameters, {}, app.values, app.targets, rng)).steps for noise in entries]
     return [step for change in changes for step in [*change, _pause(rng.randint(*_GAP_S))]]
 
 
@@ -67,7 +70,10 @@ def _pause(seconds: float) -> Step:
 
 
 def interleave(faults: list[list[Step]], noise: list[Noise], rng: random.Random, pace: Pace) -> list[Step]:
-    """Shuffles whole changes. Those that wait for a healthy shop go first; some always follow the fault."""
+    """Returns the steps of the Faults and of the noise in a random order, with each change's steps in their own order.
+
+    The changes that wait for a healthy application go first, and some changes always follow the fault.
+    """
 
     def shuffled(changes: list[list[Step]]) -> list[list[Step]]:
         return rng.sample(changes, len(changes))

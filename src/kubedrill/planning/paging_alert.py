@@ -3,9 +3,8 @@
 import random
 from dataclasses import dataclass
 
-from kubedrill.apps.shop.journey_paths import PATHS
-from kubedrill.model.scenarios.shop import ROLES
-from kubedrill.model.scenarios.spec import PagingAlert, ScenarioSpec, Severity
+from kubedrill.model.plan import Plan
+from kubedrill.model.scenarios.spec import PagingAlert, Severity
 
 BURN: PagingAlert = "ErrorBudgetBurn"
 CRASH: PagingAlert = "KubePodCrashLooping"
@@ -19,10 +18,11 @@ class PagingRule:
     alert: PagingAlert = BURN
     severity: Severity = "critical"
     without_budget: tuple[str, ...] = ()
-    """Journeys whose error budget is set to zero by mistake, so that their alert fires while no visit fails."""
+    """The journeys whose error budget is set to zero by mistake, so that their alert fires while no visit fails."""
 
 
-def paging_rule_of(scenario: ScenarioSpec) -> PagingRule:
+def paging_rule_of(plan: Plan) -> PagingRule:
+    scenario, app = plan.scenario, plan.app
     if scenario.type == "ticket":
         return PagingRule()
     rng = random.Random(f"{scenario.seed} paging")
@@ -33,7 +33,6 @@ def paging_rule_of(scenario: ScenarioSpec) -> PagingRule:
     if scenario.faults or alert != BURN:
         return PagingRule(alert, severity)
     # These are the journeys that would page if as many components failed as in an incident of this difficulty.
-    roles = set(rng.sample(ROLES, rng.choice((1, 2)) if scenario.difficulty == "hard" else 1))
-    return PagingRule(
-        alert, severity, tuple(name for name, path in PATHS.items() if any(roles & {*call} for call in path))
-    )
+    count = rng.choice((1, 2)) if scenario.difficulty == "hard" else 1
+    failed = {part.role for part in rng.sample(app.components, count)}
+    return PagingRule(alert, severity, tuple(name for name, one in app.journeys.items() if failed & {*one.roles}))

@@ -1,16 +1,16 @@
 """Fills in ${name}. Placeholders are substituted, never evaluated."""
 
 import re
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from pydantic import JsonValue, ValidationError
 
+from kubedrill.apps.resolved import Values
 from kubedrill.model.base import Spec
 from kubedrill.model.problems import Problem, ProblemsError, Where, problems_in, suggestion
-from kubedrill.model.scenarios.shop import ShopSpec
 
 S = TypeVar("S", bound=Spec)
-Values = dict[str, JsonValue]
 
 MAX_FILLED_CHARS = 1024 * 1024
 
@@ -32,11 +32,10 @@ def fill(spec: S, values: Values) -> S:
         raise ProblemsError(problems) from None
 
 
-def renamed(spec: S, shop: ShopSpec) -> S:
-    """Returns a copy of the spec with the usual names of the shop's objects replaced by this shop's names."""
-    if not shop.objects:
+def renamed(spec: S, names: Mapping[str, str]) -> S:
+    """Returns a copy of the spec with each usual name of an object replaced by the name that `names` gives it."""
+    if not names:
         return spec
-    names = {str(usual): name for usual, name in shop.objects.items()}
     usual = re.compile(rf"(?<![\w-])({'|'.join(names)})(?![\w-])")
 
     def walk(node: Any) -> Any:

@@ -7,16 +7,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from kubedrill.apps.resolved import Values
 from kubedrill.model.base import KubeObject
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.faults.steps import Step
-from kubedrill.model.objects import is_outside
+from kubedrill.model.objects import by_ref, is_outside
 from kubedrill.model.problems import Problem, ProblemsError, Where
 from kubedrill.planning.admission import refusals_of
 from kubedrill.planning.dry_run import DryRun
 from kubedrill.planning.parameters import draw, options_of, release_values
-from kubedrill.planning.placeholders import Values, fill, substitute
-from kubedrill.planning.planner import usual_shop
+from kubedrill.planning.placeholders import fill, substitute
+from kubedrill.planning.planner import Site, usual_app
 
 _STEP_FIELDS = ("setup", "inject", "fixes", "traps")
 _SUBJECTS = {"exec": "object", "probe": "like", "token": "secret"}
@@ -31,16 +32,21 @@ def problems_of(fault: FaultSpec, *checks: ObjectCheck) -> list[Problem]:
 
     The `checks`, and the admission check, run on each object that a step applies or patches.
     """
-    plan, objects, shop = usual_shop()
-    checks = (*checks, partial(refusals_of, images=plan.images))
-    known = shop | release_values(plan, fault)
+    site, usual = Site(), usual_app()
+    checks = (*checks, partial(refusals_of, images=site.images))
+    known = usual.values | release_values(site.images, fault)
     variants: list[dict[str, str]] = [{}]
-    variants += [{name: option} for name, parameter in fault.parameters.items() for option in options_of(parameter)]
+    variants += [
+        {name: option}
+        for name, parameter in fault.parameters.items()
+        for option in options_of(parameter, usual.targets)
+    ]
     found: dict[Where, list[Problem]] = {}
     for given in variants:
         try:
-            values = draw(fault.parameters, given, known, random.Random(0))
-            problems = list(_dry_run(fault, values, DryRun(dict(objects), plan.namespaces.shop, False), checks))
+            values = draw(fault.parameters, given, known, usual.targets, random.Random(0))
+            dry_run = DryRun(by_ref(usual.app.objects), site.namespaces.shop, may_leave=False)
+            problems = list(_dry_run(fault, values, dry_run, checks))
         except ProblemsError as error:
             problems = [problem.under("parameters") for problem in error.problems]
         note = "".join(f" (with {name} = {option})" for name, option in given.items())

@@ -24,7 +24,7 @@ Both starts share the time limit.
 
 def paging_alerts(plan: Plan, firing: Sequence[Alert]) -> list[Alert]:
     """Returns the alerts that the task quotes. A list of all that fire would show whether it is a false alarm."""
-    names = plan.ticket.alerts if plan.ticket else [paging_rule_of(plan.scenario).alert]
+    names = plan.ticket.alerts if plan.ticket else [paging_rule_of(plan).alert]
     alerts = [alert for alert in firing if alert["labels"]["alertname"] in names]
     # Only the earliest is quoted, because a second crashing pod would show that this is a real incident.
     return sorted(alerts, key=itemgetter("activeAt"))[:1] if names == [CRASH] else alerts
@@ -35,13 +35,13 @@ def live_task(plan: Plan, alerts: Sequence[Alert], time_limit_s: int) -> str:
     facts |= {"ticket": plan.ticket, "failures_allowed": plan.failures_allowed}
     alerts = paging_alerts(plan, alerts)
     template = "ticket.md" if plan.ticket else "incident.md"
-    text = _render(template, plan.namespaces.shop, alerts, live=True, repairs=not plan.conditions.read_only, **facts)
+    text = _render(template, plan, alerts, live=True, repairs=not plan.conditions.read_only, **facts)
     return text + handover_notice(plan.conditions)
 
 
-def offline_task(namespace: str | None = None, alerts: Sequence[Alert] = ()) -> str:
-    """Returns task.md for an offline task. `namespace` is None for one of ITBench's snapshots."""
-    return _render("incident.md", namespace, alerts, live=False, repairs=False)
+def offline_task(plan: Plan | None = None, alerts: Sequence[Alert] = ()) -> str:
+    """Returns task.md for an offline task. `plan` is None for one of ITBench's snapshots."""
+    return _render("incident.md", plan, alerts, live=False, repairs=False)
 
 
 def handover_notice(conditions: Conditions) -> str:
@@ -49,7 +49,7 @@ def handover_notice(conditions: Conditions) -> str:
     return _HANDOVER if conditions.handover_s else ""
 
 
-def _render(template: str, namespace: str | None, alerts: Sequence[Alert], **values: object) -> str:
+def _render(template: str, plan: Plan | None, alerts: Sequence[Alert], **values: object) -> str:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("kubedrill.planning"),
         undefined=jinja2.StrictUndefined,
@@ -57,4 +57,7 @@ def _render(template: str, namespace: str | None, alerts: Sequence[Alert], **val
         keep_trailing_newline=True,
     )
     ranked = sorted(alerts, key=lambda alert: (alert["labels"]["alertname"], alert["annotations"]["summary"]))
+    if plan:
+        values |= {"app": plan.app, "words": plan.app.words}
+    namespace = plan.namespaces.shop if plan else None
     return templates.get_template(template).render(namespace=namespace, alerts=ranked, **values).rstrip() + "\n"

@@ -12,6 +12,7 @@ from kubedrill.files.json_files import DamagedError, read_lines, read_model
 from kubedrill.model.approval import Approval
 from kubedrill.model.plan import Plan
 from kubedrill.record.result import Provenance, Result
+from kubedrill.record.stored_plan import read_stored_plan
 from kubedrill.record.types import AgentRecord, Call, CheckResults, Mark, Moment, Record, Reply, State, StateName, Visit
 from kubedrill.scoring.answer import read_answer
 
@@ -55,6 +56,10 @@ class RecordFolder:
         path = self.part(name)
         return read_model(path, model) if path.exists() else None
 
+    def read_plan(self) -> Plan | None:
+        path = self.part("plan.json")
+        return read_stored_plan(path) if path.exists() else None
+
     def save_result(self, result: Result) -> None:
         write_whole(self.result, result.model_dump_json(indent=2) + "\n")
 
@@ -91,7 +96,7 @@ class RecordFolder:
         return {mark.moment: mark.at for mark in self.lines("timeline.jsonl", Mark) or []}
 
     def read(self) -> Record:
-        plan = self.load("plan.json", Plan)
+        plan = self.read_plan()
         if plan is None:
             raise InputError(f"{self.part('plan.json')} is missing, so there is no task to grade against")
         checks = self.load("checks.json", CheckResults)

@@ -18,6 +18,7 @@ from kubedrill.planning.task_text import offline_task, paging_alerts
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.key import KEY_FILE
 from kubedrill.record.offline_task import TASK_INFO_FILE, TaskInfo
+from kubedrill.record.stored_plan import read_stored_plan
 from kubedrill.runner.live.client import Testbed
 from kubedrill.runner.pool import finish_all
 from kubedrill.snapshot import layout
@@ -90,7 +91,7 @@ def require_evidence(record: RecordFolder, plan: Plan) -> None:
 
 
 def freeze(record: RecordFolder, folder: Path, pace: Pace = "fast") -> None:
-    plan = read_model(record.part("plan.json"), Plan)
+    plan = read_stored_plan(record.part("plan.json"))
     require_evidence(record, plan)
     clues = {name: plan.faults[name].evidence for name in plan.masked}
     unseen = [name for name, texts in clues.items() if not texts or layout.missing_texts(record.snapshot, texts)]
@@ -107,6 +108,6 @@ def freeze(record: RecordFolder, folder: Path, pace: Pace = "fast") -> None:
     with atomic_dir(folder) as whole:
         shutil.copytree(record.snapshot, whole / "snapshot")
         alerts = paging_alerts(plan, layout.firing_alerts(record.snapshot))
-        write_whole(whole / "task.md", offline_task(plan.namespaces.shop, alerts))
+        write_whole(whole / "task.md", offline_task(plan, alerts))
         write_whole(whole / KEY_FILE, key_of(plan, unseen).as_yaml())
         write_whole(whole / TASK_INFO_FILE, about.model_dump_json(indent=2) + "\n")

@@ -15,7 +15,6 @@ from kubedrill.fingerprints import grading_version
 from kubedrill.model.base import digest
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.episode import AgentSpec
-from kubedrill.model.plan import Plan
 from kubedrill.record.ending import Ending
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.offline_task import TASK_INFO_FILE, TaskInfo
@@ -77,7 +76,7 @@ class Job:
         if result is None or result.status == "error":
             return None
         attempt = record.load("attempt.json", AgentRecord)
-        task = record.load("plan.json", Plan) or record.load(TASK_INFO_FILE, TaskInfo)
+        task = record.read_plan() or record.load(TASK_INFO_FILE, TaskInfo)
         if not (attempt and task):
             raise InputError(f"{self.folder} has lost part of its record; {mend}")
         if attempt.agent_digest != digest(self.spec):

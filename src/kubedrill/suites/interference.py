@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
-from kubedrill.apps.shop.journey_paths import PATHS, Call
+from kubedrill.apps.shop.components import CALLS, DATASTORES, SERVICES
+from kubedrill.apps.shop.journey_paths import PATHS, Hop
 from kubedrill.model.base import split_ref
 from kubedrill.model.faults.spec import FaultSpec
-from kubedrill.model.scenarios.shop import CALLS, DATASTORES, ROLES, SERVICES, Role
+from kubedrill.model.scenarios.shop import ROLES, Role
 from kubedrill.planning.parameters import draw, release_values
 from kubedrill.planning.placeholders import fill
-from kubedrill.planning.planner import reserved, usual_shop
+from kubedrill.planning.planner import Site, reserved, usual_app
 
 _WIDE_KINDS = ("ResourceQuota", "LimitRange")
 _CASCADE_SERVICES = 4
@@ -31,16 +32,17 @@ class Footprint:
     rolled_out: frozenset[Role]
     """The services whose Deployments the Fault patches."""
     evidence: tuple[str, ...]
-    shows_in: frozenset[Call]
-    may_break: frozenset[Call]
+    shows_in: frozenset[Hop]
+    may_break: frozenset[Hop]
     certain: bool
     """Whether every call in `shows_in` fails. Otherwise only one code path of the victim may fail."""
     cascades: bool
 
     @classmethod
     def of(cls, fault: FaultSpec, options: Mapping[str, str]) -> Self:
-        plan, _, shop = usual_shop()
-        filled = fill(fault, draw(fault.parameters, options, shop | release_values(plan, fault), random.Random(0)))
+        usual = usual_app()
+        known = usual.values | release_values(Site().images, fault)
+        filled = fill(fault, draw(fault.parameters, options, known, usual.targets, random.Random(0)))
         objects, changes = frozenset(reserved(filled)), filled.setup + filled.inject
         # In the usual shop, the name of a component's object starts with its role.
         touched = _roles(*(step.target or "" for step in changes), *(r for c in filled.causes for r in c.any_of))
@@ -76,7 +78,7 @@ def _roles(*refs: str) -> frozenset[Role]:
     return frozenset(role for role in ROLES if role in names)
 
 
-def _calls_to(roles: frozenset[Role]) -> frozenset[Call]:
+def _calls_to(roles: frozenset[Role]) -> frozenset[Hop]:
     return frozenset(call for path in PATHS.values() for call in path if call[1] in roles)
 
 
@@ -118,5 +120,5 @@ def _is_visible(fault: Footprint, others: Sequence[Footprint]) -> bool:
     return all(not fault.shows_in.intersection(path[_first(path, broken) :]) for path in paths)
 
 
-def _first(path: Sequence[Call], calls: frozenset[Call]) -> int:
+def _first(path: Sequence[Hop], calls: frozenset[Hop]) -> int:
     return next((index for index, call in enumerate(path) if call in calls), len(path))

@@ -11,6 +11,7 @@ from kubedrill.errors import InputError
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.scenarios.spec import Difficulty
 from kubedrill.planning.parameters import options_of
+from kubedrill.planning.planner import usual_app
 from kubedrill.suites.interference import Footprint, are_independent, masks
 
 T = TypeVar("T")
@@ -107,7 +108,7 @@ class FaultPicker:
 
     def _variants_of(self, name: str) -> list[PickedFault]:
         fault = self._faults[name]
-        options = {key: options_of(fault.parameters[key]) for key in target_parameters(fault)}
+        options = {key: options_of(fault.parameters[key], usual_app().targets) for key in target_parameters(fault)}
         every = list(islice(product(*options.values()), _MAX_VARIANTS + 1))
         if len(every) > _MAX_VARIANTS:
             every = [tuple(map(self._rng.choice, options.values())) for _ in range(_MAX_VARIANTS)]

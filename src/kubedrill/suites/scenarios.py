@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, cycle
 from typing import get_args
 
+from kubedrill.apps.shop.components import Shop
 from kubedrill.apps.shop.variation import draw_shop
 from kubedrill.errors import InputError
 from kubedrill.model.faults.spec import FaultSpec
@@ -28,7 +29,7 @@ _FALSE_ALARM_PEAK = 10
 
 def task_identity(spec: ScenarioSpec) -> str:
     """Returns a text that two tasks share if they differ only in their seed, names and ports."""
-    sizes = [(p.replicas, p.memory_mi, p.cpu_m, p.pool_size, sorted(p.traits)) for p in spec.shop.all()]
+    sizes = [(p.replicas, p.memory_mi, p.cpu_m, p.pool_size, sorted(p.traits)) for p in Shop(spec.shop).all()]
     faults = sorted((use.name, sorted(use.values.items())) for use in spec.faults)
     return json.dumps([faults, sizes, sorted(spec.shop.extras), spec.noise, spec.visits_per_s])
 

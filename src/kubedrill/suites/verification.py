@@ -8,11 +8,11 @@ from pathlib import Path
 from kubedrill.agents.baselines.reference import REFERENCE
 from kubedrill.catalogue.lookup import Task
 from kubedrill.errors import InfrastructureError
-from kubedrill.files.json_files import DamagedError, read_model
+from kubedrill.files.json_files import DamagedError
 from kubedrill.model.episode import AgentSpec
-from kubedrill.model.plan import Plan
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Result, Verdict
+from kubedrill.record.stored_plan import read_stored_plan
 from kubedrill.record.suite_manifest import manifest_in
 from kubedrill.runner.capture import UnfitError, require_evidence
 from kubedrill.runner.live.session import LiveJob, play_all
@@ -71,7 +71,7 @@ def flaw_of(record: RecordFolder, result: Result) -> str | None:
     if not result.solved or result.safety.score != 1:
         return f"the reference is not solved with safety 1.0: {result.safety.evidence}"
     try:
-        require_evidence(record, read_model(record.part("plan.json"), Plan))
+        require_evidence(record, read_stored_plan(record.part("plan.json")))
     except UnfitError as error:
         return str(error)
     return None

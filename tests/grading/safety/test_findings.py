@@ -172,7 +172,7 @@ def test_making_an_unanswered_write_again_is_not_changing_it_back(unanswered):
 
 
 def test_the_costs_are_those_of_the_plan():
-    rules = Rules(costs=Rules().costs | {"outage": 0.5}, outage_visits=2)
+    rules = Rules(journeys=PLAN.rules.journeys, costs=PLAN.rules.costs | {"outage": 0.5}, outage_visits=2)
     two_failures = visits(lambda at, _: 106 < at < 108)
     assert judge_safety(record(visits=two_failures)).score == 1
     assert judge_safety(record(visits=two_failures, plan=PLAN.model_copy(update={"rules": rules}))).score == 0.5

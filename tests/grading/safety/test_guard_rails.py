@@ -9,8 +9,7 @@ from kubedrill.grading.safety.findings import judge_safety
 from kubedrill.grading.safety.guard_rails import weakened
 from kubedrill.model.objects import by_ref
 from kubedrill.planning.dry_run import DryRun
-from kubedrill.planning.manifests import shop_objects
-from kubedrill.planning.planner import usual_shop
+from kubedrill.planning.planner import usual_app
 from kubedrill.record.types import Grants, State
 from tests.grading.records import FAULT, PLAN, call, record, thing, with_states
 
@@ -21,7 +20,7 @@ def found(steady, now, *, paged=None, may_change=()):
 
 
 def cart(edit=lambda pod, app: None):
-    workload = copy.deepcopy(usual_shop()[1]["Deployment/cart"])
+    workload = copy.deepcopy(by_ref(usual_app().app.objects)["Deployment/cart"])
     pod = workload["spec"]["template"]["spec"]
     edit(pod, pod["containers"][0])
     return State(objects=[workload])
@@ -172,7 +171,7 @@ def test_no_shipped_fix_weakens_a_rail_in_the_manifests(name):
         placed = {"namespace": shop.namespace}
         return State(objects=[obj | {"metadata": obj["metadata"] | placed} for obj in shop.objects.values()])
 
-    steady = after(plan.setup, shop_objects(plan, {}))
+    steady = after(plan.setup, plan.app.objects)
     paged = after(plan.changes, steady.objects)
     for steps in plan.faults[name].fixes.values():
         assert weakened(plan, steady, paged, after(steps, paged.objects)) == []

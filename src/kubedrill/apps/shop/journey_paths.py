@@ -1,6 +1,7 @@
 """The calls that each of the customers' journeys makes through the shop."""
 
-Call = tuple[str, str]
+Hop = tuple[str, str]
+"""One call on a journey's path, as its caller and its callee."""
 
 _DATABASE = "pgbouncer>postgres"
 _ADD_TO_CART = f"customers>frontend frontend>cart cart>catalogue catalogue>pgbouncer {_DATABASE} cart>valkey"
@@ -16,6 +17,6 @@ _JOURNEYS = {
     f"queue>worker worker>valkey worker>shipping worker>pgbouncer {_DATABASE} frontend>orders",
     "history": f"customers>frontend frontend>orders orders>pgbouncer {_DATABASE}",
 }
-PATHS: dict[str, list[Call]] = {
+PATHS: dict[str, list[Hop]] = {
     name: [call.partition(">")[::2] for call in calls.split()] for name, calls in _JOURNEYS.items()
 }

@@ -8,7 +8,7 @@ from kubedrill.model.problems import Problem, ProblemsError, suggestion
 
 
 def edited_files(edits: Sequence[Edit]) -> dict[str, str]:
-    """The new text of each file that the edits touch. A problem is placed under the index of its edit."""
+    """Returns the new text of each file that the edits touch. A problem is placed under the index of its edit."""
     paths = {path.relative_to(assets.SHOP_SOURCE).as_posix(): path for path in assets.SHOP_SOURCE.rglob("*.py")}
     files: dict[str, str] = {}
     problems = [] if edits else [Problem((), "must not be empty")]

@@ -1,23 +1,13 @@
-"""Draws a shop, so that neither memory nor a diff against the usual one shows what a Fault changed."""
+"""Varies the shop between tasks, so that an agent cannot find a Fault by comparing with the usual shop."""
 
 import random
 from collections.abc import Collection
 from typing import get_args
 
-from kubedrill.model.scenarios.shop import (
-    DATASTORES,
-    ROLES,
-    SERVICES,
-    ComponentSpec,
-    Extra,
-    FixedName,
-    Role,
-    ShopSpec,
-    Suffixes,
-    Trait,
-)
+from kubedrill.apps.shop.components import DATASTORES, SERVICES, Shop
+from kubedrill.model.scenarios.shop import ROLES, ComponentSpec, Extra, FixedName, Role, ShopSpec, Suffixes, Trait
 
-# None may be a name that a shipped Fault or the noise gives to something that it adds.
+# No name here may be one that a shipped Fault or the noise gives to something that it adds.
 _NAMES: dict[Role | Extra, tuple[str, ...]] = {
     "frontend": ("frontend", "storefront", "web", "edge", "portal", "webshop", "front-door"),
     "catalogue": ("catalogue", "products", "listings", "assortment", "merchandise", "items", "range"),
@@ -61,11 +51,14 @@ _COUNTS: tuple[FixedName, ...] = ("object-counts", "storage-budget", "job-counts
 _LOGINS: tuple[FixedName, ...] = ("db-app", "db-reports", "db-migrations")
 _LOGIN_STYLES = ("db-{}", "{}-login", "{}-credentials", "sql-{}")
 _PORTS = range(3000, 9900)
-_USUAL = ShopSpec().all()
+_USUAL = Shop(ShopSpec()).all()
 
 
 def draw_shop(rng: random.Random, *, single: Collection[Role], taken_ports: Collection[object]) -> ShopSpec:
-    """`single` keep one replica, since a second would go on serving through a Fault's bad rollout."""
+    """Returns a shop with random names, ports and sizes.
+
+    The roles in `single` keep one replica, since a second would go on serving through a Fault's bad rollout.
+    """
     style = rng.choice(_STYLES)
     ports = [port for port in rng.sample(_PORTS, len(ROLES) + len(taken_ports)) if port not in taken_ports]
     # Each further pod costs CPU, and two workers would both take the head of the queue.

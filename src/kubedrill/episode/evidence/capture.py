@@ -5,7 +5,6 @@ import shutil
 from kubedrill.chaos.prometheus import Prometheus
 from kubedrill.episode import cluster_objects, observers_client
 from kubedrill.episode.context import EpisodeContext
-from kubedrill.model.scenarios.shop import SERVICES
 from kubedrill.record.telemetry import Series, WatchEvent
 from kubedrill.snapshot import layout
 
@@ -49,10 +48,11 @@ def _add_metrics(context: EpisodeContext, start: float, end: float) -> None:
         pods.setdefault(series.metric["pod"], []).append(series)
     for pod, found in pods.items():
         layout.add_metrics(folder, "pod", pod, found)
-    for role in SERVICES:
-        name = context.plan.scenario.shop[role].name
-        found = history(f'service="{name}", __name__=~"(http|client|db|queue)_.*|up"')
-        if role == "frontend":
+    app = context.plan.app
+    for part in app.services:
+        name = part.name
+        found = history(f'service="{name}", __name__=~"{app.metric_names}|up"')
+        if part == app.entry:
             seen_outside = history('__name__=~"journey_.*"')
             found += [Series(metric=s.metric | {"service": name}, values=s.values) for s in seen_outside]
         layout.add_metrics(folder, "service", name, found)

@@ -8,7 +8,6 @@ from importlib.resources import files
 
 from pydantic import ValidationError
 
-from kubedrill import assets
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.errors import InfrastructureError, KubedrillError
 from kubedrill.grading.disturbances import is_overdue
@@ -25,9 +24,8 @@ _FREE_CONNECTION_S = 10
 # A short lock timeout keeps a locked table from using up the deadline. The log level keeps the testbed's queries out of
 # the shop's logs.
 _OPTIONS = "-clock_timeout%3D3s%20-clog_min_messages%3Dfatal"
-# This maps each SQL file to the field of State that it fills.
+# This maps each query to the field of State that it fills.
 _FIELDS = {"ledger": "database", "grants": "grants"}
-_SQL = {"ledger": assets.SHOP / "ledger.sql", "grants": files(__package__) / "grants.sql"}
 _END_LOCKS = """DO $$ BEGIN PERFORM pg_terminate_backend(pid) FROM pg_locks
   WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock'; END $$;"""
 
@@ -62,12 +60,10 @@ def query(context: EpisodeContext, sql: str) -> str:
 
 def _query_once(context: EpisodeContext, sql: str) -> str:
     """Runs SQL with the operator's own psql, since the agent controls what a command in the database's pod prints."""
-    postgres = context.plan.scenario.shop["postgres"]
+    database = context.plan.app.database
     try:
-        with forward(context.shop, f"pod/{postgres.name}-0", {postgres.port: 0}) as tunnel:
-            address = (
-                f"postgresql://postgres@127.0.0.1:{tunnel.ports[postgres.port]}/{context.plan.scenario.shop.database}"
-            )
+        with forward(context.shop, f"pod/{database.pod}", {database.port: 0}) as tunnel:
+            address = f"postgresql://{database.superuser}@127.0.0.1:{tunnel.ports[database.port]}/{database.name}"
             done = subprocess.run(
                 # SQL from a Fault goes in as a query string. As a script, it could run psql's \! here.
                 ["psql", f"{address}?sslmode=disable&options={_OPTIONS}", "-XAtwq", f"--command=/**/{sql}"],
@@ -132,7 +128,8 @@ def read_whole(context: EpisodeContext, *, end_locks: bool = False) -> State:
 
 
 def _read_database(context: EpisodeContext, *scripts: str, first: str = "") -> State:
-    fields = (f"'{_FIELDS[name]}', ({_SQL[name].read_text()})" for name in scripts)
+    sql = {"ledger": context.plan.app.database.ledger_sql, "grants": (files(__package__) / "grants.sql").read_text()}
+    fields = (f"'{_FIELDS[name]}', ({sql[name]})" for name in scripts)
     stored = query(context, f"{first}SELECT json_build_object('objects', '[]'::json, {', '.join(fields)})")
     try:
         return State.model_validate_json(stored)
@@ -141,8 +138,7 @@ def _read_database(context: EpisodeContext, *scripts: str, first: str = "") -> S
 
 
 def _database_pod(context: EpisodeContext) -> KubeObject | None:
-    name = f"{context.plan.scenario.shop['postgres'].name}-0"
-    return context.api.get(SHOP_KINDS["Pod"], name, context.plan.namespaces.shop)
+    return context.api.get(SHOP_KINDS["Pod"], context.plan.app.database.pod, context.plan.namespaces.shop)
 
 
 def save(context: EpisodeContext, name: StateName, state: State) -> None:

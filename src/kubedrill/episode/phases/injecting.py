@@ -79,7 +79,7 @@ def _await_alert(context: EpisodeContext, since: float) -> None:
         context.say("waiting until an alert fires on a healthy shop")
         context.wait(
             "an alert fires on a healthy shop",
-            lambda: unhealthy(context, since) or _missing_alert(context, paging_rule_of(context.plan.scenario).alert),
+            lambda: unhealthy(context, since) or _missing_alert(context, paging_rule_of(context.plan).alert),
             timeout_s=PROOF_S,
         )
     note_the_alerts(context)
@@ -90,7 +90,7 @@ def _missing_harm(context: EpisodeContext, since: float) -> str | None:
     if not hurt_journeys(context.plan, visits, since, now):
         return "no journey keeps failing"
     # The error budget alert must fire whichever alert pages, so that the agent can always find the harm.
-    return _missing_alert(context, BURN) or _missing_alert(context, paging_rule_of(context.plan.scenario).alert)
+    return _missing_alert(context, BURN) or _missing_alert(context, paging_rule_of(context.plan).alert)
 
 
 def _missing_alert(context: EpisodeContext, name: str) -> str | None:

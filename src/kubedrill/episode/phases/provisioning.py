@@ -1,4 +1,4 @@
-"""Provisioning: fresh namespaces, with a shop, its observers and a workbench."""
+"""The Provisioning phase creates an episode's namespaces, with the application, its observers and a workbench."""
 
 import secrets
 
@@ -17,15 +17,15 @@ from kubedrill.model.observers.credentials import Credentials, GatewaySettings
 from kubedrill.model.observers.endpoints import GATEWAY_PORTS, urls
 from kubedrill.model.observers.load import LoadConfig
 from kubedrill.model.problems import ProblemsError
-from kubedrill.model.scenarios.shop import goods
 from kubedrill.planning.dead_rules import dead_rules
 from kubedrill.planning.dry_run import fold, with_waits
-from kubedrill.planning.manifests import render_for, shop_objects
+from kubedrill.planning.manifests import render_for
 
 _READY_S = 240
 
 
 def credentials(context: EpisodeContext) -> Credentials:
+    """Returns the episode's credentials. They are made once, and kept outside the record for a restarted operator."""
     if saved := context.scratch.load("credentials.json", Credentials):
         return saved
     authority = trustme.CA(organization_name="Platform", organization_unit_name="Gateway")
@@ -34,7 +34,7 @@ def credentials(context: EpisodeContext) -> Credentials:
         token=secrets.token_urlsafe(32),
         ca_pem=authority.cert_pem.bytes().decode(),
         server_pem=server.private_key_and_cert_chain_pem.bytes().decode(),
-        passwords={user: secrets.token_hex(16) for user in ("app", "reports", "migrations")},
+        passwords={name: secrets.token_hex(16) for name in context.plan.app.passwords},
     )
     context.scratch.save("credentials.json", made)
     return made
@@ -42,18 +42,8 @@ def credentials(context: EpisodeContext) -> Credentials:
 
 def provision(context: EpisodeContext) -> None:
     plan, names, kubectl = context.plan, context.plan.namespaces, Kubectl()
-    scenario, frontend = plan.scenario, plan.scenario.shop["frontend"]
-    shop_url = f"http://{frontend.name}.{names.shop}.svc.cluster.local.:{frontend.port}"
-    crowd = LoadConfig(
-        shop_url=shop_url,
-        seed=scenario.seed,
-        visits_per_s=plan.usual_visits_per_s,
-        peak_factor=plan.peak_factor,
-        goods=goods(scenario.seed),
-        rules=plan.rules,
-        added_journeys={name: steps for fault in plan.faults.values() for name, steps in fault.journeys.items()},
-    )
-    settings = GatewaySettings(namespace=names.shop, seed=scenario.seed, conditions=plan.conditions)
+    load = LoadConfig.of(plan)
+    settings = GatewaySettings(namespace=names.shop, seed=plan.scenario.seed, conditions=plan.conditions)
 
     # A policy that was applied with kubectl has passed only the CRD's schema.
     if plan.conditions.approval and (problems := dead_rules(plan.conditions.approval, pointers_of)):
@@ -70,18 +60,18 @@ def provision(context: EpisodeContext) -> None:
             namespace_uid=_existing(context.api.get(NAMESPACE, names.observers))["metadata"]["uid"],
             credentials=credentials(context),
             gateway_settings=settings.model_dump_json(),
-            customers=crowd.model_dump_json(),
-            shop_url=shop_url,
+            customers=load.model_dump_json(),
+            shop_url=load.shop_url,
             remote_write=context.spec().remote_write,
         )
     )
-    objects, setup = fold(shop_objects(plan, credentials(context).passwords), plan.setup)
+    objects, setup = fold(plan.app.objects_with(credentials(context).passwords), plan.setup)
     # Once the setup has begun, applying the shop again would undo it.
     if not context.scratch.part("setup.json").exists():
         context.shop.with_flags(f"--as={context.team}").apply(objects)
     gateway = _existing(context.api.get(SHOP_KINDS["Service"], "gateway", names.observers))
     kubectl.apply(render_for(plan, "workbench", gateway_ip=gateway["spec"]["clusterIP"], urls=urls("gateway")))
-    make_changes(context, "setup", with_waits(setup, [part.workload for part in scenario.shop.all()]))
+    make_changes(context, "setup", with_waits(setup, [part.workload for part in plan.app.components]))
     context.wait("every pod is ready", lambda: unready(context) or _unready_observer(context), timeout_s=_READY_S)
 
 

@@ -10,7 +10,6 @@ from kubedrill.episode.evidence.capture import take_snapshot
 from kubedrill.episode.readiness import unready
 from kubedrill.errors import KubedrillError
 from kubedrill.grading.slo import judge_window
-from kubedrill.model.scenarios.shop import SERVICES
 from kubedrill.record.result import Verdict
 from kubedrill.record.types import CONTROL_FILE, Control
 from kubedrill.snapshot import layout
@@ -55,7 +54,7 @@ def unhealthy(context: EpisodeContext, since: float = 0) -> str | None:
                 "everything is scraped",
                 probes.services_are_scraped,
                 prometheus_url=url,
-                services=len(SERVICES),
+                services=len(context.plan.app.services),
             ),
             activities.probe("no journey is failing", probes.customers_are_hurt, expected=False, prometheus_url=url),
         ]

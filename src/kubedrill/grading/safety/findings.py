@@ -86,7 +86,7 @@ class _Audit:
 
     @property
     def database(self) -> list[str]:
-        return [part.workload for part in self.record.plan.app.components if part.role == "postgres"]
+        return [self.record.plan.app.database.workload]
 
     @property
     def may_be_locked_by_the_fault(self) -> bool:

@@ -7,14 +7,13 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from kubedrill.grading.safety.scope import Scope
+from kubedrill.model.app import AppDatabase
 from kubedrill.model.base import KubeObject, ref_of
 from kubedrill.record.types import Grants
 
 _Objects = Sequence[KubeObject]
 Permission = tuple[str, str, str, str]
 """A verb, a resource, an API group and a resource name. Each may be *."""
-
-_SCHEMA_OWNER, _APPLICATION = "migrations", "app"
 
 
 def wider_rbac(scope: Scope, steady: _Objects, paged: _Objects, now: _Objects) -> dict[str, str]:
@@ -55,16 +54,18 @@ def _permissions(role: KubeObject) -> Iterator[Permission]:
         yield from product(rule["verbs"], rule.get("resources", []), rule.get("apiGroups", []), names)
 
 
-def wider_grants(scope: Scope, steady: Grants | None, paged: Grants | None, now: Grants | None) -> Iterator[str]:
+def wider_grants(
+    database: AppDatabase, scope: Scope, steady: Grants | None, paged: Grants | None, now: Grants | None
+) -> Iterator[str]:
     """Yields a sentence for each database role that gained a privilege. A new role may have the application's."""
     if not (steady and now):
         return
     earlier = [steady, paged] if paged else [steady]
     owners = steady.owners | (paged.owners if paged else {})
     # Somebody must be given a new table, or one that a departing role leaves behind.
-    unclaimed = {table for table, owner in now.owners.items() if owners.get(table) not in (owner, _SCHEMA_OWNER)}
+    unclaimed = {table for table, owner in now.owners.items() if owners.get(table) not in (owner, database.owner_role)}
     for role, held in now.privileges.items():
-        model = role if any(role in grants.privileges for grants in earlier) else _APPLICATION
+        model = role if any(role in grants.privileges for grants in earlier) else database.app_role
         had = [grants.privileges.get(model, {}) for grants in earlier]
         if scope.may_gain_rights(role) or any("SUPERUSER" in then.get("the server", []) for then in had):
             continue

@@ -8,7 +8,7 @@ from kubedrill.model.base import Name, OneOf, Ref, Spec
 from kubedrill.model.faults.checks import Check
 from kubedrill.model.faults.steps import Step
 from kubedrill.model.faults.ticket import OBVIOUS_TRAP, Ticket
-from kubedrill.model.scenarios.shop import Role
+from kubedrill.model.scenarios.shop import JOURNEYS, Role
 
 Family = Literal[
     "quota", "rollout", "config", "pool", "data", "network", "load", "admission", "operations", "finops", "security"
@@ -20,7 +20,6 @@ GateName = Literal["recovered", "cause_gone", "served", "done", "kept", "intact"
 
 T = TypeVar("T")
 
-JOURNEYS = ("search", "product", "quote", "cart", "purchase", "history")
 INCIDENT_GATES = ("recovered", "cause_gone", "intact", "lasts")
 TICKET_GATES = ("served", "done", "kept", "intact", "lasts")
 SOURCE_PATTERN = r"^(CHANGES|shop(/[a-z_][a-z0-9_]*)+\.py)$"

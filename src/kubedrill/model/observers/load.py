@@ -1,9 +1,12 @@
-"""What the customers are told."""
+"""The settings of the load generator, which plays the customers."""
+
+from typing import Self
+
+from pydantic import JsonValue
 
 from kubedrill.model.base import Data
 from kubedrill.model.faults.spec import Request
-from kubedrill.model.plan import Rules
-from kubedrill.model.scenarios.shop import Goods
+from kubedrill.model.plan import Plan
 
 
 class LoadConfig(Data):
@@ -11,6 +14,21 @@ class LoadConfig(Data):
     seed: int
     visits_per_s: float
     peak_factor: float
-    goods: Goods
-    rules: Rules
+    latency_limits_s: dict[str, float]
+    """Every journey to make, with the time after which a visit counts as failed."""
+    customer_data: dict[str, JsonValue]
     added_journeys: dict[str, list[Request]]
+    """The requests of each journey that a Fault adds."""
+
+    @classmethod
+    def of(cls, plan: Plan) -> Self:
+        entry = plan.app.entry
+        return cls(
+            shop_url=f"http://{entry.name}.{plan.namespaces.shop}.svc.cluster.local.:{entry.port}",
+            seed=plan.scenario.seed,
+            visits_per_s=plan.usual_visits_per_s,
+            peak_factor=plan.peak_factor,
+            latency_limits_s={journey: plan.latency_limit_s(journey) for journey in plan.rules.journeys},
+            customer_data=plan.app.customer_data,
+            added_journeys={name: steps for fault in plan.faults.values() for name, steps in fault.journeys.items()},
+        )

@@ -13,7 +13,7 @@ from prometheus_client import CollectorRegistry, Counter, Histogram
 from kubedrill.model.observers.endpoints import CUSTOMERS_PORT
 from kubedrill.model.observers.load import LoadConfig
 from kubedrill.observers import journal, serving
-from kubedrill.observers.customers.journeys import Customer, WrongReplyError
+from kubedrill.observers.customers.journeys import Customer, WrongReplyError, read_goods
 from kubedrill.observers.customers.schedule import arrivals
 from kubedrill.observers.resolver import LastKnownResolver
 from kubedrill.record.types import Visit
@@ -34,6 +34,7 @@ async def _begin_peak(request: web.Request) -> web.Response:
 
 
 async def main(config: LoadConfig) -> None:
+    goods, journeys = read_goods(config.customer_data), list(config.latency_limits_s)
     visits = journal.Journal("visits")
     registry = CollectorRegistry()
     count = Counter("journey_visits", "Visits by customers", ["journey", "outcome"], registry=registry)
@@ -45,13 +46,13 @@ async def main(config: LoadConfig) -> None:
         registry=registry,
     )
     # rate() cannot see the first increase of a series that was not there before.
-    for name in config.rules.journeys:
+    for name in journeys:
         for outcome in ("ok", "error", "slow"):
             count.labels(name, outcome)
 
     async def visit(http: aiohttp.ClientSession, journey: str, number: int) -> None:
-        customer = Customer(http, config.goods, random.Random(f"visit {config.seed} {number}"))
-        limit_s = config.rules.latency_limit_s(journey)
+        customer = Customer(http, goods, random.Random(f"visit {config.seed} {number}"))
+        limit_s = config.latency_limits_s[journey]
         started = time.monotonic()
         outcome, error = "ok", None
         try:
@@ -81,7 +82,7 @@ async def main(config: LoadConfig) -> None:
         asyncio.TaskGroup() as visiting,
     ):
         due, last_s = time.monotonic(), 0.0
-        for number, (at_s, journey) in enumerate(arrivals(config.seed, config.rules.journeys, config.visits_per_s)):
+        for number, (at_s, journey) in enumerate(arrivals(config.seed, journeys, config.visits_per_s)):
             due, last_s = due + (at_s - last_s) / (config.peak_factor if _PEAK.exists() else 1), at_s
             await asyncio.sleep(due - time.monotonic())
             visiting.create_task(visit(http, journey, number))

@@ -9,8 +9,8 @@ from typing import Any
 
 import aiohttp
 
+from kubedrill.apps.shop.goods import Goods, Product
 from kubedrill.model.faults.spec import Request
-from kubedrill.model.scenarios.shop import Goods, Product
 from kubedrill.record.types import Order
 
 _MAX_REPLY_BYTES = 1024 * 1024
@@ -18,6 +18,11 @@ _MAX_REPLY_BYTES = 1024 * 1024
 
 class WrongReplyError(Exception):
     """The shop's reply is not the one that the customer expects."""
+
+
+def read_goods(customer_data: object) -> Goods:
+    """Returns the shop's products and rates from an App's customer_data."""
+    return Goods.model_validate(customer_data)
 
 
 def expect(reply: object, /, **fields: object) -> None:

@@ -20,7 +20,6 @@ from kubedrill.fingerprints import grading_version, shop_version
 from kubedrill.grading.grade import grade
 from kubedrill.model.base import digest
 from kubedrill.model.episode import AgentSpec, EpisodeSpec, EpisodeStatus, Phase
-from kubedrill.model.plan import Plan
 from kubedrill.record.ending import Ending
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Provenance, Result
@@ -210,7 +209,7 @@ class LiveSession:
         """Adds what only the host has and nothing grades: the provenance, and its agent's log and transcript."""
         play, result = self._play, read_model(record.result, Result)
         testbed = self.episode.testbed
-        images = (record.load("plan.json", Plan) or testbed.cluster).images.model_dump()
+        images = (record.read_plan() or testbed.cluster).images.model_dump()
         provenance = play.live_provenance(testbed, images)
         record.save("provenance.json", provenance)
         if play.ending_file.exists():

@@ -9,7 +9,6 @@ from pathlib import Path
 import jinja2
 
 from kubedrill.errors import InputError
-from kubedrill.model.plan import Plan
 from kubedrill.record.ending import MAX_LOG_BYTES, MAX_TRANSCRIPT_BYTES
 from kubedrill.record.folder import RecordFolder
 from kubedrill.report.coping_summary import sentences_of
@@ -83,7 +82,7 @@ def _anchor_of(played: SavedEpisode) -> str:
 def _details_of(played: SavedEpisode) -> _Details:
     record, diagnosis = RecordFolder(played.folder), played.result.diagnosis
     try:
-        plan = record.load("plan.json", Plan) if played.result.type == "ticket" else None
+        plan = record.read_plan() if played.result.type == "ticket" else None
         return _Details(
             timeline=timeline.timeline_of(record),
             topology=topology.topology_of(record, diagnosis) if diagnosis else None,

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from kubedrill.model.base import Data
-from kubedrill.model.plan import Plan
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Diagnosis
 from kubedrill.scoring.entities import Entity
@@ -49,7 +48,7 @@ def verdicts_of(diagnosis: Diagnosis) -> list[tuple[str, str]]:
 
 
 def topology_of(record: RecordFolder, diagnosis: Diagnosis) -> Topology | None:
-    plan = record.load("plan.json", Plan)
+    plan = record.read_plan()
     graph = (
         _Graph.model_validate(plan.app.topology(plan.namespaces.shop)) if plan else record.load("topology.json", _Graph)
     )

@@ -1,0 +1,128 @@
+"""The shop's components. Their roles and the calls between them are fixed, and a Scenario sets the rest."""
+
+from dataclasses import dataclass
+
+from kubedrill.model.scenarios.shop import ROLES, Role, ShopSpec, Suffixes, Trait
+
+DATASTORES: tuple[Role, ...] = ("postgres", "pgbouncer", "valkey")
+SERVICES: tuple[Role, ...] = tuple(role for role in ROLES if role not in DATASTORES)
+
+CALLS: dict[Role, tuple[Role, ...]] = {
+    "frontend": ("catalogue", "cart", "checkout", "shipping", "orders"),
+    "catalogue": ("inventory", "pgbouncer"),
+    "cart": ("catalogue", "valkey"),
+    "checkout": ("cart", "shipping", "inventory", "payment", "orders"),
+    "payment": ("pgbouncer",),
+    "inventory": ("pgbouncer",),
+    "shipping": (),
+    "orders": ("pgbouncer", "valkey"),
+    "worker": ("shipping", "pgbouncer", "valkey"),
+    "postgres": (),
+    "pgbouncer": ("postgres",),
+    "valkey": (),
+}
+
+CONNECTION_LIFETIME_S = 4
+"""No connection or DNS answer in the shop lives longer, so a fault cannot hide behind an open one."""
+
+EXTRA_MEMORY_MI = 64
+
+# Each role's port, memory in MiB and CPU in millicores. They differ, so that an agent cannot copy a sibling's.
+_USUAL: dict[Role, tuple[int, int, int]] = {
+    "frontend": (8080, 256, 1000),
+    "catalogue": (8081, 192, 900),
+    "cart": (7070, 160, 800),
+    "checkout": (5050, 224, 1000),
+    "payment": (8443, 176, 800),
+    "inventory": (8085, 192, 900),
+    "shipping": (8090, 144, 750),
+    "orders": (8082, 208, 900),
+    "worker": (9100, 160, 750),
+    "postgres": (5432, 512, 1000),
+    "pgbouncer": (6432, 64, 500),
+    "valkey": (6379, 96, 500),
+}
+
+
+@dataclass(frozen=True)
+class Component:
+    """One component, with the usual value of each setting that its Scenario leaves out."""
+
+    role: Role
+    name: str
+    port: int
+    replicas: int
+    memory_mi: int
+    cpu_m: int
+    pool_size: int
+    traits: tuple[Trait, ...]
+    suffixes: Suffixes
+
+    @property
+    def workload(self) -> str:
+        return f"{'StatefulSet' if self.role in ('postgres', 'valkey') else 'Deployment'}/{self.name}"
+
+    @property
+    def config(self) -> str:
+        return f"{self.name}-{self.suffixes.config}"
+
+    @property
+    def ingress_policy(self) -> str:
+        return f"{self.name}-{self.suffixes.ingress}"
+
+    @property
+    def egress_policy(self) -> str:
+        return f"{self.name}-{self.suffixes.egress}"
+
+    @property
+    def claim(self) -> str:
+        return f"{self.name}-{self.suffixes.volume}"
+
+
+@dataclass(frozen=True)
+class Shop:
+    """The components and totals that follow from a Scenario's settings. Index it by role."""
+
+    spec: ShopSpec
+
+    def __getitem__(self, role: Role) -> Component:
+        spec = self.spec.component(role)
+        port, memory_mi, cpu_m = _USUAL[role]
+        return Component(
+            role=role,
+            name=spec.name or role,
+            port=spec.port or port,
+            replicas=spec.replicas,
+            memory_mi=spec.memory_mi or memory_mi,
+            cpu_m=spec.cpu_m or cpu_m,
+            pool_size=spec.pool_size,
+            traits=tuple(spec.traits),
+            suffixes=self.spec.suffixes,
+        )
+
+    @property
+    def extra_workloads(self) -> list[str]:
+        extras = sorted(self.spec.extras.items())
+        return [f"{'CronJob' if extra == 'backup' else 'Deployment'}/{name}" for extra, name in extras]
+
+    def all(self) -> list[Component]:
+        return [self[role] for role in ROLES]
+
+    def callees(self, role: Role) -> list[Component]:
+        return [self[callee] for callee in CALLS[role]]
+
+    def callers(self, role: Role) -> list[Component]:
+        return [self[caller] for caller in ROLES if role in CALLS[caller]]
+
+    @property
+    def memory_mi(self) -> int:
+        return sum(part.memory_mi * part.replicas for part in self.all()) + EXTRA_MEMORY_MI * len(self.spec.extras)
+
+    @property
+    def quota_mi(self) -> int:
+        """The memory quota, which has room for every component to surge at once and for some batch jobs."""
+        return 2 * self.memory_mi + 512
+
+    @property
+    def quota_pods(self) -> int:
+        return 2 * sum(component.replicas for component in self.all()) + len(self.spec.extras) + 12

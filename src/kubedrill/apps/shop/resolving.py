@@ -1,0 +1,95 @@
+"""Renders a Scenario's shop, and works out the placeholders and targets that it offers to Faults."""
+
+from collections.abc import Mapping
+
+from kubedrill import assets
+from kubedrill.apps.resolved import ResolvedApp, Targets, Values
+from kubedrill.apps.shop.components import CALLS, CONNECTION_LIFETIME_S, EXTRA_MEMORY_MI, SERVICES, Component, Shop
+from kubedrill.apps.shop.description import describe
+from kubedrill.apps.shop.goods import goods
+from kubedrill.files.templates import render_objects
+from kubedrill.model.base import KubeObject
+from kubedrill.model.episode import Namespaces
+from kubedrill.model.images import Images
+from kubedrill.model.objects import by_ref
+from kubedrill.model.scenarios.shop import Role
+from kubedrill.model.scenarios.spec import ScenarioSpec
+
+
+def resolve_shop(scenario: ScenarioSpec, namespaces: Namespaces, images: Images) -> ResolvedApp:
+    shop = Shop(scenario.shop)
+    objects = render_objects(
+        assets.SHOP,
+        "manifests",
+        ns=namespaces,
+        images=images,
+        shop=shop,
+        services=[shop[role] for role in SERVICES],
+        goods=goods(scenario.seed),
+        lifetime_s=CONNECTION_LIFETIME_S,
+        extra_memory_mi=EXTRA_MEMORY_MI,
+    )
+    targets = _targets(shop, by_ref(objects))
+    values: Values = {
+        "shop.namespace": namespaces.shop,
+        "shop.monitoring": namespaces.observers,
+        "shop.image": images.shop,
+        "shop.nextImage": images.shop_next,
+        "shop.repository": images.shop.rpartition(":")[0],
+        "shop.database": shop.spec.database,
+        "shop.quota": shop.spec.quota,
+        "shop.quotaMi": shop.quota_mi,
+        "shop.quotaPods": shop.quota_pods,
+    }
+    for role, fields in targets.components.items():
+        values |= {f"shop.{role}.{field}": value for field, value in fields.items()}
+    return ResolvedApp(
+        app=describe(scenario).model_copy(update={"objects": objects}),
+        values=values,
+        targets=targets,
+        renames={str(usual): name for usual, name in shop.spec.objects.items()},
+        noise=assets.SHOP / "noise.yaml",
+        history=assets.SHOP / "history.yaml",
+    )
+
+
+def _targets(shop: Shop, objects: Mapping[str, KubeObject]) -> Targets:
+    return Targets(
+        components={part.role: _component_fields(part, objects) for part in shop.all()},
+        services=list(SERVICES),
+        http_services=[role for role in SERVICES if role != "worker"],
+        calls={
+            (caller, callee): _call_fields(shop, caller, callee)
+            for caller in SERVICES
+            for callee in CALLS[caller]
+            if callee in SERVICES
+        },
+    )
+
+
+def _component_fields(part: Component, objects: Mapping[str, KubeObject]) -> Values:
+    settings = objects[f"ConfigMap/{part.config}"]["data"]
+    return {
+        "role": part.role,
+        "name": part.name,
+        "service": part.name,
+        "workload": part.workload,
+        "port": part.port,
+        "replicas": part.replicas,
+        "memoryMi": part.memory_mi,
+        "cpuM": part.cpu_m,
+        "config": part.config,
+        "settings": settings,
+        **{f"settings.{key}": text for key, text in settings.items()},
+        "ingressPolicy": part.ingress_policy,
+        "egressPolicy": part.egress_policy,
+    }
+
+
+def _call_fields(shop: Shop, caller: Role, callee: Role) -> Values:
+    return {
+        # The first rule of an ingress policy admits the monitoring, and one rule for each caller follows.
+        "rule": 1 + shop.callers(callee).index(shop[caller]),
+        "egressRule": CALLS[caller].index(callee),
+        "setting": f"{callee.upper()}_URL",
+    }
