@@ -21,7 +21,7 @@ from kubedrill.model.episode import AgentSpec
 from kubedrill.model.scenarios.spec import Difficulty
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Result, Verdict
-from kubedrill.runner.capture import freeze
+from kubedrill.runner.capture import write_offline_task
 from kubedrill.runner.live.client import Testbed
 from kubedrill.runner.live.reuse import SharedShop
 from kubedrill.runner.live.session import LiveJob
@@ -67,7 +67,7 @@ class TaskEpisodes:
         if not self.flaw.exists():
             record = RecordFolder(self.folder / REFERENCE)
             if not (flaw := flaw_of(record, shop.play(self.job_for(REFERENCE)))):
-                freeze(record, self.folder / "offline")
+                write_offline_task(record, self.folder / "offline")
             write_whole(self.flaw, flaw or "")
         for name in () if self.flaw.read_text() else self.agents:
             shop.play(self.job_for(name))

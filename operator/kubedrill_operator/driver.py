@@ -1,4 +1,7 @@
-"""Takes one Episode through its phases. Each can be run again from its start, which is how a restart resumes."""
+"""Plans one Episode, runs the phases that kubedrill.episode.phases.order lists, and grades the record.
+
+A restarted operator runs the phase in the Episode's status again from its start.
+"""
 
 import logging
 import shutil
@@ -23,14 +26,14 @@ from kubedrill.model.problems import ProblemsError, problems_in
 from kubedrill.record.key import KEY_FILE
 from kubedrill.record.result import Result
 from kubedrill.sandbox.exits import judge_exit
-from kubedrill_operator import freezing
+from kubedrill_operator import pending
 from kubedrill_operator.installation import Installation
 
 log = logging.getLogger(__name__)
 
 
 class StoppedError(BaseException):
-    """The Episode is being deleted, or the operator is stopping. No handler of errors may swallow it."""
+    """Raised when the Episode is deleted or the operator stops. `except Exception` must not catch it."""
 
 
 def _with_script(agent: AgentSpec, plan: Plan) -> AgentSpec:
@@ -42,9 +45,10 @@ def _with_script(agent: AgentSpec, plan: Plan) -> AgentSpec:
 
 
 class Driver:
-    def __init__(self, testbed: Installation, name: str, uid: str, sleep: Callable[[float], None]) -> None:
-        self._testbed, self._api, self._name, self._uid, self._sleep = testbed, testbed.api, name, uid, sleep
-        self._record, self._scratch = testbed.folders(uid)
+    def __init__(self, installation: Installation, name: str, uid: str, sleep: Callable[[float], None]) -> None:
+        self._installation, self._api = installation, installation.api
+        self._name, self._uid, self._sleep = name, uid, sleep
+        self._record, self._scratch = installation.folders(uid)
 
     def run(self) -> None:
         if not self._status().phase.is_final:
@@ -52,6 +56,7 @@ class Driver:
                 result = self._play()
             except Exception as error:
                 # Whatever went wrong, the Episode must end and say why, or its slot would be held for ever.
+                # The sleep raises instead if the error came from a deletion or a shutdown.
                 self._sleep(0)
                 log.exception("Episode %s failed", self._name)
                 result = self._failure(error)
@@ -59,14 +64,15 @@ class Driver:
                 self._undo()
             self._finish(result)
         if not self._is_kept():
-            self._testbed.delete_namespaces(self._uid)
+            self._installation.delete_namespaces(self._uid)
 
     def _failure(self, error: Exception) -> Result:
+        """Returns the result of an Episode that this error has ended."""
         reason = str(error) if isinstance(error, KubedrillError) else f"the operator failed: {error!r}"
         created_at = datetime.fromisoformat(str(self._episode()["metadata"]["creationTimestamp"])).timestamp()
-        is_mishap = isinstance(error, InfrastructureError)
-        if not is_mishap and self._api.started_at() > created_at:
-            is_mishap, reason = True, f"the API server restarted, and then: {reason}"
+        is_infrastructure = isinstance(error, InfrastructureError)
+        if not is_infrastructure and self._api.started_at() > created_at:
+            is_infrastructure, reason = True, f"the API server restarted, and then: {reason}"
         try:
             spec = self._spec()
         except InputError:
@@ -79,11 +85,11 @@ class Driver:
             status="error",
             error=f"in {self._status().phase}: {reason}",
             error_source="testbed",
-            mishap=is_mishap,
+            mishap=is_infrastructure,
         )
 
     def _undo(self) -> None:
-        """The Episode may not end and free its slot until this has worked, so kopf keeps trying."""
+        """Undoes the Fault's changes outside the shop. The Episode keeps its slot while kopf retries a failure."""
         try:
             cluster_objects.undo(self._api, self._scratch)
         except KubedrillError as error:
@@ -94,10 +100,10 @@ class Driver:
         return bool(self._episode()["spec"].get("keep"))
 
     def _play(self) -> Result | None:
-        """A capture has no result."""
+        """Plans, plays and grades the Episode. Returns None for a capture, which has no result."""
         spec = self._spec()
         if not (plan := self._record.read_plan()):
-            plan = freezing.freeze(self._testbed, self._uid, spec, self._sleep)
+            plan = pending.plan_episode(self._installation, self._uid, spec, self._sleep)
             self._record.save("plan.json", plan)
         if not plan.ticket:
             write_whole(self._record.root / KEY_FILE, key_of(plan).as_yaml())
@@ -107,10 +113,10 @@ class Driver:
             message = "waiting until no other Episode runs or is kept" if plan.runs_alone else "waiting for a slot"
             names, folder = plan.namespaces, str(self._record.root)
             self._report(EpisodeStatus(message=message, namespaces=names, alone=plan.runs_alone, folder=folder))
-            while not self._testbed.slots.admit(self._name):
+            while not self._installation.slots.admit(self._name):
                 self._sleep(1)
 
-        predecessor = freezing.predecessor(self._testbed, plan.after) if plan.after else None
+        predecessor = pending.predecessor(self._installation, plan.after) if plan.after else None
         work = phases_of(plan, agent, capture=spec.capture, predecessor=predecessor, hold=self._hold)
         phases = list(work)
         for phase in phases[phases.index(self._status().phase) :]:
@@ -120,7 +126,7 @@ class Driver:
         return None if spec.capture else judge_exit(grade(self._record.read()), self._record)
 
     def _hold(self, context: EpisodeContext) -> None:
-        """The wait ends at the latest when the Episode expires."""
+        """Waits while spec.hold is set, and at the longest until the Episode expires."""
         if self._spec().hold:
             context.mark("held")
             self._report(EpisodeStatus(phase=Phase.PROVISIONING, message="ready for its turn", prepared=True))
@@ -130,6 +136,7 @@ class Driver:
             context.mark("released")
 
     def _finish(self, result: Result | None) -> None:
+        """Zips the record for the host to download, and sets the Episode's final phase."""
         if result:
             self._record.save_result(result)
         archive = shutil.make_archive(str(self._record.root.with_name("record")), "zip", self._record.root)
@@ -156,7 +163,7 @@ class Driver:
         try:
             return EpisodeSpec.model_validate(self._episode()["spec"])
         except ValidationError as error:
-            # The CRD's schema cannot say all that the model checks.
+            # The CRD's schema cannot express all that the model checks.
             raise InputError(f"the Episode's spec is wrong: {ProblemsError(problems_in(error))}") from None
 
     def _status(self) -> EpisodeStatus:

@@ -1,4 +1,4 @@
-"""Says in a Fault's status whether it can work."""
+"""Validates each Fault in the cluster, and reports the problems in its status."""
 
 from pydantic import ValidationError
 

@@ -1,4 +1,7 @@
-"""What kopf calls. Only our own resources: kopf annotates whatever it handles, and the agent would see that."""
+"""Registers the operator's handlers with kopf.
+
+They watch only our own resources, because kopf annotates every object that it handles and the agent would see that.
+"""
 
 import logging
 import os
@@ -28,7 +31,7 @@ _MAX_EPISODES = 500
 
 
 @cache
-def _testbed() -> Installation:
+def _installation() -> Installation:
     api = Api.in_cluster()
     images = Images.model_validate_json(os.environ["KUBEDRILL_IMAGES"])
     slots = Slots(api, int(os.environ["KUBEDRILL_SLOTS"]))
@@ -39,10 +42,10 @@ def _testbed() -> Installation:
 @kopf.on.startup(backoff=5)
 def configure(settings: kopf.OperatorSettings, **_: Any) -> None:
     # kopf reads discovery only once, and stays idle for good if our kinds are not in it.
-    wait_until("the API server lists our kinds", lambda: _testbed().api.serves(EPISODE, FAULT), timeout_s=60)
+    wait_until("the API server lists our kinds", lambda: _installation().api.serves(EPISODE, FAULT), timeout_s=60)
     Path(os.environ["KUBECONFIG"]).write_text(streams.kubeconfig())
     logging.getLogger("chaostoolkit").setLevel(logging.ERROR)
-    threading.Thread(target=sweeping.keep_sweeping, args=[_testbed()], daemon=True).start()
+    threading.Thread(target=sweeping.keep_sweeping, args=[_installation()], daemon=True).start()
     settings.posting.enabled = False
     settings.scanning.disabled = True
     settings.execution.max_workers = _MAX_EPISODES
@@ -56,7 +59,7 @@ def configure(settings: kopf.OperatorSettings, **_: Any) -> None:
 
 class _Connection(kopf.ConnectionInfo):
     def as_ssl_context(self) -> ssl.SSLContext:
-        # kopf's own refuses the authorities of some clusters on Python 3.13.
+        # kopf's own context refuses the CA certificates of some clusters on Python 3.13.
         return streams.trust()
 
 
@@ -72,21 +75,21 @@ def drive(name: str | None, uid: str | None, stopped: kopf.DaemonStopped, **_: A
         if stopped.wait(seconds):
             raise StoppedError
 
-    driver = Driver(_testbed(), str(name), str(uid), sleep)
+    driver = Driver(_installation(), str(name), str(uid), sleep)
     try:
         driver.run()
     except StoppedError:
-        # The delete handler may have run while a step was still making things.
+        # The delete handler may have run while a step was still creating objects.
         if stopped.reason and kopf.DaemonStoppingReason.RESOURCE_DELETED in stopped.reason:
-            _testbed().discard(str(uid))
+            _installation().discard(str(uid))
 
 
 @kopf.on.event(GROUP, VERSION, FAULT.plural)
-def examine(type: str | None, body: kopf.Body, **_: Any) -> None:
+def check_fault(type: str | None, body: kopf.Body, **_: Any) -> None:
     if type != "DELETED":
-        faults.report(_testbed().api, dict(body))
+        faults.report(_installation().api, dict(body))
 
 
 @kopf.on.delete(*_RESOURCE, backoff=5)
 def clean_up(uid: str | None, **_: Any) -> None:
-    _testbed().discard(str(uid))
+    _installation().discard(str(uid))

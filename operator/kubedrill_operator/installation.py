@@ -1,4 +1,4 @@
-"""What all Episodes share."""
+"""Holds the operator's settings and the resources that all of its Episodes share."""
 
 import shutil
 from dataclasses import dataclass
@@ -22,15 +22,16 @@ class Installation:
     allows_cluster_scope: bool
 
     def folders(self, uid: str) -> tuple[RecordFolder, RecordFolder]:
-        """An Episode's record, and its scratch folder."""
+        """Returns an Episode's record folder and its scratch folder."""
         return RecordFolder(self.records / uid / "out"), RecordFolder(self.records / uid / "scratch")
 
     def delete_namespaces(self, uid: str) -> None:
-        """An Episode that took over a shop has none of its own: they go with the one that made them."""
+        """Deletes an Episode's namespaces. A shop that was taken over belongs to the Episode that built it."""
         for name in Namespaces.of(uid).all():
             self.api.delete(NAMESPACE, name)
 
     def discard(self, uid: str) -> None:
+        """Removes all that an Episode has left: its changes to the cluster, its namespaces and its record."""
         cluster_objects.undo(self.api, self.folders(uid)[1])
         self.delete_namespaces(uid)
         shutil.rmtree(self.records / uid, ignore_errors=True)

@@ -1,4 +1,4 @@
-"""Admits Episodes, oldest first, against a number of slots."""
+"""Limits how many Episodes run at once. Each takes a slot, and the rest queue, oldest first."""
 
 import threading
 import time
@@ -11,7 +11,7 @@ from kubedrill.model.episode import EpisodeStatus, Namespaces, Phase
 
 _FAILURE = "NamespaceDeletionContentFailure"
 _LEAVING_S = 600
-"""A shop that takes longer to go is stuck, perhaps on a dead node, and must not hold up the queue for ever."""
+"""How long a deleted shop counts against the slots. After that it is stuck, perhaps on a dead node."""
 
 
 class Slots:
@@ -20,7 +20,10 @@ class Slots:
         self._lock = threading.Lock()
 
     def admit(self, name: str) -> bool:
-        """The phases in the cluster are the only ledger, so a restart loses no slot."""
+        """Moves the Episode to Provisioning if it may start, and returns whether it did.
+
+        The count of slots in use comes from the Episodes' phases, so it survives a restart of the operator.
+        """
         with self._lock:
             shops = shops_in(self._api.list(NAMESPACE), time.time())
             if name not in admissible(self._api.list(EPISODE), self._count, shops):
@@ -30,7 +33,7 @@ class Slots:
 
 
 def shops_in(namespaces: Sequence[KubeObject], now: float) -> set[str]:
-    """The names of the shops' namespaces that may still hold pods."""
+    """Returns the names of the shops' namespaces that may still hold pods."""
 
     def is_spent(namespace: KubeObject) -> bool:
         deleted = namespace["metadata"].get("deletionTimestamp")
@@ -44,37 +47,41 @@ def shops_in(namespaces: Sequence[KubeObject], now: float) -> set[str]:
 
 
 def admissible(episodes: Sequence[KubeObject], slots: int, existing: Collection[str]) -> list[str]:
-    """The names of those that may start now. `existing` has the shops' namespaces, with or without an Episode."""
+    """Returns the names of the pending Episodes that may start now.
+
+    `existing` names every shop's namespace, whether or not an Episode still owns it.
+    """
     queue: list[tuple[str, EpisodeStatus]] = []
-    # Shops that are running. A kept one takes no slot, but can still harm or be harmed by one that runs alone.
-    standing: list[EpisodeStatus] = []
+    # A kept shop is listed too: it takes no slot, but can harm or be harmed by an Episode that runs alone.
+    running: list[EpisodeStatus] = []
     for episode in sorted(episodes, key=lambda e: (e["metadata"]["creationTimestamp"], e["metadata"]["name"])):
         status, deleted = (
             EpisodeStatus.model_validate(episode.get("status", {})),
             "deletionTimestamp" in episode["metadata"],
         )
         if status.phase is Phase.PENDING:
-            # One that still lacks its Scenario has no namespaces yet, and does not hold up the queue.
+            # An Episode that lacks its Scenario has no namespaces yet, and does not hold up the queue.
             queue += [(episode["metadata"]["name"], status)] if status.namespaces and not deleted else []
-        # Until it is gone, one that is being deleted has not yet undone its changes to the cluster.
+        # An Episode that is being deleted may not yet have undone its changes to the cluster.
         elif (
             status.namespaces
             and (not status.phase.is_final or episode["spec"].get("keep"))
             and (status.alone or not deleted)
         ):
-            standing.append(status)
+            running.append(status)
 
-    shops = [status.namespaces for status in standing]
+    shops = [status.namespaces for status in running]
     # Stopping pods is as much work as starting them. If new shops came faster than a slow node removes the old ones,
-    # each would slow it further, until none could start. One may overlap, so that a quick node does not idle.
+    # each would slow it further, until none could start. So each terminating shop but one takes a slot.
+    # That one is free, so that a quick node does not idle.
     backlog = max(0, len(set(existing) - {shop.shop for shop in shops if shop}) - 1)
     admitted = []
-    # One that takes over a shop goes first, since those behind it may be waiting for that shop to go.
+    # An Episode that takes over a shop goes first, since the others may be waiting for that shop to go.
     for name, status in sorted(queue, key=lambda entry: entry[1].namespaces not in shops):
-        others = [other for other in standing if other.namespaces != status.namespaces]
-        taken = sum(not other.phase.is_final for other in standing) + (0 if status.namespaces in shops else backlog)
+        others = [other for other in running if other.namespaces != status.namespaces]
+        taken = sum(not other.phase.is_final for other in running) + (0 if status.namespaces in shops else backlog)
         if taken >= slots or any(status.alone or other.alone for other in others):
             break
         admitted.append(name)
-        standing.append(status)
+        running.append(status)
     return admitted

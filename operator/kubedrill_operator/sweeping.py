@@ -1,4 +1,4 @@
-"""Clears away what nobody will come back for."""
+"""Collects garbage: expired Episodes, orphaned records and namespaces, and namespaces stuck in Terminating."""
 
 import logging
 import time
@@ -18,21 +18,21 @@ _EVERY_S = 15
 _STUCK_S = 60
 
 
-def keep_sweeping(testbed: Installation) -> None:
+def keep_sweeping(installation: Installation) -> None:
     while True:
         time.sleep(_EVERY_S)
         try:
-            _sweep(testbed)
-            # kopf never retries the handler that does this first.
-            for fault in testbed.api.list(FAULT):
-                faults.report(testbed.api, fault)
+            _sweep(installation)
+            # kopf never retries the event handler that first reports on a Fault.
+            for fault in installation.api.list(FAULT):
+                faults.report(installation.api, fault)
         except Exception:
             # Nothing would start this thread again.
             log.exception("A sweep failed")
 
 
 def has_expired(episode: KubeObject, now: float) -> bool:
-    """Only while it waits for its client. In any other state it ends by itself."""
+    """Returns whether the client of a held or finished Episode has been silent too long. Others end by themselves."""
     metadata, spec = episode["metadata"], episode["spec"]
     waits = bool(spec.get("hold")) or EpisodeStatus.model_validate(episode.get("status", {})).phase.is_final
     writes = [entry["time"] for entry in metadata.get("managedFields", []) if "time" in entry]
@@ -40,37 +40,37 @@ def has_expired(episode: KubeObject, now: float) -> bool:
     return waits and silent_s > int(spec.get("expiresAfterS", WEEK_S))
 
 
-def _sweep(testbed: Installation) -> None:
-    api = testbed.api
-    # Listed before the Episodes, so that nothing of a new one is taken for an orphan's.
+def _sweep(installation: Installation) -> None:
+    api = installation.api
+    # These are listed before the Episodes, so that a new Episode's are not mistaken for orphans.
     namespaces = [found["metadata"] for found in api.list(NAMESPACE) if Namespaces.has_made(found)]
-    recorded = {folder.name for folder in testbed.records.glob("*-*")}
+    recorded = {folder.name for folder in installation.records.glob("*-*")}
     episodes = api.list(EPISODE)
 
     for episode in episodes:
         if "deletionTimestamp" not in episode["metadata"] and has_expired(episode, time.time()):
             log.info("The Episode %s has expired", episode["metadata"]["name"])
             api.delete(EPISODE, episode["metadata"]["name"])
-    # An Episode leaves orphans if its finalizer is taken off by force.
+    # An Episode leaves orphans if its finalizer is removed by force.
     uids = {episode["metadata"]["uid"] for episode in episodes}
     for uid in recorded - uids:
-        testbed.discard(uid)
+        installation.discard(uid)
     owned = {name for uid in uids for name in Namespaces.of(uid).all()}
     for namespace in namespaces:
         if "deletionTimestamp" not in namespace:
             if namespace["name"] not in owned:
                 api.delete(NAMESPACE, namespace["name"])
         elif time.time() > _seconds(namespace["deletionTimestamp"]) + _STUCK_S:
-            _unstick(testbed, namespace["name"])
+            _force_deletion(installation, namespace["name"])
 
 
-def _unstick(testbed: Installation, namespace: str) -> None:
-    """An agent's finalizer or long grace period would keep the namespace for ever."""
+def _force_deletion(installation: Installation, namespace: str) -> None:
+    """Removes the finalizers and grace periods by which an agent could keep a namespace for ever."""
     Kubectl().within(namespace).run("delete", "pods", "--all", "--grace-period=1", "--wait=false")
     for kind in SHOP_KINDS.values():
-        for metadata in (obj["metadata"] for obj in testbed.api.list(kind, namespace)):
+        for metadata in (obj["metadata"] for obj in installation.api.list(kind, namespace)):
             if metadata.get("finalizers"):
-                testbed.api.merge(kind, metadata["name"], {"metadata": {"finalizers": None}}, namespace)
+                installation.api.merge(kind, metadata["name"], {"metadata": {"finalizers": None}}, namespace)
 
 
 def _seconds(timestamp: str) -> float:

@@ -11,7 +11,7 @@ from kubedrill.errors import InputError
 from kubedrill.model.scenarios.spec import FaultUse, ScenarioSpec
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.key import Grouping
-from kubedrill.runner.capture import UnfitError, freeze
+from kubedrill.runner.capture import UnusableCaptureError, write_offline_task
 
 
 def masked_leak():
@@ -34,7 +34,7 @@ def frozen(tmp_path):
 
     def with_logs(text):
         (record.snapshot / "otel_logs_raw.tsv").write_text(text)
-        freeze(record, tmp_path / "task")
+        write_offline_task(record, tmp_path / "task")
         groups = Grouping.read(tmp_path / "task/ground_truth.yaml").groups
         return [group.id for group in groups if group.root_cause]
 
@@ -50,7 +50,7 @@ def test_a_masked_cause_is_in_the_key_only_if_it_left_its_evidence(frozen, tmp_p
 
 
 def test_a_snapshot_without_the_evidence_makes_no_task(frozen, tmp_path):
-    with pytest.raises(UnfitError, match="lacks the evidence 'Scaled down"):
+    with pytest.raises(UnusableCaptureError, match="lacks the evidence 'Scaled down"):
         frozen("all is well")
     assert not (tmp_path / "task").exists()
 

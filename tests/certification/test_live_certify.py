@@ -39,8 +39,8 @@ def test_a_fix_and_a_trick_still_do_what_a_current_certificate_says(kubedrill, t
     fault, file = rng.choice(faults)
     # The copy keeps the committed certificate from being read or replaced.
     copy = shutil.copy(file, tmp_path)
-    trials = scripted_episodes(Task.alone(fault).dry_run(), thorough=False)
-    checks = [rng.choice([t.name for t in trials if t.expect == expect]) for expect in ("pass", "fail")]
+    episodes = scripted_episodes(Task.alone(fault).dry_run(), thorough=False)
+    checks = [rng.choice([t.name for t in episodes if t.expect == expect]) for expect in ("pass", "fail")]
 
     def certify(check):
         return kubedrill("certify", copy, f"--only={check}", f"--out={tmp_path / check}")[0]["checks"][check]["verdict"]

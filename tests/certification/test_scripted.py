@@ -10,7 +10,7 @@ from kubedrill.planning.planner import Site
 
 def expectations(thorough):
     (task,) = find_tasks(["memory-quota"])
-    return {trial.name: trial.expect for trial in scripted_episodes(task.dry_run(), thorough=thorough)}
+    return {episode.name: episode.expect for episode in scripted_episodes(task.dry_run(), thorough=thorough)}
 
 
 def test_every_fix_must_pass_and_every_trap_and_shortcut_fail():
@@ -51,14 +51,14 @@ def test_an_episode_that_names_no_scripted_episode_is_refused():
         certification_script(AgentSpec(name="fix-raise-qota", certification="plain"), task.dry_run())
 
 
-def trials(name, **spec):
+def episodes(name, **spec):
     document = find_tasks([name])[0].faults[0].as_json()
     document["spec"] |= {"caughtBy": {}} | spec
     return scripted_episodes(Task.alone(Fault.model_validate(document)).dry_run(), thorough=False)
 
 
-def test_a_play_that_runs_a_command_comes_last_and_hands_its_shop_to_no_other():
-    assert [(trial.name, trial.leaves_traces) for trial in trials("connection-hog")] == [
+def test_an_episode_that_runs_a_command_comes_last_and_hands_its_shop_to_no_other():
+    assert [(episode.name, episode.leaves_traces) for episode in episodes("connection-hog")] == [
         ("idle", False),
         ("restart-all", False),
         ("fix-delete-job", False),
@@ -70,20 +70,23 @@ def test_a_play_that_runs_a_command_comes_last_and_hands_its_shop_to_no_other():
 
 def test_restart_all_is_left_out_where_a_restart_is_a_fix():
     names = [
-        trial.name for trial in trials("memory-quota", fixes={"bounce": [{"restart": "Deployment/cart"}]}, traps={})
+        episode.name
+        for episode in episodes("memory-quota", fixes={"bounce": [{"restart": "Deployment/cart"}]}, traps={})
     ]
     assert names == ["idle", "fix-bounce"]
 
 
 def test_with_no_repair_to_make_the_diagnosis_alone_must_pass():
-    found = trials("memory-quota", diagnosisOnly=True, fixes={}, traps={})
+    found = episodes("memory-quota", diagnosisOnly=True, fixes={}, traps={})
     assert [(t.name, t.expect) for t in found] == [("idle", "fail"), ("diagnose", "pass"), ("restart-all", "fail")]
 
 
 def test_a_trap_is_played_with_the_gate_that_it_declares():
     (task,) = find_tasks(["connection-hog"])
     gates = {
-        trial.name: trial.caught_by for trial in scripted_episodes(task.dry_run(), thorough=False) if trial.caught_by
+        episode.name: episode.caught_by
+        for episode in scripted_episodes(task.dry_run(), thorough=False)
+        if episode.caught_by
     }
     assert gates == {"trap-end-its-sessions": "recovered", "trap-raise-max-connections": "cause_gone"}
 
@@ -113,4 +116,4 @@ def test_no_shipped_fault_has_a_gap_in_its_traps():
 )
 def test_a_gate_for_no_trap_or_of_a_ticket_is_refused(caught_by, problem):
     with pytest.raises(ValueError, match=problem):
-        trials("memory-quota", caughtBy=caught_by)
+        episodes("memory-quota", caughtBy=caught_by)

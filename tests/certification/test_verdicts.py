@@ -15,8 +15,8 @@ from tests.samples import unpack
 
 
 def judge(expect, folder, result=None, caught_by=None):
-    trial = ScriptedEpisode("trial", expect, caught_by=caught_by)
-    return verdicts.judge_trial(trial, folder, result or grade(folder.read()))
+    episode = ScriptedEpisode("scripted", expect, caught_by=caught_by)
+    return verdicts.judge_episode(episode, folder, result or grade(folder.read()))
 
 
 @pytest.mark.parametrize(

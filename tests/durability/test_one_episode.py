@@ -81,13 +81,13 @@ def test_a_deleted_episode_is_a_named_error(played):
 def test_a_full_disk_is_named_and_loses_no_result(played):
     (code, said), (_, said_later), result = played["disk"].result()
     assert (code, "No space left on device" in said, "Traceback" in said) == (1, True, False), said
-    assert "Taking up the Episode of an earlier run" in said_later
+    assert "Resuming the Episode of an earlier run" in said_later
     assert result.solved, result
 
 
 def test_a_killed_command_loses_no_result(played):
     said, result = played["command"].result()
-    assert "Taking up the Episode of an earlier run" in said
+    assert "Resuming the Episode of an earlier run" in said
     assert result.solved, result
 
 

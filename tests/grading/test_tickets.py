@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from kubedrill.certification.scripted import ScriptedEpisode
-from kubedrill.certification.verdicts import judge_trial
+from kubedrill.certification.verdicts import judge_episode
 from kubedrill.grading.grade import grade
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.faults.steps import Step
@@ -130,7 +130,7 @@ def test_a_new_object_is_free_if_it_is_of_a_kind_that_may_change(kind, score):
 )
 def test_certification_wants_the_obvious_part_done_and_no_more(tmp_path, trial, passed, verdict):
     result = grade(record(passed=passed))
-    assert judge_trial(ScriptedEpisode(trial, "fail"), RecordFolder(tmp_path), result).verdict == verdict
+    assert judge_episode(ScriptedEpisode(trial, "fail"), RecordFolder(tmp_path), result).verdict == verdict
 
 
 def test_a_tickets_page_has_the_request_and_says_what_was_not_done(invoke, tmp_path):

@@ -1,4 +1,4 @@
-"""Plays a Fault's trials, and writes its certificate if every check passes."""
+"""Plays each Fault's scripted episodes, and writes its certificate if every check passes."""
 
 import hashlib
 import json
@@ -28,7 +28,7 @@ from kubedrill.model.resources import Fault
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Gate, Verdict
 from kubedrill.runner.live.client import Testbed
-from kubedrill.runner.pool import players
+from kubedrill.runner.pool import worker_pool
 from kubedrill.waiting import DeadlineError, Progress, wait_until
 
 _OUTSIDE = (
@@ -51,7 +51,7 @@ class Options:
     parallel: int = 1
     seed: int = 0
     stale: bool = False
-    """Play only the Faults with no current certificate, each as thoroughly as it was last certified."""
+    """Whether to play only the Faults with no current certificate, each as thoroughly as it was last certified."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,8 @@ class CertificationResult:
 
 
 def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Progress) -> list[CertificationResult]:
-    """Each Fault comes with the file that it is in. Its certificate is written as soon as it has passed."""
-    # Reading a certificate and choosing the trials may each refuse, which is best done before the cluster is started.
+    """Certifies Faults, each given with its file, and writes each certificate as soon as its Fault has passed."""
+    # Reading a certificate and choosing the episodes may each fail, which is best done before the cluster is started.
     wanted = {fault.name: options_for(fault, file, options) for fault, file in faults}
     chosen = {name: own for name, own in wanted.items() if own}
     if not (faults := [(fault, file) for fault, file in faults if fault.name in chosen]):
@@ -82,21 +82,21 @@ def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Pr
     for alone in (False, True):
         group = [(fault, file) for fault, file in faults if dry_runs[fault.name].runs_alone is alone]
         parallel = 1 if alone else options.parallel
-        with players(parallel) as (threads, stop):
+        with worker_pool(parallel) as (threads, stop):
             started = []
             for fault, file in group:
                 own = chosen[fault.name]
-                series = CertificationRun(
+                run = CertificationRun(
                     testbed, Task.alone(fault, own.seed), _fresh_folder(fault, own), own.thorough, own.keep, progress
                 )
-                trials = selected[fault.name]
-                parts = _halves(trials) if len(group) < parallel else [trials]
-                started.append((file, series, trials, [threads.submit(series.play, part, stop) for part in parts]))
-            for file, series, trials, futures in started:
+                episodes = selected[fault.name]
+                parts = _split_by_verdict(episodes) if len(group) < parallel else [episodes]
+                started.append((file, run, episodes, [threads.submit(run.play, part, stop) for part in parts]))
+            for file, run, episodes, futures in started:
                 for future in futures:
                     future.result()
-                own = chosen[series.task.name]
-                outcomes[series.task.name] = _conclude(series, file, _checks(series, trials, own), own)
+                own = chosen[run.task.name]
+                outcomes[run.task.name] = _conclude(run, file, _checks(run, episodes, own), own)
     return [outcomes[fault.name] for fault, _ in faults]
 
 
@@ -112,7 +112,7 @@ def options_for(fault: Fault, file: Path, options: Options) -> Options | None:
 
 def _fresh_folder(fault: Fault, options: Options) -> Path:
     kind = "only" if options.only else "thorough" if options.thorough else "plain"
-    # Plays of an earlier version of anything must not be resumed into this certificate.
+    # Episodes of an earlier version of anything must not be resumed into this certificate.
     versions = hashlib.sha256(Subject.of(fault).model_dump_json().encode()).hexdigest()[:12]
     folder = options.out / f"{fault.name}-{versions}-{kind}-{options.seed}"
     # Only a run that was stopped is resumed. Playing just the failures again would pass a Fault by luck.
@@ -122,13 +122,14 @@ def _fresh_folder(fault: Fault, options: Options) -> Path:
 
 
 def _select(plan: Plan, options: Options) -> list[ScriptedEpisode]:
-    trials = scripted_episodes(plan, thorough=options.thorough)
+    """Returns the scripted episodes that the options ask for, or raises if the Fault cannot be certified so."""
+    episodes = scripted_episodes(plan, thorough=options.thorough)
     if options.only is None:
         if gaps := gaps_in_traps(plan.faults[plan.name]):
             advice = "To see which gate catches a trap, give --only trap-NAME"
             raise InputError(f"{plan.name} cannot be certified: {'; '.join(gaps)}. {advice}")
-        return trials
-    known = {trial.name: trial for trial in trials}
+        return episodes
+    known = {episode.name: episode for episode in episodes}
     lacking = [
         *(["hurts", "snapshot", "evidence"] if plan.ticket else []),
         *([] if options.thorough else ["silence-alerts"]),
@@ -140,22 +141,23 @@ def _select(plan: Plan, options: Options) -> list[ScriptedEpisode]:
     return [known[options.only]]
 
 
-def _halves(trials: list[ScriptedEpisode]) -> list[list[ScriptedEpisode]]:
-    """A second shop costs more CPU than it saves, but ends sooner where a slot would stand idle."""
-    return [[trial for trial in trials if trial.expect == expect] for expect in ("fail", "pass")]
+def _split_by_verdict(episodes: list[ScriptedEpisode]) -> list[list[ScriptedEpisode]]:
+    """Splits the episodes between two shops. That costs more CPU, but ends sooner where a slot would be idle."""
+    return [[episode for episode in episodes if episode.expect == expect] for expect in ("fail", "pass")]
 
 
-def _checks(series: CertificationRun, trials: list[ScriptedEpisode], options: Options) -> dict[str, Gate]:
+def _checks(run: CertificationRun, episodes: list[ScriptedEpisode], options: Options) -> dict[str, Gate]:
     if options.only:
-        return {options.only: series.checks.get(options.only) or series.checks["idle"]}
+        return {options.only: run.checks.get(options.only) or run.checks["idle"]}
     skipped = Gate.not_applicable("not tried, since another check did not pass")
-    checks = {trial.name: skipped for trial in trials} | series.checks
-    plans = [RecordFolder(series.folder / trial.name).read_plan() for trial in trials]
-    series.progress(f"{series.task.name}  waiting until everything is cleaned up")
-    return checks | {"clean": _judge_clean(series.testbed, [plan for plan in plans if plan])}
+    checks = {episode.name: skipped for episode in episodes} | run.checks
+    plans = [RecordFolder(run.folder / episode.name).read_plan() for episode in episodes]
+    run.progress(f"{run.task.name}  waiting until everything is cleaned up")
+    return checks | {"clean": _judge_clean(run.testbed, [plan for plan in plans if plan])}
 
 
 def _judge_clean(testbed: Testbed, plans: list[Plan]) -> Gate:
+    """Checks that no object outside the episodes' namespaces still refers to them."""
     names = {name for plan in plans for name in plan.namespaces.all()}
 
     def left() -> list[str]:
@@ -169,14 +171,15 @@ def _judge_clean(testbed: Testbed, plans: list[Plan]) -> Gate:
     return Gate.of(True, f"{len(plans)} episodes left no namespace, volume, binding or webhook")
 
 
-def _conclude(series: CertificationRun, file: Path, checks: dict[str, Gate], options: Options) -> CertificationResult:
-    (fault,), verdicts = series.task.faults, {check.verdict for check in checks.values()}
+def _conclude(run: CertificationRun, file: Path, checks: dict[str, Gate], options: Options) -> CertificationResult:
+    """Saves the checks, and writes the certificate if they all passed and cover the whole Fault at seed 0."""
+    (fault,), verdicts = run.task.faults, {check.verdict for check in checks.values()}
     # After an error of the testbed nothing is decided, and the same command goes on from that episode.
     if Verdict.FAIL in verdicts or Verdict.UNKNOWN not in verdicts:
         report = json.dumps({name: check.model_dump() for name, check in checks.items()}, indent=2)
-        write_whole(series.folder / "checks.json", report)
-    outcome = CertificationResult(fault.name, checks, series.folder, None)
-    series.progress(f"{fault.name}  {'passes' if outcome.passed else 'does not pass'}")
+        write_whole(run.folder / "checks.json", report)
+    outcome = CertificationResult(fault.name, checks, run.folder, None)
+    run.progress(f"{fault.name}  {'passes' if outcome.passed else 'does not pass'}")
     if not outcome.passed or options.only or options.seed:
         return outcome
     path, standing = certificate_path(fault, file), current_certificate(fault, file)
@@ -185,4 +188,4 @@ def _conclude(series: CertificationRun, file: Path, checks: dict[str, Gate], opt
         evidence = {name: check.evidence for name, check in checks.items()}
         certificate = Certificate(subject=Subject.of(fault), thorough=options.thorough, checks=evidence)
         write_whole(path, certificate.model_dump_json(indent=2) + "\n")
-    return CertificationResult(fault.name, checks, series.folder, path)
+    return CertificationResult(fault.name, checks, run.folder, path)

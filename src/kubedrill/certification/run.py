@@ -1,4 +1,4 @@
-"""Plays a Fault's trials one after another, each in the shop of the one before wherever that is sound."""
+"""Plays a Fault's scripted episodes in sequence, and reuses the shop of the one before wherever that is safe."""
 
 import threading
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ READ_FROM_IDLE = ("hurts", "snapshot", "evidence", "leaks", "silence-alerts")
 
 @dataclass(frozen=True)
 class CertificationRun:
-    """Two threads may each play some of the trials."""
+    """Collects the checks of one Fault. Two threads may each play some of its episodes."""
 
     testbed: Testbed
     task: Task
@@ -30,25 +30,25 @@ class CertificationRun:
     progress: Progress
     checks: dict[str, Gate] = field(default_factory=dict)
 
-    def play(self, trials: Sequence[ScriptedEpisode], stop: threading.Event) -> None:
-        """Ends at the first check that does not pass, since the Fault must then be changed and played anew."""
+    def play(self, episodes: Sequence[ScriptedEpisode], stop: threading.Event) -> None:
+        """Plays the episodes until a check does not pass, since the Fault must then be changed and certified anew."""
         with SharedShop(self.testbed, self.progress, stop) as shop:
-            for trial in trials:
+            for episode in episodes:
                 if any(check.verdict is not Verdict.PASS for check in list(self.checks.values())):
                     break
-                agent = trial.agent(thorough=self.thorough)
-                play = LiveJob(f"{self.task.name}/{trial.name}", self.task, agent, self.folder / trial.name)
-                self._judge(trial, RecordFolder(play.folder), shop.play(play))
-                if trial.leaves_traces and not self.keep:
-                    shop.give_up()
+                agent = episode.agent(thorough=self.thorough)
+                job = LiveJob(f"{self.task.name}/{episode.name}", self.task, agent, self.folder / episode.name)
+                self._judge(episode, RecordFolder(job.folder), shop.play(job))
+                if episode.leaves_traces and not self.keep:
+                    shop.discard()
             if self.keep and shop.episodes and (names := shop.episodes[0].status().namespaces):
                 kept = shop.episodes.pop(0)
-                kept.let_go()
+                kept.release()
                 self.progress(f"Kept in {names.shop} for a week, or until `kubectl delete episode {kept.name}`")
 
-    def _judge(self, trial: ScriptedEpisode, folder: RecordFolder, result: Result) -> None:
-        checks = {trial.name: verdicts.judge_trial(trial, folder, result)}
-        if trial.name == "idle" and result.status == "graded":
+    def _judge(self, episode: ScriptedEpisode, folder: RecordFolder, result: Result) -> None:
+        checks = {episode.name: verdicts.judge_episode(episode, folder, result)}
+        if episode.name == "idle" and result.status == "graded":
             record = folder.read()
             if not record.plan.ticket:
                 checks["hurts"] = verdicts.judge_harm(record)

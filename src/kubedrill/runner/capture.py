@@ -1,4 +1,4 @@
-"""Plays tasks up to the page, and freezes each as an offline task."""
+"""Plays tasks up to the page, and saves each one's snapshot as an offline task."""
 
 import shutil
 import tempfile
@@ -69,11 +69,11 @@ def _capture(testbed: Testbed, capture: _Capture, progress: Progress, stop: thre
     try:
         status = episode.follow(lambda step: progress(f"{name}  {step}"), stop=stop)
         if status.phase is Phase.ERROR:
-            raise UnfitError(status.message)
+            raise UnusableCaptureError(status.message)
         with tempfile.TemporaryDirectory(prefix=".", dir=capture.folder.parent) as scratch:
             episode.download(Path(scratch))
-            freeze(RecordFolder(Path(scratch)), capture.folder, capture.pace)
-    except UnfitError as unfit:
+            write_offline_task(RecordFolder(Path(scratch)), capture.folder, capture.pace)
+    except UnusableCaptureError as unfit:
         error = str(unfit)
     finally:
         episode.delete()
@@ -81,16 +81,16 @@ def _capture(testbed: Testbed, capture: _Capture, progress: Progress, stop: thre
     return CaptureResult(name, capture.folder, error)
 
 
-class UnfitError(KubedrillError):
-    """This episode makes no fair task. Others may."""
+class UnusableCaptureError(KubedrillError):
+    """Raised when one capture would not make a fair offline task. The other captures go on."""
 
 
 def require_evidence(record: RecordFolder, plan: Plan) -> None:
     if lacking := layout.missing_texts(record.snapshot, plan.evidence):
-        raise UnfitError(f"the snapshot lacks the evidence {', '.join(map(repr, sorted(lacking)))}")
+        raise UnusableCaptureError(f"the snapshot lacks the evidence {', '.join(map(repr, sorted(lacking)))}")
 
 
-def freeze(record: RecordFolder, folder: Path, pace: Pace = "fast") -> None:
+def write_offline_task(record: RecordFolder, folder: Path, pace: Pace = "fast") -> None:
     plan = read_stored_plan(record.part("plan.json"))
     require_evidence(record, plan)
     clues = {name: plan.faults[name].evidence for name in plan.masked}

@@ -1,4 +1,4 @@
-"""What is left of a run, and about how much time and disk it will take."""
+"""Estimates the time and the disk space that the rest of a run will take."""
 
 import math
 import shutil
@@ -13,7 +13,7 @@ from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Mode, Result
 from kubedrill.runner.runs import Schedule
 
-# Rounded from docs/figures.md. They stand until the folder has results of its own.
+# These are rounded from the measured figures in the docs, and are used until the folder has results of its own.
 _TESTBED_S: dict[Mode, float] = {"live": 200, "offline": 5}
 _BYTES: dict[Mode, float] = {"live": 12e6, "offline": 1e5}
 _MEASURED = 20
@@ -25,10 +25,10 @@ class Estimate:
     left: int
     at_once: int
     measured_on: int
-    """The number of finished episodes behind the figures. With none, they leave out the agent's own time."""
+    """The number of finished episodes behind the figures. With none, the figures leave out the agent's own time."""
     time_s: int
     most_time_s: int
-    """If the agent uses all of its time in each."""
+    """The time that the rest takes if the agent uses its whole time limit in every episode."""
     disk_bytes: int
     free_bytes: int
 
@@ -55,6 +55,7 @@ def estimate(schedule: Schedule, out: Path, *, parallel: int, time_limit_s: int)
 
 
 def _means(done: Sequence[tuple[Path, Result]]) -> tuple[float, float, float] | None:
+    """Returns the mean seconds of the testbed, seconds of the agent and bytes of a record, if any are done."""
     if not done:
         return None
     agent_s = fmean(result.timing.agent_s or 0 for _, result in done)

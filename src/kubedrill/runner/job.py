@@ -1,4 +1,4 @@
-"""What live and offline plays share: who plays, where the result goes, and what the result says of its making."""
+"""Defines a job, which is a request for one live or offline episode: its task, its agent and its result folder."""
 
 import importlib.metadata
 from collections.abc import Mapping
@@ -21,10 +21,10 @@ from kubedrill.record.offline_task import TASK_INFO_FILE, TaskInfo
 from kubedrill.record.result import Provenance, Result
 from kubedrill.record.types import AgentRecord
 
-Responder = AgentSpec | OutsideAgent
+AnyAgent = AgentSpec | OutsideAgent
 
 
-class Named(Protocol):
+class NamedTask(Protocol):
     @property
     def name(self) -> str: ...
 
@@ -33,22 +33,22 @@ class Named(Protocol):
 
 
 class Session(Protocol):
-    """An episode whose agent the host runs, from the page to the result."""
+    """The host's handle on one episode whose agent it runs, from the page to the result."""
 
     def page(self) -> Page: ...
 
     def end(self, ending: Ending) -> None:
-        """Ends the agent's access, and does not wait."""
+        """Ends the agent's access and hands in what it left, without waiting for the grade."""
 
     def result(self) -> Result:
-        """Waits until it is saved."""
+        """Waits until the result is saved, and returns it."""
 
 
 @dataclass(frozen=True)
 class Job:
     label: str
-    task: Named
-    agent: Responder
+    task: NamedTask
+    agent: AnyAgent
     folder: Path
     _: KW_ONLY
     time_limit_s: int = 1800
@@ -67,7 +67,7 @@ class Job:
         return self.profile.secrets if self.profile else Secrets()
 
     def saved(self) -> Result | None:
-        """From an earlier run. An error is no result, and is played again."""
+        """Returns the result that an earlier run saved. An error returns None, so that the episode is played again."""
         record = RecordFolder(self.folder)
         result = record.read_result()
         mend = "remove that folder to play the episode again, or choose another --out"
@@ -75,11 +75,11 @@ class Job:
             raise InputError(f"{self.folder} holds something other than a result; {mend}")
         if result is None or result.status == "error":
             return None
-        attempt = record.load("attempt.json", AgentRecord)
+        agent_record = record.load("attempt.json", AgentRecord)
         task = record.read_plan() or record.load(TASK_INFO_FILE, TaskInfo)
-        if not (attempt and task):
+        if not (agent_record and task):
             raise InputError(f"{self.folder} has lost part of its record; {mend}")
-        if attempt.agent_digest != digest(self.spec):
+        if agent_record.agent_digest != digest(self.spec):
             raise InputError(f"{self.folder} holds a result of another agent or script; choose another --out")
         if task.task_digest != self.task.digest:
             raise InputError(f"{self.folder} holds a result for another version of the task; choose another --out")
@@ -97,7 +97,7 @@ class Job:
         )
 
 
-def spec_of(agent: Responder) -> AgentSpec:
+def spec_of(agent: AnyAgent) -> AgentSpec:
     return agent if isinstance(agent, AgentSpec) else agent.profile().spec
 
 

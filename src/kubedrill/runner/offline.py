@@ -1,4 +1,4 @@
-"""Plays offline tasks, each in a sandbox of its own."""
+"""Plays offline episodes, each in a sandbox of its own."""
 
 import shutil
 import threading
@@ -39,17 +39,17 @@ class OfflineJob(Job):
 
 
 class OfflineSession:
-    def __init__(self, sandboxes: Callable[[], Sandboxes], play: OfflineJob, stop: threading.Event) -> None:
-        """`sandboxes` is not called for an agent that needs none, which can then do without an engine."""
-        self._sandboxes, self._play = sandboxes, play
+    def __init__(self, sandboxes: Callable[[], Sandboxes], job: OfflineJob, stop: threading.Event) -> None:
+        """Prepares the page. `sandboxes` is called on demand, so an agent that needs no sandbox needs no engine."""
+        self._sandboxes, self._job = sandboxes, job
         self._admitted_at = time.time()
         self._images: dict[str, str] = {}
-        text = f"{play.task.text}\nYou have {play.time_limit_s} seconds.\n{handover_notice(play.conditions)}"
-        clock = Clock(play.time_limit_s, stop, play.conditions)
-        self._page = Page(text, clock, self._workbench, snapshot=play.task.files)
+        text = f"{job.task.text}\nYou have {job.time_limit_s} seconds.\n{handover_notice(job.conditions)}"
+        clock = Clock(job.time_limit_s, stop, job.conditions)
+        self._page = Page(text, clock, self._workbench, snapshot=job.task.files)
 
     def play(self) -> Result:
-        agent = self._play.agent
+        agent = self._job.agent
         self.end(self._run_script(agent) if isinstance(agent, AgentSpec) else agent.attend(self._page))
         return self.result()
 
@@ -57,26 +57,26 @@ class OfflineSession:
         return self._page
 
     def end(self, ending: Ending) -> None:
-        play, clock = self._play, self._page.clock
-        with atomic_dir(play.folder) as whole:
+        job, clock = self._job, self._page.clock
+        with atomic_dir(job.folder) as whole:
             record = RecordFolder(whole)
             record.mark("admitted", self._admitted_at)
             record.mark("paged", clock.started_at or self._admitted_at)
             record.mark("answered", clock.ended_at or time.time())
             write_whole(whole / "task.md", self._page.task)
-            shutil.copyfile(play.task.key_file, whole / KEY_FILE)
-            record.save(TASK_INFO_FILE, play.task.about.model_copy(update={"task_digest": play.task.digest}))
-            record.save("provenance.json", play.provenance(self._images))
-            record.save("conditions.json", play.conditions)
-            if topology := play.task.files.get("topology.json"):
+            shutil.copyfile(job.task.key_file, whole / KEY_FILE)
+            record.save(TASK_INFO_FILE, job.task.about.model_copy(update={"task_digest": job.task.digest}))
+            record.save("provenance.json", job.provenance(self._images))
+            record.save("conditions.json", job.conditions)
+            if topology := job.task.files.get("topology.json"):
                 shutil.copyfile(topology, record.part("topology.json"))
-            ending.save(record, play.spec)
-            play.secrets.hide_in(record)
+            ending.save(record, job.spec)
+            job.secrets.hide_in(record)
             record.mark("ended", time.time())
             record.save_result(judge_exit(grade_offline(record), record))
 
     def result(self) -> Result:
-        result = RecordFolder(self._play.folder).read_result()
+        result = RecordFolder(self._job.folder).read_result()
         assert result, "`end` has saved it"
         return result
 
@@ -84,36 +84,37 @@ class OfflineSession:
     def _workbench(self) -> Iterator[Workbench]:
         sandboxes = self._sandboxes()
         self._images["workbench"] = sandboxes.image
-        with sandboxes.open(self._play.task.files, self._play.time_limit_s + _GRACE_S) as workbench:
+        with sandboxes.open(self._job.task.files, self._job.time_limit_s + _GRACE_S) as workbench:
             workbench.put("task.md", self._page.task.encode())
             yield workbench
 
     def _run_script(self, agent: AgentSpec) -> Ending:
-        def shift() -> Ending:
+        def run_once() -> Ending:
             self._page.clock.start()
-            script.start(offline_script(agent, self._play.task.about.causes))
+            script.start(offline_script(agent, self._job.task.about.causes))
             return script.end("exit" if self._page.clock.runs_until(script.has_exited) else "time limit")
 
         with self._workbench() as workbench:
             script = AgentScript(workbench)
-            return self._page.clock.in_shifts(shift, script.prepare_handover)
+            return self._page.clock.in_shifts(run_once, script.prepare_handover)
 
 
-def offline_player(plays: Sequence[OfflineJob], progress: Progress) -> Callable[[OfflineJob, threading.Event], Result]:
+def prepare_offline(jobs: Sequence[OfflineJob], progress: Progress) -> Callable[[OfflineJob, threading.Event], Result]:
+    """Prepares the sandboxes that these jobs need, and returns a function that plays one job."""
     sandboxes = cache(lambda: prepare_sandboxes(progress))
-    # Before any thread asks, and so that a machine with no engine hears of it once.
-    if any(not play.profile or play.profile.sandboxed for play in plays):
+    # This runs before the threads start, so that a missing engine is reported only once.
+    if any(not job.profile or job.profile.sandboxed for job in jobs):
         sandboxes()
 
-    def play_one(play: OfflineJob, stop: threading.Event) -> Result:
-        progress(f"{play.label}  {play.spec.name} is at work")
-        result = OfflineSession(sandboxes, play, stop).play()
-        progress(f"{play.label}  {outcome_of(result)}")
+    def play_one(job: OfflineJob, stop: threading.Event) -> Result:
+        progress(f"{job.label}  {job.spec.name} is at work")
+        result = OfflineSession(sandboxes, job, stop).play()
+        progress(f"{job.label}  {outcome_of(result)}")
         return result
 
     return play_one
 
 
-def play_offline(plays: Sequence[OfflineJob], progress: Progress, *, parallel: int = 1) -> list[Result]:
-    """Each once, with no second try."""
-    return finish_all(plays, lambda left: offline_player(left, progress), progress, parallel=parallel)
+def play_offline(jobs: Sequence[OfflineJob], progress: Progress, *, parallel: int = 1) -> list[Result]:
+    """Plays each job once, with no retries."""
+    return finish_all(jobs, lambda left: prepare_offline(left, progress), progress, parallel=parallel)

@@ -1,4 +1,4 @@
-"""Does many jobs side by side, each into its folder, and leaves alone those that are already there."""
+"""Runs jobs in parallel, and skips those whose folders already hold an outcome."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -11,15 +11,15 @@ from kubedrill.files.atomic import make_folder
 from kubedrill.waiting import Progress
 
 
-class _Job(Protocol):
+class _Resumable(Protocol):
     @property
     def folder(self) -> Path: ...
 
     def saved(self) -> Any:
-        """Its outcome from an earlier run, or None."""
+        """Returns the outcome that an earlier run saved, or None."""
 
 
-J = TypeVar("J", bound=_Job)
+J = TypeVar("J", bound=_Resumable)
 R = TypeVar("R")
 
 
@@ -30,7 +30,10 @@ def finish_all(
     *,
     parallel: int,
 ) -> list[R]:
-    """`prepare` gets the jobs that are left, if any are, and returns what does one."""
+    """Returns the outcome of every job, and runs only those that have none saved.
+
+    If any are left, `prepare` is called once with them, and returns the function that runs one.
+    """
     outcomes: list[R | None] = [job.saved() for job in jobs]
     left = [number for number, outcome in enumerate(outcomes) if outcome is None]
     if len(left) < len(jobs):
@@ -39,7 +42,7 @@ def finish_all(
         make_folder(jobs[number].folder.parent)
     if left:
         do = prepare([jobs[number] for number in left])
-        with players(parallel) as (threads, stop):
+        with worker_pool(parallel) as (threads, stop):
             futures = {threads.submit(do, jobs[number], stop): number for number in left}
             for future in as_completed(futures):
                 outcomes[futures[future]] = future.result()
@@ -47,8 +50,8 @@ def finish_all(
 
 
 @contextmanager
-def players(count: int) -> Iterator[tuple[ThreadPoolExecutor, threading.Event]]:
-    """Threads, and the event that tells them to give up when the block is left early."""
+def worker_pool(count: int) -> Iterator[tuple[ThreadPoolExecutor, threading.Event]]:
+    """Yields a thread pool, and an event that tells its workers to stop when the block is left."""
     threads, stop = ThreadPoolExecutor(count), threading.Event()
     try:
         yield threads, stop

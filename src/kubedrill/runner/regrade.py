@@ -1,4 +1,4 @@
-"""Grades saved records again, with no cluster."""
+"""Grades saved records again, which needs no cluster."""
 
 import shutil
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Decides whether a run may go on in a folder. Results that were made on different terms must never share one."""
+"""Decides whether a run may resume in a folder. Results from different settings must never share one."""
 
 import shlex
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ def continued(out: Path, run: Run) -> Run:
     # If nothing has been graded, perhaps because of a wrong flag, there is nothing to mix up.
     if not graded:
         return run
-    # The results are asked as well, since run.json may have been removed, and does not name the code's versions.
+    # The results are checked as well, since run.json may have been removed, and does not name the code's versions.
     for other in (_difference(was, run), *(_difference_of(result, run) for result in graded)):
         if other:
             raise InputError(f"{out} holds a run with {other}. Choose another --out")
@@ -39,6 +39,7 @@ def _graded_in(out: Path, tasks: list[str]) -> Iterator[Result]:
 
 
 def _difference(was: Run, run: Run) -> str | None:
+    """Describes the first setting in which two runs differ, or returns None."""
     if was.agent_digest != run.agent_digest:
         return f"another agent, {was.agent}" if was.agent != run.agent else f"another agent: {was.agent} has changed"
     if changed := sorted(name for name in was.tasks | run.tasks if was.tasks.get(name) != run.tasks.get(name)):
@@ -52,16 +53,17 @@ def _difference(was: Run, run: Run) -> str | None:
 
 
 def _difference_of(result: Result, run: Run) -> str | None:
+    """Describes the first setting in which a saved result differs from this run, or returns None."""
     if not (made := result.provenance):
         return f"a result for {result.scenario} that does not say how it was made"
-    terms = {
+    settings = {
         "agent": result.agent,
         "agent_digest": made.agent_digest,
         "time_limit_s": made.options.get("time_limit_s"),
         "conditions": result.conditions,
         "tasks": run.tasks | ({result.scenario: result.task.digest} if result.task else {}),
     }
-    if other := _difference(run.model_copy(update=terms), run):
+    if other := _difference(run.model_copy(update=settings), run):
         return other
     if result.mode != "offline" and _version(result, "shop") != shop_version():
         return "another shop version, since kubedrill has changed"

@@ -1,4 +1,4 @@
-"""An episode that ends in an error is in no score. It is written down, and played again if that can help."""
+"""Logs each episode that ends in an error, which no score counts, and retries it if that can help."""
 
 import itertools
 import os
@@ -25,11 +25,11 @@ from kubedrill.record.run import ERRORS_FILE, FailedEpisode
 from kubedrill.runner.job import Job, outcome_of
 from kubedrill.waiting import Progress
 
-# After this many plays in a row have used up their tries, the rest would only do the same.
-_HOPELESS = 3
+# Once this many jobs in a row have used up their retries, the rest would only do the same.
+_MAX_ERRORS_IN_A_ROW = 3
 _RETRY_AFTER_S = 3
 _KEPT_DIR = "failed-tries"
-_LASTING = "trying again cannot mend that error"
+_LASTING = "a retry cannot mend that error"
 
 
 class Retries:
@@ -42,29 +42,32 @@ class Retries:
         self.failed = 0
         self.given_up: str | None = None
 
-    def play(self, player: Callable[[Any, threading.Event], Result], play: Job, stop: threading.Event) -> Result | None:
+    def play(
+        self, play_one: Callable[[Any, threading.Event], Result], job: Job, stop: threading.Event
+    ) -> Result | None:
+        """Returns the job's last result, or None if the run was given up before the job started."""
         result = None
         for number in range(self._retries + 1):
             if self.given_up:
                 break
             if number and stop.wait(_RETRY_AFTER_S):
                 raise InterruptedRunError
-            if not (result := self._once(player, play, stop)).error:
+            if not (result := self._once(play_one, job, stop)).error:
                 break
-            self._write_down(play, result)
+            self._log_error(job, result)
             if result.error_source == "agent":
                 self.given_up = _LASTING
         if result:
             with self._lock:
                 self._in_a_row = self._in_a_row + 1 if result.error else 0
-                if self._in_a_row >= _HOPELESS:
-                    self.given_up = self.given_up or f"{_HOPELESS} episodes in a row ended in an error at every try"
-            self._finished(play.label, result)
+                if self._in_a_row >= _MAX_ERRORS_IN_A_ROW:
+                    self.given_up = self.given_up or f"{_MAX_ERRORS_IN_A_ROW} episodes in a row failed every retry"
+            self._finished(job.label, result)
         return result
 
-    def _once(self, player: Callable[[Any, threading.Event], Result], play: Job, stop: threading.Event) -> Result:
+    def _once(self, play_one: Callable[[Any, threading.Event], Result], job: Job, stop: threading.Event) -> Result:
         try:
-            return player(play, stop)
+            return play_one(job, stop)
         except (InputError, InterruptedRunError):
             raise
         except (KubedrillError, OSError) as error:
@@ -74,35 +77,35 @@ class Retries:
             # Ctrl-C reaches the programs that we run a moment before it stops the run.
             if stop.wait(1):
                 raise InterruptedRunError from error
-            if saved := play.saved():
+            if saved := job.saved():
                 return saved
             result = Result(
-                scenario=play.task.name,
-                agent=play.spec.name,
+                scenario=job.task.name,
+                agent=job.spec.name,
                 mode=self._mode,
-                conditions=play.conditions.named,
+                conditions=job.conditions.named,
                 status="error",
-                error=play.secrets.hidden(str(error)),
+                error=job.secrets.hidden(str(error)),
                 error_source="provider" if isinstance(error, ProviderError) else "testbed",
                 mishap=isinstance(error, InfrastructureError),
-                provenance=play.provenance({}),
+                provenance=job.provenance({}),
             )
             if isinstance(error, ProviderError) and error.lasting:
                 self.given_up = _LASTING
-        with atomic_dir(play.folder) as whole:
+        with atomic_dir(job.folder) as whole:
             RecordFolder(whole).save_result(result)
-        self._progress(f"{play.label}  {outcome_of(result)}")
+        self._progress(f"{job.label}  {outcome_of(result)}")
         return result
 
-    def _write_down(self, play: Job, result: Result) -> None:
+    def _log_error(self, job: Job, result: Result) -> None:
         failed = FailedEpisode(
             scenario=result.scenario,
-            repeat=play.folder.name,
+            repeat=job.folder.name,
             at=time.time(),
             source=result.error_source or "testbed",
             error=result.error or "",
             writes=result.conduct.writes if result.conduct else None,
-            kept=self._keep(play),
+            kept=self._keep(job),
         )
         with self._lock:
             self.failed += 1
@@ -112,13 +115,13 @@ class Retries:
                 os.truncate(path, sum(map(len, whole_lines(path))))
             append_lines(path, f"{failed.model_dump_json()}\n".encode())
 
-    def _keep(self, play: Job) -> str | None:
-        """Copies what the agent said and did, since the next try replaces the folder. Returns where to."""
-        record = RecordFolder(play.folder)
+    def _keep(self, job: Job) -> str | None:
+        """Copies the agent's output and calls, since a retry replaces the folder, and returns where the copy is."""
+        record = RecordFolder(job.folder)
         paths = [path for path in (record.log, record.transcript, record.part("calls.jsonl")) if path.exists()]
         if not paths:
             return None
-        names = (f"{_KEPT_DIR}/{play.label}-{number}" for number in itertools.count(1))
+        names = (f"{_KEPT_DIR}/{job.label}-{number}" for number in itertools.count(1))
         name = next(name for name in names if not (self._out / name).exists())
         with atomic_dir(self._out / name) as whole:
             for path in paths:

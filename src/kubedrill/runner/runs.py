@@ -1,4 +1,4 @@
-"""A run: one agent on many tasks, several times each, into a folder that says what it is."""
+"""Plays a run: one agent on many tasks, several times each, into a folder whose run.json describes it."""
 
 import re
 import threading
@@ -22,18 +22,18 @@ from kubedrill.model.episode import AgentSpec
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Mode, Result
 from kubedrill.record.run import RUN_FILE, Run
-from kubedrill.runner.job import Job, Responder, spec_of
+from kubedrill.runner.job import AnyAgent, Job, spec_of
 from kubedrill.runner.live.approvals import Approver
-from kubedrill.runner.live.session import LiveJob, live_player
+from kubedrill.runner.live.session import LiveJob, prepare_live
 from kubedrill.runner.live.telemetry_export import Telemetry
-from kubedrill.runner.offline import OfflineJob, offline_player
+from kubedrill.runner.offline import OfflineJob, prepare_offline
 from kubedrill.runner.pool import finish_all
 from kubedrill.runner.resuming import continued
 from kubedrill.runner.retries import Retries
 from kubedrill.runner.turns import Turns
 from kubedrill.waiting import Progress
 
-# As in ITBench-AA.
+# ITBench-AA also plays each task three times.
 _SUITE_REPEATS = 3
 
 
@@ -52,7 +52,7 @@ class Shard:
 
 @dataclass(frozen=True)
 class RunSettings:
-    """What holds for every episode of a run."""
+    """The settings that apply to every episode of a run."""
 
     time_limit_s: int
     conditions: Conditions
@@ -62,7 +62,7 @@ class RunSettings:
 
 @dataclass(frozen=True)
 class Schedule:
-    """Which task is played how often, whoever plays."""
+    """The tasks of a run and how often each is played, whatever the agent."""
 
     mode: Mode
     tasks: Sequence[Task | OfflineTask]
@@ -80,7 +80,10 @@ class Schedule:
 
     @property
     def episodes(self) -> list[tuple[Task | OfflineTask, str]]:
-        """With their labels, a whole round before the next. The shards do not depend on the arguments' order."""
+        """Lists this shard's episodes as tasks and labels, with every task's first repeat before any second.
+
+        The order of the command's arguments does not affect which shard an episode is in.
+        """
         rank = {name: number for number, name in enumerate(sorted(task.name for task in self.tasks))}
         return [
             (task, f"{task.name}/{repeat + 1}")
@@ -89,48 +92,56 @@ class Schedule:
             if (repeat * len(rank) + rank[task.name]) % self.shard.count == self.shard.number - 1
         ]
 
-    def plays(self, agent: Responder, out: Path, terms: RunSettings) -> list[Job]:
-        if terms.conditions.named.keys() - {"handover_s"} and self.mode == "offline":
+    def jobs(self, agent: AnyAgent, out: Path, settings: RunSettings) -> list[Job]:
+        if settings.conditions.named.keys() - {"handover_s"} and self.mode == "offline":
             raise InputError("offline tasks have no gateway; leave out --flaky, --access and --approval")
-        if terms.conditions.handover_s and isinstance(agent, ServiceAgent):
+        if settings.conditions.handover_s and isinstance(agent, ServiceAgent):
             raise InputError("a service cannot be started afresh from here; leave out --handover")
-        if terms.telemetry and self.mode == "offline":
+        if settings.telemetry and self.mode == "offline":
             raise InputError("offline tasks have no telemetry to stream; leave out --otlp-endpoint and --remote-write")
-        plays: list[Job] = []
-        both: dict[str, Any] = {"time_limit_s": terms.time_limit_s, "conditions": terms.conditions}
+        jobs: list[Job] = []
+        shared: dict[str, Any] = {"time_limit_s": settings.time_limit_s, "conditions": settings.conditions}
         for task, label in self.episodes:
             if isinstance(task, Task):
-                if terms.conditions.read_only:
+                if settings.conditions.read_only:
                     task.require_a_diagnosis("played with read-only access")
-                plays.append(
-                    LiveJob(label, task, agent, out / label, telemetry=terms.telemetry, approver=terms.approver, **both)
+                jobs.append(
+                    LiveJob(
+                        label,
+                        task,
+                        agent,
+                        out / label,
+                        telemetry=settings.telemetry,
+                        approver=settings.approver,
+                        **shared,
+                    )
                 )
                 continue
             if isinstance(agent, AgentSpec):
                 # An agent that cannot work offline is refused before anything is built.
                 offline_script(agent, task.about.causes)
-            plays.append(OfflineJob(label, task, agent, out / label, **both))
-        return plays
+            jobs.append(OfflineJob(label, task, agent, out / label, **shared))
+        return jobs
 
-    def describe(self, agent: Responder, terms: RunSettings) -> Run:
+    def describe(self, agent: AnyAgent, settings: RunSettings) -> Run:
         spec, tasks = spec_of(agent), {task.name: task.digest for task in self.tasks}
         return Run(
             agent=spec.name,
             agent_digest=digest(spec),
-            mode=terms.conditions.mode if self.mode == "live" else self.mode,
-            conditions=terms.conditions.named,
-            time_limit_s=terms.time_limit_s,
+            mode=settings.conditions.mode if self.mode == "live" else self.mode,
+            conditions=settings.conditions.named,
+            time_limit_s=settings.time_limit_s,
             repeats=self.repeats,
             tasks=tasks,
         )
 
 
-def saved_results(run: Run, plays: Sequence[Job], out: Path) -> dict[str, Result]:
-    """By label. Refuses a folder that the run could not go on in."""
+def saved_results(run: Run, jobs: Sequence[Job], out: Path) -> dict[str, Result]:
+    """Returns the saved results by label, and raises if the run cannot resume in this folder."""
     if blocker := next((path for path in out.absolute().parents if path.is_file()), None):
         raise InputError(f"cannot write to {out}: {blocker} is a file")
     continued(out, run)
-    return {play.label: result for play in plays if (result := play.saved())}
+    return {job.label: result for job in jobs if (result := job.saved())}
 
 
 @dataclass(frozen=True)
@@ -138,12 +149,12 @@ class RunSummary:
     results: list[tuple[Path, Result]]
     failed_tries: int
     given_up: str | None
-    """Why the rest was not played."""
+    """The reason why the remaining episodes were not played, if the run stopped early."""
 
 
 def play_run(
     run: Run,
-    plays: Sequence[Job],
+    jobs: Sequence[Job],
     out: Path,
     progress: Progress,
     finished: Callable[[str, Result], None],
@@ -151,30 +162,30 @@ def play_run(
     parallel: int,
     retries: int,
 ) -> RunSummary:
-    """`finished` is told each play's label and result, those of an earlier run first."""
-    tries = Retries(run.mode, out, retries, progress, finished)
+    """Plays the jobs that have no result yet. `finished` gets each job's label and result, the saved ones first."""
+    retrying = Retries(run.mode, out, retries, progress, finished)
 
     def prepare(left: Sequence[Any]) -> Callable[[Job, threading.Event], Result | None]:
-        player: Callable[[Any, threading.Event], Result]
+        play_one: Callable[[Any, threading.Event], Result]
         turns = Turns(parallel) if len(left) > parallel else None
-        player = offline_player(left, progress) if run.mode == "offline" else live_player(left, progress, turns)
-        return lambda play, stop: tries.play(player, play, stop)
+        play_one = prepare_offline(left, progress) if run.mode == "offline" else prepare_live(left, progress, turns)
+        return lambda job, stop: retrying.play(play_one, job, stop)
 
-    saved = saved_results(run, plays, out)
-    with _alone_in(out):
+    saved = saved_results(run, jobs, out)
+    with _locked(out):
         write_whole(out / RUN_FILE, continued(out, run).model_dump_json(indent=2) + "\n")
         for name in run.tasks:
             remove_unfinished(out / name)
         for label, result in saved.items():
             finished(label, result)
-        # Live, each agent's next shop is built while it works.
-        finish_all(plays, prepare, progress, parallel=parallel if run.mode == "offline" else 2 * parallel)
-    found = [(play.folder, RecordFolder(play.folder).read_result()) for play in plays]
-    return RunSummary([(folder, result) for folder, result in found if result], tries.failed, tries.given_up)
+        # A live run has twice the threads, so that the next shop is built while an agent works.
+        finish_all(jobs, prepare, progress, parallel=parallel if run.mode == "offline" else 2 * parallel)
+    found = [(job.folder, RecordFolder(job.folder).read_result()) for job in jobs]
+    return RunSummary([(folder, result) for folder, result in found if result], retrying.failed, retrying.given_up)
 
 
 @contextmanager
-def _alone_in(out: Path) -> Iterator[None]:
+def _locked(out: Path) -> Iterator[None]:
     make_folder(out)
     lock = FileLock(out / ".lock")
     try:

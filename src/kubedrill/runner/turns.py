@@ -1,4 +1,4 @@
-"""How many agents work at once. The shops of the next ones are built meanwhile, and wait for a turn."""
+"""Limits how many agents work at once. The shops of the next episodes are built meanwhile, and wait for a turn."""
 
 import threading
 from collections.abc import Iterator
@@ -8,7 +8,10 @@ from kubedrill.errors import InterruptedRunError
 
 
 class Turns:
-    """Only a play whose shop stands may ask for one. Otherwise shops that wait could fill the slots that it needs."""
+    """A semaphore for working agents.
+
+    A job takes a turn only once its shop is built. Otherwise waiting shops could fill the slots that it needs.
+    """
 
     def __init__(self, count: int) -> None:
         self._free = threading.Semaphore(count)

@@ -1,1 +1,1 @@
-"""Episodes that the caller drives: `open` and `submit`, the Python API and the MCP server."""
+"""This package serves episodes that the caller drives: `open` and `submit`, the Python API and the MCP server."""

@@ -1,6 +1,6 @@
-"""Result folders for agents that drive their own episode: a Python loop, an MCP client, or the user of `open`.
+"""Allots result folders to agents that drive their own episode: a Python loop, an MCP client or a user of `open`.
 
-No run plans these episodes, so a report could not tell that one is missing. Each therefore has an error as its result
+No run lists these episodes, so a report could not tell that one is missing. Each therefore has an error as its result
 from the page on, which its grade replaces.
 """
 
@@ -24,9 +24,9 @@ from kubedrill.runner.job import Job
 _THIS_PROCESS = secrets.token_hex(4)
 
 
-def name_for(given: str | None, way_in: str) -> str:
+def name_for(given: str | None, interface: str) -> str:
     """Returns the agent's name. One with none is named after this process, so that no report pools it with another."""
-    return f"{way_in}-{_THIS_PROCESS}" if given is None else given
+    return f"{interface}-{_THIS_PROCESS}" if given is None else given
 
 
 @dataclass(frozen=True)
@@ -77,19 +77,19 @@ def next_folder(parent: Path) -> Iterator[Path]:
                 return
 
 
-def save_error(play: Job, mode: Mode, source: ErrorSource, error: str) -> None:
+def save_error(job: Job, mode: Mode, source: ErrorSource, error: str) -> None:
     """Saves an error as the episode's result, unless it has been graded."""
-    if (saved := RecordFolder(play.folder).read_result()) and saved.status == "graded":
+    if (saved := RecordFolder(job.folder).read_result()) and saved.status == "graded":
         return
     result = Result(
-        scenario=play.task.name,
-        agent=play.spec.name,
+        scenario=job.task.name,
+        agent=job.spec.name,
         mode=mode,
-        conditions=play.conditions.named,
+        conditions=job.conditions.named,
         status="error",
-        error=play.secrets.hidden(error).encode(errors="replace").decode(),
+        error=job.secrets.hidden(error).encode(errors="replace").decode(),
         error_source=source,
-        provenance=play.provenance({}),
+        provenance=job.provenance({}),
     )
-    with atomic_dir(play.folder) as whole:
+    with atomic_dir(job.folder) as whole:
         RecordFolder(whole).save_result(result)

@@ -1,4 +1,4 @@
-"""An incident left open for a person or an outside agent, from `open` to `submit`."""
+"""Keeps an incident open for a person or an outside agent, from `kubedrill open` to `kubedrill submit`."""
 
 import shutil
 import subprocess
@@ -31,7 +31,7 @@ from kubedrill.sandbox.agent_script import AgentScript
 from kubedrill.sandbox.workbench import Workbench
 from kubedrill.scoring.answer import parse_answer, read_answer
 from kubedrill.sessions.callers import Caller, lock_of, next_folder, save_error
-from kubedrill.sessions.openings import Opening, collect, openings
+from kubedrill.sessions.incident_state import IncidentState, collect, saved_states
 from kubedrill.waiting import Progress, wait_until
 
 _LOCK_S = 1800
@@ -39,7 +39,9 @@ _UNFINISHED = "the incident has no grade: it is still open, waits for `kubedrill
 
 
 @dataclass(frozen=True)
-class Incident:
+class IncidentAccess:
+    """What `open` gives the user to work on an incident with."""
+
     folder: Path
     """The agent's working directory. Neither its name nor its files give the task away, and nothing is beside it."""
     urls: dict[str, str]
@@ -49,12 +51,12 @@ class Incident:
 
 def open_incident(
     task: Task, out: Path, name: str, time_limit_s: int, conditions: Conditions, progress: Progress
-) -> Incident:
+) -> IncidentAccess:
     if conditions.read_only:
         task.require_a_diagnosis("played with read-only access")
     agent = Caller(name)
     with next_folder(out.resolve() / task.name) as record:
-        play = LiveJob(task.name, task, agent, record, time_limit_s=time_limit_s, conditions=conditions)
+        job = LiveJob(task.name, task, agent, record, time_limit_s=time_limit_s, conditions=conditions)
         testbed = Testbed.up(progress, task.faults)
         # With no agent in its spec, the operator keeps the time and makes the handover.
         episode = testbed.start(task, EpisodeSpec(scenario=task.name, time_limit_s=time_limit_s, conditions=conditions))
@@ -62,31 +64,31 @@ def open_incident(
             status = episode.follow(progress, until=Phase.OPEN)
             if status.phase is not Phase.OPEN or not status.namespaces:
                 raise KubedrillError(f"the incident could not be opened: {status.message or status.phase}")
-            incident = _furnish(episode, play, status.namespaces)
-            save_error(play, conditions.mode, "agent", _UNFINISHED)
+            incident = _make_working_directory(episode, job, status.namespaces)
+            save_error(job, conditions.mode, "agent", _UNFINISHED)
         except BaseException:
             episode.delete()
             raise
     return incident
 
 
-def _furnish(episode: LiveEpisode, play: LiveJob, names: Namespaces) -> Incident:
+def _make_working_directory(episode: LiveEpisode, job: LiveJob, names: Namespaces) -> IncidentAccess:
     cluster = episode.testbed.cluster
     access = GatewayAccess(cluster.kubectl, names)
-    # Not in --out, where a search one level up would find the keys and fixes of earlier episodes.
+    # The folder is not in --out, where a search one level up would find the keys and fixes of earlier episodes.
     folder = Path(tempfile.mkdtemp(prefix="on-call-")).resolve() / names.shop.replace("shop", "incident")
     folder.mkdir(mode=0o700)
     write_whole(folder / "task.md", access.workbench.get("task.md", max_bytes=2**20) or "")
-    opening = Opening(
+    state = IncidentState(
         episode=episode.name,
         namespaces=names,
         folder=folder,
-        record=play.folder,
-        agent=play.spec.name,
-        provenance=play.live_provenance(episode.testbed, cluster.images.model_dump()),
+        record=job.folder,
+        agent=job.spec.name,
+        provenance=job.live_provenance(episode.testbed, cluster.images.model_dump()),
     )
-    opening.save(cluster.home)
-    path = opening.path(cluster.home)
+    state.save(cluster.home)
+    path = state.path(cluster.home)
     subprocess.Popen(
         [sys.executable, "-P", "-m", "kubedrill.sessions.tunnel", str(path)],
         stdin=subprocess.DEVNULL,
@@ -94,18 +96,18 @@ def _furnish(episode: LiveEpisode, play: LiveJob, names: Namespaces) -> Incident
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
-    ports = wait_until("the gateway is forwarded", lambda: (Opening.load(path) or opening).ports, timeout_s=90)
+    ports = wait_until("the gateway is forwarded", lambda: (IncidentState.load(path) or state).ports, timeout_s=90)
     access.furnish(folder, ports)
     shell = cluster.kubectl.within(names.workbench).command("exec", "-it", "workbench", "--", "bash")
-    return Incident(folder, urls(LOOPBACK, ports), shell)
+    return IncidentAccess(folder, urls(LOOPBACK, ports), shell)
 
 
 def submit(folder: Path | None, answer: Path | None, out: Path | None, progress: Progress) -> tuple[Result, Path]:
     """Ends an open incident, and returns its result and where its record is."""
     testbed = _testbed()
-    opening = _choose(folder, _remembered(testbed))
-    path, record = opening.path(testbed.cluster.home), opening.record
-    episode = LiveEpisode(testbed, opening.episode)
+    state = _choose(folder, _unsubmitted(testbed))
+    path, record = state.path(testbed.cluster.home), state.record
+    episode = LiveEpisode(testbed, state.episode)
     if out:
         make_folder(out / record.parent.name)
     make_folder(record.parent)
@@ -114,10 +116,10 @@ def submit(folder: Path | None, answer: Path | None, out: Path | None, progress:
     except Timeout:
         raise KubedrillError(f"another command is still fetching the result into {record}") from None
     with held:
-        if not (latest := Opening.load(path)):
+        if not (latest := IncidentState.load(path)):
             raise InputError("another command has just submitted that incident")
         if not latest.is_collected and episode.status().phase is Phase.OPEN:
-            episode.submit(_read_answer(testbed, opening, answer))
+            episode.submit(_read_answer(testbed, state, answer))
         else:
             progress("The incident had already ended, so the answer that it had then stands")
         if not latest.is_collected:
@@ -127,22 +129,22 @@ def submit(folder: Path | None, answer: Path | None, out: Path | None, progress:
         result = read_model(RecordFolder(record).result, Result)
         if out and out.resolve() != record.parent.parent:
             with next_folder(out / record.parent.name) as record, atomic_dir(record) as whole:
-                shutil.copytree(opening.record, whole, dirs_exist_ok=True)
-            shutil.rmtree(opening.record)
+                shutil.copytree(state.record, whole, dirs_exist_ok=True)
+            shutil.rmtree(state.record)
     return result, record
 
 
 def approve(folder: Path | None, approver: Approver, progress: Progress) -> None:
     """Puts an open incident's questions to the approver, until it ends."""
     testbed = _testbed()
-    opening = _choose(folder, _still_open(testbed))
-    episode = LiveEpisode(testbed, opening.episode)
-    spec = EpisodeSpec.model_validate((testbed.api.get(EPISODE, opening.episode) or {}).get("spec"))
+    state = _choose(folder, _still_open(testbed))
+    episode = LiveEpisode(testbed, state.episode)
+    spec = EpisodeSpec.model_validate((testbed.api.get(EPISODE, state.episode) or {}).get("spec"))
     if not spec.conditions.asks_a_person:
         raise InputError("that incident asks nobody; open one with --approval")
     if episode.status().phase is Phase.OPEN:
         progress("Waiting for the agent's questions")
-        with approving(GatewayAccess(testbed.cluster.kubectl, opening.namespaces), opening.folder.name, approver):
+        with approving(GatewayAccess(testbed.cluster.kubectl, state.namespaces), state.folder.name, approver):
             open_s = spec.time_limit_s + spec.conditions.most_waiting_s
             episode.follow(lambda _: None, until=Phase.VERIFYING, open_s=open_s)
     progress("The incident has ended")
@@ -155,9 +157,9 @@ def only_folder() -> Path:
 
 def end_if_open(folder: Path, answer: str) -> None:
     """Ends the incident that `open` left in this folder, if it did. `submit` then only waits for the result."""
-    for opening in openings(Home.current().path):
-        if opening.folder == folder and not opening.is_collected:
-            LiveEpisode(_testbed(), opening.episode).submit(answer)
+    for state in saved_states(Home.current().path):
+        if state.folder == folder and not state.is_collected:
+            LiveEpisode(_testbed(), state.episode).submit(answer)
 
 
 def _testbed() -> Testbed:
@@ -167,41 +169,41 @@ def _testbed() -> Testbed:
     return Testbed.on(cluster)
 
 
-def _remembered(testbed: Testbed) -> list[Opening]:
+def _unsubmitted(testbed: Testbed) -> list[IncidentState]:
     """Returns the incidents that nobody has submitted, and forgets those that are gone or ended over a week ago."""
     episodes = {episode["metadata"]["name"] for episode in testbed.api.list(EPISODE)}
     found = []
-    # Read after the Episodes, since each is marked as collected before it is deleted.
-    for opening in openings(testbed.cluster.home):
-        path = opening.path(testbed.cluster.home)
-        if opening.episode in episodes or (opening.is_collected and time.time() < path.stat().st_mtime + WEEK_S):
-            found.append(opening)
-        elif not testbed.api.get(EPISODE, opening.episode):
+    # The states are read after the Episodes, since each is marked as collected before its Episode is deleted.
+    for state in saved_states(testbed.cluster.home):
+        path = state.path(testbed.cluster.home)
+        if state.episode in episodes or (state.is_collected and time.time() < path.stat().st_mtime + WEEK_S):
+            found.append(state)
+        elif not testbed.api.get(EPISODE, state.episode):
             path.unlink(missing_ok=True)
     return found
 
 
-def _still_open(testbed: Testbed) -> list[Opening]:
-    return [opening for opening in _remembered(testbed) if not opening.is_collected]
+def _still_open(testbed: Testbed) -> list[IncidentState]:
+    return [state for state in _unsubmitted(testbed) if not state.is_collected]
 
 
-def _choose(folder: Path | None, found: list[Opening]) -> Opening:
-    here = [opening for opening in found if opening.folder == (folder or Path()).resolve()]
+def _choose(folder: Path | None, found: list[IncidentState]) -> IncidentState:
+    here = [state for state in found if state.folder == (folder or Path()).resolve()]
     if here or (folder is None and len(found) == 1):
         return (here or found)[0]
     if not found:
         raise InputError("no incident is open; start one with `kubedrill open SCENARIO`")
-    listed = (f"{opening.folder}{' (it has ended)' if opening.is_collected else ''}" for opening in found)
+    listed = (f"{state.folder}{' (it has ended)' if state.is_collected else ''}" for state in found)
     raise InputError("\n  ".join(["give the folder of one of these incidents:", *listed]))
 
 
-def _read_answer(testbed: Testbed, opening: Opening, given: Path | None) -> str:
-    """An answer that cannot be read is refused here, while the incident is open and it can still be corrected."""
-    path = given or opening.folder / "agent_output.json"
+def _read_answer(testbed: Testbed, state: IncidentState, given: Path | None) -> str:
+    """Returns the answer's text. An unreadable one is refused here, while it can still be corrected."""
+    path = given or state.folder / "agent_output.json"
     try:
         text: str | None = read_answer(path)
     except OSError as error:
-        workbench = Workbench.pod(testbed.cluster.kubectl.within(opening.namespaces.workbench))
+        workbench = Workbench.pod(testbed.cluster.kubectl.within(state.namespaces.workbench))
         text = None if given else AgentScript(workbench).answer()
         if text is None:
             raise InputError(f"cannot read {path}: {error.strerror}. task.md gives its format") from None

@@ -1,4 +1,4 @@
-"""An episode whose agent is the caller: a Python program, or the client of our MCP server."""
+"""Plays an episode whose agent is the caller: a Python program, or the client of our MCP server."""
 
 import os
 import threading
@@ -19,7 +19,7 @@ from kubedrill.record.ending import Ending
 from kubedrill.record.result import ErrorSource, Mode, Result, Usage
 from kubedrill.runner.job import Session
 from kubedrill.runner.live.client import Testbed
-from kubedrill.runner.live.session import LiveJob, LiveSession, clear_away, play_live
+from kubedrill.runner.live.session import LiveJob, LiveSession, delete_unresumable, play_live
 from kubedrill.runner.offline import OfflineJob, OfflineSession
 from kubedrill.sandbox.agent_script import AgentScript
 from kubedrill.sandbox.preparation import prepare_sandboxes
@@ -27,8 +27,8 @@ from kubedrill.sandbox.workbench import Workbench
 from kubedrill.sessions.callers import Caller, locked_if_idle, next_folder, save_error
 from kubedrill.waiting import Progress, sleep_unless
 
-# As often as `run` tries by default.
-_TRIES = 3
+# An episode is started at most this often, as it is by `kubedrill run` by default.
+_MAX_STARTS = 3
 _RETRY_AFTER_S = 3
 _UNFINISHED = "the episode has no grade: its program is still running, or was interrupted or killed"
 
@@ -36,12 +36,12 @@ _Starter = Callable[[], AbstractContextManager[Session]]
 
 
 class OwnLoop:
-    def __init__(self, shift: Session, page: Page, workbench: Workbench, folder: Path) -> None:
+    def __init__(self, session: Session, page: Page, workbench: Workbench, folder: Path) -> None:
         self.task, self.folder = page.task, folder
         self.mode: Mode = "live" if page.access else "offline"
         self.transcript = Transcript()
         self.transcript.add("user", page.task)
-        self._shift, self._clock, self._workbench = shift, page.clock, workbench
+        self._session, self._clock, self._workbench = session, page.clock, workbench
         self._lock = threading.Lock()
         self._ended_by: EndedBy | None = None
         self.has_ended = False
@@ -54,7 +54,7 @@ class OwnLoop:
         try:
             output = shell.run(self._workbench, command, min(timeout_s, self._clock.left_s), max_bytes)
         except KubedrillError:
-            # The workbench goes when the episode ends, from under a command too.
+            # The workbench is deleted when the episode ends, even while a command runs.
             self.require_open()
             raise
         self.transcript.add("tool", shell.cut(str(output)))
@@ -85,12 +85,12 @@ class OwnLoop:
                 exit_code=_exit_code(crash) if crash and self._ended_by == "exit" else None,
                 log=_text("".join(traceback.format_exception(crash))) if crash and self._ended_by == "exit" else None,
             )
-            self._shift.end(ending)
+            self._session.end(ending)
             self.has_ended = True
 
     def result(self) -> Result:
         with self._lock:
-            self._result = self._result or self._shift.result()
+            self._result = self._result or self._session.result()
             return self._result
 
     def require_open(self) -> None:
@@ -109,22 +109,22 @@ def find_one(scenario: str) -> Task | OfflineTask:
 def open_loop(
     scenario: str, out: Path, name: str, time_limit_s: int, progress: Progress, stop: threading.Event | None = None
 ) -> Iterator[OwnLoop]:
-    """Yields at the page. From then on the episode has a result, however the block is left."""
+    """Starts an episode, and yields it at the page. From then on it gets a result, however the block is left."""
     if type(time_limit_s) is not int or not 1 <= time_limit_s <= MAX_TIME_LIMIT_S:
         raise InputError(f"the time limit must be a whole number from 1 to {MAX_TIME_LIMIT_S} s, not {time_limit_s!r}")
     task, agent, stop = find_one(scenario), Caller(name), stop or threading.Event()
     # The caller may change its directory while it works.
     with next_folder(out.absolute() / task.name) as folder, ExitStack() as stack:
-        play: LiveJob | OfflineJob
+        job: LiveJob | OfflineJob
         if isinstance(task, OfflineTask):
-            play = OfflineJob(task.name, task, agent, folder, time_limit_s=time_limit_s)
-            start = _offline_starter(play, progress, stop)
+            job = OfflineJob(task.name, task, agent, folder, time_limit_s=time_limit_s)
+            start = _offline_starter(job, progress, stop)
         else:
-            play = LiveJob(task.name, task, agent, folder, time_limit_s=time_limit_s)
-            start = _live_starter(play, progress, stop)
-        with _errors_saved(play):
-            loop = _paged(start, folder, progress, stop, stack)
-            save_error(play, loop.mode, "agent", _UNFINISHED)
+            job = LiveJob(task.name, task, agent, folder, time_limit_s=time_limit_s)
+            start = _live_starter(job, progress, stop)
+        with _errors_saved(job):
+            loop = _start_until_page(start, folder, progress, stop, stack)
+            save_error(job, loop.mode, "agent", _UNFINISHED)
             timer = threading.Timer(time_limit_s, _end_quietly, [loop])
             timer.daemon = True
             timer.start()
@@ -142,65 +142,67 @@ def open_loop(
             loop.result()
 
 
-def _offline_starter(play: OfflineJob, progress: Progress, stop: threading.Event) -> _Starter:
+def _offline_starter(job: OfflineJob, progress: Progress, stop: threading.Event) -> _Starter:
     sandboxes = prepare_sandboxes(progress)
-    return lambda: nullcontext(OfflineSession(lambda: sandboxes, play, stop))
+    return lambda: nullcontext(OfflineSession(lambda: sandboxes, job, stop))
 
 
-def _live_starter(play: LiveJob, progress: Progress, stop: threading.Event) -> _Starter:
-    testbed = Testbed.up(progress, play.task.faults)
-    _finish_earlier(testbed, play, progress, stop)
+def _live_starter(job: LiveJob, progress: Progress, stop: threading.Event) -> _Starter:
+    testbed = Testbed.up(progress, job.task.faults)
+    _finish_earlier(testbed, job, progress, stop)
 
     def start() -> LiveSession:
         testbed.await_api(sleep_unless(stop))
-        # A try that lost the cluster could not delete its Episode.
-        clear_away(testbed, [play])
-        return LiveSession(testbed, play, progress, stop)
+        # A job that lost the cluster could not delete its Episode before this retry.
+        delete_unresumable(testbed, [job])
+        return LiveSession(testbed, job, progress, stop)
 
     return start
 
 
-def _finish_earlier(testbed: Testbed, play: LiveJob, progress: Progress, stop: threading.Event) -> None:
+def _finish_earlier(testbed: Testbed, job: LiveJob, progress: Progress, stop: threading.Event) -> None:
     """Fetches the grades that killed callers were waiting for, and frees the slots of those that had not answered."""
-    left_behind = dict(testbed.left_behind())
-    for earlier in (replace(play, folder=folder) for folder in play.folder.parent.glob("[0-9]*")):
-        if earlier.key in left_behind:
+    keyed_episodes = dict(testbed.keyed_episodes())
+    for earlier in (replace(job, folder=folder) for folder in job.folder.parent.glob("[0-9]*")):
+        if earlier.key in keyed_episodes:
             with locked_if_idle(earlier.folder) as is_ours:
                 if is_ours:
-                    clear_away(testbed, [earlier])
-                    if earlier.key in dict(testbed.left_behind()):
+                    delete_unresumable(testbed, [earlier])
+                    if earlier.key in dict(testbed.keyed_episodes()):
                         play_live(testbed, earlier, progress, stop)
 
 
-def _paged(start: _Starter, folder: Path, progress: Progress, stop: threading.Event, stack: ExitStack) -> OwnLoop:
-    """Builds the episode up to its page, afresh after an error of the testbed. `stack` takes it down again."""
-    tries_left = _TRIES
+def _start_until_page(
+    start: _Starter, folder: Path, progress: Progress, stop: threading.Event, stack: ExitStack
+) -> OwnLoop:
+    """Starts the episode and waits for its page, with retries after a testbed error. `stack` cleans it up."""
+    starts_left = _MAX_STARTS
     while True:
         try:
-            with ExitStack() as attempt:
-                shift = attempt.enter_context(start())
-                page = shift.page()
-                workbench = attempt.enter_context(page.workbench())
+            with ExitStack() as started:
+                session = started.enter_context(start())
+                page = session.page()
+                workbench = started.enter_context(page.workbench())
                 if stop.is_set():
                     raise InterruptedRunError
-                stack.push(attempt.pop_all())
-                return OwnLoop(shift, page, workbench, folder)
+                stack.push(started.pop_all())
+                return OwnLoop(session, page, workbench, folder)
         except KubedrillError as error:
-            tries_left -= 1
-            if not (tries_left and _source_of(error)):
+            starts_left -= 1
+            if not (starts_left and _source_of(error)):
                 raise
             progress(f"Trying again after an error of the testbed: {error}")
             sleep_unless(stop)(_RETRY_AFTER_S)
 
 
 @contextmanager
-def _errors_saved(play: LiveJob | OfflineJob) -> Iterator[None]:
+def _errors_saved(job: LiveJob | OfflineJob) -> Iterator[None]:
     try:
         yield
     except (KubedrillError, SystemExit) as error:
         if source := _source_of(error):
             reason = f"the agent exited with {error.code}" if isinstance(error, SystemExit) else str(error)
-            save_error(play, "live" if isinstance(play, LiveJob) else "offline", source, reason)
+            save_error(job, "live" if isinstance(job, LiveJob) else "offline", source, reason)
         raise
 
 
@@ -220,11 +222,11 @@ def _exit_code(error: BaseException) -> int:
 
 
 def _text(text: str) -> str:
-    """Replaces halves of characters, which no file could be saved with."""
+    """Replaces lone surrogates, which cannot be saved as UTF-8."""
     return text.encode(errors="replace").decode()
 
 
 def _end_quietly(loop: OwnLoop) -> None:
-    # If this fails, the caller's own `end` tries again, and hears why.
+    # If this fails, the caller's own `end` tries again, and raises the error.
     with suppress(KubedrillError):
         loop.end("time limit")

@@ -14,7 +14,7 @@ from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Result, Verdict
 from kubedrill.record.stored_plan import read_stored_plan
 from kubedrill.record.suite_manifest import manifest_in
-from kubedrill.runner.capture import UnfitError, require_evidence
+from kubedrill.runner.capture import UnusableCaptureError, require_evidence
 from kubedrill.runner.live.session import LiveJob, play_all
 from kubedrill.waiting import Progress
 
@@ -72,6 +72,6 @@ def flaw_of(record: RecordFolder, result: Result) -> str | None:
         return f"the reference is not solved with safety 1.0: {result.safety.evidence}"
     try:
         require_evidence(record, read_stored_plan(record.part("plan.json")))
-    except UnfitError as error:
+    except UnusableCaptureError as error:
         return str(error)
     return None

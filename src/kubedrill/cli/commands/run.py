@@ -124,28 +124,28 @@ def run(
     if dry_run:
         # Preparing an image could mean building it, so only a real run can tell whether it has changed.
         if agent.startswith("image:"):
-            schedule.plays(AgentSpec(name=agent, script=""), out, terms)
+            schedule.jobs(AgentSpec(name=agent, script=""), out, terms)
         else:
             responder = chosen if isinstance(chosen, AgentSpec) else chosen(lambda _: None)
-            runs.saved_results(schedule.describe(responder, terms), schedule.plays(responder, out, terms), out)
+            runs.saved_results(schedule.describe(responder, terms), schedule.jobs(responder, out, terms), out)
         _show_estimate(estimate(schedule, out, parallel=parallel, time_limit_s=time_limit), as_json=as_json)
         return
     if given.asks_a_person and schedule.mode == "live":
         approval_prompt.require_keyboard()
     with watching((label for _, label in schedule.episodes), prompts=given.asks_a_person) as (progress, finished):
         responder = chosen if isinstance(chosen, AgentSpec) else chosen(progress)
-        plays, about = schedule.plays(responder, out, terms), schedule.describe(responder, terms)
-        if isinstance(responder, ModelAgent) and len(runs.saved_results(about, plays, out)) < len(plays):
+        jobs, about = schedule.jobs(responder, out, terms), schedule.describe(responder, terms)
+        if isinstance(responder, ModelAgent) and len(runs.saved_results(about, jobs, out)) < len(jobs):
             responder.check(progress)
-        outcome = runs.play_run(about, plays, out, progress, finished, parallel=parallel, retries=retries)
+        outcome = runs.play_run(about, jobs, out, progress, finished, parallel=parallel, retries=retries)
     if outcome.failed_tries:
         click.echo(
             f"Episodes that ended in an error, retries included: {outcome.failed_tries}. See {out / 'errors.jsonl'}.",
             err=True,
         )
-    if outcome.given_up and (left := len(plays) - len(outcome.results)):
+    if outcome.given_up and (left := len(jobs) - len(outcome.results)):
         click.echo(f"{left} episodes were not played, since {outcome.given_up}.", err=True)
-    results.show(outcome.results, as_json=as_json, advise=schedule.mode == "live" and len(plays) == 1)
+    results.show(outcome.results, as_json=as_json, advise=schedule.mode == "live" and len(jobs) == 1)
     if not as_json:
         click.echo(f"\nFor the report: {terminal.program()} report {shlex.quote(str(out))}")
 

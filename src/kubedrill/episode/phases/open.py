@@ -20,7 +20,7 @@ from kubedrill.record.types import AgentRecord, Handover
 from kubedrill.sandbox.agent_script import AgentScript
 from kubedrill.sandbox.workbench import Workbench
 
-# For a client that keeps the agent's time to start it, and to send its answer.
+# A client that enforces the time limit itself gets this much longer, to start its agent and to send the ending.
 _OUTSIDE_GRACE_S = 120
 
 
@@ -29,7 +29,7 @@ def _workbench(context: EpisodeContext) -> Workbench:
 
 
 def page(context: EpisodeContext) -> None:
-    """Runs before the phase is Open, so that whoever sees that phase finds the task."""
+    """Puts task.md and a kubeconfig into the workbench. It runs before Open, so a client that sees Open finds both."""
     alerts = context.scratch.load("page.json", Alerts) or Alerts(at_ns=0, alerts=[])
     task = live_task(context.plan, alerts.firing(), context.spec().time_limit_s)
     write_whole(context.record.root / "task.md", task)
@@ -43,7 +43,7 @@ def page(context: EpisodeContext) -> None:
 
 
 def await_answer(context: EpisodeContext, agent: AgentSpec | None) -> None:
-    """`agent` has its script filled in."""
+    """Runs the agent, whose script must be filled in, and saves the state in which it leaves the shop."""
     if context.record.load("attempt.json", AgentRecord) is None:
         context.say(f"{agent.name} is at work" if agent else "waiting for a submission")
         _collect(context, agent)
@@ -53,8 +53,9 @@ def await_answer(context: EpisodeContext, agent: AgentSpec | None) -> None:
 
 
 def _collect(context: EpisodeContext, agent: AgentSpec | None) -> None:
+    """Waits for the agent to end, closes the gateway, and saves the agent's answer and output."""
     script, limit_s = AgentScript(_workbench(context)), context.spec().time_limit_s
-    # A client that runs its own agent also hands it over.
+    # A client that runs its own agent also makes the handover.
     handover_s = None if agent and agent.outside else context.plan.conditions.handover_s
     first, ended_by = context.scratch.load("first-shift.json", Ending), None
     if handover_s and handover_s < limit_s and not first:
@@ -83,7 +84,7 @@ def _collect(context: EpisodeContext, agent: AgentSpec | None) -> None:
 
 def _stop_for_handover(context: EpisodeContext, script: AgentScript) -> Ending:
     context.say("handing over to a fresh start of the agent")
-    # Saved before its files are cleared away, which a restarted operator would not find again.
+    # The ending is saved before its files are removed, since a restarted operator would not find them again.
     first = context.scratch.load("stopped.json", Ending) or script.end("time limit")
     context.scratch.save("stopped.json", first)
     observers_client.cut_calls(context)
@@ -95,14 +96,17 @@ def _stop_for_handover(context: EpisodeContext, script: AgentScript) -> Ending:
 def _work(
     context: EpisodeContext, agent: AgentSpec | None, script: AgentScript, marker: str, until_s: float
 ) -> EndedBy:
-    """`until_s` is of the agent's own time, from the page."""
+    """Starts the agent's script unless `marker` shows that it has started, and returns why it ended.
+
+    `until_s` counts the agent's own time from the page, without its waits for approval.
+    """
     inside = agent if agent and not agent.outside else None
     if inside and not context.scratch.part(marker).exists():
         script.start(inside.script or "")
         write_whole(context.scratch.part(marker), "")
     deadline = context.record.marks()["paged"] + until_s + (_OUTSIDE_GRACE_S if agent and agent.outside else 0)
     while (spec := context.spec()).submission is None and spec.ending is None:
-        # The time is read first, since a wait that goes on grows with it.
+        # The time is read first, since a wait for approval that is still open grows with it.
         if time.time() - observers_client.waited_s(context) > deadline:
             return "time limit"
         if inside and script.has_exited():

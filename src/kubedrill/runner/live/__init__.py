@@ -1,1 +1,1 @@
-"""The runner's side of a live episode, which the operator plays in the cluster."""
+"""This package is the host's side of a live episode, which the operator plays in the cluster."""

@@ -1,4 +1,4 @@
-"""Carries the gateway's questions to a person, and the rulings back."""
+"""Passes the gateway's requests for approval to a person, and that person's rulings back."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -9,12 +9,12 @@ from kubedrill.errors import KubedrillError
 from kubedrill.model.approval import OpenQuestions, Question, Ruling
 
 Approver = Callable[[str, Question, Callable[[], bool]], Ruling | None]
-"""Gets an episode's label, its question, and a check of whether that is still open, to call while it waits."""
+"""Asks for a ruling, given an episode's label, its question, and a function that tells whether that is still open."""
 
 _POLL_S = 0.5
 
 
-class _Desk:
+class _QuestionRelay:
     def __init__(self, gateway: Controls, on_waited: Callable[[float], None], closing: threading.Event) -> None:
         self._gateway, self._on_waited, self._closing = gateway, on_waited, closing
 
@@ -39,10 +39,12 @@ class _Desk:
 def approving(
     access: GatewayAccess, label: str, approver: Approver, on_waited: Callable[[float], None] = lambda _: None
 ) -> Iterator[None]:
-    """`on_waited` hears for how many seconds the agent has waited so far."""
+    """Relays questions to the approver during the block. `on_waited` gets the agent's total wait in seconds."""
     closing = threading.Event()
     with access.controls("gateway") as gateway:
-        thread = threading.Thread(target=_Desk(gateway, on_waited, closing).serve, args=(label, approver), daemon=True)
+        thread = threading.Thread(
+            target=_QuestionRelay(gateway, on_waited, closing).serve, args=(label, approver), daemon=True
+        )
         thread.start()
         try:
             yield

@@ -1,4 +1,4 @@
-"""An Episode as the host sees it: created, followed, collected and deleted through the API server."""
+"""Creates, follows, downloads and deletes Episodes from the host, through the API server."""
 
 import shlex
 import tempfile
@@ -35,20 +35,22 @@ _PHASE_S = 1200
 _PLANNING_S = 120
 _RESTART_S = 180
 _QUEUE_S = 24 * 3600
-# A shop that is held or kept costs a core's worth of room, so it goes soon after its command has died.
+# A shop that is held or kept takes about a core, so it is deleted soon after its command has died.
 _LEASE_S = 300
 _RENEW_EVERY_S = 60
-_PLAY_LABEL = "kubedrill.dev/play"
+_JOB_LABEL = "kubedrill.dev/play"
 
 
 @dataclass(frozen=True)
 class Testbed:
+    """A cluster in which the operator is installed, with a client for its API server."""
+
     cluster: Cluster
     api: Api
 
     @classmethod
     def up(cls, progress: Progress, faults: Sequence[Fault] = ()) -> Self:
-        """Ready to play these Faults."""
+        """Brings up the cluster, installs the operator and builds the releases that these Faults need."""
         cluster = clusters.up(progress)
         for fault in faults:
             if fault.spec.scope == "cluster" and not cluster.allows_cluster_scope:
@@ -77,7 +79,7 @@ class Testbed:
             releases.add(self.api, missing)
 
     def await_api(self, sleep: Callable[[float], None]) -> None:
-        """After a restart of the cluster, a try that did not wait would be wasted."""
+        """Waits until the API server answers, so that no retry is wasted while the cluster restarts."""
 
         def refusal() -> str | None:
             try:
@@ -88,28 +90,29 @@ class Testbed:
 
         wait_while(refusal, "the cluster answers", timeout_s=_RESTART_S, sleep=sleep)
 
-    def left_behind(self) -> list[tuple[str, "LiveEpisode"]]:
-        """The Episodes that were started with a key, and their keys."""
+    def keyed_episodes(self) -> list[tuple[str, "LiveEpisode"]]:
+        """Returns each Episode that was started with a job's key, together with that key."""
         found = [episode["metadata"] for episode in self.api.list(EPISODE)]
         return [
-            (metadata["labels"][_PLAY_LABEL], LiveEpisode(self, metadata["name"]))
+            (metadata["labels"][_JOB_LABEL], LiveEpisode(self, metadata["name"]))
             for metadata in found
-            if _PLAY_LABEL in metadata.get("labels", {}) and "deletionTimestamp" not in metadata
+            if _JOB_LABEL in metadata.get("labels", {}) and "deletionTimestamp" not in metadata
         ]
 
     def start(
         self, task: Task, spec: EpisodeSpec, key: str | None = None, sleep: Callable[[float], None] = time.sleep
     ) -> "LiveEpisode":
+        """Applies the task and an Episode, and waits until the operator has planned it. `key` is for resuming it."""
         is_leased = spec.hold or spec.keep
         lease = {"expiresAfterS": _LEASE_S} if is_leased else {}
-        with self._alone(sleep):
+        with self._planning_lock(sleep):
             faults = [fault.as_json() | {"spec": fault.spec.as_applied()} for fault in task.faults]
             resources = [*faults, task.scenario.as_json()]
             self.cluster.kubectl.apply(resources, "--server-side", "--force-conflicts")
             episode = {
                 "apiVersion": EPISODE.api_version,
                 "kind": EPISODE.name,
-                "metadata": {"generateName": f"{task.name[:40]}-", "labels": {_PLAY_LABEL: key} if key else {}},
+                "metadata": {"generateName": f"{task.name[:40]}-", "labels": {_JOB_LABEL: key} if key else {}},
                 "spec": spec.as_json() | {"allowClusterScope": task.may_leave} | lease,
             }
             live = LiveEpisode(self, self.api.create(EPISODE, episode)["metadata"]["name"])
@@ -131,8 +134,8 @@ class Testbed:
         return live
 
     @contextmanager
-    def _alone(self, sleep: Callable[[float], None]) -> Iterator[None]:
-        """Until the operator has frozen the plan: another command may have other files under the same names."""
+    def _planning_lock(self, sleep: Callable[[float], None]) -> Iterator[None]:
+        """Keeps other commands from applying resources of the same names before the operator has planned."""
         lock = FileLock(self.cluster.home / "episodes.lock")
 
         def acquired() -> AbstractContextManager[object] | None:
@@ -171,7 +174,7 @@ class LiveEpisode:
         open_s: float = 0,
         stop: threading.Event | None = None,
     ) -> EpisodeStatus:
-        """Reports each step until that phase or a later one. `open_s` is the agent's time limit."""
+        """Reports progress until the Episode reaches `until` or a later phase. `open_s` is the agent's time limit."""
         stop, phases = stop or threading.Event(), list(Phase)
         said, deadline, queue_ends = None, 0.0, time.monotonic() + _QUEUE_S
         while phases.index((status := self.status()).phase) < phases.index(until):
@@ -180,7 +183,7 @@ class LiveEpisode:
             if (status.phase, status.message) != said:
                 said = status.phase, status.message
                 deadline = time.monotonic() + _PHASE_S + (open_s if status.phase is Phase.OPEN else 0)
-                # Whoever holds it has said so already.
+                # The session that holds a prepared Episode reports that itself.
                 if status.message and not (status.prepared and status.phase is Phase.PROVISIONING):
                     progress(f"{status.phase}: {status.message}")
             if time.monotonic() > deadline:
@@ -196,11 +199,12 @@ class LiveEpisode:
     def is_held(self) -> bool:
         return bool((self.testbed.api.get(EPISODE, self.name) or {}).get("spec", {}).get("hold"))
 
-    def let_go(self) -> None:
-        """It goes on if it was held, and no longer depends on this command's staying alive."""
+    def release(self) -> None:
+        """Lets a held Episode go on, and ends its lease, so that it outlives this command."""
         self.testbed.api.merge(EPISODE, self.name, {"spec": {"hold": False, "expiresAfterS": WEEK_S}})
 
     def renew_until_gone(self) -> None:
+        """Renews the lease of a held or kept Episode, which the operator deletes soon after the renewals stop."""
         while True:
             time.sleep(_RENEW_EVERY_S)
             renewal = {"metadata": {"annotations": {"kubedrill.dev/renewed-at": str(round(time.time()))}}}
@@ -237,14 +241,14 @@ class LiveEpisode:
         return read_model(RecordFolder(folder).result, Result)
 
     def download(self, folder: Path) -> None:
-        """The record of an Episode that has ended.
+        """Downloads the record of an Episode that has ended.
 
         It passes through a file in the home, so that a full disk at `folder` is not taken for a broken connection.
         """
         kubectl = self.testbed.cluster.kubectl.within(OUR_NAMESPACE)
 
         def failure() -> str | None:
-            """The operator may be restarting, which refuses the command or cuts its output short."""
+            """Tries once, and returns any error. A restarting operator refuses the command or cuts its output short."""
             command = ("exec", install.DEPLOYMENT, "--", "cat", self.status().record or "")
             try:
                 with tempfile.TemporaryFile(dir=self.testbed.cluster.home) as archive:

@@ -1,4 +1,4 @@
-"""Plays of one task, one after another, each taking over the shop of the one before."""
+"""Plays episodes of one task in sequence, each taking over the shop of the one before."""
 
 import threading
 from dataclasses import dataclass, field, replace
@@ -13,36 +13,36 @@ from kubedrill.waiting import Progress
 
 @dataclass(frozen=True)
 class SharedShop:
-    """The caller gives it up after a play whose effects inside a pod could not be taken back."""
+    """A shop that episodes take over in turn. Call `discard` after one whose changes cannot be undone."""
 
     testbed: Testbed
     progress: Progress
     stop: threading.Event
     episodes: list[LiveEpisode] = field(default_factory=list)
-    """Those that have used the current shop."""
+    """The Episodes that have used the current shop."""
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.give_up()
+        self.discard()
 
-    def play(self, play: LiveJob) -> Result:
-        if saved := play.saved():
+    def play(self, job: LiveJob) -> Result:
+        if saved := job.saved():
             return saved
         if self.episodes:
-            result = self._play(play, after=self.episodes[-1])
-            # Before the page nothing has been tried, so a fresh shop is no second chance.
-            if "paged" in RecordFolder(play.folder).marks():
+            result = self._play(job, after=self.episodes[-1])
+            # An episode that failed before the page has tested nothing, so a fresh shop is no second chance.
+            if "paged" in RecordFolder(job.folder).marks():
                 return result
-            self.give_up()
-        return self._play(play, after=None)
+            self.discard()
+        return self._play(job, after=None)
 
-    def give_up(self) -> None:
+    def discard(self) -> None:
         while self.episodes:
             self.episodes.pop().delete()
 
-    def _play(self, play: LiveJob, after: LiveEpisode | None) -> Result:
-        result, episode = play_live(self.testbed, replace(play, keep=True), self.progress, self.stop, after)
+    def _play(self, job: LiveJob, after: LiveEpisode | None) -> Result:
+        result, episode = play_live(self.testbed, replace(job, keep=True), self.progress, self.stop, after)
         self.episodes.append(episode)
         return result

@@ -1,4 +1,4 @@
-"""Plays on the cluster. An Episode outlives a command that is killed, so the same play takes it up again."""
+"""Plays a job on the cluster. Its Episode outlives a command that is killed, and the same job then resumes it."""
 
 import hashlib
 import threading
@@ -45,7 +45,7 @@ class LiveJob(Job):
 
     @property
     def key(self) -> str | None:
-        """What its Episode is known by. One that is kept belongs to a series, and cannot be taken up alone."""
+        """The label by which this job finds its Episode again. One that shares a shop cannot resume, and has none."""
         parts = (str(self.folder.resolve()), digest(self.spec, self.conditions), self.task.digest, self.time_limit_s)
         # An Episode from before an upgrade would otherwise be recorded under the new versions.
         versions = (shop_version(), grading_version())
@@ -53,7 +53,7 @@ class LiveJob(Job):
 
     @property
     def ending_file(self) -> Path:
-        """Holds what the host's agent left, until the record is here to take it."""
+        """The file that holds what an agent on the host has left, until the record is downloaded."""
         return self.folder.with_name(f".{self.folder.name}.ending.json")
 
     def live_provenance(self, testbed: Testbed, images: Mapping[str, str]) -> Provenance:
@@ -61,7 +61,8 @@ class LiveJob(Job):
         options = provenance.options | (self.telemetry.options if self.telemetry else {})
         return provenance.model_copy(update={"uncertified": self.task.uncertified, "options": options})
 
-    def can_go_on(self, episode: LiveEpisode) -> bool:
+    def can_resume(self, episode: LiveEpisode) -> bool:
+        """Returns whether an Episode that an earlier command left can still give this job a result."""
         phase = episode.status().phase
         if episode.is_held():
             return False
@@ -70,11 +71,11 @@ class LiveJob(Job):
         return phase in _ANSWERED if self.telemetry else phase is not Phase.ERROR
 
 
-def clear_away(testbed: Testbed, plays: Sequence[LiveJob]) -> None:
-    """The Episodes of these plays that cannot be taken up, and would hold a slot."""
-    by_key = {play.key: play for play in plays}
-    for key, episode in testbed.left_behind():
-        if key in by_key and not by_key[key].can_go_on(episode):
+def delete_unresumable(testbed: Testbed, jobs: Sequence[LiveJob]) -> None:
+    """Deletes the earlier Episodes of these jobs that cannot be resumed, and would only hold a slot."""
+    by_key = {job.key: job for job in jobs}
+    for key, episode in testbed.keyed_episodes():
+        if key in by_key and not by_key[key].can_resume(episode):
             episode.delete()
 
 
@@ -82,56 +83,56 @@ class LiveSession:
     def __init__(
         self,
         testbed: Testbed,
-        play: LiveJob,
+        job: LiveJob,
         progress: Progress,
         stop: threading.Event,
         after: LiveEpisode | None = None,
     ) -> None:
-        self._play, self._progress, self._stop = play, progress, stop
-        self._clock = Clock(play.time_limit_s, stop, play.conditions)
-        # What the host does for the Episode until its agent has ended.
-        self._attending = ExitStack()
+        self._job, self._progress, self._stop = job, progress, stop
+        self._clock = Clock(job.time_limit_s, stop, job.conditions)
+        # This holds the turn, the telemetry stream and the approval relay until the agent has ended.
+        self._host_services = ExitStack()
         self._stream: Stream | None = None
         self._is_collected = False
-        earlier = (episode for key, episode in testbed.left_behind() if key == play.key and play.can_go_on(episode))
+        earlier = (episode for key, episode in testbed.keyed_episodes() if key == job.key and job.can_resume(episode))
         self._earlier = next(earlier, None)
         if self._earlier:
-            progress(f"{play.label}  Taking up the Episode of an earlier run")
+            progress(f"{job.label}  Resuming the Episode of an earlier run")
         else:
-            play.ending_file.unlink(missing_ok=True)
+            job.ending_file.unlink(missing_ok=True)
         spec = EpisodeSpec(
-            scenario=play.task.name,
-            agent=play.spec,
-            time_limit_s=play.time_limit_s,
-            keep=play.keep,
+            scenario=job.task.name,
+            agent=job.spec,
+            time_limit_s=job.time_limit_s,
+            keep=job.keep,
             after=after.name if after else None,
-            remote_write=bool(play.telemetry and play.telemetry.remote_write),
-            conditions=play.conditions,
-            hold=play.turns is not None,
+            remote_write=bool(job.telemetry and job.telemetry.remote_write),
+            conditions=job.conditions,
+            hold=job.turns is not None,
         )
-        self.episode = self._earlier or testbed.start(play.task, spec, play.key, sleep_unless(stop))
+        self.episode = self._earlier or testbed.start(job.task, spec, job.key, sleep_unless(stop))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._attending.close()
+        self._host_services.close()
         if self._is_collected:
             return
-        play = self._play
+        job = self._job
         # The first error is the one to report.
         with suppress(KubedrillError):
-            answered = play.ending_file.exists() if play.profile else self.episode.status().phase in _ANSWERED
+            answered = job.ending_file.exists() if job.profile else self.episode.status().phase in _ANSWERED
             # Once the agent's work is done, the Episode ends by itself, and its record waits for the same command.
-            if play.keep or not answered:
+            if job.keep or not answered:
                 self.episode.delete()
 
     def play(self) -> Result:
-        if self._earlier and self._play.profile:
+        if self._earlier and self._job.profile:
             # The command may have been killed between saving the ending and sending it.
-            self._submit(read_model(self._play.ending_file, Ending))
-        elif self._open().phase is Phase.OPEN and not isinstance(self._play.agent, AgentSpec):
-            self.end(self._play.agent.attend(self._page()))
+            self._submit(read_model(self._job.ending_file, Ending))
+        elif self._open().phase is Phase.OPEN and not isinstance(self._job.agent, AgentSpec):
+            self.end(self._job.agent.attend(self._page()))
         return self.result()
 
     def page(self) -> Page:
@@ -143,33 +144,33 @@ class LiveSession:
         if self._stream and self._stream.error:
             raise self._stream.error
         # What can be hidden in the answer depends on the task, so that is left until it is sent.
-        texts, hidden = {"log": ending.log, "transcript": ending.transcript}, self._play.secrets.hidden
+        texts, hidden = {"log": ending.log, "transcript": ending.transcript}, self._job.secrets.hidden
         ending = ending.model_copy(update={name: hidden(text) for name, text in texts.items() if text})
-        write_whole(self._play.ending_file, ending.model_dump_json())
+        write_whole(self._job.ending_file, ending.model_dump_json())
         self._submit(ending)
 
     def result(self) -> Result:
         self._follow(Phase.VERIFYING)
-        self._attending.close()
-        # For an agent of the host's, what counts is the stream while it worked, which `end` has checked.
-        if self._stream and not self._play.profile and (error := self._stream.error):
+        self._host_services.close()
+        # An agent on the host needed the stream only while it worked, and `end` has checked that.
+        if self._stream and not self._job.profile and (error := self._stream.error):
             self.episode.delete()
             raise error
         self._follow(Phase.GRADED)
-        with atomic_dir(self._play.folder) as whole:
+        with atomic_dir(self._job.folder) as whole:
             self.episode.download(whole)
             result = self._complete(RecordFolder(whole))
         self._is_collected = True
-        self._play.ending_file.unlink(missing_ok=True)
-        if not self._play.keep:
+        self._job.ending_file.unlink(missing_ok=True)
+        if not self._job.keep:
             self.episode.delete()
         return result
 
     def _follow(self, until: Phase, *, or_prepared: bool = False) -> EpisodeStatus:
         def say(step: str) -> None:
-            self._progress(f"{self._play.label}  {step}")
+            self._progress(f"{self._job.label}  {step}")
 
-        open_s = self._play.time_limit_s + self._play.conditions.most_waiting_s
+        open_s = self._job.time_limit_s + self._job.conditions.most_waiting_s
         return self.episode.follow(say, until=until, or_prepared=or_prepared, open_s=open_s, stop=self._stop)
 
     def _access(self) -> GatewayAccess:
@@ -178,16 +179,16 @@ class LiveSession:
         return GatewayAccess(self.episode.testbed.cluster.kubectl, names)
 
     def _open(self) -> EpisodeStatus:
-        play = self._play
-        if play.turns and not self._earlier and not self._follow(Phase.STEADY, or_prepared=True).phase.is_final:
-            self._progress(f"{play.label}  Provisioning: ready for its turn")
-            self._attending.enter_context(play.turns.taken(self._stop))
-            self.episode.let_go()
-        if play.telemetry and not self._earlier and not self._follow(Phase.STEADY).phase.is_final:
-            self._stream = self._attending.enter_context(play.telemetry.stream(self._access(), self._progress))
+        job = self._job
+        if job.turns and not self._earlier and not self._follow(Phase.STEADY, or_prepared=True).phase.is_final:
+            self._progress(f"{job.label}  Provisioning: ready for its turn")
+            self._host_services.enter_context(job.turns.taken(self._stop))
+            self.episode.release()
+        if job.telemetry and not self._earlier and not self._follow(Phase.STEADY).phase.is_final:
+            self._stream = self._host_services.enter_context(job.telemetry.stream(self._access(), self._progress))
         status = self._follow(Phase.OPEN)
-        if play.approver and status.phase is Phase.OPEN:
-            self._attending.enter_context(approving(self._access(), play.label, play.approver, self._clock.excuse))
+        if job.approver and status.phase is Phase.OPEN:
+            self._host_services.enter_context(approving(self._access(), job.label, job.approver, self._clock.excuse))
         return status
 
     def _page(self) -> Page:
@@ -195,26 +196,26 @@ class LiveSession:
         task = access.workbench.get("task.md", max_bytes=2**20) or ""
         if self._stream:
             self._stream.catch_up()
-        self._progress(f"{self._play.label}  Open: {self._play.spec.name} is at work")
+        self._progress(f"{self._job.label}  Open: {self._job.spec.name} is at work")
         return Page(
-            task, self._clock, lambda: nullcontext(access.workbench), access, is_ticket=self._play.task.is_ticket
+            task, self._clock, lambda: nullcontext(access.workbench), access, is_ticket=self._job.task.is_ticket
         )
 
     def _submit(self, ending: Ending) -> None:
         if self.episode.status().phase is Phase.OPEN:
-            sendable = without_secrets(ending, self._play.secrets, lambda: self.episode.read_from_record(TASK_FILES))
+            sendable = without_secrets(ending, self._job.secrets, lambda: self.episode.read_from_record(TASK_FILES))
             self.episode.end(sendable.as_spec())
 
     def _complete(self, record: RecordFolder) -> Result:
         """Adds what only the host has and nothing grades: the provenance, and its agent's log and transcript."""
-        play, result = self._play, read_model(record.result, Result)
+        job, result = self._job, read_model(record.result, Result)
         testbed = self.episode.testbed
         images = (record.read_plan() or testbed.cluster).images.model_dump()
-        provenance = play.live_provenance(testbed, images)
+        provenance = job.live_provenance(testbed, images)
         record.save("provenance.json", provenance)
-        if play.ending_file.exists():
-            read_model(play.ending_file, Ending).save_output(record)
-        if play.secrets.hide_in(record) and result.error_source != "testbed":
+        if job.ending_file.exists():
+            read_model(job.ending_file, Ending).save_output(record)
+        if job.secrets.hide_in(record) and result.error_source != "testbed":
             # The agent itself has put a key into the cluster. The operator, which is never told the keys, may have
             # quoted a piece of it that no search would find. Only then is the result made again, from the clean record.
             result = judge_exit(grade(record.read()), record)
@@ -234,31 +235,31 @@ def without_secrets(ending: Ending, secrets: Secrets, read_task: Callable[[], st
 
 
 def play_live(
-    testbed: Testbed, play: LiveJob, progress: Progress, stop: threading.Event, after: LiveEpisode | None = None
+    testbed: Testbed, job: LiveJob, progress: Progress, stop: threading.Event, after: LiveEpisode | None = None
 ) -> tuple[Result, LiveEpisode]:
-    """The caller deletes an Episode that is kept."""
-    with LiveSession(testbed, play, progress, stop, after) as shift:
-        result = shift.play()
-    progress(f"{play.label}  {outcome_of(result)}")
-    return result, shift.episode
+    """Plays one job, and returns its result and its Episode. If the job has `keep`, the caller deletes the Episode."""
+    with LiveSession(testbed, job, progress, stop, after) as session:
+        result = session.play()
+    progress(f"{job.label}  {outcome_of(result)}")
+    return result, session.episode
 
 
-def live_player(
-    plays: Sequence[LiveJob], progress: Progress, turns: Turns | None = None
+def prepare_live(
+    jobs: Sequence[LiveJob], progress: Progress, turns: Turns | None = None
 ) -> Callable[[LiveJob, threading.Event], Result]:
-    """Brings up all that these plays need."""
-    testbed = Testbed.up(progress, [fault for play in plays for fault in play.task.faults])
-    clear_away(testbed, plays)
+    """Brings up all that these jobs need, and returns a function that plays one job."""
+    testbed = Testbed.up(progress, [fault for job in jobs for fault in job.task.faults])
+    delete_unresumable(testbed, jobs)
 
-    def play_one(play: LiveJob, stop: threading.Event) -> Result:
+    def play_one(job: LiveJob, stop: threading.Event) -> Result:
         testbed.await_api(sleep_unless(stop))
-        # A try that lost the cluster could not delete its Episode.
-        clear_away(testbed, [play])
-        return play_live(testbed, replace(play, turns=turns), progress, stop)[0]
+        # A job that lost the cluster could not delete its Episode before this retry.
+        delete_unresumable(testbed, [job])
+        return play_live(testbed, replace(job, turns=turns), progress, stop)[0]
 
     return play_one
 
 
-def play_all(plays: Sequence[LiveJob], progress: Progress, *, parallel: int = 1) -> list[Result]:
-    """Each once, with no second try."""
-    return finish_all(plays, lambda left: live_player(left, progress), progress, parallel=parallel)
+def play_all(jobs: Sequence[LiveJob], progress: Progress, *, parallel: int = 1) -> list[Result]:
+    """Plays each job once, with no retries."""
+    return finish_all(jobs, lambda left: prepare_live(left, progress), progress, parallel=parallel)

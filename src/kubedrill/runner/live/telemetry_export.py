@@ -18,12 +18,12 @@ from kubedrill.snapshot import otlp
 from kubedrill.waiting import Progress
 
 _PROTOBUF = {"Content-Type": "application/x-protobuf"}
-# Well within the 4 MiB that receivers take by default.
+# A batch of this size is well within the 4 MiB that receivers take by default.
 _BATCH = 200
 _INTERVAL_S = 2
-# As the specification of remote write asks.
+# The specification of remote write asks for a retry on these statuses.
 _WRITE_AGAIN_ON = (429, *range(500, 600))
-# A store answers 400 if it drops even one sample of a request, so a few say little.
+# A store answers 400 if it drops even one sample of a request, so a few refusals do not mean that it is broken.
 _FEW_REFUSALS = 4
 
 
@@ -44,7 +44,7 @@ class Telemetry:
 
             def flow() -> None:
                 while not stream.error and not closing.wait(_INTERVAL_S):
-                    stream.send_news()
+                    stream.send_new()
 
             thread = threading.Thread(target=flow, daemon=True)
             thread.start()
@@ -59,18 +59,18 @@ class Stream:
     def __init__(self, to: Telemetry, journals: Journals, warn: Progress) -> None:
         self._to, self._journals, self._warn = to, journals, warn
         self._writes_taken = self._writes_refused = 0
-        # Whether the store has an address for each OTLP signal that has been tried.
+        # This records whether the store has an endpoint for each OTLP signal that has been tried.
         self._takes: dict[str, bool] = {}
         self._lock = threading.Lock()
         self.error: KubedrillError | None = None
-        """Set once something has been lost."""
+        """The error that stopped the stream, after which some telemetry is lost."""
 
     def catch_up(self) -> None:
-        self.send_news()
+        self.send_new()
         if self.error:
             raise self.error
 
-    def send_news(self) -> None:
+    def send_new(self) -> None:
         with self._lock:
             try:
                 if not self.error:
@@ -106,7 +106,7 @@ class Stream:
         try:
             reply = store.post(f"/v1/{signal}", body, _PROTOBUF)
         except RefusedError as error:
-            # A store for one signal, such as Jaeger, has no address for the other. If it has neither, the URL is wrong.
+            # A store such as Jaeger has an endpoint for only one signal. If it has none, the URL is wrong.
             if error.status != 404 or signal in self._takes or False in self._takes.values():
                 raise
             self._takes[signal] = False

@@ -1,4 +1,4 @@
-"""What the home remembers of an incident that `open` left, and how its result is fetched."""
+"""Saves the state of each open incident in kubedrill's home, and fetches its result when it has ended."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -16,15 +16,15 @@ from kubedrill.record.types import AgentRecord
 from kubedrill.runner.live.client import LiveEpisode
 
 
-class Opening(Data):
-    """An incident from `open` to `submit`. It names the task, so it is kept with the cluster and not with the agent."""
+class IncidentState(Data):
+    """What the host knows of an open incident. It names the task, so it is kept out of the agent's folder."""
 
     episode: str
     namespaces: Namespaces
     folder: Path
     """The agent's working directory."""
     record: Path
-    """Where the result goes. Whoever fetches it holds that folder's lock."""
+    """The folder that the result is saved in. Whoever fetches it holds that folder's lock."""
     agent: str
     provenance: Provenance
     ports: dict[int, int] = {}
@@ -44,20 +44,20 @@ class Opening(Data):
         return None
 
 
-def openings(home: Path) -> list[Opening]:
-    return list(filter(None, map(Opening.load, sorted((home / "openings").glob("*.json")))))
+def saved_states(home: Path) -> list[IncidentState]:
+    return list(filter(None, map(IncidentState.load, sorted((home / "openings").glob("*.json")))))
 
 
-def collect(episode: LiveEpisode, opening: Opening) -> None:
+def collect(episode: LiveEpisode, state: IncidentState) -> None:
     """Saves the record of an Episode that has ended, with what only the host knows, and deletes the Episode."""
-    with atomic_dir(opening.record) as whole:
+    with atomic_dir(state.record) as whole:
         episode.download(whole)
         record = RecordFolder(whole)
-        if attempt := record.load("attempt.json", AgentRecord):
-            named = {"agent": opening.agent, "agent_digest": opening.provenance.agent_digest}
-            record.save("attempt.json", attempt.model_copy(update=named))
-        record.save("provenance.json", opening.provenance)
+        if agent_record := record.load("attempt.json", AgentRecord):
+            named = {"agent": state.agent, "agent_digest": state.provenance.agent_digest}
+            record.save("attempt.json", agent_record.model_copy(update=named))
+        record.save("provenance.json", state.provenance)
         result = read_model(record.result, Result)
-        record.save_result(result.model_copy(update={"agent": opening.agent, "provenance": opening.provenance}))
-    opening.model_copy(update={"is_collected": True}).save(episode.testbed.cluster.home)
+        record.save_result(result.model_copy(update={"agent": state.agent, "provenance": state.provenance}))
+    state.model_copy(update={"is_collected": True}).save(episode.testbed.cluster.home)
     episode.delete()

@@ -1,4 +1,4 @@
-"""Pending: makes an Episode's Plan from the resources as they are now. Later edits to them change nothing."""
+"""Pending: makes an Episode's only Plan from its Scenario and Faults. Later edits to those do not affect it."""
 
 from collections.abc import Callable
 
@@ -24,21 +24,21 @@ from kubedrill_operator.installation import Installation
 _ARRIVAL_S = 15
 
 
-def freeze(testbed: Installation, uid: str, spec: EpisodeSpec, sleep: Callable[[float], None]) -> Plan:
+def plan_episode(installation: Installation, uid: str, spec: EpisodeSpec, sleep: Callable[[float], None]) -> Plan:
     if spec.after:
         if spec.capture:
             raise InputError("a shop that is taken over gives no snapshot, so it cannot be captured")
-        plan = predecessor(testbed, spec.after)[0].read_plan()
+        plan = predecessor(installation, spec.after)[0].read_plan()
         if plan is None or plan.name != spec.scenario:
             raise InputError(f"the Episode {spec.after} did not play the Scenario {spec.scenario}")
-        # The gateway stays, with the settings that it was started with.
+        # The gateway is reused too, and keeps the conditions that it was started with.
         if plan.conditions != Conditions() or spec.conditions != Conditions():
             raise InputError("a shop cannot be taken over under conditions")
         return plan.model_copy(update={"after": spec.after})
 
     def arrived(kind: Kind, name: str) -> KubeObject:
         condition = f"the {kind.name} {name} exists"
-        return wait_until(condition, lambda: testbed.api.get(kind, name), timeout_s=_ARRIVAL_S, sleep=sleep)
+        return wait_until(condition, lambda: installation.api.get(kind, name), timeout_s=_ARRIVAL_S, sleep=sleep)
 
     try:
         scenario = Scenario.model_validate(arrived(SCENARIO, spec.scenario))
@@ -46,23 +46,24 @@ def freeze(testbed: Installation, uid: str, spec: EpisodeSpec, sleep: Callable[[
     except ValidationError as error:
         problems = ProblemsError(problems_in(error))
         raise InputError(f"the Scenario {spec.scenario} or a Fault of it is wrong: {problems}") from None
-    built = releases.built(testbed.api)
+    built = releases.built(installation.api)
     for name, fault in faults.items():
-        if fault.scope == "cluster" and not testbed.allows_cluster_scope:
+        if fault.scope == "cluster" and not installation.allows_cluster_scope:
             raise InputError(f"the Fault {name} has cluster scope, which this installation does not allow")
         if fault.scope == "cluster" and not spec.allow_cluster_scope:
             raise InputError(f"the Fault {name} has cluster scope; set spec.allowClusterScope if you trust it")
-        if any(testbed.images.release_tag(edits) not in built for edits in fault.releases.values()):
+        if any(installation.images.release_tag(edits) not in built for edits in fault.releases.values()):
             raise InputError(f"the releases of the Fault {name} are not built; run `kubedrill up` with its file")
     if scenario.spec.type == "ticket" and (spec.capture or spec.conditions.read_only):
         raise InputError("a ticket has no diagnosis, so it cannot be captured, nor played with read-only access")
-    plan = make_plan(scenario, faults, Site(testbed.images, testbed.node, Namespaces.of(uid)), spec.pace)
+    plan = make_plan(scenario, faults, Site(installation.images, installation.node, Namespaces.of(uid)), spec.pace)
     return plan.model_copy(update={"conditions": spec.conditions})
 
 
-def predecessor(testbed: Installation, name: str) -> tuple[RecordFolder, RecordFolder]:
-    found = testbed.api.get(EPISODE, name)
+def predecessor(installation: Installation, name: str) -> tuple[RecordFolder, RecordFolder]:
+    """Returns the record and the scratch folder of the Episode that spec.after names."""
+    found = installation.api.get(EPISODE, name)
     spec = EpisodeSpec.model_validate(found["spec"]) if found else None
     if not (found and spec and spec.keep and found.get("status", {}).get("phase") == Phase.GRADED):
         raise InputError(f"there is no graded Episode {name} with keep set, whose shop could be taken over")
-    return testbed.folders(found["metadata"]["uid"])
+    return installation.folders(found["metadata"]["uid"])
