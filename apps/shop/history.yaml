@@ -1,5 +1,5 @@
-# What a realistic pace adds before the noise and the fault, in the form of noise.yaml. Each happens several times,
-# to any service, so each leaves what Faults and noise depend on as it found it.
+# A realistic pace makes these changes before the noise and the fault. They have the format of noise.yaml. Each is made
+# several times, to any service, so none may alter anything that a Fault or the noise depends on.
 
 restart:
   when: before

@@ -1,11 +1,12 @@
-# Harmless changes that surround every fault. Each is written in a Fault's own steps and made the same way.
+# These harmless changes surround every fault. They are written with a Fault's steps, and made in the same way.
 # Every kind of object that a Fault touches must be touched here too, before and after, or the kind would
-# give the cause away. A change is dropped if it finds no objects that the fault and those above it leave alone.
+# give the cause away. A change is dropped if the fault and the changes above it have taken all its possible objects.
 #
+# A change's `when` is one of these:
 #   setup   is there before the shop's health is proven      any     comes before the fault or after it
 #   before  needs a healthy shop, so it precedes the fault   after   follows the fault
 #
-# Those marked light are all that a Scenario with `noise: light` gets.
+# A Scenario with `noise: light` gets only the changes that are marked light.
 
 crashing-pod:
   light: true
@@ -46,7 +47,7 @@ late-release:
   steps:
     - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/image: "${shop.nextImage}"}}
 
-# In two steps, so that a workload that was changed twice is nothing special.
+# This takes two steps, so that a workload that was changed twice is nothing special.
 release-without-surge:
   when: before
   parameters:
@@ -56,7 +57,7 @@ release-without-surge:
     - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/image: "${shop.nextImage}"}}
     - wait: {rolledOut: "${target.workload}"}
 
-# The shop depends on this one: the old ConfigMap is gone, so a rollback cannot start.
+# The shop comes to depend on this change: the old ConfigMap is gone, so a rollback cannot start.
 renamed-config:
   when: before
   parameters:
@@ -73,7 +74,7 @@ renamed-config:
     - wait: {rolledOut: "${target.workload}"}
     - delete: {object: "ConfigMap/${target.config}"}
 
-# And on this one: the new policy is now the only one that admits the caller.
+# The shop comes to depend on this change too: the new policy is now the only one that admits the caller.
 split-policy:
   when: any
   parameters:
@@ -99,7 +100,7 @@ lost-pod:
     - delete: {podsOf: "${target.workload}"}
     - wait: {rolledOut: "${target.workload}"}
 
-# The usual way to put a setting into effect.
+# A restart is the usual way to put a setting into effect.
 restart-for-a-setting:
   when: before
   parameters:

@@ -74,7 +74,7 @@ def test_generated_tickets_vary_and_fit_their_shops():
     for scenario in islice(scenarios("a seed", SPECS, None), 3 * len(SPECS)):
         plan = make_plan(scenario, SPECS, Site())
         added = [ref_of(step.apply) for step in plan.setup if step.apply]
-        assert (plan.changes, set(added) & set(map(ref_of(plan, {})))) == ([], set())
+        assert (plan.changes, set(added) & set(map(ref_of, plan.app.objects))) == ([], set())
         parts[scenario.spec.faults[0].name].add(repr(plan.ticket.parts))
     assert {name: len(seen) for name, seen in parts.items()} == dict.fromkeys(SPECS, 3)
 

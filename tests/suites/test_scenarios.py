@@ -72,7 +72,7 @@ def test_hard_tasks_have_a_deep_fault_and_come_in_every_shape(suites):
 def test_the_shop_varies_in_every_respect(suites):
     shops = [spec.shop for spec in suites["medium"]]
     for field in ("name", "port", "replicas", "memory_mi", "cpu_m", "pool_size", "traits", "config", "ingress_policy"):
-        assert len({getattr(shop["orders"], field) for shop in shops}) > 1, field
+        assert len({getattr(Shop(shop)["orders"], field) for shop in shops}) > 1, field
     assert {len(shop.extras) for shop in shops} == {0, 1, 2, 3}
     assert all(len({Shop(shop)[role].port for role in ROLES}) == len(ROLES) for shop in shops)
 

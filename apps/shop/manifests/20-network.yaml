@@ -51,7 +51,7 @@ metadata:
 spec:
   podSelector: {matchLabels: {app: "{{ part.name }}"}}
   policyTypes: [Ingress]
-  # Faults find a caller's rule by its place: the monitoring's comes first, then the callers' in order.
+  # Faults find a caller's rule by its index: the monitoring's rule comes first, then the callers' in order.
   ingress:
     - from:
         - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: {{ ns.observers }}}}

@@ -1,4 +1,4 @@
-# Optional components. Each is healthy, and no customer depends on it.
+# These components are optional. Each is healthy, and no customer depends on it.
 {% import "manifests/parts.j2" as parts %}
 {% set frontend, media_port = shop["frontend"], 8000 %}
 {% set commands = {
@@ -36,7 +36,7 @@ apiVersion: batch/v1
 kind: CronJob
 metadata: {name: "{{ name }}", labels: {app: "{{ name }}", tier: batch}}
 spec:
-  # Once in four years, since a run in the middle of an episode would make the same task play differently.
+  # It runs once in four years, since a run during an episode would make the same task play differently.
   schedule: 17 3 29 2 *
   jobTemplate:
     spec:

@@ -96,7 +96,7 @@ class App(Data):
     customer_data: dict[str, JsonValue]
     """The facts that the customers need to tell a right reply from a wrong one."""
     connection_lifetime_s: float
-    """The longest time that a connection or a DNS answer is kept, and so that a fault can hide behind one."""
+    """The longest time that a connection or a DNS answer is kept. A fault can stay hidden for that long."""
     metric_names: str
     """A regular expression for the names of the services' own metrics that a snapshot keeps."""
     alert_rules: str

@@ -5,7 +5,7 @@ Hop = tuple[str, str]
 
 _DATABASE = "pgbouncer>postgres"
 _ADD_TO_CART = f"customers>frontend frontend>cart cart>catalogue catalogue>pgbouncer {_DATABASE} cart>valkey"
-# Each journey's calls, in the order that they are made. A journey ends at the first that fails.
+# Each journey's calls are listed in the order that they are made. A journey ends at the first call that fails.
 _JOURNEYS = {
     "search": f"customers>frontend frontend>catalogue catalogue>pgbouncer {_DATABASE}",
     "product": f"customers>frontend frontend>catalogue catalogue>pgbouncer {_DATABASE} catalogue>inventory "

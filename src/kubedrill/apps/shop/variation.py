@@ -34,7 +34,7 @@ _SUFFIXES = {
     "egress": ("egress", "out", "outbound", "upstreams"),
     "volume": ("data", "pvc", "disk", "storage"),
 }
-# Where a pool serves several objects, a name does not tell the noise's from those that a Fault may change.
+# Several objects draw from one pool of names, so a name does not show whether the noise or a Fault changes its object.
 _QUOTAS = ("budget", "allowance", "tenant-quota", "team-quota", "capacity", "ceiling", "fair-share", "platform-caps")
 _LIMITS = ("defaults", "sizing", "bounds", "guard-rails", "tenant-limits", "baseline")
 _SECRETS = ("mailer-api", "partner-feed", "sms-provider", "analytics-key", "maps-token", "crm-access")
