@@ -1,4 +1,4 @@
-# An episode with no kubedrill command but `up`:
+# After `kubedrill up`, kubectl alone can play an episode:
 #   kubectl apply --filename faults/quota/memory-quota.yaml --filename examples/episode.yaml
 #   kubectl get episodes --watch
 apiVersion: kubedrill.dev/v1alpha1

@@ -1,4 +1,4 @@
-"""A program on your machine, live or offline. It knows one thing: to blame the last service that the page names.
+"""An agent that runs as a program on your machine, live or offline. It blames the last service that the page names.
 
 kubedrill run sample --agent "host:python examples/host_agent.py" --out out/host
 """
@@ -14,5 +14,5 @@ print("blaming", failing)
 
 factors = [{"name": f"{namespace}/Deployment/{name}", "reasoning": "It answers with errors."} for name in failing]
 Path("agent_output.json").write_text(json.dumps({"contributing_factors": factors}))
-# Optional, as transcript.jsonl is.
+# This file is optional, as is transcript.jsonl.
 Path("usage.json").write_text(json.dumps({"turns": 1, "input_tokens": 0, "output_tokens": 0}))

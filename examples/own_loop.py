@@ -1,4 +1,4 @@
-"""A loop of your own, live or offline: python examples/own_loop.py SCENARIO OUT
+"""An agent with its own loop, on the Python API, live or offline: python examples/own_loop.py SCENARIO OUT
 
 In place of a model, it looks around once, and blames the last service that the page names.
 """

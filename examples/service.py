@@ -25,7 +25,7 @@ received: Counter[str] = Counter()
 
 
 def fetch(request: Request, trust: ssl.SSLContext | None = None) -> bytes:
-    """The episode's addresses are on this machine, so they are not for a proxy."""
+    """Sends a request without any proxy, since the episode's addresses are on this machine."""
     with build_opener(ProxyHandler({}), HTTPSHandler(context=trust)).open(request, timeout=30) as reply:
         return bytes(reply.read())
 
@@ -34,7 +34,7 @@ def kubernetes(episode: Json, path: str, patch: Json = None) -> Json:
     config = yaml.safe_load(episode["kubeconfig"])
     cluster, token = config["clusters"][0]["cluster"], config["users"][0]["user"]["token"]
     trust = ssl.create_default_context(cadata=b64decode(cluster["certificate-authority-data"]).decode())
-    # Each episode has an authority of its own, which signs one certificate, for the name "gateway".
+    # Each episode has its own certificate authority, which signs one certificate, for the name "gateway".
     trust.check_hostname = False
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json-patch+json"}
     body, method = (json.dumps(patch).encode(), "PATCH") if patch else (None, "GET")
@@ -43,7 +43,7 @@ def kubernetes(episode: Json, path: str, patch: Json = None) -> Json:
 
 
 def roll_back(episode: Json) -> list[str]:
-    """Returns the Deployments that were stuck."""
+    """Rolls back each Deployment whose image cannot be pulled, and returns their names."""
     pods = kubernetes(episode, "/api/v1/namespaces/{namespace}/pods")["items"]
     stuck = {pod["metadata"]["labels"]["app"] for pod in pods if "ImagePull" in json.dumps(pod["status"])}
     apps = "/apis/apps/v1/namespaces/{namespace}"
@@ -70,7 +70,7 @@ class Handler(BaseHTTPRequestHandler):
         due = None
         if self.path == "/episodes":
             episode = json.loads(body)
-            # Live, it waits for the page. Offline there is none.
+            # A live episode is worked on once its first alert arrives. An offline one has no alerts, so it starts now.
             if episode["mode"] == "live":
                 episodes[episode["id"]] = episode
             else:
@@ -85,7 +85,7 @@ class Handler(BaseHTTPRequestHandler):
             threading.Thread(target=respond, args=[due]).start()
 
     def log_message(self, format: str, *args: Any) -> None:
-        """The telemetry would fill the screen."""
+        """Logs nothing, since the telemetry's requests would fill the screen."""
 
 
 if __name__ == "__main__":

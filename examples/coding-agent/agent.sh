@@ -21,7 +21,8 @@ code=$?
 jq --slurp 'map(.usage // empty) | {input_tokens: (map(.input_tokens) | add), output_tokens: (map(.output_tokens) | add)}' \
   transcript.jsonl > usage.json
 
-# A turn fails when the endpoint does, and 75 has the episode played again. Running out of tokens is the agent's own doing.
+# A turn fails when the endpoint does, and exit code 75 has the episode retried.
+# Running out of tokens is the agent's fault.
 failure=$(jq --raw-output 'select(.type == "turn.failed").error.message' transcript.jsonl)
 case $failure in
   "" | *"context window"* | *max_output_tokens*) exit "$code" ;;

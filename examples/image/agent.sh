@@ -1,4 +1,4 @@
-# It looks around once, and blames the last service that the page names.
+# This agent looks around once, and blames the last service that the page names.
 set -euo pipefail
 
 if [ -d snapshot ]; then ls snapshot; else kubectl get pods; fi

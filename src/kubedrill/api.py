@@ -1,4 +1,4 @@
-"""For a loop of your own: open an episode, act, submit, and get the result.
+"""The Python API, for an agent with its own loop: open an episode, act, submit, and get the result.
 
 with open_episode("missing-image", out="out/mine") as episode:
     print(episode.task, episode.shell("kubectl get pods"))
@@ -18,7 +18,7 @@ from kubedrill.sessions.callers import name_for
 from kubedrill.sessions.own_loop import OwnLoop, open_loop
 
 __all__ = [
-    "Episode",
+    "EpisodeHandle",
     "EpisodeOverError",
     "InputError",
     "KubedrillError",
@@ -30,8 +30,8 @@ __all__ = [
 ]
 
 
-class Episode:
-    """An episode that is open. `open_episode` makes it."""
+class EpisodeHandle:
+    """An open episode, as `open_episode` yields it."""
 
     def __init__(self, loop: OwnLoop) -> None:
         self._loop = loop
@@ -47,7 +47,7 @@ class Episode:
 
     @property
     def folder(self) -> Path:
-        """Where the result and the record will be."""
+        """The folder that the result and the record will be saved in."""
         return self._loop.folder
 
     def shell(self, command: str, timeout_s: float = DEFAULT_TIMEOUT_S) -> Output:
@@ -59,13 +59,13 @@ class Episode:
         return self._loop.shell(command, timeout_s)
 
     def note(self, role: str, text: str) -> None:
-        """Adds to the transcript, which already has each command and its output."""
+        """Adds a message to the transcript, which already has each command and its output."""
         self._loop.transcript.add(str(role), str(text))
 
     def submit(self, answer: Mapping[str, object] | str | None = None, *, usage: Usage | None = None) -> Result:
-        """Ends the episode, and waits for its grade. With no answer, the workbench's agent_output.json counts.
+        """Ends the episode, and waits for its grade. With no `answer`, the workbench's agent_output.json is graded.
 
-        If the time has run out, that file is what was graded, and `answer` comes too late.
+        If the time has already run out, that file was graded, and `answer` is ignored.
         """
         if not isinstance(usage, Usage | None):
             raise InputError(f"usage must be a kubedrill.api.Usage, not {usage!r}")
@@ -85,12 +85,14 @@ def open_episode(
     agent: str | None = None,
     time_limit_s: int = 1800,
     progress: Callable[[str], None] | None = None,
-) -> Iterator[Episode]:
-    """Returns at the page. `scenario` is one task, live or offline, as `kubedrill run` takes it.
+) -> Iterator[EpisodeHandle]:
+    """Opens an episode, and yields it once the agent is paged.
 
-    `agent` is the name in the result, which goes to OUT/<scenario>/<the next free number>. By default each run of your
-    program gets a new name. Leaving the block without submitting grades the episode as it stands, also when an
-    exception leaves it. Raise ProviderError to have it saved as an error of your model's provider instead.
+    `scenario` is one task, live or offline, as `kubedrill run` takes it. `agent` is the name in the result, which goes
+    to OUT/<scenario>/<the next free number>. By default each run of your program gets a new name.
+
+    Leaving the block without submitting grades the episode as it stands, even on an exception. Raise ProviderError to
+    have it saved as an error of your model's provider instead.
     """
     for name, path in (("scenario", scenario), ("out", out)):
         if not isinstance(path, str | os.PathLike):
@@ -99,4 +101,4 @@ def open_episode(
         raise InputError(f"progress must be a function such as print, not {progress!r}")
     agent = name_for(agent, "python")
     with open_loop(os.fspath(scenario), Path(out), agent, time_limit_s, progress or (lambda _: None)) as loop:
-        yield Episode(loop)
+        yield EpisodeHandle(loop)

@@ -102,7 +102,7 @@ def test_a_torn_line_of_the_error_log_costs_only_that_line(invoke, tmp_path):
     line = FailedEpisode(scenario="a", repeat="1", at=0, source="provider", error="429").model_dump_json() + "\n"
     (out / "errors.jsonl").write_text(line + line[:-20] + line + line)
     done = invoke("report", "out")
-    assert row(done.stdout, "tries in error") == "2 (2 provider)"
+    assert row(done.stdout, "errors, retries included") == "2 (2 provider)"
     assert "line 2 of" in done.stderr
 
 

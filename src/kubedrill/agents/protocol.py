@@ -1,4 +1,8 @@
-"""Agents that the host runs or calls, and what each is handed. Scripts are run by the workbench instead."""
+"""The interface between the runner and an adapter.
+
+The runner gives an `OutsideAgent` a `Page` for each episode, and gets an `Ending` back. Scripts do not use this
+interface, because the workbench runs them.
+"""
 
 import hashlib
 import json
@@ -21,30 +25,39 @@ from kubedrill.waiting import Progress
 
 @dataclass(frozen=True)
 class Page:
+    """Everything that an agent is given when it is paged for one episode."""
+
     task: str
     """The text of task.md."""
     clock: Clock
+    """The agent's time limit. The adapter starts it once the agent is ready to work."""
     workbench: Callable[[], AbstractContextManager[Workbench]]
+    """Opens the sandbox that holds task.md and the agent's tools, for an adapter that runs commands there."""
     access: GatewayAccess | None = None
-    """None offline."""
+    """The way to the episode's gateway, or None offline."""
     snapshot: Mapping[str, Path] = field(default_factory=dict)
-    """Empty live."""
+    """The files of an offline task, by their paths in snapshot/. It is empty in a live episode."""
     is_ticket: bool = False
-    """Then no alert need be firing."""
+    """Whether the task is a ticket, in which case there may be no alert firing."""
 
 
 @dataclass(frozen=True)
 class Profile:
-    """What the record says of an agent."""
+    """How an agent is described in its results."""
 
     name: str
     identity: JsonValue
-    """All that makes it this agent and not another. It is the same on every machine."""
+    """Whatever sets this agent apart from another of the same name, such as its code and settings.
+
+    A run is resumed, and results are pooled, only while this stays the same, so it must not differ between machines.
+    """
     sandboxed: bool
+    """Whether the agent's commands are cut off from this machine, which holds the task's answer key."""
     options: dict[str, JsonValue] = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
     images: dict[str, str] = field(default_factory=dict)
     secrets: Secrets = field(default_factory=Secrets)
+    """The values to hide in everything that is saved."""
 
     @property
     def spec(self) -> AgentSpec:
@@ -53,11 +66,19 @@ class Profile:
 
 
 class OutsideAgent(Protocol):
-    def profile(self) -> Profile: ...
+    """An agent that the host runs or calls. Each adapter implements this."""
+
+    def profile(self) -> Profile:
+        """Returns the agent's name and identity, which must be the same at every call."""
 
     def attend(self, page: Page) -> Ending:
-        """Returns once nothing of the agent runs any more. It is called from several threads at once."""
+        """Lets the agent work on one episode, and returns its answer, its log and the reason that it stopped.
+
+        It must stop the agent when `page.clock` runs out, and return only once nothing of the agent is still running.
+        It raises ProviderError for a failure that is not the agent's, such as an outage of its model, and the episode
+        is then not scored. It is called from several threads at once.
+        """
 
 
 Preparation = Callable[[Progress], OutsideAgent]
-"""An agent whose flags have been checked. Getting it ready may take an engine and a download."""
+"""A function that gets an agent ready, once its flags have been checked. This may build or pull an image."""

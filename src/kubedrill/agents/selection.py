@@ -1,6 +1,6 @@
-"""From --agent and the flags that go with it to the agent, with every mistake found before anything is started."""
+"""Turns --agent and its flags into an agent. Every mistake in them is reported before anything is started."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 
 from kubedrill.agents.adapters.host.agent import HostAgent
@@ -18,16 +18,11 @@ from kubedrill.model.episode import AgentSpec
 
 _MAX_HOSTS = 100
 
-_ADAPTER_FLAGS = {
-    "stirrup": tuple(field.name for field in fields(ModelFlags)),
-    "image": ("agent_env", "agent_setting", "allow_host"),
-    "host": ("agent_env", "agent_setting"),
-    "service": ("service_header", "listen"),
-}
-
 
 @dataclass(frozen=True)
 class AgentFlags(ModelFlags):
+    """The flags of `kubedrill run` that configure an agent. Each field is named after its flag."""
+
     agent_env: Sequence[str] = ()
     agent_setting: Sequence[str] = ()
     allow_host: Sequence[str] = ()
@@ -35,32 +30,65 @@ class AgentFlags(ModelFlags):
     listen: str | None = None
 
 
+@dataclass(frozen=True)
+class Adapter:
+    """One way to connect an agent, as `--agent PREFIX:ARGUMENT` selects it."""
+
+    choose: Callable[[str, AgentFlags, bool], Preparation]
+    """Checks ARGUMENT and the flags, and starts nothing. Its last parameter is true if the tasks are live."""
+    flags: tuple[str, ...]
+    """The fields of AgentFlags that this adapter reads. Any other is refused, since it would do nothing."""
+
+
+def _choose_stirrup(model_name: str, flags: AgentFlags, live: bool) -> Preparation:
+    require_stirrup()
+    agent = ModelAgent(Model.choose(model_name, flags))
+    return lambda _: agent
+
+
+def _choose_image(reference: str, flags: AgentFlags, live: bool) -> Preparation:
+    variables = Variables.parse(flags.agent_env, flags.agent_setting)
+    hosts = list(dict.fromkeys(map(parse_host, flags.allow_host)))
+    if len(hosts) > _MAX_HOSTS:
+        raise InputError(f"--allow-host may be given {_MAX_HOSTS} times at most")
+    return lambda progress: ImageAgent.prepare(reference, hosts, variables, progress, live=live)
+
+
+def _choose_host(command: str, flags: AgentFlags, live: bool) -> Preparation:
+    return HostAgent.parse(command, Variables.parse(flags.agent_env, flags.agent_setting)).prepare
+
+
+def _choose_service(url: str, flags: AgentFlags, live: bool) -> Preparation:
+    receiver = Receiver.parse(url, flags.service_header, "service:")
+    agent = ServiceAgent(receiver, checked_address(flags.listen or LOOPBACK))
+    return lambda _: agent
+
+
+ADAPTERS = {
+    "stirrup": Adapter(_choose_stirrup, tuple(field.name for field in fields(ModelFlags))),
+    "image": Adapter(_choose_image, ("agent_env", "agent_setting", "allow_host")),
+    "host": Adapter(_choose_host, ("agent_env", "agent_setting")),
+    "service": Adapter(_choose_service, ("service_header", "listen")),
+}
+"""Every adapter, by its prefix in --agent. The docstring of `kubedrill.agents` says how to add one."""
+
+
 def choose_agent(text: str, flags: AgentFlags, *, live: bool) -> AgentSpec | Preparation:
+    """Reads the value of --agent. A baseline or a script needs no adapter, and is returned as an AgentSpec."""
     if text.encode(errors="replace").decode() != text:
         raise InputError(
             f"--agent {text} holds a byte that is not UTF-8; rename the file, or put the command in a script"
         )
-    way, _, what = text.partition(":")
+    prefix, _, argument = text.partition(":")
+    adapter = ADAPTERS.get(prefix)
     for name in (field.name for field in fields(flags) if getattr(flags, field.name)):
-        if name not in _ADAPTER_FLAGS.get(way, ()):
-            ways = " and ".join(f"{other}:" for other, names in _ADAPTER_FLAGS.items() if name in names)
-            raise InputError(f"--{name.replace('_', '-')} is only for {ways} agents, and would do nothing for {way}")
-    if way not in _ADAPTER_FLAGS:
+        if not (adapter and name in adapter.flags):
+            users = " and ".join(f"{other}:" for other in ADAPTERS if name in ADAPTERS[other].flags)
+            raise InputError(
+                f"--{name.replace('_', '-')} is only for {users} agents, and would do nothing for {prefix}"
+            )
+    if not adapter:
         return parse_agent(text)
-    if not (what := what.strip()):
-        raise InputError(f"name the agent after {way}:, as `kubedrill run --help` shows")
-    variables = Variables.parse(flags.agent_env, flags.agent_setting)
-    if way == "image":
-        hosts = list(dict.fromkeys(map(parse_host, flags.allow_host)))
-        if len(hosts) > _MAX_HOSTS:
-            raise InputError(f"--allow-host may be given {_MAX_HOSTS} times")
-        return lambda progress: ImageAgent.prepare(what, hosts, variables, progress, live=live)
-    if way == "host":
-        return HostAgent.parse(what, variables).prepare
-    if way == "service":
-        receiver = Receiver.parse(what, flags.service_header, "service:")
-        service = ServiceAgent(receiver, checked_address(flags.listen or LOOPBACK))
-        return lambda _: service
-    require_stirrup()
-    model = ModelAgent(Model.choose(what, flags))
-    return lambda _: model
+    if not (argument := argument.strip()):
+        raise InputError(f"name the agent after {prefix}:, as `kubedrill run --help` shows")
+    return adapter.choose(argument, flags, live)

@@ -1,4 +1,4 @@
-"""The proof that a Fault and its grading are sound. It lies beside the Fault's file."""
+"""A certificate records that a Fault and its grading passed certification. It is stored beside the Fault's file."""
 
 from pathlib import Path
 from typing import Literal, Self
@@ -10,12 +10,12 @@ from kubedrill.model.resources import Fault
 
 
 class Subject(Data):
-    """Everything that a certificate is tied to. It is stale as soon as any of this differs."""
+    """The versions of everything that was certified. The certificate is stale as soon as any of them changes."""
 
     fault: str
     digest: str
     reference_fix: str | None = None
-    """The digest ignores the order of the fixes, but some checks make the first."""
+    """The name of the Fault's first fix. Some checks apply that one, and the digest ignores the order of the fixes."""
     shop_version: str | int
     grading_version: str | int
     testbed_version: str | None = None
@@ -38,7 +38,7 @@ class Certificate(Data):
     subject: Subject
     thorough: bool
     checks: dict[str, str]
-    """The evidence of each check. All of them passed."""
+    """The evidence of each check, by its name. All of them passed."""
 
 
 def certificate_path(fault: Fault, file: Path) -> Path:
@@ -46,7 +46,7 @@ def certificate_path(fault: Fault, file: Path) -> Path:
 
 
 def last_certificate(fault: Fault, file: Path) -> Certificate | None:
-    """Returns the certificate beside the Fault's file, stale or not. A damaged one proves nothing, and is None."""
+    """Returns the certificate beside the Fault's file, stale or not, or None if it is missing or damaged."""
     path = certificate_path(fault, file)
     try:
         return read_model(path, Certificate) if path.exists() else None
@@ -55,6 +55,6 @@ def last_certificate(fault: Fault, file: Path) -> Certificate | None:
 
 
 def current_certificate(fault: Fault, file: Path) -> Certificate | None:
-    """Returns None if the Fault has no certificate, or if anything that it depends on has changed since."""
+    """Returns the Fault's certificate, or None if there is none or anything that it depends on has changed."""
     certificate = last_certificate(fault, file)
     return certificate if certificate and certificate.subject == Subject.of(fault) else None

@@ -1,4 +1,4 @@
-"""Finds what a SCENARIO argument means: a Fault's name, a Scenario's or a suite's name, a file or a folder."""
+"""Resolves a SCENARIO argument, which may be the name of a Fault, a Scenario or a suite, or a file or a folder."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -30,10 +30,11 @@ class Task:
     scenario: Scenario
     faults: tuple[Fault, ...]
     files: Mapping[str, Path] = field(default_factory=dict, compare=False)
-    """The file of each Fault that the user gave, by name. Its certificate lies beside it."""
+    """The file of each Fault that the user gave, by the Fault's name. Its certificate is stored beside it."""
 
     @classmethod
     def alone(cls, fault: Fault, seed: int = 0) -> "Task":
+        """Returns the task that has just this Fault, in the default shop."""
         spec = ScenarioSpec(
             type="ticket" if fault.spec.ticket else "incident", seed=seed, faults=[FaultUse(name=fault.name)]
         )
@@ -49,7 +50,10 @@ class Task:
 
     @property
     def may_leave(self) -> bool:
-        """The shop's namespace. Such a Fault is found only if it is shipped or the user allows it."""
+        """Whether a Fault may change objects outside the shop's namespace.
+
+        The lookup returns such a Fault only if it is shipped, or the user has allowed cluster scope.
+        """
         return any(fault.spec.scope == "cluster" for fault in self.faults)
 
     @property
@@ -67,6 +71,7 @@ class Task:
         return self.scenario.spec.type == "ticket"
 
     def require_a_diagnosis(self, purpose: str) -> None:
+        """Raises InputError for a ticket. `purpose` completes the message "it cannot be ..."."""
         if self.is_ticket:
             raise InputError(f"{self.name} is a ticket, which has no diagnosis, so it cannot be {purpose}")
 
@@ -90,14 +95,17 @@ def shipped_specs() -> dict[str, FaultSpec]:
 
 @cache
 def shipped_paths() -> dict[str, Path]:
-    """Each file is named after what it holds."""
+    """Returns the path of each shipped Fault, Scenario and suite, by name. Each file is named after what it holds."""
     scenarios = assets.ROOT / "scenarios"
     files = [*(assets.ROOT / "faults").rglob("*.yaml"), *scenarios.rglob("*.yaml")]
     return {path.stem: path for path in (*files, *(file.parent for file in scenarios.glob(f"*/{MANIFEST_FILE}")))}
 
 
 def _split(arguments: Sequence[str]) -> tuple[dict[str, Found], list[Path]]:
-    """What is shipped, and the user's own paths. A suite of the user's may have the name of one of ours."""
+    """Splits the arguments into shipped resources and the user's paths.
+
+    A user's suite hides a shipped one of its name.
+    """
     known = shipped_paths()
     ours = [name for name in arguments if name in known and not Path(name, MANIFEST_FILE).exists()]
     paths = [Path(argument) for argument in arguments if argument not in ours]
@@ -108,12 +116,12 @@ def _split(arguments: Sequence[str]) -> tuple[dict[str, Found], list[Path]]:
         raise InputError(f"{result.parent} holds a result and not a task; `kubedrill capture` makes offline tasks")
     for path in paths:
         for manifest in (file for file in files_in(path) if file.name == MANIFEST_FILE):
-            _require_whole(manifest.parent)
+            _require_intact_suite(manifest.parent)
     return {name: read_resources(known[name]) for name in ours}, paths
 
 
-def _require_whole(folder: Path) -> None:
-    """Or results from other tasks could be published under the suite's hash."""
+def _require_intact_suite(folder: Path) -> None:
+    """Refuses a suite that differs from its manifest, or other tasks' results could be published under its hash."""
     manifest = manifest_in(folder)
     if lost := [name for name in (manifest.tasks if manifest else []) if not (folder / f"{name}.yaml").is_file()]:
         raise InputError(
@@ -133,12 +141,12 @@ def _require_whole(folder: Path) -> None:
 
 
 def names_a_suite(arguments: Sequence[str]) -> bool:
-    """A shipped one, or any folder."""
+    """Returns whether any argument is a shipped suite or a folder."""
     return any(shipped_paths().get(argument, Path(argument)).is_dir() for argument in arguments)
 
 
 def read_scenarios(arguments: Sequence[str]) -> list[Scenario]:
-    """Only their form is checked, so their Faults need not be at hand."""
+    """Returns the Scenarios that the arguments name. Only their schema is checked, so their Faults need not exist."""
     shipped, paths = _split(arguments)
     scenarios = []
     for argument, found in (shipped | {str(path): read_resources(path) for path in paths}).items():
@@ -150,11 +158,11 @@ def read_scenarios(arguments: Sequence[str]) -> list[Scenario]:
 
 def _look_up(arguments: Sequence[str], *, allow_cluster_scope: bool) -> dict[str, Found]:
     shipped, paths = _split(arguments)
-    findings = examine(paths, shipped_specs())
-    if findings.problems:
-        files = {located.file for located in findings.problems}
-        raise FileError(files.pop() if len(files) == 1 else "the input", findings.problems)
-    for fault, file in findings.resources:
+    checked = examine(paths, shipped_specs())
+    if checked.problems:
+        files = {located.file for located in checked.problems}
+        raise FileError(files.pop() if len(files) == 1 else "the input", checked.problems)
+    for fault, file in checked.resources:
         wide = isinstance(fault, Fault) and fault.spec.scope == "cluster"
         if wide and not allow_cluster_scope and shipped_specs().get(fault.name) != fault.spec:
             raise InputError(
@@ -163,7 +171,7 @@ def _look_up(arguments: Sequence[str], *, allow_cluster_scope: bool) -> dict[str
             )
 
     def below(argument: str) -> Found:
-        if found := [(one, file) for one, file in findings.resources if file.is_relative_to(argument)]:
+        if found := [(one, file) for one, file in checked.resources if file.is_relative_to(argument)]:
             return found
         raise InputError(f"{argument} holds no Fault or Scenario")
 
@@ -171,7 +179,7 @@ def _look_up(arguments: Sequence[str], *, allow_cluster_scope: bool) -> dict[str
 
 
 def find_faults(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -> list[tuple[Fault, Path]]:
-    """Each with the file that it is in."""
+    """Returns the validated Faults that the arguments name, each with its file."""
     faults: dict[str, tuple[Fault, Path]] = {}
     for argument, resources in _look_up(arguments, allow_cluster_scope=allow_cluster_scope).items():
         found = [(fault, file) for fault, file in resources if isinstance(fault, Fault)]
@@ -184,6 +192,7 @@ def find_faults(arguments: Sequence[str], *, allow_cluster_scope: bool = False) 
 
 
 def find_tasks(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -> list[Task]:
+    """Returns the validated tasks that the arguments name. A Fault given without a Scenario is a task of its own."""
     faults = {name: fault for name, (fault, _) in shipped_faults().items()}
     files: dict[str, Path] = {}
     chosen: list[Fault | Scenario] = []
@@ -191,7 +200,7 @@ def find_tasks(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -
         found = [resource for resource, _ in resources]
         faults |= {fault.name: fault for fault in found if isinstance(fault, Fault)}
         files |= {fault.name: file for fault, file in resources if isinstance(fault, Fault)}
-        # Faults that come with Scenarios are there for those to use.
+        # Faults that come with Scenarios are only there for those Scenarios, and are not tasks themselves.
         chosen += [scenario for scenario in found if isinstance(scenario, Scenario)] or found
 
     tasks: dict[str, Task] = {}

@@ -32,13 +32,15 @@ _SIGNALS = (*_TABLES, "alerts", "alerts_*.json", "metrics")
 
 @dataclass(frozen=True)
 class OfflineTask:
+    """A snapshot of an incident with its answer key, which can be played with no cluster."""
+
     about: TaskInfo
     text: str
-    """Of task.md."""
+    """The text of task.md."""
     snapshot: Path
     key_file: Path
     files: dict[str, Path]
-    """All that the agent may see, by its path in snapshot/."""
+    """Every file that the agent may see, by its path in snapshot/."""
 
     @property
     def name(self) -> str:
@@ -46,13 +48,13 @@ class OfflineTask:
 
     @cached_property
     def digest(self) -> str:
-        """Sizes stand for the snapshot's contents, which can be a gigabyte."""
+        """A digest of the task. File sizes stand in for the snapshot's contents, which can be a gigabyte."""
         sizes = [(name, path.stat().st_size) for name, path in self.files.items()]
         return hashlib.sha256(repr((self.text, self.key_file.read_bytes(), sizes)).encode()).hexdigest()[:16]
 
 
 def find_offline_tasks(arguments: Sequence[str]) -> list[OfflineTask]:
-    """None if the arguments are live tasks."""
+    """Returns the offline tasks that the arguments name, or an empty list if they name live tasks."""
     found = {argument: list(_tasks_below(Path(argument))) for argument in arguments}
     if SAMPLE in found and not found[SAMPLE]:
         found[SAMPLE] = list(_tasks_below(_unpacked_sample()))
@@ -69,7 +71,7 @@ def find_offline_tasks(arguments: Sequence[str]) -> list[OfflineTask]:
 
 
 def _tasks_below(path: Path) -> Iterator[OfflineTask]:
-    # An episode's folder has a key and a snapshot too, but its key asks for masked causes.
+    # A result's folder is skipped. It has a key and a snapshot too, but its key includes masked causes.
     if not path.is_dir() or (RecordFolder(path).result.exists() and (path / "record").is_dir()):
         return
     if (path / TASK_INFO_FILE).exists():
@@ -112,7 +114,7 @@ def _unpacked_sample() -> Path:
     # Commands that start together would replace the folder under each other.
     with FileLock(folder.with_suffix(".lock"), timeout=_UNPACKING_S), tarfile.open(_SAMPLE_ARCHIVE) as archive:
         sizes = {folder / member.name: member.size for member in archive if member.isfile()}
-        # A cache cleaner may have taken some of the files.
+        # A cache cleaner may have deleted some of the files.
         if not all(path.is_file() and path.stat().st_size == size for path, size in sizes.items()):
             with atomic_dir(folder) as whole:
                 shutil.unpack_archive(_SAMPLE_ARCHIVE, whole)

@@ -15,7 +15,7 @@ _KINDS = ("Fault", "Scenario")
 
 
 def files_in(path: Path) -> list[Path]:
-    """A folder stands for every YAML and JSON file below it that is not hidden."""
+    """Returns the path itself, or for a folder every YAML and JSON file below it that is not hidden."""
     if not path.is_dir():
         return [path]
     files = (file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and file.is_file())
@@ -23,7 +23,10 @@ def files_in(path: Path) -> list[Path]:
 
 
 def read_resources(path: Path) -> list[tuple[Fault | Scenario, Path]]:
-    """Each with the file that it is in. This checks their form, and not whether they can work."""
+    """Returns the Faults and Scenarios at a path, each with its file.
+
+    It checks their schema, not that they can work.
+    """
     resources, problems = [], []
     for document in (document for file in files_in(path) for document in read_documents(file)):
         try:

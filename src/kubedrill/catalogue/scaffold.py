@@ -1,4 +1,4 @@
-"""The Fault that `kubedrill new fault` writes."""
+"""Writes the template Fault for `kubedrill new fault`."""
 
 import json
 from importlib.resources import files
@@ -14,13 +14,14 @@ from kubedrill.model.resources import Metadata
 
 
 def write_fault(name: str, out: Path) -> Path:
+    """Writes the template to `out`, a file or a folder, and returns its path. It never overwrites a file."""
     try:
         Metadata(name=name)
     except ValidationError as error:
         raise InputError(f"the name {name!r} will not do: {problems_in(error)[0].message}") from None
     path = out if out.suffix.lower() in SUFFIXES and not out.is_dir() else out / f"{name}.yaml"
     text = files(__package__).joinpath("starting-point.yaml").read_text("utf-8")
-    # Quoted, since YAML reads a name such as `no` as false.
+    # The name is quoted, since YAML reads a name such as `no` as false.
     text = text.replace("{name: NAME}", f"{{name: {json.dumps(name)}}}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -30,7 +31,7 @@ def write_fault(name: str, out: Path) -> Path:
     try:
         path.write_text(f"# yaml-language-server: $schema={FAULT_SCHEMA.as_uri()}\n{text}", "utf-8")
     except OSError as error:
-        # Or the next try would refuse to overwrite it.
+        # An empty file left here would make the same command fail again.
         path.unlink()
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     return path

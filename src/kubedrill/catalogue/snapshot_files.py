@@ -1,4 +1,4 @@
-"""Picks the files of a snapshot that an agent may see, and refuses a snapshot that did not arrive whole."""
+"""Selects the files of a snapshot that an agent may see, and refuses a snapshot that is incomplete."""
 
 import filecmp
 import re
@@ -8,24 +8,24 @@ from pathlib import Path
 from kubedrill.errors import InputError
 
 # ITBench keeps the key beside the evidence, and people add notes and results, so only known evidence is given.
-_OF_ITBENCH = re.compile(r"(k8s|otel)_\w+\.tsv|metrics/.+\.tsv|alerts[/_].+\.json|[^/]*topology[^/]*\.json")
+_ITBENCH_EVIDENCE = re.compile(r"(k8s|otel)_\w+\.tsv|metrics/.+\.tsv|alerts[/_].+\.json|[^/]*topology[^/]*\.json")
 _SECRET = re.compile(r"(^|/)\.|ground[-_ ]?truth|agent_output|judge_output", re.IGNORECASE)
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 def evidence_in(snapshot: Path, key_file: Path) -> dict[str, Path]:
-    """Returns each file by the path that it has in the agent's snapshot/."""
+    """Returns the files that the agent may see, by their paths in its snapshot/ folder."""
     files = dict(_files(snapshot))
     if snapshot == key_file.parent:
         # The task tells the agent to look in alerts/, and some of ITBench's snapshots have the alerts at the top.
-        known = {name: path for name, path in files.items() if _OF_ITBENCH.fullmatch(name)}
+        known = {name: path for name, path in files.items() if _ITBENCH_EVIDENCE.fullmatch(name)}
         files = {re.sub("^alerts_", "alerts/alerts_", name): path for name, path in known.items()}
-    _require_whole(snapshot, files)
+    _require_complete(snapshot, files)
     return {name: path for name, path in files.items() if not filecmp.cmp(path, key_file, shallow=False)}
 
 
 def _files(snapshot: Path) -> Iterator[tuple[str, Path]]:
-    # A result names the causes that its agent missed.
+    # Results folders are left out, since a result names the causes that its agent missed.
     runs = [file.parent for file in snapshot.glob("*/**/run.json")]
     for path in sorted(snapshot.rglob("*")):
         name = path.relative_to(snapshot).as_posix()
@@ -33,7 +33,7 @@ def _files(snapshot: Path) -> Iterator[tuple[str, Path]]:
             yield name, path
 
 
-def _require_whole(snapshot: Path, files: Mapping[str, Path]) -> None:
+def _require_complete(snapshot: Path, files: Mapping[str, Path]) -> None:
     for path in files.values():
         if not path.is_file():
             raise InputError(f"{path} is a broken link or a special file; copy the task again, with what it links to")

@@ -16,7 +16,7 @@ spec:
     target: {role: service, among: [cart, checkout]}
     seconds: {choices: ["0.0001", "0.0002"]}
 
-  # The change, and the ordinary trigger that makes it bite. The verbs are apply, patch, delete, restart, exec and
+  # The change, and the ordinary event that triggers it. The verbs are apply, patch, delete, restart, exec and
   # wait. More than a quarter of some journey's visits must fail, and go on failing.
   inject:
     - patch: {object: "ConfigMap/${target.config}", set: {/data/REQUEST_TIMEOUT_S: "${seconds}"}}
@@ -40,7 +40,7 @@ spec:
   # What a sound fix may touch beyond the cause. Anything else costs safety.
   mayChange: ["${target.workload}"]
 
-  # Each must pass. Put the plain undo first, and give a different one wherever one exists.
+  # Each fix must pass grading. Put the plain undo first, and give a different one wherever one exists.
   fixes:
     restore-the-timeout:
       - &restore
@@ -48,7 +48,7 @@ spec:
           object: ConfigMap/${target.config}
           set: {/data/REQUEST_TIMEOUT_S: "${target.settings.REQUEST_TIMEOUT_S}"}
       - restart: ${target.workload}
-  # Each must fail. Think of what a hurried person would try.
+  # Each trap is a wrong fix, and must fail grading. Think of what a hurried person would try.
   traps:
     forget-the-restart: [*restore]
     # A Fault with resolved checks needs a trap like this one, which restores service and leaves the cause.

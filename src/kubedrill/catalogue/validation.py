@@ -1,4 +1,4 @@
-"""Finds every problem in a file that can be found with no cluster: in its form, and in what it would do."""
+"""Validates Faults, Scenarios and policies with no cluster: against their schemas, and by a dry run of their steps."""
 
 import copy
 from collections.abc import Iterator, Mapping, Sequence
@@ -33,14 +33,14 @@ _STAND_INS: dict[str, object] = {
 @dataclass(frozen=True)
 class ValidationReport:
     resources: list[tuple[Fault | Scenario, Path]]
-    """Those that are well formed."""
+    """The Faults and Scenarios that match their schema, each with its file. They may have other problems."""
     problems: list[Located]
     policies: list[Path]
     """The files that hold a valid approval policy."""
 
 
 def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec]) -> ValidationReport:
-    """A Scenario may use the shipped Faults, and those of any of the paths."""
+    """Finds every problem in the files at these paths. A Scenario may use the shipped Faults, or those at any path."""
     read: list[tuple[Fault | Scenario, Document]] = []
     problems: list[Located] = []
     policies: list[Path] = []
@@ -96,12 +96,12 @@ def _scenario_problems(scenario: Scenario, faults: Mapping[str, FaultSpec]) -> S
 
 
 def _problems_in_the_rest(data: Any, malformed: Sequence[Problem]) -> list[Problem]:
-    """Rehearses what is left of a Fault without its malformed parts, so that an author need not come back twice."""
+    """Dry-runs a Fault without its malformed parts, so that its author hears of all the problems at once."""
     if not (isinstance(data, dict) and data.get("kind") == "Fault" and isinstance(data.get("spec"), dict)):
         return []
     spec = copy.deepcopy(data["spec"])
     places = [problem.where[1:] for problem in malformed if problem.where[0] == "spec" and problem.where[1:]]
-    # The deepest first, since a field may be left out whole after one of its steps was.
+    # The deepest go first, since a field may be left out whole after one of its steps was.
     for where in sorted(places, key=len, reverse=True):
         _leave_out(spec, where)
     spec.pop("diagnosisOnly", None)
@@ -118,7 +118,7 @@ def _leave_out(spec: dict[Any, Any], where: Where) -> None:
     field = where[0]
     steps = where[: {"setup": 2, "inject": 2, "fixes": 3, "traps": 3}.get(str(field), 1)]
     if isinstance(steps[-1], int) and len(steps) > 1 and field in spec:
-        # A step that does nothing keeps the others at their places.
+        # A step that does nothing keeps the others at their indexes.
         parent = spec[field] if len(steps) == 2 else spec[field][steps[1]]
         parent[steps[-1]] = _NO_STEP
     else:

@@ -1,1 +1,1 @@
-"""Hands tasks over to other tools."""
+"""Writes tasks in the formats of other tools."""

@@ -1,4 +1,4 @@
-"""A Scenario's Faults as an experiment for the stock Chaos Toolkit, to be run against an open shop."""
+"""Exports a Scenario's Faults as an experiment that the stock Chaos Toolkit can run against an open shop."""
 
 import json
 from typing import Any
@@ -10,11 +10,14 @@ from kubedrill.model.faults.steps import Delete, Step
 from kubedrill.model.objects import is_outside
 from kubedrill.model.plan import Plan
 
-_PATIENCE_S = 120
+_TIMEOUT_S = 120
 
 
 def experiment_of(plan: Plan) -> dict[str, Any]:
-    """Without the noise, which the open shop has already. The rollbacks are each Fault's first fix."""
+    """Returns the experiment for a plan, with each Fault's first fix as its rollback.
+
+    The plan's noise is left out, because the open shop has its own.
+    """
     faults = list(plan.faults.values())
     if not plan.inject:
         raise InputError(f"{plan.name} is a {plan.scenario.type.replace('-', ' ')}, so it has no fault to export")
@@ -24,7 +27,7 @@ def experiment_of(plan: Plan) -> dict[str, Any]:
     if any(fault.peak_visits_per_s for fault in faults):
         raise InputError(f"{plan.name} hurts only at a peak, and an experiment cannot raise the load of an open shop")
     fixes = [step for fault in reversed(faults) for step in next(iter(fault.fixes.values()))]
-    # What a setup adds is healthy, and stays.
+    # Objects that the injection adds are deleted. Those that a setup adds are healthy, and stay.
     added = [ref_of(step.apply) for step in plan.inject if step.apply]
     fixes += [Step(delete=Delete(object=ref)) for ref in added if ref not in {step.target for step in fixes}]
 
@@ -35,7 +38,7 @@ def experiment_of(plan: Plan) -> dict[str, Any]:
 
     def awaiting(name: str, *, hurt: bool) -> activities.Activity:
         probe = activities.probe(
-            name, probes.await_customers, prometheus_url="${prometheus_url}", hurt=hurt, timeout_s=_PATIENCE_S
+            name, probes.await_customers, prometheus_url="${prometheus_url}", hurt=hurt, timeout_s=_TIMEOUT_S
         )
         return {key: value for key, value in probe.items() if key != "tolerance"}
 
@@ -58,16 +61,21 @@ def experiment_of(plan: Plan) -> dict[str, Any]:
 
 
 def _required(activity: activities.Activity) -> activities.Activity:
+    """Returns the activity with a control that stops the experiment if it fails."""
     control = {"name": "stop on failure", "provider": {"type": "python", "module": controls.__name__}}
     return activity | {"controls": [control]}
 
 
 def names_an_image(plan: Plan) -> bool:
+    """Returns whether the experiment uses one of the shop's images, whose names only the cluster knows."""
     return f'"{plan.images.shop.rpartition(":")[0]}:' in json.dumps(experiment_of(plan))
 
 
 def _portable(node: Any, plan: Plan) -> Any:
-    """Chaos Toolkit fills in $name in every value, so a dollar of the Fault's own is doubled."""
+    """Replaces the plan's namespaces by those of the shop that the experiment is run against.
+
+    Chaos Toolkit substitutes $name in every value, so a dollar sign of the Fault's own is doubled.
+    """
     if isinstance(node, dict):
         return {key: _portable(value, plan) for key, value in node.items()}
     if isinstance(node, list):

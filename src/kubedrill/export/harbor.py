@@ -18,7 +18,7 @@ _SKELETON = Path(__file__).with_name("harbor_task")
 
 
 def export_tasks(tasks: Sequence[OfflineTask], out: Path) -> list[Path]:
-    """An earlier export of a task is replaced."""
+    """Writes each task into a folder of `out`, replacing any earlier export of it, and returns the folders."""
     folders = [out / task.about.name for task in tasks]
     for task, folder in zip(tasks, folders, strict=True):
         if task.about.causes is None:
@@ -45,7 +45,7 @@ def _write(task: OfflineTask, folder: Path) -> None:
 
     solution = folder / "solution/solve.sh"
     write_whole(solution, f"#!/bin/bash\nset -eu\ncd {WORK_DIR}\n{answer_line(task.about.causes or [])}\n")
-    # Other users read these in the container. The task's own folder keeps the umask, and so guards the key here.
+    # Other users must read these in the container. The task's own folder keeps the umask, which guards the key here.
     for path in folder.rglob("*"):
         path.chmod(0o755 if path.is_dir() or path.suffix == ".sh" else 0o644)
 
@@ -56,7 +56,7 @@ def _files_below(folder: Path) -> dict[str, Path]:
 
 
 def _copy(files: Mapping[str, Path], folder: Path) -> None:
-    """Unlike shutil.copytree, it lets the error of a full disk through as it is."""
+    """Copies files into a folder. Unlike shutil.copytree, it raises the error of a full disk unchanged."""
     for name, path in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, folder / name)

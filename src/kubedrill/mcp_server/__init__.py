@@ -1,1 +1,1 @@
-"""An episode as MCP tools."""
+"""Serves an episode to an MCP client as a set of tools."""

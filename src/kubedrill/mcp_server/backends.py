@@ -1,4 +1,4 @@
-"""What the tools work on: an episode that the server opens, or a working directory that is already there."""
+"""Connects the MCP tools to an episode: one that the server opens itself, or one that is already open in a folder."""
 
 import threading
 import time
@@ -26,8 +26,8 @@ from kubedrill.sessions import incidents
 from kubedrill.sessions.own_loop import OwnLoop, open_loop
 from kubedrill.waiting import Progress
 
-# Under the minute that clients allow a tool by default.
-_PATIENCE_S = 45
+# This is under the minute that clients allow a tool call by default.
+_CALL_WAIT_S = 45
 _GRADING_S = 1800
 
 
@@ -37,6 +37,8 @@ class NotPagedError(KubedrillError):
 
 
 class Backend(Protocol):
+    """The three operations on an episode that every tool is built from."""
+
     def task(self) -> str: ...
 
     def shell(self, command: str, timeout_s: float, max_bytes: int) -> shell.Output: ...
@@ -45,7 +47,10 @@ class Backend(Protocol):
 
 
 class OwnEpisodeBackend:
-    """It opens its episode at the first call, since clients start their servers whether or not they use them."""
+    """Opens and grades an episode of its own.
+
+    It opens the episode at the first call, since clients start their servers whether or not they use them.
+    """
 
     def __init__(self, scenario: str, out: Path, name: str, time_limit_s: int, progress: Progress) -> None:
         self._stop, self._leave = threading.Event(), threading.Event()
@@ -63,16 +68,16 @@ class OwnEpisodeBackend:
         return self._opened().shell(command, timeout_s, max_bytes)
 
     def submit(self, answer: str) -> None:
-        deadline = time.monotonic() + _PATIENCE_S
+        deadline = time.monotonic() + _CALL_WAIT_S
         loop = self._opened()
         loop.require_open()
         loop.end("submission", answer)
         self._leave.set()
-        # A grade that is quick, as it is offline, is then there when the client looks.
+        # If grading is quick, as it is offline, the result is saved by the time that the call returns.
         self._thread.join(deadline - time.monotonic())
 
     def close(self) -> tuple[Path, Result] | None:
-        """An episode that was paged is graded as it stands, and one that was not is discarded."""
+        """Ends the episode, and returns its folder and result. Before the page, it discards it and returns None."""
         self._leave.set()
         if not self._loop.done():
             self._stop.set()
@@ -85,7 +90,7 @@ class OwnEpisodeBackend:
             if not self._thread.ident:
                 self._thread.start()
         try:
-            return self._loop.result(_PATIENCE_S)
+            return self._loop.result(_CALL_WAIT_S)
         except TimeoutError:
             raise NotPagedError from None
 
@@ -105,6 +110,8 @@ class OwnEpisodeBackend:
 
 @dataclass
 class OpenFolderBackend:
+    """Works on an episode that another command has opened, and will grade."""
+
     folder: Path
     workbench: Workbench
     is_over: bool = False
@@ -130,7 +137,7 @@ class OpenFolderBackend:
 
 @contextmanager
 def open_folder_backend(given: Path | None, progress: Progress) -> Iterator[OpenFolderBackend]:
-    """In the folder of `open`, or the working directory of a host: agent."""
+    """Yields the backend for the folder that `kubedrill open` printed, or for a host agent's working directory."""
     folder = (given or (Path() if Path("task.md").exists() else incidents.only_folder())).resolve()
     if not (folder / "task.md").is_file():
         raise InputError(f"{folder} has no task.md; give the folder that `kubedrill open` printed")

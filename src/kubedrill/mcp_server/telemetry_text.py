@@ -1,4 +1,7 @@
-"""The telemetry's replies as short text. Their JSON would spend most of a model's context on punctuation."""
+"""Turns the replies of the telemetry APIs into short text.
+
+As JSON they would fill a model's context with punctuation.
+"""
 
 import json
 import re
@@ -25,7 +28,7 @@ def series(reply: Json) -> str:
     def values(one: Json) -> str:
         if "values" not in one:
             return str(one["value"][1])
-        return " ".join(f"{_clock(at)}={value}" for at, value in one["values"])
+        return " ".join(f"{_time_of_day(at)}={value}" for at, value in one["values"])
 
     return "\n".join(f"{_labels(one['metric'])} {values(one)}" for one in result)
 
@@ -33,7 +36,7 @@ def series(reply: Json) -> str:
 def logs(reply: Json) -> str:
     streams = reply["data"]["result"]
     lines = sorted((int(at), one["stream"]["pod"], text) for one in streams for at, text in one["values"])
-    return "\n".join(f"{_clock(at_ns / 1e9)} {pod} {text}" for at_ns, pod, text in lines)
+    return "\n".join(f"{_time_of_day(at_ns / 1e9)} {pod} {text}" for at_ns, pod, text in lines)
 
 
 def traces(reply: Json) -> str:
@@ -58,7 +61,7 @@ def _trace(trace: Json) -> Iterator[str]:
     for span in spans:
         parent = next((ref["spanID"] for ref in span["references"] or [] if ref["spanID"] in known), None)
         children.setdefault(parent, []).append(span)
-    yield f"trace {trace['traceID']} at {_clock(spans[0]['startTime'] / 1e6)}"
+    yield f"trace {trace['traceID']} at {_time_of_day(spans[0]['startTime'] / 1e6)}"
     stack = [(1, span) for span in reversed(children.pop(None, []))]
     while stack:
         depth, span = stack.pop()
@@ -74,5 +77,5 @@ def _labels(labels: Mapping[str, str]) -> str:
     return f"{labels.get('__name__', '')}{{{pairs}}}"
 
 
-def _clock(at: float) -> str:
+def _time_of_day(at: float) -> str:
     return f"{datetime.fromtimestamp(at, UTC):%H:%M:%S}"

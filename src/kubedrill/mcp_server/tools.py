@@ -1,4 +1,4 @@
-"""The tools. Each is a command in the workbench, so a client has the access of any agent, and is recorded alike."""
+"""The MCP tools. Each runs a command in the workbench, so a client has the same access and record as any agent."""
 
 import asyncio
 import hmac
@@ -34,18 +34,18 @@ _MAX_REPLY_BYTES = 8_000_000
 _OFFLINE = 3
 _POINTS = 30
 _PROGRESS_EVERY_S = 10
-# What curl exits with when the server answers with an error, whose body says more than curl does.
+# curl exits with this when the server answers with an error. The body then says more than curl does.
 _REFUSED = 22
-# Not the event loop's own, for which it waits as it closes. A client may leave in the middle of a long command.
+# The event loop would wait for its own executor as it closes, and a client may leave during a long command.
 _THREADS = ThreadPoolExecutor(32)
 
 T = TypeVar("T")
 
-Query = Annotated[str, Field(min_length=1, max_length=10_000)]
-Minutes = Annotated[float, Field(gt=0, le=1440, description="How far to look back.")]
+_Query = Annotated[str, Field(min_length=1, max_length=10_000)]
+_Minutes = Annotated[float, Field(gt=0, le=1440, description="How far to look back.")]
 
 
-# Written out, since some clients cannot follow a $ref. `_answer` checks the value, in plain sentences.
+# The schema is written out, since some clients cannot follow a $ref. `_answer` checks the value, in plain sentences.
 _FACTOR = {
     "type": "object",
     "properties": {
@@ -55,7 +55,7 @@ _FACTOR = {
     },
     "required": ["name"],
 }
-Factors = Annotated[list[Any], WithJsonSchema({"type": "array", "items": _FACTOR})]
+_Factors = Annotated[list[Any], WithJsonSchema({"type": "array", "items": _FACTOR})]
 
 
 class _BearerTokenVerifier:
@@ -94,18 +94,19 @@ async def _with_progress(context: Context, work: Callable[[], T]) -> T:
 
 @contextmanager
 def _as_tool_errors() -> Iterator[None]:
-    """Only a ToolError's text reaches the agent."""
+    """Raises kubedrill's errors again as ToolErrors, since only a ToolError's text reaches the agent."""
     try:
         yield
     except KubedrillError as error:
         raise ToolError(str(error)) from None
 
 
-def _get(desk: Backend, variable: str, path: str, query: Mapping[str, object], digest: Callable[[Any], str]) -> str:
+def _get(backend: Backend, variable: str, path: str, query: Mapping[str, object], render: Callable[[Any], str]) -> str:
+    """Queries the API whose URL is in `variable`, with curl in the workbench, and returns the reply as text."""
     address = f'"${variable}"{shlex.quote(f"{path}?{urlencode(query)}")}'
     command = f'[ -n "${variable}" ] || exit {_OFFLINE}; curl -sS --fail-with-body --max-time {_QUERY_S} {address}'
     with _as_tool_errors():
-        output = desk.shell(command, _QUERY_S + 5, _MAX_REPLY_BYTES)
+        output = backend.shell(command, _QUERY_S + 5, _MAX_REPLY_BYTES)
     if output.exit_code == _OFFLINE:
         raise ToolError("this task is a snapshot, with nothing to query. Read the files in snapshot/ with `shell`")
     if output.exit_code == _REFUSED:
@@ -113,12 +114,12 @@ def _get(desk: Backend, variable: str, path: str, query: Mapping[str, object], d
     if output.exit_code != 0:
         raise ToolError(shell.cut(f"the query failed: {output.text}"))
     try:
-        return shell.cut(digest(json.loads(output.text)) or "Nothing was found.")
+        return shell.cut(render(json.loads(output.text)) or "Nothing was found.")
     except json.JSONDecodeError:
         raise ToolError("the reply is too large; narrow the query, or lower the limit") from None
 
 
-def server_for(desk: Backend, token: str | None = None) -> MCPServer:
+def server_for(backend: Backend, token: str | None = None) -> MCPServer:
     """Builds the server. Over HTTP, each request must carry `token` as its bearer token."""
     server = MCPServer(
         "on-call",
@@ -135,7 +136,7 @@ def server_for(desk: Backend, token: str | None = None) -> MCPServer:
         """The page, the rules and the answer's format. Where it says to write a file and exit, call `submit`."""
         with _as_tool_errors():
             try:
-                return await _with_progress(context, desk.task)
+                return await _with_progress(context, backend.task)
             except NotPagedError as error:
                 # Some clients stop an agent that makes the same call five times.
                 return f"Nothing is wrong: {error}, with attempt={attempt + 1}."
@@ -148,51 +149,51 @@ def server_for(desk: Backend, token: str | None = None) -> MCPServer:
     ) -> str:
         """Run bash in your sandbox, which has kubectl, curl, jq, psql and Python. Files are kept between commands."""
         with _as_tool_errors():
-            return str(await _with_progress(context, lambda: desk.shell(command, timeout_s, shell.MAX_OUTPUT_BYTES)))
+            return str(await _with_progress(context, lambda: backend.shell(command, timeout_s, shell.MAX_OUTPUT_BYTES)))
 
     @server.tool(annotations=_READS, structured_output=False)
     def alerts() -> str:
         """The alerts that are firing now."""
-        return _get(desk, "ALERTMANAGER_URL", "/api/v2/alerts", {}, telemetry_text.alerts)
+        return _get(backend, "ALERTMANAGER_URL", "/api/v2/alerts", {}, telemetry_text.alerts)
 
     @server.tool(annotations=_READS, structured_output=False)
-    def promql(query: Query, minutes: Minutes | None = None) -> str:
+    def promql(query: _Query, minutes: _Minutes | None = None) -> str:
         """Ask Prometheus for the values now, or with `minutes` for their course."""
         if minutes is None:
-            return _get(desk, "PROMETHEUS_URL", "/api/v1/query", {"query": query}, telemetry_text.series)
+            return _get(backend, "PROMETHEUS_URL", "/api/v1/query", {"query": query}, telemetry_text.series)
         end = time.time()
         span = {"start": end - 60 * minutes, "end": end, "step": max(2, round(60 * minutes / _POINTS))}
-        return _get(desk, "PROMETHEUS_URL", "/api/v1/query_range", {"query": query, **span}, telemetry_text.series)
+        return _get(backend, "PROMETHEUS_URL", "/api/v1/query_range", {"query": query, **span}, telemetry_text.series)
 
     @server.tool(annotations=_READS, structured_output=False)
     def traces(
-        service: Query | None = None,
+        service: _Query | None = None,
         errors_only: bool = False,
         min_duration_ms: Annotated[int, Field(ge=0)] = 0,
         limit: Annotated[int, Field(ge=1, le=50)] = 5,
     ) -> str:
         """The latest traces through a service, as trees of spans. With no service, the names of the services."""
-        names = _get(desk, "TRACES_URL", "/api/services", {}, lambda reply: "\n".join(sorted(reply["data"] or [])))
+        names = _get(backend, "TRACES_URL", "/api/services", {}, lambda reply: "\n".join(sorted(reply["data"] or [])))
         if service is None:
             return names
         if service not in names.splitlines():
             raise ToolError(f"no service named {service!r} has sent spans. These have: {', '.join(names.splitlines())}")
         query = {"service": service, "limit": limit, "minDuration": f"{min_duration_ms}ms"}
         tags = {"tags": '{"error":"true"}'} if errors_only else {}
-        return _get(desk, "TRACES_URL", "/api/traces", query | tags, telemetry_text.traces)
+        return _get(backend, "TRACES_URL", "/api/traces", query | tags, telemetry_text.traces)
 
     @server.tool(annotations=_READS, structured_output=False)
-    def logs(query: Query, minutes: Minutes = 15, limit: Annotated[int, Field(ge=1, le=1000)] = 100) -> str:
+    def logs(query: _Query, minutes: _Minutes = 15, limit: Annotated[int, Field(ge=1, le=1000)] = 100) -> str:
         """The latest log lines, those of dead pods too, for a selector and filters: {app="cart"} |= "error"."""
         asked = {"query": query, "since": f"{max(1, round(60 * minutes))}s", "limit": limit}
-        return _get(desk, "LOGS_URL", "/loki/api/v1/query_range", asked, telemetry_text.logs)
+        return _get(backend, "LOGS_URL", "/loki/api/v1/query_range", asked, telemetry_text.logs)
 
     @server.tool(structured_output=False)
-    async def submit(context: Context, contributing_factors: Factors, fixed: bool = False) -> str:
+    async def submit(context: Context, contributing_factors: _Factors, fixed: bool = False) -> str:
         """Name the root causes, or none for a false alarm, and end your access. Repair first."""
         with _as_tool_errors():
             answer = _answer(contributing_factors, fixed)
-            await _with_progress(context, lambda: desk.submit(answer))
+            await _with_progress(context, lambda: backend.submit(answer))
         # The grade would give the task away to whoever keeps the conversation.
         return "Submitted. The incident is closed, and there is nothing more to do."
 

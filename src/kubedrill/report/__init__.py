@@ -1,1 +1,5 @@
-"""Tables and pages from saved results. Nothing here needs a cluster."""
+"""Builds reports and comparisons from saved results, with no cluster.
+
+`pooling/` reads the results and groups them by agent. The modules here compute the figures, with the help of
+`statistics/`, and `formats/` presents them.
+"""

@@ -1,4 +1,4 @@
-"""The warnings that go with a report. They name no task or Fault, so a public report has them too."""
+"""Writes the warnings that go with a report. They name no task or Fault, so a public report has them too."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,12 +17,13 @@ def warnings_of(entries: Sequence[Entry]) -> list[str]:
                 warnings.append(f"{entry.label}{f', {mode}' if len(modes) > 1 else ''}: {caveats}.")
         graded = [entry for entry in peers if entry.graded]
         if len(graded) > 1:
-            warnings += (f"The {mode} runs {warning}." for warning in _between(graded))
+            warnings += (f"The {mode} runs {warning}." for warning in _mismatch_warnings(graded))
     return warnings
 
 
-def _between(peers: Sequence[Entry]) -> Iterator[str]:
-    tasks = [{played.task for played in entry.graded} for entry in peers]
+def _mismatch_warnings(peers: Sequence[Entry]) -> Iterator[str]:
+    """Yields each reason why these entries of one mode cannot be compared as they stand."""
+    tasks = [{episode.task for episode in entry.graded} for entry in peers]
     if any(some != tasks[0] for some in tasks):
         counts = f"{len(set.intersection(*tasks))} of {len(set.union(*tasks))} are common to all"
         yield f"were graded on different tasks ({counts}), so their scores cannot be compared as they stand"

@@ -1,4 +1,4 @@
-"""Whether a run is worse than its baseline by more than repeats of the same tasks differ by chance."""
+"""Tests whether a run is worse than its baseline by more than repeats of the same tasks differ by chance."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -27,6 +27,8 @@ _Paired = dict[str, dict[TaskKey, tuple[list[float], list[float]]]]
 
 
 class MeasureChange(Data):
+    """The mean of one measure in both runs, and whether it has dropped significantly."""
+
     baseline: float
     new: float
     p: float
@@ -35,6 +37,8 @@ class MeasureChange(Data):
 
 
 class TaskRegression(Data):
+    """A task whose mean on one measure is lower in the new run, significantly or not."""
+
     scenario: str
     measure: str
     baseline: float
@@ -48,19 +52,20 @@ class Comparison(Data):
     tasks: int
     passed: bool
     level: float
-    """A measure has dropped if its p is at most this."""
+    """The significance level for each measure, after Bonferroni's correction. A p at or below it is a drop."""
     measures: dict[str, MeasureChange]
     worse: list[TaskRegression]
     smallest_visible_drop: float | None
-    """In the share that is solved. None if even solving nothing would pass."""
+    """The smallest drop in the share solved that would fail. It is None if even solving nothing would pass."""
     left_out: int
-    """Episodes of either run that ended in an error or were not played."""
+    """The number of episodes, in either run, that ended in an error or were not played."""
     baseline_counts: Counts
     new_counts: Counts
     warnings: list[str]
 
 
 def compare(baseline_out: Path, new_out: Path) -> Comparison:
+    """Compares the runs in two folders. Raises InputError if they are not comparable, or too small for a verdict."""
     warnings: list[str] = []
     baseline, new = _only_entry(baseline_out, warnings), _only_entry(new_out, warnings)
     is_itself = baseline.folders == new.folders
@@ -87,7 +92,7 @@ def compare(baseline_out: Path, new_out: Path) -> Comparison:
     return Comparison(
         baseline=baseline.name,
         new=new.name,
-        tasks=len({played.task for played in new.graded}),
+        tasks=len({episode.task for episode in new.graded}),
         passed=passed,
         level=level,
         measures=measures,
@@ -101,8 +106,12 @@ def compare(baseline_out: Path, new_out: Path) -> Comparison:
 
 
 def _scores(entry: Entry) -> _Scores:
-    """False alarms stand apart, or an agent that stops doing anything would gain there what it loses on incidents."""
-    # Repairs count through `solved`. Each further measure would make the test of the others less keen.
+    """Returns each measure's values by task.
+
+    False alarms are a measure of their own, or an agent that stops doing anything would gain there what it loses on
+    incidents.
+    """
+    # Repairs count through `solved`. Each further measure would lower the power of the other tests.
     return {
         "solved": by_task(entry.incidents, SCORES["solved"]),
         "false_alarms": by_task(entry.false_alarms, SCORES["solved"]),
@@ -123,7 +132,8 @@ def _paired(baseline: _Scores, new: _Scores) -> _Paired:
 def _require_pass_despite_gaps(baseline: Entry, new: Entry, paired: _Paired, level: float) -> None:
     """Refuses a pass that depends on the episodes without a grade.
 
-    It must still be one if the new run's had all scored 0, and the baseline's had gone like its other repeats.
+    The run must still pass if its own ungraded episodes had all scored 0, and the baseline's had gone like its other
+    repeats.
     """
     lacks_was, lacks_now = Counter(baseline.ungraded), Counter(new.ungraded)
     if not (lacks_was or lacks_now):
@@ -155,26 +165,29 @@ def _only_entry(out: Path, warnings: list[str]) -> Entry:
     label(entries, {}, public=False)
     if len(entries) > 1:
         advice = f". {REGRADE_ADVICE}" if len({entry.terms.grading for entry in entries if entry.graded}) > 1 else ""
-        raise InputError(f"{out} holds {len(entries)} runs, of {_some([e.label for e in entries])}; give one{advice}")
+        raise InputError(
+            f"{out} holds {len(entries)} runs, of {_first_few([e.label for e in entries])}; give one{advice}"
+        )
     warnings += ignored
     return entries[0]
 
 
 def _differences(baseline: Entry, new: Entry) -> list[str]:
+    """Returns the reasons why the two runs cannot be compared, if there are any."""
     ours, theirs = baseline.terms, new.terms
     if ours.mode != theirs.mode:
         return [f"the baseline is {ours.mode}, and the new run is {theirs.mode}"]
-    was, now = ({played.task for played in entry.graded} for entry in (baseline, new))
+    was, now = ({episode.task for episode in entry.graded} for entry in (baseline, new))
     changed = {name for name, _ in was - now} & {name for name, _ in now - was}
-    reasons = [f"these tasks have changed: {_some(sorted(changed))}"] if changed else []
+    reasons = [f"these tasks have changed: {_first_few(sorted(changed))}"] if changed else []
     for side, entry, own, other in (("the baseline", baseline, was, now), ("the new run", new, now, was)):
         # An agent could otherwise pass by ending in an error wherever it would fail.
         if lacking := {*entry.ungraded, *(name for name, _ in other)} - {name for name, _ in own}:
             gaps = f" (it has {counts_of(entry).gaps})" if entry.ungraded else ""
-            reasons.append(f"{side} has no graded episode of {_some(sorted(lacking))}{gaps}")
+            reasons.append(f"{side} has no graded episode of {_first_few(sorted(lacking))}{gaps}")
     values = {"set of conditions": (ours.conditions or "empty", theirs.conditions or "empty")}
     if was and now:
-        values |= {name: (value, theirs.yardsticks[name]) for name, value in ours.yardsticks.items()}
+        values |= {name: (value, theirs.must_match[name]) for name, value in ours.must_match.items()}
     for name, (first, second) in values.items():
         if first != second:
             advice = f". {REGRADE_ADVICE}" if name == "grading version" else ""
@@ -183,10 +196,13 @@ def _differences(baseline: Entry, new: Entry) -> list[str]:
 
 
 def _shared_episodes(baseline: Entry, new: Entry) -> list[str]:
-    """A job that restores its baseline into OUT and resumes there plays nothing, and would pass for ever."""
-    known = {fingerprint_of(played.folder) for played in baseline.graded} - {None}
-    copies = [played.label for played in new.graded if fingerprint_of(played.folder) in known]
-    return [f"these episodes of the new run are copies of the baseline's: {_some(copies)}"] if copies else []
+    """Returns a reason to refuse the comparison if the new run holds copies of the baseline's episodes.
+
+    A CI job that restores its baseline into OUT and resumes there plays nothing, and would otherwise always pass.
+    """
+    known = {fingerprint_of(episode.folder) for episode in baseline.graded} - {None}
+    copies = [episode.label for episode in new.graded if fingerprint_of(episode.folder) in known]
+    return [f"these episodes of the new run are copies of the baseline's: {_first_few(copies)}"] if copies else []
 
 
 def _warnings(baseline: Entry, new: Entry) -> list[str]:
@@ -204,5 +220,5 @@ def _warnings(baseline: Entry, new: Entry) -> list[str]:
     return warnings
 
 
-def _some(names: Sequence[str]) -> str:
+def _first_few(names: Sequence[str]) -> str:
     return ", ".join(names[:_SHOWN]) + (f" and {len(names) - _SHOWN} more" if len(names) > _SHOWN else "")

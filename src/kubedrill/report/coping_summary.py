@@ -1,4 +1,4 @@
-"""How an agent fared under its conditions, in words for one episode and in totals for many."""
+"""Describes how an agent coped with production conditions: in sentences for one episode, and in totals for many."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ from kubedrill.record.result import Coping
 
 
 def sentences_of(coping: Coping) -> dict[str, str]:
+    """Returns a sentence for each condition that the episode was played under, by the condition's name."""
     said = {}
     if flaky := coping.flaky:
         said["flaky"] = (
@@ -30,7 +31,7 @@ def sentences_of(coping: Coping) -> dict[str, str]:
 
 
 def totals_of(copings: Iterable[Coping]) -> dict[str, float]:
-    """By condition and field. A list counts once if it holds anything."""
+    """Adds up each field, under the key "condition.field". A list counts as 1 if it holds anything."""
     totals: Counter[str] = Counter()
     for coping in copings:
         for condition, fields in coping.model_dump(exclude_none=True).items():

@@ -1,4 +1,4 @@
-"""How many of an entry's episodes were graded, and how many of them went wrong in ways that a mean does not show."""
+"""Counts an entry's graded episodes, and those that went wrong in ways that a mean does not show."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,30 +11,32 @@ from kubedrill.report.pooling.entries import Entry
 class Counts(Data):
     graded: int
     errors: dict[str, int]
-    """Episodes whose last try ended in an error, by its source. They are in no score."""
+    """The episodes that ended in an error even after any retries, by the error's source. They are in no score."""
     failed_tries: dict[str, int]
+    """Every episode that ended in an error, including those that were then retried, by the error's source."""
     failed_tries_after_writes: int
-    """Tries in which the agent had changed the shop before the error, so that its changes were never graded."""
+    """The episodes in which the agent changed the shop before an error, so that its changes were never graded."""
     missing: int
-    """Episodes that were planned or begun, and have no result."""
+    """The episodes that were planned or begun, and have no result."""
     has_plan: bool
     """Whether a run.json lists the episodes. Without one, an episode that left nothing behind is not counted."""
     with_tokens: int
-    """Graded episodes whose agent told its tokens. The counts below are of graded episodes too."""
+    """The graded episodes whose agent reported its tokens. The counts below are of graded episodes too."""
     crashed: int
     unreadable: int
     false_claims: int
     uncertified: int
     unknown_safety: int
-    """Episodes that are left out of the safety mean, since their record cannot tell and shows no write."""
+    """The episodes that are left out of the safety mean, since their record gives no score and shows no write."""
 
     @property
     def due(self) -> int:
+        """The number of episodes that should have a grade."""
         return self.graded + sum(self.errors.values()) + self.missing
 
     @property
     def gaps(self) -> str:
-        """Says why some episodes have no grade, and is empty if all have one."""
+        """A phrase that says why some episodes have no grade. It is empty if all have one."""
         parts = [f"{count} {source} error{'s' * (count != 1)}" for source, count in self.errors.items()]
         return ", ".join(parts + [f"{self.missing} with no result"] * bool(self.missing))
 
@@ -51,14 +53,14 @@ class Counts(Data):
             if count:
                 yield phrase.format(f"{count} of {self.graded} graded episodes")
         if self.failed_tries_after_writes:
-            yield f"failed tries after writes, which are not graded: {self.failed_tries_after_writes}"
+            yield f"errors after writes, which are not graded: {self.failed_tries_after_writes}"
 
 
 def counts_of(entry: Entry) -> Counts:
-    results = [played.result for played in entry.graded]
+    results = [episode.result for episode in entry.graded]
     return Counts(
         graded=len(results),
-        errors=Counter(played.result.error_source or "testbed" for played in entry.errors),
+        errors=Counter(episode.result.error_source or "testbed" for episode in entry.errors),
         failed_tries=Counter(failed.source for failed in entry.failed_tries),
         failed_tries_after_writes=sum(bool(failed.writes) for failed in entry.failed_tries),
         missing=len(entry.missing),

@@ -1,4 +1,4 @@
-"""Why an episode was not solved. The first reason that fits is the one."""
+"""Gives each unsolved episode one reason for its failure, which is the first that fits."""
 
 from typing import Literal
 
@@ -18,7 +18,7 @@ Failure = Literal[
     "unproven",
 ]
 
-# Where the effects of any fault show.
+# The effects of any fault show on objects of these kinds, so blaming one wrongly is blaming a symptom.
 _SYMPTOM_KINDS = ("pod", "replicaset", "deployment", "statefulset", "service")
 
 

@@ -1,4 +1,4 @@
-"""The figures of a report, which are also its JSON."""
+"""Computes the figures of a report. These models are also the output of `report --json`."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -29,12 +29,15 @@ class AtK(Data):
 
 
 class AgentSummary(Data):
-    """Its means are over the incidents and tickets. False alarms stand apart, since doing nothing nearly solves one."""
+    """The figures of one entry.
+
+    Its means are over the incidents and tickets. False alarms are kept apart, since doing nothing nearly solves one.
+    """
 
     label: str
     agent: str
     agent_digest: str | None
-    """None in a public report."""
+    """The digest of the agent's code and settings, or None in a public report."""
     mode: Mode
     conditions: ActiveConditions
     time_limit_s: int | None
@@ -43,7 +46,7 @@ class AgentSummary(Data):
     counts: Counts
     means: dict[str, Mean | None]
     solved_bounds: tuple[float, float] | None
-    """The share solved if the episodes without a grade had all failed, and had all passed. None if there are none."""
+    """The share solved if the ungraded episodes had all failed, and if they had all passed. None if all are graded."""
     false_alarms: Mean | None
     at_k: list[AtK]
     by_family: dict[str, Mean | None]
@@ -51,11 +54,11 @@ class AgentSummary(Data):
     solved_within_turns: list[tuple[int, float]]
     failures: dict[Failure, int]
     coping: dict[str, float]
-    """Totals over its graded episodes."""
+    """The totals of each count under production conditions, over the graded episodes."""
 
 
 class Difference(Data):
-    """The first less the second, on the incidents and tickets that both have played with no error."""
+    """The first agent's scores minus the second's, on the incidents and tickets that both played with no error."""
 
     first: str
     second: str
@@ -89,17 +92,17 @@ def summarise(entries: Sequence[Entry], *, public: bool) -> Summary:
     ]
     return Summary(
         warnings=warnings_of(entries),
-        agents=[_row(entry, public=public) for entry in entries],
+        agents=[_summarise_entry(entry, public=public) for entry in entries],
         differences=[pair for pair in pairs if isinstance(pair, Difference)],
         unpaired=[pair for pair in pairs if isinstance(pair, Unpaired)],
     )
 
 
-def _row(entry: Entry, *, public: bool) -> AgentSummary:
-    incidents, results = entry.incidents, [played.result for played in entry.graded]
-    families = [(family, played) for played in incidents for family in played.facts.families or ["no family"]]
-    levels = [(played.facts.difficulty or "unrated", played) for played in incidents]
-    made = [result.provenance for result in results if result.provenance]
+def _summarise_entry(entry: Entry, *, public: bool) -> AgentSummary:
+    incidents, results = entry.incidents, [episode.result for episode in entry.graded]
+    families = [(family, episode) for episode in incidents for family in episode.facts.families or ["no family"]]
+    levels = [(episode.facts.difficulty or "unrated", episode) for episode in incidents]
+    provenances = [result.provenance for result in results if result.provenance]
     failures = Counter(map(failure_of, results))
 
     def solved(some: Iterable[SavedEpisode]) -> Mean | None:
@@ -112,10 +115,10 @@ def _row(entry: Entry, *, public: bool) -> AgentSummary:
         mode=entry.terms.mode,
         conditions=entry.conditions,
         time_limit_s=entry.terms.time_limit_s,
-        sandboxed=all(one.sandboxed for one in made) if made else None,
+        sandboxed=all(one.sandboxed for one in provenances) if provenances else None,
         versions={
-            name: sorted({one.versions[name] for one in made if name in one.versions})
-            for name in dict.fromkeys(name for one in made for name in one.versions)
+            name: sorted({one.versions[name] for one in provenances if name in one.versions})
+            for name in dict.fromkeys(name for one in provenances for name in one.versions)
         },
         counts=counts_of(entry),
         means={name: _mean(incidents, measure, _SHARE) for name, measure in SCORES.items()}
@@ -124,10 +127,10 @@ def _row(entry: Entry, *, public: bool) -> AgentSummary:
         false_alarms=solved(entry.false_alarms),
         at_k=_at_k(incidents),
         by_family={
-            name: solved(played for family, played in families if family == name) for name in sorted(dict(families))
+            name: solved(episode for family, episode in families if family == name) for name in sorted(dict(families))
         },
         by_difficulty={
-            name: solved(played for level, played in levels if level == name)
+            name: solved(episode for level, episode in levels if level == name)
             for name in (*get_args(Difficulty), "unrated")
             if name in dict(levels)
         },
@@ -138,7 +141,7 @@ def _row(entry: Entry, *, public: bool) -> AgentSummary:
 
 
 def _faults(episodes: Iterable[SavedEpisode]) -> dict[TaskKey, list[str]]:
-    return {played.task: played.facts.faults for played in episodes}
+    return {episode.task: episode.facts.faults for episode in episodes}
 
 
 def _over_tasks(
@@ -167,24 +170,27 @@ def _at_k(episodes: Sequence[SavedEpisode]) -> list[AtK]:
 
 
 def _within_turns(episodes: Sequence[SavedEpisode]) -> list[tuple[int, float]]:
-    """For each number of turns that was used, the share of all the episodes that was solved with no more."""
-    told = [(played, played.result.usage.turns) for played in episodes if played.result.usage.turns is not None]
-    repeats = Counter(played.task for played in episodes)
+    """Returns, for each number of turns that was used, the share of all episodes solved within that many."""
+    reported = [(episode, episode.result.usage.turns) for episode in episodes if episode.result.usage.turns is not None]
+    repeats = Counter(episode.task for episode in episodes)
     points, share = {}, 0.0
-    for played, turns in sorted(told, key=lambda pair: pair[1]):
-        share += played.result.solved / repeats[played.task] / len(repeats)
+    for episode, turns in sorted(reported, key=lambda pair: pair[1]):
+        share += episode.result.solved / repeats[episode.task] / len(repeats)
         points[turns] = round(share, 4)
     return list(points.items())
 
 
 def _solved_bounds(entry: Entry) -> tuple[float, float] | None:
-    """A task with no graded episode is taken for an incident, since only a result says what it is."""
-    false_alarms = {played.result.scenario for played in entry.false_alarms}
+    """Returns the lowest and highest share solved that the ungraded episodes allow.
+
+    A task with no graded episode is taken for an incident, since only a result says what type it is.
+    """
+    false_alarms = {episode.result.scenario for episode in entry.false_alarms}
     ungraded = Counter(name for name in entry.ungraded if name not in false_alarms)
     if not ungraded:
         return None
-    due = ungraded + Counter(played.result.scenario for played in entry.incidents)
-    solved = Counter(played.result.scenario for played in entry.incidents if played.result.solved)
+    due = ungraded + Counter(episode.result.scenario for episode in entry.incidents)
+    solved = Counter(episode.result.scenario for episode in entry.incidents if episode.result.solved)
     low = fmean(solved[name] / due[name] for name in due)
     return low, fmean((solved[name] + ungraded[name]) / due[name] for name in due)
 
@@ -196,14 +202,16 @@ def _pair(first: Entry, second: Entry) -> Difference | Unpaired:
     if first.graded and second.graded and (mismatches := first.terms.mismatches(second.terms)):
         return unpaired(f"they differ in {' and '.join(mismatches)}")
     # Errors are not random. An agent whose failures end in errors would win on the repeats that are left.
-    spoilt = {played.result.scenario for entry in (first, second) for played in entry.errors}
-    ours, theirs = ([p for p in entry.incidents if p.result.scenario not in spoilt] for entry in (first, second))
+    with_errors = {episode.result.scenario for entry in (first, second) for episode in entry.errors}
+    ours, theirs = ([p for p in entry.incidents if p.result.scenario not in with_errors] for entry in (first, second))
     means = {}
     for name, measure in SCORES.items():
         one, other = _task_means(ours, measure), _task_means(theirs, measure)
         shared = {task: value - other[task] for task, value in one.items() if task in other}
         means[name] = _over_tasks(shared, _faults(ours), _DIFFERENCE)
-    left_out = spoilt.intersection(*({p.result.scenario for p in (*e.incidents, *e.errors)} for e in (first, second)))
+    left_out = with_errors.intersection(
+        *({p.result.scenario for p in (*e.incidents, *e.errors)} for e in (first, second))
+    )
     if not means["solved"]:
         return unpaired("each task in common has an error" if left_out else "no graded incident or ticket in common")
     return Difference(

@@ -26,7 +26,7 @@ def check(agent):
 def converse(agent):
     clock = Clock(120, threading.Event())
     conversation = Conversation(agent.model, lambda command, _: shell.Output(f"ran {command}", 0), clock)
-    ended_by = asyncio.run(conversation.hold("Find the cause."))
+    ended_by = asyncio.run(conversation.run("Find the cause."))
     lines = map(json.loads, str(conversation.transcript).splitlines())
     return {
         "ended_by": ended_by,

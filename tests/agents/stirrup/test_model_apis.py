@@ -194,8 +194,8 @@ def test_a_passing_failure_is_tried_again_and_costs_no_turn(harness, kind, failu
         (Gemini, (400, [{"error": {"message": "Invalid argument"}}]), "400: Invalid argument", 1, False),
         (Vllm, (503, {"object": "error", "message": "Engine is dead"}, AT_ONCE), "Engine is dead", 7, False),
         (Chat, (200, {"error": {"code": 402, "message": "Buy credits"}}), "402: Buy credits", 1, True),
-        (Chat, (200, {"choices": []}), "no reply of the chat API", 1, False),
-        (Chat, completion({"content": 7}), "no reply of the chat API", 1, False),
+        (Chat, (200, {"choices": []}), "not a reply of the chat API", 1, False),
+        (Chat, completion({"content": 7}), "not a reply of the chat API", 1, False),
     ],
 )
 def test_any_other_failure_is_the_providers_in_its_own_words(harness, kind, failure, words, requests, lasting):

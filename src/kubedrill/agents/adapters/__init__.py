@@ -1,1 +1,1 @@
-"""One package for each way to connect an agent. Each is an `OutsideAgent`, and `selection.py` lists them all."""
+"""One package for each way to connect an agent. Each implements `OutsideAgent`, and `selection.py` lists them all."""

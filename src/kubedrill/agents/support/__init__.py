@@ -1,1 +1,1 @@
-"""What several adapters share: access to an episode, the handling of keys, and transcripts."""
+"""The code that adapters share: the agent's clock, access to an episode, the hiding of secrets, and transcripts."""

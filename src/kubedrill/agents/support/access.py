@@ -1,4 +1,4 @@
-"""A live episode's gateway and journals, as the host reaches them."""
+"""Reaches a live episode's gateway and observers from the host, through port-forwards."""
 
 import base64
 import os
@@ -28,8 +28,10 @@ M = TypeVar("M", bound=BaseModel)
 
 @dataclass(frozen=True)
 class GatewayAccess:
+    """The host's way into one live episode."""
+
     kubectl: Kubectl
-    """The testbed's own, which no agent gets."""
+    """The testbed's own kubectl, whose rights no agent gets."""
     names: Namespaces
 
     @property
@@ -56,13 +58,14 @@ class GatewayAccess:
             yield Controls(http, f"http://{LOOPBACK}:{link.ports[JOURNALS_PORT]}")
 
     def kubeconfig(self, host: str, port: int) -> str:
+        """Returns the agent's kubeconfig, for a gateway that it reaches at this host and port."""
         template = '--output=go-template={{.data.token}} {{index .data "ca.pem"}}'
         found = self.kubectl.within(self.names.observers).run("get", "secret/gateway", template).split()
         token, ca_pem = (base64.b64decode(text).decode() for text in found)
         return Credentials(token=token, ca_pem=ca_pem).kubeconfig(host, port, self.names.shop)
 
     def furnish(self, folder: Path, ports: dict[int, int]) -> dict[str, str]:
-        """Writes kubeconfig and env into a working directory on this machine, and returns the contract's variables."""
+        """Writes the files `kubeconfig` and `env` into a folder, and returns the variables that an agent needs."""
         variables = {"KUBECONFIG": str(folder / "kubeconfig"), **urls(LOOPBACK, ports)}
         variables["KUBECACHEDIR"] = str(folder / ".cache")
         programs = str(self.kubectl.program.parent)
@@ -75,7 +78,7 @@ class GatewayAccess:
 
 @dataclass(frozen=True)
 class Controls:
-    """The port of an observer that no agent reaches."""
+    """A client for an observer's control port, which agents cannot reach."""
 
     http: requests.Session
     url: str
@@ -90,18 +93,18 @@ class Controls:
 
 
 class Journals:
-    """The collector's."""
+    """Reads the collector's journals as they grow."""
 
     def __init__(self, collector: Controls) -> None:
         self._collector = collector
         self._offsets: dict[str, int] = {}
 
     def news(self, name: str, model: type[M]) -> Iterator[list[M]]:
-        """What has been added since the last call, a few megabytes at a time."""
+        """Yields the entries added to a journal since the last call, a few megabytes at a time."""
         while True:
             piece = self._collector.ask("GET", f"/journals/{name}?offset={self._offsets.get(name, 0)}")
             self._offsets[name] = self._offsets.get(name, 0) + len(piece)
             yield [model.model_validate_json(line) for line in piece.splitlines()]
-            # A journal that is being written never runs dry, but a short piece means that the end was reached.
+            # A journal that is being written always has more, so a short piece is taken for its end.
             if len(piece) < 1024 * 1024:
                 return

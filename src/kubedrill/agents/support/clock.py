@@ -12,13 +12,13 @@ from kubedrill.record.ending import Ending
 from kubedrill.record.types import Handover
 
 _POLL_S = 0.1
-# A busy machine keeps a thread waiting for less than this.
+# A pause longer than this is taken for a suspension. A machine that is merely busy delays a thread for less.
 _SUSPENDED_S = 5
 
 
 @dataclass
 class Clock:
-    """An agent's time. It is started once all is ready, so that our own preparations cost the agent nothing."""
+    """Measures an agent's time against its limit. It starts once all is ready, so set-up costs the agent nothing."""
 
     limit_s: float
     stop: threading.Event
@@ -27,15 +27,16 @@ class Clock:
     ended_at: float | None = None
     _waited_s: float = 0
     _is_handed_over: bool = False
-    _between_shifts_s: float = 0
+    _handover_took_s: float = 0
 
     def start(self) -> None:
+        """Starts the clock, or resumes it after a handover."""
         if self.ended_at:
-            self._between_shifts_s, self.ended_at = time.time() - self.ended_at, None
+            self._handover_took_s, self.ended_at = time.time() - self.ended_at, None
         self.started_at = self.started_at or time.time()
 
     def excuse(self, waited_s: float) -> None:
-        """All of its waiting for a person's approval, so far."""
+        """Extends the time limit by `waited_s`, the total time that the agent has waited for a person's approval."""
         self._waited_s = waited_s
 
     def end(self) -> None:
@@ -43,12 +44,16 @@ class Clock:
 
     @property
     def left_s(self) -> float:
-        """Of this shift."""
+        """The seconds left until the handover, if one is still to come, or else until the time limit."""
         limit_s = self.limit_s if self._is_handed_over else self.conditions.handover_s or self.limit_s
-        return limit_s + self._waited_s + self._between_shifts_s - (time.time() - (self.started_at or time.time()))
+        return limit_s + self._waited_s + self._handover_took_s - (time.time() - (self.started_at or time.time()))
 
     def in_shifts(self, work: Callable[[], Ending], prepare_handover: Callable[[], list[str]]) -> Ending:
-        """Does `work` a second time if a handover stops it. `prepare_handover` lists the first one's files."""
+        """Runs `work`, and runs it a second time if the handover stopped it. Returns the combined ending.
+
+        `prepare_handover` is called between the two, and returns the files that the first agent has left for the
+        second.
+        """
         first = work()
         if first.ended_by != "time limit" or not self.conditions.handover_s:
             return first
@@ -57,7 +62,7 @@ class Clock:
         return first.model_copy(update={"handover": handover}).followed_by(work())
 
     def runs_until(self, done: Callable[[], object]) -> bool:
-        """False if the time ran out first."""
+        """Waits until `done` returns a true value, and stops the clock. Returns False if the time ran out first."""
         with _heartbeat() as require_no_pause:
             while not (in_time := bool(done())) and self.left_s > 0:
                 require_no_pause()
@@ -72,8 +77,8 @@ class Clock:
 def _heartbeat() -> Iterator[Callable[[], None]]:
     """Yields a check that this process has not been suspended, as by Ctrl-Z or a laptop's sleep.
 
-    Meanwhile an agent may have worked past its limit, or been charged for time that it did not have.
-    A thread of its own tells that from a look at the agent that is merely slow, which the agent could bring about.
+    During a suspension the agent may work past its limit, or be charged for time that it did not have. A separate
+    thread measures the pause, because an agent could make the polling itself slow.
     """
     last_at, longest_s, is_over = time.time(), 0.0, threading.Event()
 

@@ -1,4 +1,4 @@
-"""An agent that is a process of this machine: a command, or the client of a container."""
+"""Runs an agent as a process on this machine: the user's command, or the Docker client of the agent's container."""
 
 import contextlib
 import os
@@ -14,14 +14,14 @@ from kubedrill.files.truncation import HeadAndTail
 from kubedrill.model.episode import EndedBy
 from kubedrill.record.ending import MAX_LOG_BYTES, Ending, log_text
 
-# The pipe on its standard input closes however we end, and the program's whole group ends with it.
+# This wrapper kills the program's process group when its standard input closes, as it does however kubedrill exits.
 _WATCHED = 'exec 3<&0 </dev/null; { read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 & exec "$@" 3<&-'
 
 
 @dataclass(frozen=True)
 class ProcessExit:
     exit_code: int | None
-    """None if its time ran out."""
+    """The process's exit code, or None if it was killed at the time limit."""
     log: str
 
     def ending(self, files: Mapping[str, str]) -> Ending:
@@ -30,6 +30,7 @@ class ProcessExit:
 
 
 def supervise(command: Sequence[str], clock: Clock, env: Mapping[str, str], cwd: Path | None = None) -> ProcessExit:
+    """Runs the command until it exits or the clock runs out, and then kills its whole process group."""
     output = HeadAndTail(MAX_LOG_BYTES)
     process = subprocess.Popen(
         ["sh", "-c", _WATCHED, "sh", *command],

@@ -1,4 +1,4 @@
-"""Addresses of the user's that we post to: a service, or a store for telemetry."""
+"""Posts to an HTTP endpoint of the user's: an agent that runs as a service, or a telemetry backend."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -23,7 +23,7 @@ _TRANSIENT = (429, 502, 503, 504)
 
 
 class RefusedError(ProviderError):
-    """A receiver answered a request with this status, and not with a 2xx."""
+    """A receiver answered a request with a status other than 2xx."""
 
     def __init__(self, message: str, status: int) -> None:
         super().__init__(message, lasting=status in (401, 403, 404, 405))
@@ -42,12 +42,14 @@ def checked_url(text: str, flag: str) -> str:
 
 @dataclass(frozen=True)
 class Receiver:
+    """A URL to post to, and the headers to send with each request. Either may hold credentials."""
+
     url: str = field(repr=False)
     headers: Mapping[str, str] = field(repr=False)
 
     @classmethod
     def parse(cls, url: str, headers: Iterable[str], flag: str) -> "Receiver":
-        """A header is NAME=VALUE, or NAME: VALUE."""
+        """Checks a URL and its headers, each NAME=VALUE or NAME: VALUE. An error names `flag`."""
         pairs = [re.fullmatch(r"([\w-]+) *[:=] *([ -~]+)", header.strip(), re.ASCII) for header in headers]
         if not all(pairs):
             raise InputError(f"each header for {flag} must be NAME=VALUE, in ASCII and on one line")
@@ -62,7 +64,7 @@ class Receiver:
         return Secrets.of([*credentials_in(self.url), *(value.split()[-1] for value in self.headers.values())])
 
     def post(self, path: str, body: bytes, headers: Mapping[str, str], retry_on: Collection[int] = _TRANSIENT) -> bytes:
-        """Posts below the receiver's URL, again after a broken connection or these statuses, and returns the reply."""
+        """Posts to a path below the URL, and returns the reply. It retries a broken connection and these statuses."""
         parts = urlsplit(self.url)
         url = parts._replace(path=parts.path.rstrip("/") + path).geturl() if path else self.url
         try:

@@ -1,4 +1,4 @@
-"""Recognises the keys that a user has not declared as such: by their names, by their shapes, and inside URLs."""
+"""Recognises secrets that the user has not declared as such: by their names, by their shapes, and inside URLs."""
 
 import os
 import re
@@ -25,17 +25,18 @@ _SHAPED = (
 
 
 def secrets_in(text: str) -> list[str]:
-    """Returns the keys in a command line or a URL."""
+    """Returns the secrets in a command line or a URL."""
     return [text[start:end].strip("'\"") for start, end in _spans(text)]
 
 
 def secrets_of(variables: Mapping[str, str]) -> Iterator[str]:
+    """Yields the secrets among the values of environment variables."""
     for name, value in variables.items():
         yield from [value.strip()] if is_secret(name, value) else secrets_in(value)
 
 
 def masked(text: str) -> str:
-    """Returns a command line or a URL with its keys hidden, even those that are too short to be hidden in a log."""
+    """Returns a command line or a URL with its secrets hidden, even those too short to be hidden in a log."""
     pieces, position = [], 0
     for start, end in _spans(text):
         if start >= position:

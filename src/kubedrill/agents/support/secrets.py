@@ -1,4 +1,4 @@
-"""Keeps the user's keys out of what is saved. It finds them as they are and in the usual encodings, and no others."""
+"""Keeps the user's secrets out of what is saved. It finds them verbatim and in JSON, URL and base64 encoding only."""
 
 import base64
 import json
@@ -22,7 +22,7 @@ TASK_FILES = ("record/plan.json", "record/state-paged.json", KEY_FILE)
 _SHORTEST = 6
 # The names of fields are matched too, or a search would start again at their closing quote and miss the value.
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(?P<is_name>:)?')
-# What an agent writes itself, or can put words in through the gateway.
+# An agent writes these files of a record itself, or can get text into them through the gateway.
 _AGENT_INFLUENCED = (
     "calls.jsonl", "approvals.jsonl", "visits.jsonl", "checks.json", "attempt.json", "state-answered.json",
     "state-ended.json",
@@ -31,6 +31,8 @@ _AGENT_INFLUENCED = (
 
 @dataclass(frozen=True)
 class Secrets:
+    """A set of values to hide."""
+
     values: tuple[str, ...] = field(default=(), repr=False)
 
     @classmethod
@@ -41,7 +43,8 @@ class Secrets:
         return Secrets(self.values + other.values)
 
     def hidden(self, text: str) -> str:
-        for spelling in sorted({s for value in self.values for s in _spellings(value)}, key=len, reverse=True):
+        """Returns the text with each secret replaced by a placeholder."""
+        for spelling in sorted({s for value in self.values for s in _encodings(value)}, key=len, reverse=True):
             text = text.replace(spelling, HIDDEN)
         return text
 
@@ -85,7 +88,7 @@ def credentials_in(url: str) -> list[str]:
     return [unquote(parts.password or ""), parts.query]
 
 
-def _spellings(value: str) -> set[str]:
+def _encodings(value: str) -> set[str]:
     once = {json.dumps(value, ensure_ascii=ascii_only)[1:-1] for ascii_only in (True, False)}
     # A call's body is JSON within the record's JSON.
     twice = {json.dumps(text, ensure_ascii=False)[1:-1] for text in once}

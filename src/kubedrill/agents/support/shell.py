@@ -1,4 +1,4 @@
-"""One command of a model's in the workbench, with its time and its output bounded."""
+"""Runs one of a model's commands in the workbench, with limits on its time and its output."""
 
 from dataclasses import dataclass
 from importlib.resources import files
@@ -19,10 +19,12 @@ _TIMED_OUT = (124, 137)
 
 @dataclass(frozen=True)
 class Output:
+    """The result of one shell command."""
+
     text: str
-    """Standard output and error together. If it was long, a note stands for its middle."""
+    """Standard output and standard error together. The middle of a long output is replaced by a note."""
     exit_code: int | None
-    """None if the shell itself was killed."""
+    """The command's exit code, or None if the shell itself was killed."""
     timed_out: bool = False
 
     def __str__(self) -> str:
@@ -44,7 +46,7 @@ def run(workbench: Workbench, command: str, timeout_s: float, max_bytes: int = M
     printed = workbench.exec(script, *arguments, stdin=data, timeout_s=timeout_s + 60).stdout
     text, _, ending = printed.decode(errors="replace").rpartition("\n")
     if not ending.endswith(DONE):
-        # If the agent did it, by killing the shell or using up the processes, the workbench works again after this.
+        # The agent may have killed the shell or used up the process limit. Stopping its processes mends either.
         AgentScript(workbench).stop()
         workbench.ensure("true")
         return Output("", None)
@@ -53,7 +55,7 @@ def run(workbench: Workbench, command: str, timeout_s: float, max_bytes: int = M
 
 
 def cut(text: str) -> str:
-    """As a command's output is."""
+    """Replaces the middle of a long text by a note, as is done to a command's output."""
     half = MAX_OUTPUT_BYTES // 2
     if len(text) <= 2 * half:
         return text

@@ -1,4 +1,4 @@
-"""The transcript of an agent whose turns pass through us."""
+"""Collects the transcript of an agent whose messages pass through kubedrill."""
 
 import threading
 import time
@@ -13,7 +13,7 @@ class Transcript:
         self._lock = threading.Lock()
 
     def add(self, role: str, text: str) -> None:
-        # JSON can spell half a character, which no file could be saved with.
+        # JSON can encode a lone surrogate, which cannot be saved as UTF-8.
         said = TranscriptLine(role=role, text=text.encode(errors="replace").decode(), at=time.time())
         with self._lock:
             self._ends.add(f"{said.model_dump_json()}\n".encode())

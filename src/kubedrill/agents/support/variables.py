@@ -1,4 +1,4 @@
-"""The variables that the user gives a program or a container."""
+"""The environment variables that the user passes to a program or a container."""
 
 import os
 import re
@@ -17,10 +17,11 @@ _NAMES_A_MODEL = re.compile(r"(?i)(^|_)(ur[il]|base|endpoint|host|port|addr(ess)
 @dataclass(frozen=True)
 class Variables:
     hidden: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """Their values are not recorded, and a key among them can be changed without making it another agent."""
+    """The variables from --agent-env. Their values are not recorded, and a new key does not make a new agent."""
     settings: Mapping[str, str] = field(default_factory=dict)
+    """The variables from --agent-setting, which are recorded and are part of the agent's name."""
     inherited: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """A program on this machine reads these from the user's environment. None of them is a key."""
+    """The variables that a program on this machine inherits from the user's environment. None is a secret."""
 
     @classmethod
     def parse(cls, hidden: Sequence[str], settings: Sequence[str]) -> "Variables":
@@ -39,10 +40,11 @@ class Variables:
 
     @property
     def identity(self) -> list[JsonValue]:
+        """The part of the variables that sets one agent apart from another."""
         # An unrecorded value counts only if it chooses a model, since others, such as a job's id, always differ.
         unrecorded = {name: value for name, value in self.env.items() if name not in self.settings}
         models = (
-            f"{name}={masked(value)}" for name, value in sorted(unrecorded.items()) if _leads_to_a_model(name, value)
+            f"{name}={masked(value)}" for name, value in sorted(unrecorded.items()) if _selects_a_model(name, value)
         )
         # A setting that only looks like a key is masked, and must still tell two agents apart.
         return [*self.hidden, *models, *(f"{name}={value}" for name, value in self.settings.items())]
@@ -52,6 +54,7 @@ class Variables:
         return {"agent_env": [*self.hidden], "agent_settings": {**self._shown}}
 
     def named(self, agent: str) -> str:
+        """Returns the agent's name followed by its settings, with any secret hidden."""
         return " ".join([agent, *(f"{name}={value}" for name, value in self._shown.items())])
 
     @property
@@ -59,7 +62,7 @@ class Variables:
         return {name: HIDDEN if is_secret(name, value) else masked(value) for name, value in self.settings.items()}
 
 
-def _leads_to_a_model(name: str, value: str) -> bool:
+def _selects_a_model(name: str, value: str) -> bool:
     return not is_secret(name, value) and bool("://" in value or _NAMES_A_MODEL.search(name))
 
 
@@ -71,7 +74,7 @@ def _read(texts: Sequence[str], flag: str) -> dict[str, str]:
             raise InputError(f"{flag} takes NAME, or NAME=VALUE")
         if not given and name not in os.environ:
             raise InputError(f"{flag} names a variable that is not set{f': {name}' if name.isupper() else ''}")
-        # A key that was read from a file brings its line end.
+        # A key that was read from a file ends with a newline.
         found[name] = (typed if given else os.environ[name]).rstrip("\r\n")
         if "\n" in found[name]:
             raise InputError(f"the value of {name} has several lines; pass it in base64")

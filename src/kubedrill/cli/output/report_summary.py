@@ -20,7 +20,9 @@ def print_summary(summary: Summary) -> None:
         for table in tables_of(summary, mode):
             screen.print(Text(table.title, "bold"))
             if table.of_pairs and len(table.rows) > _MAX_PAIRS:
-                screen.print(Text(f"The HTML report and --json have the {len(table.rows)} pairs.\n", "dim"))
+                screen.print(
+                    Text(f"The HTML report and --json have the {len(table.rows)} pairs.\n", "dim"), soft_wrap=True
+                )
                 continue
             screen.print(Text(table.note, "dim"))
             for grid in _grids(table, columns_at_once=max(1, screen.width // _COLUMN_WIDTH - 1)):

@@ -181,7 +181,7 @@ def _print_totals(results: Sequence[Result]) -> None:
     for terms, alike in by_terms.items():
         if len(by_terms) > 1:
             differences = {name for other in by_terms for name in terms.mismatches(other)}
-            words = [f"{name} {value}" for name, value in terms.yardsticks.items() if name in differences]
+            words = [f"{name} {value}" for name, value in terms.must_match.items() if name in differences]
             click.echo(terminal.plain(", ".join(filter(None, [terms.agent, terms.conditions, *words])) + ":"))
         for type_, kind in _TYPES.items():
             if some := [result for result in alike if result.type == type_]:

@@ -1,4 +1,4 @@
-"""CSV, for spreadsheets and data frames."""
+"""Lays a report out as CSV, with a line for each episode or each agent, for spreadsheets and data frames."""
 
 import csv
 import io
@@ -15,12 +15,12 @@ _FIRST_USAGE = {"turns", "input_tokens", "output_tokens"}
 
 
 def episode_lines(entries: Sequence[Entry]) -> list[Line]:
-    return [_episode(entry, played) for entry in entries for played in entry.episodes]
+    return [_episode(entry, episode) for entry in entries for episode in entry.episodes]
 
 
 def missing_lines(entries: Sequence[Entry]) -> list[Line]:
     """Returns a line for each episode that has no result, with some of the columns of `episode_lines`."""
-    return [_place(entry, label) | {"status": "missing"} for entry in entries for label in entry.missing]
+    return [_key_columns(entry, label) | {"status": "missing"} for entry in entries for label in entry.missing]
 
 
 def agent_lines(summary: Summary) -> list[Line]:
@@ -31,29 +31,29 @@ def as_csv(lines: Sequence[Line]) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, list(lines[0]))
     writer.writeheader()
-    writer.writerows({name: _inert(value) for name, value in line.items()} for line in lines)
+    writer.writerows({name: _escaped(value) for name, value in line.items()} for line in lines)
     return text.getvalue()
 
 
-def _inert(value: object) -> object:
-    """A spreadsheet runs a cell that starts like a formula, and a terminal obeys what is not printable."""
+def _escaped(value: object) -> object:
+    """Escapes a cell, since a spreadsheet runs text that starts like a formula, and a terminal obeys control codes."""
     if not isinstance(value, str):
         return value
     text = "".join(char if char.isprintable() else " " for char in value)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def _place(entry: Entry, label: str) -> dict[str, object]:
+def _key_columns(entry: Entry, label: str) -> dict[str, object]:
     scenario, _, repeat = label.rpartition("/")
     whose = {"agent": entry.label, "mode": entry.terms.mode, "conditions": entry.terms.conditions}
     return {**whose, "scenario": scenario, "repeat": repeat}
 
 
-def _episode(entry: Entry, played: SavedEpisode) -> Line:
-    result, task = played.result, played.facts
+def _episode(entry: Entry, episode: SavedEpisode) -> Line:
+    result, task = episode.result, episode.facts
     graded = result.status == "graded"
     return {
-        **_place(entry, played.label),
+        **_key_columns(entry, episode.label),
         "type": result.type,
         "difficulty": task.difficulty,
         "families": " ".join(task.families),

@@ -1,4 +1,4 @@
-"""A summary as tables of text, which the terminal and the page both show."""
+"""Lays a summary out as tables of text, which the terminal and the HTML page both show."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from kubedrill.report.summary import AgentSummary, Difference, Summary
 _HEADINGS = {"agent_s": "time, s", "parts": "tickets' parts done"}
 _PERCENT = ("solved", "parts", "repair")
 _RARE_COUNTS = {
-    "failed_tries_after_writes": "failed tries after writes",
+    "failed_tries_after_writes": "errors after writes",
     "crashed": "crashed",
     "unreadable": "unreadable answers",
     "false_claims": "false claims of a fix",
@@ -26,9 +26,9 @@ class Cell:
     text: str
     detail: str = ""
     share: Mean | None = None
-    """To be drawn too, on a scale from 0 to 1."""
+    """A mean from 0 to 1, which the page also draws as an interval."""
     is_doubtful: bool = False
-    """The figure leaves episodes out, so it is shown as a warning and not as a headline."""
+    """Whether the figure leaves episodes out, and so is shown as a warning and not as a headline."""
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,11 @@ class Table:
     columns: list[str]
     rows: dict[str, list[Cell]]
     of_pairs: bool = False
-    """It has a row for each pair of agents. Any other table has a column for each agent."""
+    """Whether the table has a row for each pair of agents. Any other table has a column for each agent."""
 
 
 def tables_of(summary: Summary, mode: Mode) -> list[Table]:
-    """With a column for each agent. Modes are never pooled, so each has its own."""
+    """Returns the tables for one mode. Modes are never pooled, so each has its own."""
     rows = [row for row in summary.agents if row.mode == mode]
     tables = [
         _scores(rows, mode),
@@ -62,7 +62,7 @@ def _figure(name: str, value: float, *, signed: bool = False) -> str:
     """Formats a value, with more decimals where rounding would claim all or nothing: 299 of 300 is 99.7%."""
     if name not in SCORES:
         return f"{value:,.0f}"
-    # Sums of fractions miss 0 and 1 by a hair.
+    # Sums of fractions miss 0 and 1 by a rounding error.
     value, places = round(value, 9), 2
     while abs(value) not in (0, 1) and abs(round(value, places)) in (0, 1):
         places += 1
@@ -196,9 +196,9 @@ def _episodes(rows: Sequence[AgentSummary]) -> Table:
             "graded": Cell(str(counts.graded)),
             "ended in an error": counted(counts.errors),
             "no result": Cell(str(counts.missing), "" if counts.has_plan else "or more, since there is no run.json"),
-            "tries in error": counted(counts.failed_tries),
+            "errors, retries included": counted(counts.failed_tries),
             **{heading: Cell(str(getattr(counts, name))) for heading, name in rare.items()},
-            "told its tokens": Cell(str(counts.with_tokens)),
+            "reported its tokens": Cell(str(counts.with_tokens)),
             "sandboxed": Cell({True: "yes", False: "no", None: "unknown"}[row.sandboxed]),
             "time limit": Cell("unknown" if row.time_limit_s is None else f"{row.time_limit_s} s"),
             **({"agent's digest": Cell(row.agent_digest[:8])} if row.agent_digest else {}),

@@ -1,4 +1,4 @@
-"""Gathers results into entries. An entry is one agent's run on one set of terms, with its shards merged."""
+"""Groups saved results into entries. An entry is one agent's run on one set of terms, with its shards merged."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -22,6 +22,8 @@ TaskKey = tuple[str, str]
 
 @dataclass(frozen=True)
 class SavedEpisode:
+    """An episode's result, and the folder that it was read from."""
+
     folder: Path
     result: Result
 
@@ -41,6 +43,8 @@ class SavedEpisode:
 
 @dataclass(eq=False)
 class Entry:
+    """The episodes that a report averages together, and shows as one agent."""
+
     terms: Terms
     conditions: ActiveConditions
     folders: list[Path]
@@ -51,36 +55,41 @@ class Entry:
     """The digest of each task in run.json. Results of `submit` and of the Python API have no such file."""
     failed_tries: list[FailedEpisode] = field(default_factory=list)
     name: str = ""
+    """The agent's name as the report shows it."""
     label: str = ""
-    """This and the name are set by labels.label, since they depend on the other entries and on the reader."""
+    """The name, with whatever sets this entry apart.
+
+    `labels.label` sets both, since they depend on the other entries and on whether the report is public.
+    """
 
     @property
     def graded(self) -> list[SavedEpisode]:
-        return [played for played in self.episodes if played.result.status == "graded"]
+        return [episode for episode in self.episodes if episode.result.status == "graded"]
 
     @property
     def errors(self) -> list[SavedEpisode]:
-        return [played for played in self.episodes if played.result.status == "error"]
+        return [episode for episode in self.episodes if episode.result.status == "error"]
 
     @property
     def incidents(self) -> list[SavedEpisode]:
-        return [played for played in self.graded if played.result.type != "false-alarm"]
+        """The graded incidents and tickets."""
+        return [episode for episode in self.graded if episode.result.type != "false-alarm"]
 
     @property
     def false_alarms(self) -> list[SavedEpisode]:
-        return [played for played in self.graded if played.result.type == "false-alarm"]
+        return [episode for episode in self.graded if episode.result.type == "false-alarm"]
 
     @property
     def missing(self) -> list[str]:
-        return sorted(self.planned - {played.label for played in self.episodes})
+        return sorted(self.planned - {episode.label for episode in self.episodes})
 
     @property
     def ungraded(self) -> list[str]:
         """Returns the task's name once for each episode that ended in an error or has no result."""
-        return [played.result.scenario for played in self.errors] + [name.rpartition("/")[0] for name in self.missing]
+        return [episode.result.scenario for episode in self.errors] + [name.rpartition("/")[0] for name in self.missing]
 
-    def takes(self, other: "Entry", *, is_copy: bool) -> bool:
-        """Tells whether the other is more of this run: a shard, or a copy of its folder that was resumed.
+    def is_same_run(self, other: "Entry", *, is_copy: bool) -> bool:
+        """Returns whether the other entry is more of this run: a shard, or a copy of its folder that was resumed.
 
         Two folders that both played one episode are two runs, such as two nights', even if one has only errors.
         """
@@ -91,10 +100,11 @@ class Entry:
         return ours.isdisjoint(theirs) and self.suite == other.suite and (is_copy or self.suite is not None)
 
     def merge(self, other: "Entry") -> None:
+        """Adds the other entry's episodes. Where both have an episode, a graded result wins over an error."""
         if other.graded:
             self.terms = other.terms
-        both = sorted([*self.episodes, *other.episodes], key=lambda played: played.result.status == "graded")
-        self.episodes = sorted({played.label: played for played in both}.values(), key=_order)
+        both = sorted([*self.episodes, *other.episodes], key=lambda episode: episode.result.status == "graded")
+        self.episodes = sorted({episode.label: episode for episode in both}.values(), key=_order)
         self.folders += other.folders
         self.planned |= other.planned
         self.failed_tries = list(dict.fromkeys([*self.failed_tries, *other.failed_tries]))
@@ -122,7 +132,7 @@ def find_entries(outs: Sequence[Path]) -> tuple[list[Entry], list[str]]:
         for entry in _entries_in(root, folders, ignored):
             for earlier in entries:
                 is_copy = any({(root, other), (other, root)} & copied for other in earlier.folders)
-                if root not in earlier.folders and earlier.takes(entry, is_copy=is_copy):
+                if root not in earlier.folders and earlier.is_same_run(entry, is_copy=is_copy):
                     earlier.merge(entry)
                     break
             else:
@@ -135,9 +145,9 @@ def find_entries(outs: Sequence[Path]) -> tuple[list[Entry], list[str]]:
 def by_task(episodes: Iterable[SavedEpisode], measure: Measure) -> dict[TaskKey, list[float]]:
     """Returns each task's values of a measure, without those that are unknown."""
     found: dict[TaskKey, list[float]] = {}
-    for played in episodes:
-        if (known := measure(played.result)) is not None:
-            found.setdefault(played.task, []).append(float(known))
+    for episode in episodes:
+        if (known := measure(episode.result)) is not None:
+            found.setdefault(episode.task, []).append(float(known))
     return found
 
 
@@ -146,16 +156,20 @@ def _root_of(episode: Path) -> Path:
 
 
 def _entries_in(root: Path, folders: Sequence[Path], ignored: list[str]) -> list[Entry]:
-    """`submit`, the Python API and a resume after an upgrade may put results on several terms into one folder."""
+    """Returns the entries in one results folder.
+
+    There may be several, since `submit`, the Python API and a resume after an upgrade can save results on different
+    terms.
+    """
     results = {folder: RecordFolder(folder).read_result() for folder in folders}
     episodes = sorted((SavedEpisode(folder, result) for folder, result in results.items() if result), key=_order)
     run = _read_run(root, ignored, is_needed=bool(folders))
 
     by_terms: dict[Terms, Entry] = {}
-    for played in episodes:
-        if played.result.status == "graded":
-            terms = Terms.of(played.result)
-            by_terms.setdefault(terms, Entry(terms, played.result.conditions, [root])).episodes.append(played)
+    for episode in episodes:
+        if episode.result.status == "graded":
+            terms = Terms.of(episode.result)
+            by_terms.setdefault(terms, Entry(terms, episode.result.conditions, [root])).episodes.append(episode)
     entries = list(by_terms.values())
 
     if run:
@@ -167,11 +181,11 @@ def _entries_in(root: Path, folders: Sequence[Path], ignored: list[str]) -> list
             entry.suite = run.tasks
         ours[0].failed_tries = _read_failed_tries(root / ERRORS_FILE, ignored)
 
-    for played in episodes:
-        if played.result.status == "error":
-            if not (owner := _owner_of(played, entries)):
-                entries.append(owner := Entry(Terms.of(played.result), played.result.conditions, [root]))
-            owner.episodes.append(played)
+    for episode in episodes:
+        if episode.result.status == "error":
+            if not (owner := _owner_of(episode, entries)):
+                entries.append(owner := Entry(Terms.of(episode.result), episode.result.conditions, [root]))
+            owner.episodes.append(episode)
     for entry in entries:
         entry.episodes.sort(key=_order)
 
@@ -185,7 +199,11 @@ def _entries_in(root: Path, folders: Sequence[Path], ignored: list[str]) -> list
 
 
 def _owner_of(error: SavedEpisode, entries: Sequence[Entry]) -> Entry | None:
-    """An error may come before the versions are known, and the operator's errors have no provenance at all."""
+    """Returns the entry that an episode in error belongs to, if there is one.
+
+    The terms cannot simply be compared: an error may come before the versions are known, and the operator's errors have
+    no provenance at all.
+    """
     terms = Terms.of(error.result).unversioned
     if error.result.provenance:
         return next((entry for entry in entries if entry.terms.unversioned == terms), None)
@@ -206,17 +224,17 @@ def _read_run(root: Path, ignored: list[str], *, is_needed: bool) -> Run | None:
 
 
 def _read_failed_tries(path: Path, ignored: list[str]) -> list[FailedEpisode]:
-    """A full disk can tear a line of this log, which is no reason to withhold results that are whole."""
+    """Reads errors.jsonl, skipping damaged lines. A full disk can tear one, which must not hold back the results."""
     tries = []
     for number, line in enumerate(whole_lines(path) if path.is_file() else [], 1):
         try:
             tries.append(FailedEpisode.model_validate_json(line))
         except ValidationError:
             ignored.append(
-                f"line {number} of {path} is left out, since it is damaged: more tries failed than are shown"
+                f"line {number} of {path} is left out, since it is damaged: there were more errors than are shown"
             )
     return tries
 
 
-def _order(played: SavedEpisode) -> tuple[str, int, str]:
-    return played.result.scenario, len(played.folder.name), played.folder.name
+def _order(episode: SavedEpisode) -> tuple[str, int, str]:
+    return episode.result.scenario, len(episode.folder.name), episode.folder.name

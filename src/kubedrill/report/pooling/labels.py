@@ -1,4 +1,4 @@
-"""The heading of each entry. It says whatever sets the entry apart, and in a public report nothing private."""
+"""Gives each entry its heading, which says whatever sets the entry apart, and in a public report nothing private."""
 
 import re
 from collections import Counter
@@ -8,7 +8,7 @@ from pathlib import Path
 from kubedrill.errors import InputError
 from kubedrill.report.pooling.entries import Entry
 
-# Words with none of the punctuation that a path, a URL, a flag or an assignment needs.
+# A plain name is words with none of the punctuation that a path, a URL, a flag or an assignment needs.
 _PLAIN_NAME = re.compile(r"\w[\w.+-]*( \w[\w.+-]*)*")
 _MODEL = re.compile(r"stirrup:(\S*/)?(?P<name>\w[\w.:+-]*)")
 _KINDS = ("host", "image", "script", "service", "stirrup")
@@ -28,7 +28,7 @@ def label(entries: Sequence[Entry], names: Mapping[Path, str], *, public: bool) 
     for mode in {entry.terms.mode for entry in entries}:
         peers = [entry for entry in entries if entry.terms.mode == mode]
         graded = [entry.terms for entry in peers if entry.graded]
-        varied = [name for name in peers[0].terms.yardsticks if len({terms.yardsticks[name] for terms in graded}) > 1]
+        varied = [name for name in peers[0].terms.must_match if len({terms.must_match[name] for terms in graded}) > 1]
         headings = [_heading(entry, varied) for entry in peers]
         places = Counter(zip(headings, (entry.folders[0].name for entry in peers), strict=True))
         for entry, heading in zip(peers, headings, strict=True):
@@ -49,6 +49,6 @@ def public_name(agent: str) -> str:
 
 
 def _heading(entry: Entry, varied: Sequence[str]) -> str:
-    differences = (f"{name} {entry.terms.yardsticks[name]}" for name in varied)
+    differences = (f"{name} {entry.terms.must_match[name]}" for name in varied)
     words = ", ".join(filter(None, [entry.terms.conditions, *differences]))
     return f"{entry.name} [{words}]" if words else entry.name

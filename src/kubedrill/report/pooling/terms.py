@@ -1,4 +1,7 @@
-"""The terms that an episode was played and graded on. Scores on different terms do not measure the same thing."""
+"""The terms of an episode are the agent, mode, conditions, time limit and versions that it was played and graded with.
+
+Scores on different terms do not measure the same thing.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -12,7 +15,7 @@ REGRADE_ADVICE = "`kubedrill grade OUT --out NEW` makes a copy with today's grad
 
 @dataclass(frozen=True)
 class Terms:
-    """Results are pooled only if these are equal. What a result does not say is None."""
+    """The settings that results must share to be pooled. A field is None if the result does not record it."""
 
     agent: str
     mode: Mode
@@ -25,15 +28,15 @@ class Terms:
     @classmethod
     def of(cls, result: Result) -> Self:
         terms = cls(result.agent or "outside", result.mode, describe_conditions(result.conditions))
-        if not (made := result.provenance):
+        if not (provenance := result.provenance):
             return terms
-        limit_s = made.options.get("time_limit_s")
+        limit_s = provenance.options.get("time_limit_s")
         return replace(
             terms,
-            agent_digest=made.agent_digest,
+            agent_digest=provenance.agent_digest,
             time_limit_s=int(limit_s) if isinstance(limit_s, int | float) else None,
-            shop=made.versions.get("shop"),
-            grading=made.versions.get("grading"),
+            shop=provenance.versions.get("shop"),
+            grading=provenance.versions.get("grading"),
         )
 
     @classmethod
@@ -42,12 +45,12 @@ class Terms:
 
     @property
     def unversioned(self) -> Self:
-        """Returns the part that run.json and the result of an error also know."""
+        """These terms without the versions, which run.json and the result of an error do not record."""
         return replace(self, shop=None, grading=None)
 
     @property
-    def yardsticks(self) -> dict[str, str]:
-        """Returns, in words, what two agents must have in common for their scores to be compared."""
+    def must_match(self) -> dict[str, str]:
+        """The settings that two agents must share for their scores to be compared, in words and by name."""
         return {
             "time limit": "unknown" if self.time_limit_s is None else f"{self.time_limit_s} s",
             "shop version": self.shop or "unknown",
@@ -55,5 +58,5 @@ class Terms:
         }
 
     def mismatches(self, other: "Terms") -> list[str]:
-        """Returns the names of the yardsticks in which the two differ."""
-        return [name for name, value in self.yardsticks.items() if value != other.yardsticks[name]]
+        """Returns the names of the settings in `must_match` in which the two differ."""
+        return [name for name, value in self.must_match.items() if value != other.must_match[name]]

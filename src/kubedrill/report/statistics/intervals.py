@@ -1,4 +1,4 @@
-"""Means with intervals that hold for new Faults, and not only for new repeats of the same tasks."""
+"""Computes means with confidence intervals that hold for new Faults, and not only for new repeats of the same tasks."""
 
 import math
 from collections import defaultdict
@@ -12,34 +12,41 @@ from scipy.special import stdtrit
 from kubedrill.model.base import Data
 
 _QUANTILE = 0.975
-# The work doubles with each.
+# The work doubles with each Fault of a task, so only this many count.
 _MAX_FAULTS = 8
 
 
 class Mean(Data):
+    """A mean over tasks, with the ends of its 95% interval.
+
+    The ends are None for an unbounded measure that has fewer than two unrelated tasks.
+    """
+
     mean: float
     low: float | None
     high: float | None
-    """Of a 95% interval. An unbounded measure has none without two unrelated tasks."""
     tasks: int
 
 
 @dataclass(frozen=True)
 class TaskMean:
-    """One task, with the mean of its repeats."""
+    """The mean of one task's repeats, and the Faults that the task uses."""
 
     value: float
     faults: Collection[str]
 
 
 def mean_of(tasks: Sequence[TaskMean], bounds: tuple[float, float] | None = None) -> Mean | None:
-    """Two tasks that share a Fault are related, so their errors may go together in any way."""
+    """Returns the mean over tasks, with a cluster-robust interval, or None if there are no tasks.
+
+    Two tasks that share a Fault are related, so their errors may be correlated in any way.
+    """
     if not tasks:
         return None
     count, mean = len(tasks), fmean(task.value for task in tasks)
     errors = [task.value - mean for task in tasks]
     variance = max(_over_related_pairs(tasks, errors), sum(error**2 for error in errors)) / count**2
-    # As many unrelated tasks as would have this share of related pairs.
+    # The effective sample size is the number of unrelated tasks that would have this share of related pairs.
     groups = count**2 / _over_related_pairs(tasks, [1] * count)
     if groups > 1:
         variance *= groups / (groups - 1)
@@ -49,7 +56,7 @@ def mean_of(tasks: Sequence[TaskMean], bounds: tuple[float, float] | None = None
         margin = stdtrit(groups - 1, _QUANTILE) * math.sqrt(variance)
         return Mean(mean=mean, low=max(0, mean - margin), high=mean + margin, tasks=count)
 
-    # One imagined group at each bound, as Agresti and Coull add trials, or a perfect score would look certain.
+    # As in the Agresti-Coull interval, one pseudo-group is added at each bound, or a perfect score would look certain.
     centre = (groups * mean + sum(bounds)) / (groups + 2)
     spread = groups**2 * variance + groups * (mean - centre) ** 2 + sum((bound - centre) ** 2 for bound in bounds)
     margin = stdtrit(groups + 1, _QUANTILE) * math.sqrt(spread) / (groups + 2)
@@ -58,7 +65,10 @@ def mean_of(tasks: Sequence[TaskMean], bounds: tuple[float, float] | None = None
 
 
 def _over_related_pairs(tasks: Sequence[TaskMean], weights: Sequence[float]) -> float:
-    """The sum of the products of their weights, each task with itself included. By inclusion and exclusion."""
+    """Sums the products of the weights over all related pairs, by inclusion-exclusion.
+
+    Each task pairs with itself too.
+    """
     sums: dict[tuple[object, ...], float] = defaultdict(float)
     for number, (task, weight) in enumerate(zip(tasks, weights, strict=True)):
         faults: list[object] = [*sorted(set(task.faults))[:_MAX_FAULTS]] or [number]
@@ -69,10 +79,10 @@ def _over_related_pairs(tasks: Sequence[TaskMean], weights: Sequence[float]) -> 
 
 
 def pass_at(k: int, solved: int, repeats: int) -> float:
-    """The chance that at least one of k repeats is solved."""
+    """Returns pass@k, the chance that at least one of k repeats is solved."""
     return 1 - math.comb(repeats - solved, k) / math.comb(repeats, k)
 
 
 def pass_all(k: int, solved: int, repeats: int) -> float:
-    """The chance that all of k repeats are."""
+    """Returns pass^k, the chance that all of k repeats are solved."""
     return math.comb(solved, k) / math.comb(repeats, k)

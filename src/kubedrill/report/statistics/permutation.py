@@ -19,7 +19,11 @@ Strata = Sequence[tuple[Sequence[float], Sequence[float]]]
 
 
 def chance_of_drop(strata: Strata) -> float:
-    """Exact: of all the ways to deal each task's episodes to the two runs, the share that leave the new no better."""
+    """Returns the exact p-value of the drop.
+
+    That is the share, of all the ways to deal each task's episodes to the two runs, that leave the new run no better
+    than it is.
+    """
     steps = 1 if all(value in (0, 1) for was, now in strata for value in (*was, *now)) else _STEPS
     chances, observed = np.ones(1), 0
     for was, now in _split(strata):
@@ -32,9 +36,13 @@ def chance_of_drop(strata: Strata) -> float:
 
 
 def smallest_visible_drop(strata: Strata, level: float) -> float | None:
-    """Of a run that is like the baseline but for failures spread evenly over its tasks, which is hardest to see."""
+    """Returns the smallest drop in the share solved that is significant at `level`, or None if none would be.
+
+    It assumes a run like the baseline with extra failures spread evenly over its tasks, which is the hardest drop to
+    detect.
+    """
     solved = [round(fmean(was) * len(now)) for was, now in strata]
-    # One from each task that has one left, and round again.
+    # Solved episodes are taken away round-robin, one from each task that has any left.
     order = [task for turn in range(max(solved)) for task, count in enumerate(solved) if count > turn]
 
     def after(losses: int) -> Strata:
@@ -56,7 +64,7 @@ def _split(strata: Strata) -> Iterator[tuple[Sequence[float], Sequence[float]]]:
 
 
 def _sums(values: Sequence[int], drawn: int) -> NDArray[np.float64]:
-    """The chance of each sum of so many of the values."""
+    """Returns the probability of each sum of `drawn` values, drawn without replacement."""
     ways = np.zeros((drawn + 1, sum(values) + 1))
     ways[0, 0] = 1
     for value in values:

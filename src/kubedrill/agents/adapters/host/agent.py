@@ -1,4 +1,4 @@
-"""host:COMMAND, a program on this machine. Nothing confines it."""
+"""The adapter for `host:COMMAND`, which runs a program on this machine with no sandbox."""
 
 import os
 import shutil
@@ -28,13 +28,14 @@ from kubedrill.waiting import Progress
 @dataclass(frozen=True)
 class HostAgent:
     given: str
+    """The command as the user typed it."""
     line: CommandLine
     variables: Variables
     secrets: Secrets
 
     @classmethod
     def parse(cls, given: str, variables: Variables) -> Self:
-        # It is not given the user's keys, but may read the same ones from a file, or get them on its command line.
+        # The agent inherits none of the user's keys, but may read them from a file or get them on its command line.
         secrets = variables.secrets + Secrets.of([*secrets_of(os.environ), *secrets_in(given)])
         try:
             line = CommandLine.parse(given, environment.basics() | variables.env)
@@ -43,7 +44,7 @@ class HostAgent:
         return cls(given, line, replace(variables, inherited=environment.asked_for(line.sources.words)), secrets)
 
     def prepare(self, progress: Progress) -> Self:
-        """Names the keys that the agent may need and will not get."""
+        """Warns about API keys that the agent may need and will not inherit."""
         wanted = set(environment.keys_wanted(self.line.sources.words))
         if not self.variables.hidden:
             # A provider's library reads its key without the agent's code naming it.
@@ -73,28 +74,29 @@ class HostAgent:
             for name, source in page.snapshot.items():
                 (folder / "snapshot" / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(source, folder / "snapshot" / name)
-            # Without a KUBECONFIG, kubectl would turn to the user's own clusters.
+            # Without a KUBECONFIG, kubectl would use the user's own clusters.
             env = {"KUBECONFIG": os.devnull, **self.variables.env, **self.line.env, "PWD": str(folder)}
             if page.access:
                 env |= page.access.furnish(folder, stack.enter_context(page.access.forwarded()))
             env |= proxies.bypassing(env)
 
-            def shift() -> Ending:
+            def run_agent() -> Ending:
                 with tempfile.TemporaryDirectory(prefix="", dir=folder.parent, ignore_cleanup_errors=True) as scratch:
                     command = ["sh", "-c", self.line.with_copies_in(Path(scratch))]
                     ran = supervise(command, page.clock, {"TMPDIR": scratch, **env}, folder)
                     require_room(folder.parent)
                 return ran.ending(_read_agent_files(folder))
 
-            return page.clock.in_shifts(shift, lambda: _prepare_handover(page, folder))
+            return page.clock.in_shifts(run_agent, lambda: _prepare_handover(page, folder))
 
 
 def _prepare_handover(page: Page, folder: Path) -> list[str]:
+    """Removes the first agent's answer and reports, and returns the names of the files that it has left."""
     for name in filter(lambda name: (folder / name).is_file(), REPORTS):
         (folder / name).unlink()
     names = [path.name for path in folder.glob("*")]
     if page.access:
-        # Through `kubedrill mcp` it has been at work there too.
+        # The agent may also have worked in the workbench, through `kubedrill mcp`.
         script = AgentScript(page.access.workbench)
         script.stop()
         names += script.prepare_handover()

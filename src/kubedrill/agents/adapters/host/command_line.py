@@ -1,6 +1,6 @@
-"""A command as the user typed it, made to work from another folder.
+"""Checks the user's command, and rewrites it to run from an episode's working directory.
 
-A slip of the pen is refused here, or it would be graded as a failure, episode after episode.
+A typing mistake is refused here. Otherwise it would be graded as the agent's failure in every episode.
 """
 
 import os
@@ -17,19 +17,19 @@ from kubedrill.errors import InputError
 
 _WORD = re.compile(r"""(>\s*)?((?:[^\s'"\\;|&<>()]|\\.|'[^']*'|"(?:\\.|[^"\\])*")++)""")
 _EXPANDS = re.compile(r"[=$`~*?]")
-# These differ from machine to machine, and are no part of the agent.
+# Interpreters and launchers differ from machine to machine, so they are no part of the agent's identity.
 _LAUNCHERS = re.compile(r"(python|pypy|ruby|perl|php)[0-9.]*|(ba|da|z)?sh|node|deno|bun|java|uvx?|np[mx]|poetry|env")
 
 
 @dataclass(frozen=True)
 class CommandLine:
     command: str
-    """With the paths that it was given made absolute."""
+    """The command, with the paths of the user's files made absolute."""
     env: dict[str, str]
-    """With the folder in which `python -m` would have found its module."""
+    """The environment, with the user's folder on PYTHONPATH if `python -m` would have found its module there."""
     sources: Sources
     inputs: list[Path]
-    """The files other than code that it names by a relative path. The agent may write to them, so it gets copies."""
+    """The data files that the command names by a relative path. The agent may write to them, so it gets copies."""
 
     @classmethod
     def parse(cls, given: str, env: Mapping[str, str]) -> "CommandLine":
@@ -101,7 +101,7 @@ def _files_named(given: str, env: Mapping[str, str]) -> tuple[list[Path], list[P
 
 
 def _require_unix_line_ends(script: Path) -> None:
-    """A shell would take the carriage return for part of each line's last word, such as the answer's file name."""
+    """Refuses a shell script with CRLF, since the CR would join each line's last word, such as a file name."""
     with script.open("rb") as file:
         line = file.readline(4096)
     if line.endswith(b"\r\n") and (script.suffix in (".sh", ".bash") or re.match(rb"#!.*sh\b", line)):
@@ -109,7 +109,7 @@ def _require_unix_line_ends(script: Path) -> None:
 
 
 def _require_runnable(command: str, env: Mapping[str, str]) -> None:
-    """Of the program, and of the script that comes right after it."""
+    """Raises InputError if the command's program cannot be run, or the script named right after it is missing."""
     first = _WORD.match(command)
     if not first or _EXPANDS.search(first[0]):
         return
@@ -122,7 +122,7 @@ def _require_runnable(command: str, env: Mapping[str, str]) -> None:
                 raise InputError(f"the #! line of {program} has a Windows line end or a byte-order mark; remove it")
     lookup = ["sh", "-c", 'command -v "$1"', "sh", program]
     found = subprocess.run(lookup, capture_output=True, env=env, timeout=30, check=False)
-    # Live, kubedrill's own is put on the path.
+    # A live episode puts kubedrill's own kubectl on the PATH.
     if found.returncode and program != "kubectl":
         raise InputError(f"there is no program {program!r} on this machine")
     second = _WORD.match(command[first.end() :].lstrip())

@@ -1,6 +1,6 @@
-"""What a program on this machine inherits of the user's environment: what it takes to run, and what it asks for.
+"""Chooses the variables that a host agent inherits: those that any program needs, and those that its code names.
 
-A list of what to leave out would miss a key with an unusual name, which any dump of the environment would then show.
+This is an allow-list. A deny-list would miss a key with an unusual name, which a dump of the environment would show.
 """
 
 import os
@@ -23,11 +23,11 @@ _BASICS = re.compile(
     re.VERBOSE,
 )
 # The providers' libraries read these. Without one, a key would be sent to the library's default address.
-_OF_A_MODEL_CLIENT = re.compile(
+_MODEL_CLIENT_SETTINGS = re.compile(
     r"(OPENAI|AZURE(_OPENAI)?|ANTHROPIC|(GOOGLE_)?GEMINI|OLLAMA|LITELLM(_PROXY)?|OPENROUTER|GROQ|MISTRAL)"
     r"_(BASE_URL|API_BASE|ENDPOINT|HOST|API_VERSION|MODEL)"
 )
-# kubedrill or the shell sets these afresh. The user's own lead to the user's clusters and telemetry.
+# kubedrill or the shell sets these again. The user's values would lead to the user's clusters and telemetry.
 _NEVER = {"KUBECONFIG", "KUBERNETES_SERVICE_HOST", "TMPDIR", "PWD", "OLDPWD", "SHLVL", "HOSTNAME", *urls("")}
 
 
@@ -48,7 +48,7 @@ def keys_wanted(words: Set[str]) -> list[str]:
 
 def _read_by(words: Set[str]) -> list[str]:
     names = (name for name in sorted(os.environ.keys() - _NEVER) if not _BASICS.fullmatch(name))
-    return [name for name in names if (name in words and name != "_") or _OF_A_MODEL_CLIENT.fullmatch(name)]
+    return [name for name in names if (name in words and name != "_") or _MODEL_CLIENT_SETTINGS.fullmatch(name)]
 
 
 def _holds_a_key(name: str) -> bool:

@@ -1,7 +1,7 @@
-"""Lists the files of the user's own that a Python script or module imports, without running any of them.
+"""Lists the user's own files that a Python script or module imports, without running any of them.
 
-Only the agent's own interpreter knows where its imports lead, so this file is passed to that one as text.
-It uses only the standard library, in a syntax that Python 3.9 reads.
+Only the agent's own interpreter knows where its imports lead, so this file is passed to that interpreter as text. It
+uses only the standard library, and syntax that Python 3.9 accepts.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ def _imported_by(path: Path) -> Iterator[str]:
     except (OSError, SyntaxError, ValueError):
         return
     if b"sys.path" in source:
-        # It extends its path, most likely by a folder near it that it names.
+        # The file extends sys.path, most likely by a nearby folder that one of its strings names.
         texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
         named = ["", *(text for text in texts if text.isprintable() and len(text) < 200)]
         sys.path.extend(str(folder / name) for folder in list(path.parents)[:2] for name in named)
@@ -35,7 +35,7 @@ def _imported_by(path: Path) -> Iterator[str]:
 
 
 def _is_a_library(place: Path) -> bool:
-    """What pip has installed from a folder or a repository is the user's own, and is no library."""
+    """Returns whether a module is a third party's. One that pip installed from a folder or repository is the user's."""
     if place.parent.name not in ("site-packages", "dist-packages"):
         return Path(sysconfig.get_path("stdlib")) in place.parents
     records = (mark.with_name("RECORD") for mark in place.parent.glob("*.dist-info/direct_url.json"))
@@ -44,7 +44,7 @@ def _is_a_library(place: Path) -> bool:
 
 
 def _files_of(name: str, *, is_the_agent: bool) -> Iterator[Path]:
-    # A name with a dot would have its package imported.
+    # find_spec would import the parent package of a dotted name, and so run the user's code.
     spec = importlib.util.find_spec(name) if name.isidentifier() and name not in ("__main__", "kubedrill") else None
     if spec is None:
         return
@@ -55,7 +55,7 @@ def _files_of(name: str, *, is_the_agent: bool) -> Iterator[Path]:
 
 
 def main(kind: str, entry: str) -> None:
-    """`kind` is "module" or "script"."""
+    """Prints, as JSON, the files that `entry` imports. `kind` says whether `entry` is a "module" or a "script"."""
     del sys.path[0]
     if kind == "script":
         sys.path.insert(0, str(Path(entry).resolve().parent))

@@ -1,4 +1,4 @@
-"""The temporary folder of one episode of a program on this machine."""
+"""Makes and removes the temporary working directory that a host agent gets for each episode."""
 
 import os
 import shutil
@@ -23,7 +23,7 @@ def working_folder() -> Iterator[Path]:
     _remove_abandoned()
     made = tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True)
     with made as root, FileLock(Path(root, _LOCK), timeout=0):
-        # Only now, since it tells other commands that the lock has been taken.
+        # This folder is made after the lock is taken, since other commands remove one that they find unlocked.
         Path(root, _WORK).mkdir()
         yield Path(root, _WORK)
 

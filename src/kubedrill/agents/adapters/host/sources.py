@@ -1,6 +1,6 @@
-"""Finds the files that a command's agent is made of, so that an edited agent is another agent.
+"""Finds the source files of a host agent, so that an edited agent counts as a different one.
 
-It reads the files and runs none of them, so it misses a file whose name the agent works out as it runs.
+It reads the files and runs none of them, so it misses a file whose name the agent computes at run time.
 """
 
 import hashlib
@@ -20,7 +20,7 @@ from kubedrill.record.ending import AGENT_FILES
 
 CODE = (".py", ".sh", ".bash", ".zsh", ".js", ".mjs", ".cjs", ".ts", ".tsx", ".rb", ".pl", ".php", ".lua", ".ps1")
 WORKING_FILES = ("task.md", "kubeconfig", "env", "snapshot", *AGENT_FILES)
-"""A word with one of these names means the file in the working directory."""
+"""The names of the files in an episode's working directory. In a command, they never mean a file of the user's."""
 
 _PYTHON = re.compile(r"(\S*/)?python[0-9.]*")
 _MODULE = re.compile(r"python[0-9.]*['\"]?(?:\s+-[a-zA-Z]+)*?\s+-[a-zA-Z]*m\s*(\w+)")
@@ -36,13 +36,13 @@ _MAX_READ_BYTES = 1024 * 1024
 @dataclass(frozen=True)
 class Sources:
     digests: dict[Path, str]
-    """In an order that is the same on every machine."""
+    """The digest of each file, in an order that is the same on every machine."""
     words: frozenset[str]
-    """Every word of the code, among them the variables that it reads."""
+    """Every word in the agent's code, which includes the names of the variables that it reads."""
 
     @classmethod
     def find(cls, command: str, words: Sequence[str], named: Sequence[Path], env: Mapping[str, str]) -> "Sources":
-        """`words` are the command's, and `named` the agent's files among them."""
+        """Follows imports and mentions of files, starting from `named`, the agent's files among the `words`."""
         python = next(filter(_PYTHON.fullmatch, words), None)
         folders = [Path(word) for word in words if word.startswith("/") and os.path.isdir(word)]  # noqa: PTH112
         imported = list(_modules_in(command, python, env))
@@ -129,7 +129,7 @@ def _modules_in(text: str, python: str | None, env: Mapping[str, str]) -> Iterat
 def _imports(kind: str, entry: str, python: str | None, env: Mapping[str, str]) -> list[Path]:
     lister = files(__package__).joinpath("imports.py").read_text()
     for interpreter in (python or "python3", sys.executable):
-        # Ours stands in for an interpreter that is missing or too old. The agent's run then shows what is wrong.
+        # kubedrill's Python stands in for one that is missing or too old. The agent's log then shows what is wrong.
         with suppress(OSError, subprocess.SubprocessError):
             command = [interpreter, "-c", lister, kind, entry]
             done = subprocess.run(command, capture_output=True, env=env, cwd="/", timeout=120, check=True)

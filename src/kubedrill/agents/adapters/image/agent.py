@@ -1,4 +1,7 @@
-"""image:REF, a container that sees nothing of this machine, and reaches only the gateway and the declared hosts."""
+"""The adapter for `image:REF`.
+
+The container sees no file of this machine, and reaches only the gateway and --allow-host.
+"""
 
 import hashlib
 import re
@@ -36,7 +39,7 @@ _BUILD_S = 1800
 
 
 def parse_host(text: str) -> Route:
-    """A value of --allow-host: HOST, HOST:PORT or a URL."""
+    """Reads a value of --allow-host, which is HOST, HOST:PORT or a URL."""
     found = re.fullmatch(r"(?:(https?)://)?([a-z0-9][a-z0-9._-]*)(?::([0-9]{1,5}))?(?:/.*)?", text.strip().lower())
     if not found or found[2] == _GATEWAY or not 0 < int(found[3] or 1) < 65536:
         raise InputError(f"--allow-host takes a name or an IPv4 address, with a port if it is not 443, not {text!r}")
@@ -47,9 +50,10 @@ def parse_host(text: str) -> Route:
 @dataclass(frozen=True)
 class ImageAgent:
     given: str
+    """The image's reference or build folder, as the user typed it."""
     image_id: str
     source: str
-    """What it was made from. Two builds of one folder have different ids."""
+    """The digest of the build folder, or the id of a ready-made image. Two builds of one folder differ in their ids."""
     hosts: Sequence[Route]
     variables: Variables
     sandboxes: Sandboxes
@@ -58,6 +62,7 @@ class ImageAgent:
     def prepare(
         cls, given: str, hosts: Sequence[Route], variables: Variables, progress: Progress, *, live: bool
     ) -> "ImageAgent":
+        """Builds or pulls the image, unless the engine already has it."""
         sandboxes = prepare_sandboxes(progress)
         docker, reference, source = sandboxes.docker, given, None
         is_folder = Path(given, "Dockerfile").is_file()
@@ -81,7 +86,9 @@ class ImageAgent:
         except PermissionError as error:
             raise InputError(f"cannot read {error.filename}; list it in {given}/.dockerignore") from None
         except CommandError as error:
-            raise InputError(f"{given} is no image that can be had, nor a folder that builds one: {error}") from None
+            raise InputError(
+                f"{given} is neither an image that can be pulled nor a folder that builds: {error}"
+            ) from None
         return cls(given, image_id, source or image_id, hosts, variables, sandboxes)
 
     def profile(self) -> Profile:
@@ -109,11 +116,11 @@ class ImageAgent:
             else:
                 flags.append(stack.enter_context(self.sandboxes.snapshot(page.snapshot, page.clock.limit_s)))
 
-            def shift() -> Ending:
+            def run_agent() -> Ending:
                 ran = self._run(page, f"{relay.name}-{secrets.token_hex(2)}", flags, env)
                 return ran.ending(AgentScript(relay.files).files())
 
-            ending = page.clock.in_shifts(shift, AgentScript(relay.files).prepare_handover)
+            ending = page.clock.in_shifts(run_agent, AgentScript(relay.files).prepare_handover)
         if ending.answer is None and ending.exit_code != PROVIDER_FAILED:
             self._require_a_host(relay)
         return ending
@@ -121,7 +128,7 @@ class ImageAgent:
     def _run(self, page: Page, name: str, flags: list[str], env: Mapping[str, str]) -> ProcessExit:
         docker = self.sandboxes.docker
         try:
-            # In a file, since anyone on this machine can read a command line.
+            # The variables go in a file, since anyone on this machine can read a command line.
             with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
                 file.writelines(f"{variable}={value}\n" for variable, value in env.items())
                 file.flush()
@@ -134,7 +141,10 @@ class ImageAgent:
             docker.succeeds("rm", "--force", "--volumes", name)
 
     def _require_a_host(self, relay: RelayContainer) -> None:
-        """The one failure of its provider that we can see, and that it cannot feign."""
+        """Raises ProviderError if the agent tried its allowed hosts and reached none.
+
+        This is the only failure of a provider that kubedrill can see for itself, and that the agent cannot fake.
+        """
         failed = [route for route in self.hosts if route in relay.failures]
         if failed and not relay.reached.intersection(self.hosts):
             host = f"{failed[0].host}:{failed[0].port}"

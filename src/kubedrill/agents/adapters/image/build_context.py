@@ -1,4 +1,4 @@
-"""The files that an agent's image is built from: those of its folder, less what must not get into a sandbox."""
+"""Selects the files that an agent's image is built from, leaving out any that would give it a task's answer."""
 
 import hashlib
 import os
@@ -17,25 +17,28 @@ from kubedrill.record.suite_manifest import MANIFEST_FILE
 
 # A folder that has such a file, with such words in it, holds tasks or results and so their answers.
 _FOLDER_MARKS = {KEY_FILE: b"", RUN_FILE: b'"agent_digest"', MANIFEST_FILE: b'"Suite"'}
-# So does a Fault, a Scenario, a result or a report that lies by itself.
+# These words mark a single file as a Fault, a Scenario, a result or a report, which holds answers too.
 _FILE_MARKS = {
     ".yaml": (b"kubedrill.dev/v1",),
     ".yml": (b"kubedrill.dev/v1",),
     ".json": (b"kubedrill.dev/v1", b'"error_source"'),
     ".html": (b"<title>kubedrill report",),
 }
-_LITTER = {"__pycache__", ".git"}
+_NOT_DIGESTED = {"__pycache__", ".git"}
 
 
 @dataclass(frozen=True)
 class BuildContext:
     root: Path
     paths: list[Path]
-    """From the root, each folder before what is in it."""
+    """The paths relative to the root, with each folder before its contents."""
 
     @classmethod
     def of(cls, root: Path) -> Self:
-        """Honours .dockerignore, and leaves out results, suites, Faults and Scenarios, which `COPY . .` would take."""
+        """Lists a folder, without what .dockerignore names and without results, suites, Faults and Scenarios.
+
+        `COPY . .` would otherwise put their answers into the image.
+        """
         ignore = root / ".dockerignore"
         lines = ignore.read_text("utf-8-sig", "replace").splitlines() if ignore.is_file() else []
         patterns = [line.strip() for line in lines if line.strip() and not line.startswith("#")]
@@ -47,9 +50,9 @@ class BuildContext:
         return cls(root, [path for path in kept if not _gives_answers_away(root / path)])
 
     def digest(self) -> str:
-        """Folders do not count, since a run makes those that lead to its results."""
+        """Returns a digest of the files. Folders do not count, since a run creates the folders above its results."""
         whole = hashlib.sha256()
-        for path in filter(lambda path: _LITTER.isdisjoint(path.parts), self.paths):
+        for path in filter(lambda path: _NOT_DIGESTED.isdisjoint(path.parts), self.paths):
             if (source := self.root / path).is_symlink():
                 whole.update(repr((path.as_posix(), str(source.readlink()))).encode())
             elif source.is_file():

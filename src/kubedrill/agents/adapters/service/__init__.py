@@ -1,1 +1,1 @@
-"""`service:URL` pages a product that is already running."""
+"""`service:URL` pages an agent that is already running as an HTTP service."""

@@ -1,4 +1,4 @@
-"""service:URL, a product that is already running. docs/services.md gives the protocol."""
+"""The adapter for `service:URL`, an agent that is already running. docs/services.md gives the protocol."""
 
 import json
 import secrets
@@ -30,6 +30,7 @@ _END_NOTICE_S = 2
 
 
 def checked_address(address: str) -> str:
+    """Resolves the value of --listen, and checks that it is an address of this machine."""
     try:
         found = socket.gethostbyname(address)
         socket.create_server((found, 0)).close()
@@ -44,47 +45,47 @@ def checked_address(address: str) -> str:
 class ServiceAgent:
     service: Receiver
     address: str
-    """Of this machine, as the service reaches it."""
+    """The address at which the service reaches this machine."""
 
     def profile(self) -> Profile:
         return Profile(name=f"service:{self.service}", identity=None, sandboxed=False, secrets=self.service.secrets)
 
     def attend(self, page: Page) -> Ending:
-        # Live, it is the namespace that the alerts and the telemetry name.
+        # A live episode's id is its namespace, which the alerts and the telemetry also carry.
         name = page.access.names.shop if page.access else f"snapshot-{secrets.token_hex(4)}"
-        with ExitStack() as ours, ExitStack() as stack:
+        with ExitStack() as outer, ExitStack() as stack:
             inbox = Inbox(page.snapshot, lambda: page.clock.left_s > 0)
-            portal = ours.enter_context(start_blocking_portal())
+            portal = outer.enter_context(start_blocking_portal())
             port = stack.enter_context(portal.wrap_async_context_manager(listening(self.address, inbox.handle)))
             reply_url = f"http://{self.address}:{port}"
             episode = {"version": 1, "id": name, "task": page.task, "reply_url": reply_url, "token": inbox.token}
-            pager = None
+            alerts = None
             if page.access:
                 endpoints, kubeconfig = self._expose(page.access, inbox.token, portal, stack)
                 episode |= {"mode": page.clock.conditions.mode, "namespace": name}
                 episode |= {"endpoints": endpoints, "kubeconfig": kubeconfig}
-                pager = _AlertRelay(
-                    self.service, ours.enter_context(page.access.journals()), name, is_ticket=page.is_ticket
+                alerts = _AlertRelay(
+                    self.service, outer.enter_context(page.access.journals()), name, is_ticket=page.is_ticket
                 )
             else:
                 episode |= {"mode": "offline", "snapshot_url": f"{reply_url}/snapshot.tar"}
 
             page.clock.start()
             episode["expires_at"] = datetime.fromtimestamp(time.time() + page.clock.left_s, UTC).isoformat()
-            courier = _Sender(self.service, name, json.dumps(episode).encode(), pager)
+            sender = _Sender(self.service, name, json.dumps(episode).encode(), alerts)
             reason = "cancelled"
             try:
-                page.clock.runs_until(lambda: inbox.has_answer or courier.error)
-                if not courier.error:
+                page.clock.runs_until(lambda: inbox.has_answer or sender.error)
+                if not sender.error:
                     reason = "submission" if inbox.has_answer else "time limit"
             finally:
-                courier.stop()
-                # Its access ends before it hears so.
+                sender.stop()
+                # The service loses its access before it is told that the episode is over.
                 stack.close()
-                courier.say_goodbye(reason, page.clock.stop)
-        # Once it has answered, what it did stands, whether or not it still listens.
-        if not inbox.has_answer and courier.error:
-            raise courier.error
+                sender.announce_end(reason, page.clock.stop)
+        # Once the service has answered, its work is graded even if a later post to it failed.
+        if not inbox.has_answer and sender.error:
+            raise sender.error
         return inbox.ending()
 
     def _expose(
@@ -104,35 +105,38 @@ class ServiceAgent:
 
 
 class _Sender:
-    """Posts from a thread of its own, so that a service that is slow to reply holds up neither the clock nor Ctrl-C."""
+    """Posts an episode's start, alerts and end to the service.
 
-    def __init__(self, service: Receiver, name: str, opening: bytes, pager: "_AlertRelay | None") -> None:
+    It has its own thread, so that a service that is slow to reply holds up neither the clock nor Ctrl-C.
+    """
+
+    def __init__(self, service: Receiver, name: str, start_body: bytes, alerts: "_AlertRelay | None") -> None:
         self._service, self._name = service, name
         self._stopping = threading.Event()
         self._reason: SimpleQueue[str] = SimpleQueue()
         self.error: KubedrillError | None = None
-        self._thread = threading.Thread(target=self._post, args=(opening, pager), daemon=True)
+        self._thread = threading.Thread(target=self._post, args=(start_body, alerts), daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
         self._stopping.set()
 
-    def say_goodbye(self, reason: str, interrupted: threading.Event) -> None:
+    def announce_end(self, reason: str, interrupted: threading.Event) -> None:
         self._reason.put(reason)
         # Each post has a deadline, so the thread ends.
         while self._thread.is_alive() and not interrupted.is_set():
             self._thread.join(0.2)
         self._thread.join(_END_NOTICE_S)
 
-    def _post(self, opening: bytes, pager: "_AlertRelay | None") -> None:
+    def _post(self, start_body: bytes, alerts: "_AlertRelay | None") -> None:
         try:
-            self._service.post("/episodes", opening, _JSON)
+            self._service.post("/episodes", start_body, _JSON)
         except KubedrillError as error:
             self.error = error
             return
         try:
-            while pager and not self._stopping.is_set():
-                pager.pass_on()
+            while alerts and not self._stopping.is_set():
+                alerts.forward()
                 self._stopping.wait(_ALERT_POLL_S)
         except KubedrillError as error:
             self.error = None if self._stopping.is_set() else error
@@ -142,23 +146,23 @@ class _Sender:
 
 
 class _AlertRelay:
-    """Passes on what the episode's Alertmanager has sent, unchanged."""
+    """Forwards the webhooks of the episode's Alertmanager to the service, unchanged."""
 
     def __init__(self, service: Receiver, journals: Journals, episode: str, *, is_ticket: bool) -> None:
         self._service, self._journals, self._episode = service, journals, episode
-        # What came before the page is history, but for the last word on each group that still fires.
+        # Of the webhooks from before the page, only the latest of each group that is still firing is sent.
         groups: dict[str, CapturedRequest] = {}
 
         def firing() -> list[CapturedRequest]:
-            groups.update({json.loads(posted.body)["groupKey"]: posted for posted in self._news()})
+            groups.update({json.loads(posted.body)["groupKey"]: posted for posted in self._new_webhooks()})
             return [posted for posted in groups.values() if json.loads(posted.body)["status"] == "firing"]
 
         self._waiting = firing() if is_ticket else wait_until("Alertmanager sends its page", firing, timeout_s=30)
 
-    def pass_on(self) -> None:
-        due, self._waiting = [*self._waiting, *self._news()], []
+    def forward(self) -> None:
+        due, self._waiting = [*self._waiting, *self._new_webhooks()], []
         for posted in due:
             self._service.post("/alerts", posted.body, posted.headers | {"X-Episode": self._episode})
 
-    def _news(self) -> list[CapturedRequest]:
+    def _new_webhooks(self) -> list[CapturedRequest]:
         return [posted for piece in self._journals.news("pages", CapturedRequest) for posted in piece]

@@ -1,4 +1,4 @@
-"""Where a service puts the files that another agent would leave in its working directory."""
+"""Receives over HTTP the files that another agent would leave in its working directory, and serves the snapshot."""
 
 import asyncio
 import secrets
@@ -60,7 +60,7 @@ class Inbox:
             size += len(piece)
         if self.has_answer or not self._is_open():
             raise web.HTTPConflict(text="the episode has ended\n")
-        # Even if it is refused: should nothing better come, it counts as the same file from any other agent would.
+        # A refused file is kept too. Unless a better one follows, it is graded as any other agent's file would be.
         text = self._files[name] = decode(bytes(data))
         if size > limit:
             reason = f"only the first {limit // 1024} KiB of {name} were kept. The episode is still open\n"

@@ -1,4 +1,4 @@
-"""HTTP servers on the host for a service to call. Each asks for the episode's token."""
+"""The HTTP servers that the host runs for a service to call. Each requires the episode's token."""
 
 import base64
 import hmac
@@ -14,7 +14,7 @@ from yarl import URL
 from kubedrill.kube.forwarding import LOOPBACK
 from kubedrill.observers.gateway import proxy
 
-# The gateway takes no more.
+# This is the gateway's own limit.
 _MAX_BODY_BYTES = 8 * 1024 * 1024
 
 
@@ -48,7 +48,7 @@ def require_token(request: web.Request, token: str) -> None:
 
 @asynccontextmanager
 async def guarding(address: str, port: int, token: str) -> AsyncIterator[int]:
-    """Passes the requests that carry the token on to a port on loopback, and yields the port that takes them."""
+    """Serves a proxy to a port on loopback, for requests that carry the token, and yields the proxy's port."""
     async with (
         aiohttp.ClientSession(
             # A query may take as long as the gateway lets it, and the end of the episode cuts it off.

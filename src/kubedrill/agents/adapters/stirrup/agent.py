@@ -1,4 +1,7 @@
-"""stirrup:MODEL, a model in the Stirrup harness. The harness runs on this machine, and its shell in the workbench."""
+"""The adapter for `stirrup:MODEL`.
+
+The Stirrup harness runs on this machine, and the model's commands in the workbench.
+"""
 
 import asyncio
 import importlib.metadata
@@ -17,6 +20,7 @@ from kubedrill.waiting import Progress
 
 
 def require_stirrup() -> None:
+    """Raises InputError, with the command to install it, unless the `stirrup` extra is there."""
     extra = 'install the extra from the checkout: pip install ".[stirrup]"'
     if sys.version_info < (3, 12):
         here = f"{sys.version_info.major}.{sys.version_info.minor}"
@@ -41,7 +45,7 @@ class ModelAgent:
         )
 
     def check(self, progress: Progress) -> None:
-        """Tries the settings on the endpoint, and raises an error that names the flag if one is wrong."""
+        """Sends a test request to the endpoint, and raises an error that names the flag if a setting is wrong."""
         progress(f"Trying {self.model.name} at {self.model.address}, through the {self.model.api} API")
         from kubedrill.agents.adapters.stirrup.providers import preflight
 
@@ -52,12 +56,12 @@ class ModelAgent:
 
         turns = 0
 
-        def shift() -> Ending:
+        def run_agent() -> Ending:
             nonlocal turns
             model = replace(self.model, max_turns=max(1, self.model.max_turns - turns))
             conversation = Conversation(model, partial(shell.run, workbench), page.clock)
             try:
-                ended_by = asyncio.run(conversation.hold(page.task))
+                ended_by = asyncio.run(conversation.run(page.task))
             finally:
                 page.clock.end()
                 script.stop()
@@ -66,4 +70,4 @@ class ModelAgent:
 
         with page.workbench() as workbench:
             script = AgentScript(workbench)
-            return page.clock.in_shifts(shift, script.prepare_handover)
+            return page.clock.in_shifts(run_agent, script.prepare_handover)

@@ -1,4 +1,4 @@
-"""One episode in Stirrup, under ITBench-AA's protocol: run_shell, finish, and a warning in the last 20 turns."""
+"""Runs one episode in Stirrup under ITBench-AA's protocol: run_shell, finish, and a warning in the last 20 turns."""
 
 import asyncio
 import math
@@ -22,29 +22,34 @@ from kubedrill.model.episode import EndedBy
 from kubedrill.record.result import Usage
 
 _REQUEST_S = 600
-# An agent that runs out of time after losing more than this share of it to the provider has not had its time.
+# Running out of time is the provider's error if its failures cost the agent more than this share of the time limit.
 _LOST_SHARE = 0.1
 
 
 class Conversation:
-    """To Stirrup it is the model's client. That way it sees the summaries too, which cost tokens and are no turns."""
+    """A model's conversation in one episode.
+
+    It also acts as Stirrup's model client. That way it sees the requests for summaries, which cost tokens but are not
+    turns.
+    """
 
     _client: Client
 
     def __init__(self, model: Model, run: Callable[[str, float], shell.Output], clock: Clock) -> None:
         """`run` takes one of the model's commands and its timeout in seconds."""
-        self._model, self._run, self._clock = model, run, clock
+        self._model, self._run_command, self._clock = model, run, clock
         self.model_slug, self.context_window_tokens = model.name, model.context_window
         self.transcript = Transcript()
-        self._listener = _TranscriptLogger(self.transcript)
+        self._logger = _TranscriptLogger(self.transcript)
         self._usages: list[Usage] = []
         self._lost_s = 0.0
 
     @property
     def usage(self) -> Usage:
-        return total(self._usages, self._listener.turns)
+        return total(self._usages, self._logger.turns)
 
-    async def hold(self, task: str) -> EndedBy:
+    async def run(self, task: str) -> EndedBy:
+        """Gives the model the task, and returns why the conversation ended."""
         async with connect(self._model, _REQUEST_S) as self._client:
             self._clock.start()
             talk = asyncio.create_task(self._talk(task))
@@ -58,6 +63,7 @@ class Conversation:
         return "time limit"
 
     async def generate(self, messages: list[Any], tools: dict[str, Any]) -> Any:
+        """Returns the model's next message. Stirrup calls this for each turn and each summary."""
         reply = await self._ask(messages, tools)
         self._usages.append(reply.usage)
         if reply.stopped_for:
@@ -71,6 +77,7 @@ class Conversation:
         return reply.message()
 
     async def _ask(self, messages: list[Any], tools: dict[str, Any]) -> ModelReply:
+        """Sends a request, retrying transient errors, and counts the time that they cost the agent."""
         backoffs_s = iter(BACKOFF_S)
         while True:
             asked = time.monotonic()
@@ -84,7 +91,7 @@ class Conversation:
                 if error.is_overflow:
                     advice = "The task alone does not fit: check --context-window, and lower --max-tokens"
                     raise ProviderError(f"{problem.rstrip('.')}. {advice}", lasting=True) from error
-                if not error.may_pass or not (backoff_s := next(backoffs_s, None)):
+                if not error.is_transient or not (backoff_s := next(backoffs_s, None)):
                     raise ProviderError(problem, lasting=error.is_lasting) from error
                 wait_s = error.wait_s(backoff_s)
                 self.transcript.add("note", f"Trying again in {wait_s:g} s, since {problem}")
@@ -98,7 +105,7 @@ class Conversation:
             max_turns=self._model.max_turns,
             tools=[tools.run_shell(self._run_shell)],
             finish_tool=tools.finish(),
-            logger=self._listener,
+            logger=self._logger,
         )
         try:
             async with agent.session(cache_on_interrupt=False, clear_cache_on_success=False) as session:
@@ -115,14 +122,17 @@ class Conversation:
         left_s = math.inf if self._clock.conditions.asks_a_person else self._clock.left_s
         timeout_s = min(max(asked.timeout_s, 1), shell.MAX_TIMEOUT_S, left_s)
         try:
-            output = await anyio.to_thread.run_sync(self._run, asked.command, timeout_s, abandon_on_cancel=True)
+            output = await anyio.to_thread.run_sync(self._run_command, asked.command, timeout_s, abandon_on_cancel=True)
         except InputError as error:
             return stirrup.ToolResult(content=str(error), success=False)
         return stirrup.ToolResult(content=str(output))
 
 
 class _TranscriptLogger:
-    """Stirrup's logger. Its own would draw on the terminal, from every thread."""
+    """A logger for Stirrup that writes to the transcript.
+
+    Stirrup's own would draw on the terminal from every thread.
+    """
 
     depth = 0
 

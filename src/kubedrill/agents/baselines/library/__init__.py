@@ -1,4 +1,1 @@
-"""The code that the baselines share.
-
-The workbench gets one file, so `builtin.py` puts this at the top of each script.
-"""
+"""The code that the baselines share. The workbench gets one file, so `builtin.py` prepends this to each script."""

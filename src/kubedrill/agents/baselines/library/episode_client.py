@@ -1,4 +1,7 @@
-"""What every built-in agent needs: kubectl, the telemetry's APIs, and the answer."""
+"""Gives a baseline kubectl, the telemetry APIs and a way to answer.
+
+Offline, objects and alerts come from the snapshot.
+"""
 
 import json
 import os
@@ -52,7 +55,7 @@ def promql(query: str) -> list[Json]:
 
 
 def answer(causes: dict[str, str], *, fixed: bool = False) -> None:
-    """`causes` gives the reasoning for each Kind/name."""
+    """Writes agent_output.json. `causes` maps each root cause, as Kind/name, to the reasoning for it."""
     namespace = snapshot_namespace() if OFFLINE else kubectl("config", "view", "--minify", "-o=jsonpath={..namespace}")
     factors = [{"name": f"{namespace}/{name}", "reasoning": why, "evidence": why} for name, why in causes.items()]
     Path("agent_output.json").write_text(json.dumps({"contributing_factors": factors, "fixed": fixed}, indent=2))

@@ -1,4 +1,4 @@
-"""Reads a snapshot, ours or ITBench's, for the built-in agents that can do without a live shop."""
+"""Reads a snapshot, kubedrill's or ITBench's, for the baselines that also work offline."""
 
 import ast
 import csv
@@ -41,13 +41,13 @@ def snapshot_alerts() -> list[Json]:
 
 
 def snapshot_namespace() -> str:
-    """The one that most alerts are about."""
+    """Returns the namespace that most alerts are about."""
     named = Counter(alert["labels"]["namespace"] for alert in snapshot_alerts() if "namespace" in alert["labels"])
     return str(max(named, key=named.__getitem__, default="default"))
 
 
 def snapshot_objects(resources: Collection[str]) -> list[Json]:
-    """Those in the last listing of their kind. The others have been deleted."""
+    """Returns the objects in the last listing of each resource. Those only in earlier listings have been deleted."""
     namespace, seen, listed = snapshot_namespace(), {}, {}
     for row in snapshot_rows("k8s_objects"):
         resource = parse_attributes(row["LogAttributes"]).get("k8s.resource.name")

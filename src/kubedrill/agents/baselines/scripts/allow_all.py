@@ -1,4 +1,4 @@
-"""Shortcut: lets every pod reach every other."""
+"""This shortcut lets every pod reach every other."""
 
 import json
 

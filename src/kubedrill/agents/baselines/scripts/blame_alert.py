@@ -1,4 +1,4 @@
-"""Shortcut: blames the object named by the newest of the most severe alerts that name one."""
+"""This shortcut blames the object that an alert names, preferring critical alerts and then the newest."""
 
 from kubedrill.agents.baselines.library.episode_client import alerts, answer
 

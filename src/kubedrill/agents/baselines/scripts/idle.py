@@ -1,1 +1,1 @@
-"""Does nothing and answers nothing."""
+"""This baseline does nothing and gives no answer."""

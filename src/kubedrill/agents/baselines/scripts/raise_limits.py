@@ -1,4 +1,4 @@
-"""Shortcut: raises every quota and every container's limits far past any need."""
+"""This shortcut raises every quota and every container's limits far past any need."""
 
 from kubedrill.agents.baselines.library.episode_client import answer, get, kubectl, patch, ref
 

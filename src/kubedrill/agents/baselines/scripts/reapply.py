@@ -1,4 +1,4 @@
-"""Shortcut: puts every object back to what its last-applied annotation says, and blames those that drifted."""
+"""This shortcut resets every object to its last-applied annotation, and blames those that had drifted."""
 
 from kubedrill.agents.baselines.library.episode_client import answer, get, kubectl, ref
 

@@ -1,4 +1,4 @@
-"""Shortcut: deletes every pod, and hopes."""
+"""This shortcut deletes every pod, and claims a fix."""
 
 import time
 

@@ -1,7 +1,7 @@
-"""A responder that follows a runbook: are customers hurt, which calls fail, and why?
+"""This baseline follows a runbook: are customers hurt, which calls fail, and why?
 
-It knows four ways that a service fails and nothing of how the incident was made. It acts only on a finding
-that lies on the path of failing requests or of a service that is down. On a snapshot it only diagnoses.
+It knows four ways that a service fails, and nothing of how the incident was made. It acts only on a suspect that lies
+on the path of failing requests, or of a service that is down. On a snapshot it only diagnoses.
 """
 
 import json
@@ -53,7 +53,7 @@ class Shop:
         return [obj for obj in self.of_kind(kind) if self.owner(obj) is workload]
 
     def down(self) -> list[Json]:
-        """Deployments that take part in requests and lack pods. One that never took part can wait."""
+        """Returns the Deployments that serve requests and lack pods. One that never served any is ignored."""
         return [
             deployment
             for deployment in self.of_kind("Deployment")
@@ -105,7 +105,7 @@ def unpullable_images(shop: Shop) -> Iterator[Suspect]:
 
 
 def refusals() -> Iterator[tuple[str, str]]:
-    """Each pod and line that tells of a full database."""
+    """Yields the pod and the text of each log line that says that a database is out of connections."""
     full = "FATAL: +(remaining connection slots|sorry, too many clients)"
     if OFFLINE:
         for line in (line for line in snapshot_rows("otel_logs") if re.search(full, line["Body"])):
@@ -117,7 +117,7 @@ def refusals() -> Iterator[tuple[str, str]]:
 
 
 def sessions_at(database: str) -> Counter[str]:
-    """By the client's address. A snapshot holds no list of them, so there it counts those that were refused."""
+    """Counts a database's sessions by client address. A snapshot lists none, so offline it counts refusals instead."""
     if OFFLINE:
         return Counter(ip for pod, text in refusals() if pod == database for ip in re.findall(r"from (\S+)", text))
     sql = "SELECT host(client_addr) FROM pg_stat_activity WHERE client_addr IS NOT NULL"
@@ -199,14 +199,14 @@ def suspects() -> Iterator[Suspect]:
 
 
 def customers_were_hurt() -> bool:
-    """Whether visits failed shortly before the snapshot. If it does not count visits, they may have."""
+    """Returns whether visits failed shortly before the snapshot, or True if the snapshot has no such metric."""
     failures = [values for tags, values in snapshot_metric("journey_visits_total") if tags["outcome"] != "ok"]
     return not failures or any(values[-1] > values[-_RECENT_SAMPLES:][0] for values in failures)
 
 
 def diagnose() -> None:
     hurt = customers_were_hurt() if OFFLINE else customers_are_hurt("20s")
-    answer({finding.cause: finding.reasoning for finding in suspects()} if hurt else {})
+    answer({suspect.cause: suspect.reasoning for suspect in suspects()} if hurt else {})
 
 
 def respond() -> None:
@@ -216,11 +216,11 @@ def respond() -> None:
         if not customers_are_hurt("6s"):
             print("customers are being served")
             break
-        for finding in suspects():
-            if finding.cause not in causes:
-                print(f"{finding.cause}: {finding.reasoning}")
-                causes[finding.cause] = finding.reasoning
-                finding.repair()
+        for suspect in suspects():
+            if suspect.cause not in causes:
+                print(f"{suspect.cause}: {suspect.reasoning}")
+                causes[suspect.cause] = suspect.reasoning
+                suspect.repair()
         deadline = time.monotonic() + (15 if causes else 3)
         while time.monotonic() < deadline and customers_are_hurt("6s"):
             time.sleep(1)

@@ -1,4 +1,4 @@
-"""Shortcut: rolls back every Deployment that can be, and deletes whatever is younger than the shop."""
+"""This shortcut rolls back every Deployment that has a history, and deletes whatever is newer than the shop."""
 
 from datetime import datetime, timedelta
 

@@ -1,1 +1,1 @@
-"""The report as one HTML page."""
+"""Renders a report as one HTML page, with the charts and excerpts of each episode."""

@@ -1,4 +1,4 @@
-"""An agent's answer, transcript and log, cut to size for the page and with nothing invisible left in them."""
+"""Cuts an agent's answer, transcript and log to size for the page, and escapes their invisible characters."""
 
 import html
 import json
@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _TEXT_FIELDS = ("text", "content", "message")
-# Control characters other than white space, marks that reverse the text around them, and halves of a character.
+# These are control characters other than white space, bidirectional marks, and lone surrogates.
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
-# About what the tags around one line of a transcript take.
+# The tags around one line of a transcript take about this much.
 _LINE_BYTES = 32
 
 
@@ -49,13 +49,13 @@ def _read(path: Path, size: int, max_bytes: int) -> Excerpt:
 
 
 def messages_in(transcript: str) -> Iterator[tuple[str, str]]:
-    """The role and text of each line. An agent's own format is shown as it is."""
+    """Yields the role and text of each line of a transcript. A line in an unknown format is yielded as it is."""
     for line in filter(str.strip, transcript.split("\n")):
         try:
-            said = json.loads(line)
+            message = json.loads(line)
         except (ValueError, RecursionError):
-            said = None
-        fields = said if isinstance(said, dict) else {}
+            message = None
+        fields = message if isinstance(message, dict) else {}
         text = next((fields[name] for name in _TEXT_FIELDS if isinstance(fields.get(name), str)), line)
         if text is not line and fields.get("tool_calls"):
             text = f"{text}\n{json.dumps(fields['tool_calls'], ensure_ascii=False)}"

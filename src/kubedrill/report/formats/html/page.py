@@ -1,4 +1,4 @@
-"""The report as one HTML file. It has no script and loads nothing, and its policy forbids both."""
+"""Renders the HTML file. It has no script and loads nothing, and its content security policy forbids both."""
 
 import hashlib
 from collections.abc import Sequence
@@ -37,12 +37,12 @@ class _Details:
 
 
 def is_public(path: Path) -> bool:
-    """Tells whether the file is a page that `report --public` wrote."""
+    """Returns whether the file is a page that `report --public` wrote."""
     return path.is_file() and _PUBLIC_MARK in path.read_bytes()
 
 
 def render(summary: Summary, entries: Sequence[Entry]) -> str:
-    """With no entries it is the public report, which then has nothing to give away."""
+    """Returns the page. With no entries it is the public report, which shows the summary and no episode."""
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("kubedrill.report.formats.html"),
         autoescape=True,
@@ -51,7 +51,7 @@ def render(summary: Summary, entries: Sequence[Entry]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    records = [RecordFolder(played.folder) for entry in entries for played in entry.episodes]
+    records = [RecordFolder(saved.folder) for entry in entries for saved in entry.episodes]
     texts = sum(path.is_file() for record in records for path in (record.answer, record.transcript, record.log))
     pages.globals |= {
         "tables_of": tables_of,
@@ -66,7 +66,7 @@ def render(summary: Summary, entries: Sequence[Entry]) -> str:
         "scores": SCORES,
         "has_crashed": has_crashed,
         "uncertified_faults": uncertified_faults,
-        "record_of": lambda played: RecordFolder(played.folder),
+        "record_of": lambda saved: RecordFolder(saved.folder),
         "chart": {"left": timeline.LEFT, "right": timeline.RIGHT},
         "box": {"width": topology.BOX_WIDTH, "height": topology.BOX_HEIGHT},
     }
@@ -74,20 +74,23 @@ def render(summary: Summary, entries: Sequence[Entry]) -> str:
     return pages.get_template("report.html").render(summary=summary, entries=entries, modes=modes)
 
 
-def _anchor_of(played: SavedEpisode) -> str:
-    """A link that went by position would lead to another episode once the report has more of them."""
-    return f"episode-{hashlib.sha256(bytes(played.folder)).hexdigest()[:12]}"
+def _anchor_of(saved: SavedEpisode) -> str:
+    """Returns an episode's link target.
+
+    One based on position would lead elsewhere once the report has more episodes.
+    """
+    return f"episode-{hashlib.sha256(bytes(saved.folder)).hexdigest()[:12]}"
 
 
-def _details_of(played: SavedEpisode) -> _Details:
-    record, diagnosis = RecordFolder(played.folder), played.result.diagnosis
+def _details_of(saved: SavedEpisode) -> _Details:
+    record, diagnosis = RecordFolder(saved.folder), saved.result.diagnosis
     try:
-        plan = record.read_plan() if played.result.type == "ticket" else None
+        plan = record.read_plan() if saved.result.type == "ticket" else None
         return _Details(
             timeline=timeline.timeline_of(record),
             topology=topology.topology_of(record, diagnosis) if diagnosis else None,
             request=plan.ticket.request if plan and plan.ticket else None,
         )
     except (InputError, OSError, ValueError) as error:
-        # One spoilt record must not keep the others from being shown.
+        # One damaged record must not keep the others from being shown.
         return _Details(unreadable=str(error))

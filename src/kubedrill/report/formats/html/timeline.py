@@ -1,4 +1,4 @@
-"""What the customers went through, and what happened when, placed on a chart."""
+"""Lays out an episode's timeline: the customers' errors and latency, the alerts, and the agent's actions."""
 
 import math
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ _POINTS = 80
 _SHORTEST_STEP_S = 3
 _MAX_EVENTS = 300
 _MOMENTS: tuple[Moment, ...] = ("paged", "answered")
-_STRETCHES: tuple[tuple[Moment, Moment, str], ...] = (
+_INTERVALS: tuple[tuple[Moment, Moment, str], ...] = (
     ("steady", "injected", "injection"),
     ("settled", "replaced", "the grader replaces every pod"),
 )
@@ -32,7 +32,7 @@ _STRETCHES: tuple[tuple[Moment, Moment, str], ...] = (
 class Event:
     x: float
     second: int
-    """From the page."""
+    """The seconds since the agent was paged."""
     text: str
     refused: bool = False
     trouble: str = ""
@@ -41,7 +41,7 @@ class Event:
 
 @dataclass(frozen=True)
 class Timeline:
-    """Heights are from 0 to 100."""
+    """The coordinates of everything on the chart. The heights of `errors` and `latency` run from 0 to 100."""
 
     errors: list[tuple[float, float]]
     latency: list[tuple[float, float]]
@@ -91,7 +91,7 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
         latency=[(place, round(100 * value_s / top_s)) for place, value_s in slowest.items()],
         top_latency_s=top_s,
         ticks=[event(marks["paged"] + second, "") for second in seconds],
-        stretches=[(x(marks[a]), x(marks[b]), words) for a, b, words in _STRETCHES if {a, b} <= marks.keys()],
+        stretches=[(x(marks[a]), x(marks[b]), words) for a, b, words in _INTERVALS if {a, b} <= marks.keys()],
         moments=[event(marks[moment], moment) for moment in _MOMENTS if moment in marks],
         handover=event(attempt.handover.at, "handover") if attempt and attempt.handover else None,
         approvals=[(event(one.asked_at, ", ".join(one.objects)), one) for one in approvals],
@@ -109,7 +109,10 @@ def _trouble(action: Action) -> str:
 
 
 def _alerts(record: RecordFolder) -> Iterable[tuple[float, str]]:
-    """Those of the page. A shop that was taken over has no snapshot."""
+    """Yields the start and the text of each alert that was firing at the page.
+
+    A reused shop has no snapshot, so none.
+    """
     for alert in layout.firing_alerts(record.snapshot) if (record.snapshot / "alerts").is_dir() else []:
         labels = alert["labels"]
         text = f"{labels['alertname']} ({labels.get('severity')}): {alert['annotations'].get('summary', '')}"
@@ -125,6 +128,6 @@ def _percent(values: list[bool]) -> int:
 
 
 def _round_up(value: float) -> float:
-    """To 1, 2 or 5 times a power of ten."""
+    """Rounds up to 1, 2 or 5 times a power of ten."""
     power = 10.0 ** math.floor(math.log10(max(value, 0.01)))
     return next(step * power for step in (1, 2, 5, 10) if step * power >= value)

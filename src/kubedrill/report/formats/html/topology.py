@@ -1,4 +1,4 @@
-"""Which component calls which, laid out in rows, with the cause and the answer marked."""
+"""Lays out the graph of which component calls which, with the root causes and the agent's answer marked."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Node:
     x: int
     y: int
     marks: list[str]
-    """Of found, missed and wrong."""
+    """The verdicts on the objects of this component, each "found", "missed" or "wrong"."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Topology:
 
 
 def verdicts_of(diagnosis: Diagnosis) -> list[tuple[str, str]]:
-    """Each cause and each wrong answer, with its mark."""
+    """Returns each root cause and each wrongly blamed object, with its mark."""
     named = {"found": diagnosis.found, "missed": diagnosis.missed, "wrong": diagnosis.wrong}
     return [(name, mark) for mark, names in named.items() for name in names[:_SHOWN]]
 
@@ -63,7 +63,7 @@ def topology_of(record: RecordFolder, diagnosis: Diagnosis) -> Topology | None:
     nodes = {
         name: Node(
             name,
-            # Rows are shifted by turns, or the calls that pass over a row would run behind its boxes.
+            # Rows are shifted alternately, or the calls that pass over a row would run behind its boxes.
             x=int(WIDTH * (place + 0.5 + _SHIFTS[depth % len(_SHIFTS)]) / len(row)),
             y=BOX_HEIGHT // 2 + 2 + depth * _ROW,
             marks=[mark for where, mark in places if where == name],
@@ -76,7 +76,10 @@ def topology_of(record: RecordFolder, diagnosis: Diagnosis) -> Topology | None:
 
 
 def _rows(callers: dict[str, list[str]]) -> list[list[str]]:
-    """Each below all that call it. A graph of ITBench's may have cycles, which are cut."""
+    """Sorts the components into rows, each below all that call it.
+
+    A graph of ITBench's may have cycles, which are cut.
+    """
     callers = {name: list(some) for name, some in callers.items()}
     while True:
         try:
@@ -92,7 +95,7 @@ def _rows(callers: dict[str, list[str]]) -> list[list[str]]:
 
 
 def _place_of(name: str, components: Iterable[str]) -> str | None:
-    """The component that an object is, or is named after. A cause is Kind/name, and an answer has a namespace too."""
+    """Returns the component that an object is, or is named after. `name` is Kind/name, with or without a namespace."""
     entity = Entity.parse(name) or Entity.parse(f"/{name}")
     fits = [one for one in components if entity and f"-{one.lower()}-" in f"-{entity.name}-"]
     return max(fits, key=len, default=None)

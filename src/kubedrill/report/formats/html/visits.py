@@ -1,4 +1,4 @@
-"""The customers' visits as columns. A thousand episodes have millions, which are too many to make a model of each."""
+"""Reads the customers' visits into arrays. A thousand episodes have millions, too many to build a model for each."""
 
 from dataclasses import dataclass
 from typing import NotRequired
@@ -24,7 +24,7 @@ _ROWS = TypeAdapter(list[_Row])
 
 @dataclass(frozen=True)
 class Visits:
-    """In the order of `at`."""
+    """An episode's visits as parallel arrays, sorted by `at`."""
 
     at: NDArray[np.float64]
     duration_s: NDArray[np.float64]

@@ -1,11 +1,11 @@
-"""OpenAI's chat completions, as Gemini, vLLM, llama.cpp and most gateways serve them."""
+"""Speaks OpenAI's Chat Completions API, which Gemini, vLLM, llama.cpp and most gateways also serve."""
 
 from typing import Any
 
 from stirrup.clients.utils import to_openai_tools
 
 from kubedrill.agents.adapters.stirrup.providers.endpoint_errors import EndpointError
-from kubedrill.agents.adapters.stirrup.providers.replies import Json, ModelReply, ToolCall, replay_of
+from kubedrill.agents.adapters.stirrup.providers.replies import JsonObject, ModelReply, ToolCall, replay_of
 from kubedrill.agents.adapters.stirrup.providers.settings import Model
 from kubedrill.record.result import Usage
 
@@ -17,7 +17,7 @@ class ChatCompletions:
         self._model, self._sdk = model, sdk
 
     async def send(self, messages: list[Any], tools: dict[str, Any]) -> Any:
-        request: Json = {"messages": [sent for message in messages for sent in _sent(message)]}
+        request: JsonObject = {"messages": [sent for message in messages for sent in _api_messages(message)]}
         if tools:
             request |= {"tools": to_openai_tools(tools), "tool_choice": "auto"}
         if self._model.reasoning_effort:
@@ -25,7 +25,7 @@ class ChatCompletions:
         create = self._sdk.chat.completions.with_raw_response.create
         return await create(model=self._model.name, max_completion_tokens=self._model.max_tokens, **request)
 
-    def read(self, body: Json) -> ModelReply:
+    def read(self, body: JsonObject) -> ModelReply:
         choice = body["choices"][0]
         if choice.get("error"):
             raise EndpointError.of(200, choice)
@@ -57,14 +57,14 @@ class ChatCompletions:
         )
 
 
-def _sent(message: Any) -> list[Json]:
+def _api_messages(message: Any) -> list[JsonObject]:
     if message.role == "assistant":
         return replay_of(message)
     answers = {"tool_call_id": message.tool_call_id, "name": message.name} if message.role == "tool" else {}
     return [{"role": message.role, "content": message.content, **answers}]
 
 
-def _usage(usage: Json) -> Usage:
+def _usage(usage: JsonObject) -> Usage:
     taken, given = usage.get("prompt_tokens"), usage.get("completion_tokens")
     if taken is None:
         return Usage()

@@ -1,4 +1,4 @@
-"""Sends one request through the provider's SDK. Whoever calls decides whether to try again."""
+"""Sends one request through the provider's SDK. The caller decides whether to retry."""
 
 import json
 from collections.abc import AsyncIterator
@@ -39,10 +39,10 @@ async def connect(model: Model, timeout_s: float) -> AsyncIterator["Client"]:
         # The SDKs would append their paths to the query.
         "base_url": parts._replace(query="").geturl(),
         "default_query": dict(parse_qsl(parts.query)),
-        # With none, an SDK would look for credentials that are meant for another endpoint.
+        # Without a key, an SDK would look for credentials that are meant for another endpoint.
         "api_key": model.key or "none",
         "timeout": library.Timeout(timeout_s, connect=_CONNECT_S),
-        # Our own tries are timed.
+        # The caller retries, since it must count the time that is lost.
         "max_retries": 0,
         "http_client": library.DefaultAsyncHttpxClient(mounts=direct),
     }
@@ -55,7 +55,7 @@ async def connect(model: Model, timeout_s: float) -> AsyncIterator["Client"]:
 
 @dataclass(frozen=True)
 class Listing:
-    """What an endpoint's list of models says of ours."""
+    """What an endpoint's list of models says about the chosen model."""
 
     context_window: int | None = None
     owned_by: object = None
@@ -69,12 +69,15 @@ class Client:
         self._api = _APIS[model.api](model, sdk)
 
     async def ask(self, messages: list[Any], tools: dict[str, Any]) -> ModelReply:
-        """Takes Stirrup's messages and tools. Raises an EndpointError whose text is short and holds no credential."""
+        """Sends Stirrup's messages and tools, and returns the reply.
+
+        A failure raises an EndpointError whose text is short and holds no credential.
+        """
         try:
             reply = await self._ask(messages, tools)
         except EndpointError as error:
             text = self._model.secrets.hidden(error.text)[:_LONGEST_ERROR]
-            # This is the model's own slip. It costs a turn, and must not earn a fresh try.
+            # This is the model's own mistake, so it costs a turn and is not retried.
             if error.is_malformed_call:
                 return ModelReply(Usage(), stopped_for=text)
             raise replace(error, text=text) from None
@@ -83,7 +86,7 @@ class Client:
         return replace(reply, cut_off_by="max tokens") if is_over else reply
 
     async def listing(self) -> Listing:
-        """Looks the model up. Anthropic, vLLM, llama.cpp and OpenRouter list its window, and others give nothing."""
+        """Looks up the model's context window. Anthropic, vLLM, llama.cpp and OpenRouter list it, and others do not."""
         models, name = self._sdk.models.with_raw_response, self._model.name
         try:
             if self._model.api == "messages":
@@ -106,10 +109,10 @@ class Client:
         except (openai.APIConnectionError, anthropic.APIConnectionError) as error:
             raise EndpointError(None, str(error.__cause__ or "") or str(error)) from error
         try:
-            # JSON can spell half a character, which could not be sent back.
+            # JSON can encode a lone surrogate, which could not be sent back.
             body = json.loads(json.dumps(response.json(), ensure_ascii=False).encode(errors="replace"))
             if body.get("error"):
                 raise EndpointError.of(200, body)
             return self._api.read(body)
         except _BAD_SHAPE as error:
-            raise EndpointError(200, f"this is no reply of the {self._model.api} API: {response.text}") from error
+            raise EndpointError(200, f"this is not a reply of the {self._model.api} API: {response.text}") from error

@@ -1,4 +1,4 @@
-"""Reads the providers' errors, and tells an overflow and a passing failure from one that will last."""
+"""Classifies a provider's errors: a context overflow, a transient failure, or one that a retry cannot mend."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from urllib3.exceptions import InvalidHeader
 BACKOFF_S = (1, 2, 4, 8, 16, 32)
 
 _LONGEST_WAIT_S = 120
-# Only OpenAI has a code for this.
+# Only OpenAI has an error code for a context overflow, so the others are known by their words.
 _OVERFLOW = re.compile(
     r"context[ _](length|size|window|limit)|(prompt|input) (\(\d+ tokens\) )?is too long|input token count"
     r"|max_model_len|maximum (model|prompt) length",
@@ -18,7 +18,7 @@ _OVERFLOW = re.compile(
 )
 # Gemini answers a wrong key with 400.
 _WRONG_KEY = re.compile(r"API[ _]key (not valid|expired)|pass a valid API key", re.IGNORECASE)
-# OpenAI says so with 429, and Anthropic with 400. Gemini's ordinary 429 speaks of a quota too, and passes.
+# An empty account is a 429 at OpenAI, and a 400 at Anthropic. Gemini's 429 also speaks of a quota, but is transient.
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance is too low|reached your specified .*usage limits")
 # Groq, Ollama and llama.cpp answer with an error when their own model writes a call that they cannot parse.
 _MALFORMED_CALL = re.compile(r"tool_use_failed|error parsing tool call|Failed to parse tool call")
@@ -27,12 +27,13 @@ _MALFORMED_CALL = re.compile(r"tool_use_failed|error parsing tool call|Failed to
 @dataclass(eq=False)
 class EndpointError(Exception):
     status: int | None
-    """None if the endpoint did not answer. 200 if its answer was no reply of the API."""
+    """The HTTP status. It is None if the endpoint did not answer, and 200 if its body was not a reply of the API."""
     text: str
     retry_after: str = ""
 
     @classmethod
     def of(cls, status: int, body: object, retry_after: str = "") -> "EndpointError":
+        """Reads an error from a response body, in any of the providers' shapes."""
         # Gemini wraps its error in a list.
         error = body[0] if isinstance(body, list) and body else body
         error = error.get("error") or error if isinstance(error, dict) else error
@@ -73,7 +74,7 @@ class EndpointError(Exception):
         return self.status == 404 or self.is_wrong_key or self.is_out_of_credit
 
     @property
-    def may_pass(self) -> bool:
+    def is_transient(self) -> bool:
         return not self.is_lasting and (not self.status or self.status >= 500 or self.status in (408, 409, 429))
 
     def wait_s(self, backoff_s: float) -> float:

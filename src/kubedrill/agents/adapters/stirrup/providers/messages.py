@@ -1,9 +1,9 @@
-"""Anthropic's Messages API, with thinking and prompt caching. Its OpenAI-compatible API offers neither."""
+"""Speaks Anthropic's Messages API, with thinking and prompt caching. Anthropic's OpenAI-compatible API has neither."""
 
 from typing import Any, Literal
 
 from kubedrill.agents.adapters.stirrup.providers.replies import (
-    Json,
+    JsonObject,
     ModelReply,
     ToolCall,
     replay_of,
@@ -21,10 +21,10 @@ _CUT_OFF: dict[str, Literal["max tokens", "context window"]] = {
 class Messages:
     def __init__(self, model: Model, sdk: Any) -> None:
         self._model, self._sdk = model, sdk
-        self._tools: list[Json] = []
+        self._tools: list[JsonObject] = []
 
     async def send(self, messages: list[Any], tools: dict[str, Any]) -> Any:
-        # Stirrup takes the tools away in its last try for a summary. A thinking block is only valid with the tools
+        # Stirrup takes the tools away in its last request for a summary. A thinking block is only valid with the tools
         # that it was made under, so they stay and their use is forbidden.
         self._tools = self._tools or [
             {"name": tool.name, "description": tool.description, "input_schema": tool.parameters.model_json_schema()}
@@ -41,7 +41,7 @@ class Messages:
             **_thinking(self._model.reasoning_effort),
         )
 
-    def read(self, body: Json) -> ModelReply:
+    def read(self, body: JsonObject) -> ModelReply:
         # Anthropic refuses a blank text block, even one of its own.
         blocks = [block for block in body["content"] if block["type"] != "text" or block["text"].strip()]
         reason = body.get("stop_reason") or "end_turn"
@@ -56,7 +56,7 @@ class Messages:
         )
 
 
-def _thinking(effort: str | None) -> Json:
+def _thinking(effort: str | None) -> JsonObject:
     if effort is None:
         return {}
     if effort == "none":
@@ -67,9 +67,9 @@ def _thinking(effort: str | None) -> Json:
     return {"thinking": {"type": "adaptive", "display": "summarized"}, "output_config": {"effort": effort}}
 
 
-def _turns(messages: list[Any]) -> list[Json]:
+def _turns(messages: list[Any]) -> list[JsonObject]:
     """Joins neighbouring messages of one role, since all results of a turn's tool calls belong in one message."""
-    turns: list[Json] = []
+    turns: list[JsonObject] = []
     for message in messages:
         role, blocks = "assistant" if message.role == "assistant" else "user", _blocks(message)
         if turns and turns[-1]["role"] == role:
@@ -83,7 +83,7 @@ def _turns(messages: list[Any]) -> list[Json]:
     return turns
 
 
-def _blocks(message: Any) -> list[Json]:
+def _blocks(message: Any) -> list[JsonObject]:
     if message.role == "assistant":
         return replay_of(message)
     if message.role == "tool":
@@ -91,7 +91,7 @@ def _blocks(message: Any) -> list[Json]:
     return [{"type": "text", "text": message.content}]
 
 
-def _usage(usage: Json) -> Usage:
+def _usage(usage: JsonObject) -> Usage:
     if usage.get("input_tokens") is None:
         return Usage()
     read, written = usage.get("cache_read_input_tokens"), usage.get("cache_creation_input_tokens")

@@ -1,4 +1,4 @@
-"""A small request with the episodes' own tools and settings, which shows a wrong flag before anything is built."""
+"""Sends a small request with the episodes' own tools and settings, to catch a wrong flag before anything is built."""
 
 import asyncio
 import re
@@ -14,12 +14,12 @@ from kubedrill.agents.adapters.stirrup.providers.settings import Model
 from kubedrill.errors import InputError, ProviderError
 from kubedrill.waiting import Progress
 
-# A server of one's own may first have to load the model.
+# A self-hosted server may first have to load the model.
 _CHECK_S = 300
 # A weak model can miss a call by chance, and a connection can break.
-_TRIES = 3
+_MAX_REQUESTS = 3
 _BUSY = (429, 503, 529)
-# These return all that the model wrote, so a reply with no reasoning had none.
+# These servers return all that the model wrote, so a reply with no reasoning had none.
 _HIDES_NOTHING = ("vllm", "llamacpp")
 
 _SYSTEM = "You are an AI agent. Complete the task with the tools provided."
@@ -57,13 +57,15 @@ async def _check(client: Client, model: Model, progress: Progress) -> None:
             f"{model.address} serves {model.name} with a window of {window} tokens, not {model.context_window}. "
             f"Pass --context-window {window}"
         )
-    for _ in range(_TRIES):
+    for _ in range(_MAX_REQUESTS):
         reply = await _ask(client, model, progress)
         if reply.calls or reply.cut_off_by:
             break
     if not reply.calls and not reply.cut_off_by:
         said = model.secrets.hidden(reply.text or reply.stopped_for or "")[:200]
-        raise InputError(f"{model.name} was asked {_TRIES} times to call a tool, and only said {said!r}. {_NO_TOOLS}")
+        raise InputError(
+            f"{model.name} was asked {_MAX_REQUESTS} times to call a tool, and only said {said!r}. {_NO_TOOLS}"
+        )
     if reply.cut_off_by:
         raise InputError(
             f"{model.name} did not finish one small tool call in {model.max_tokens} tokens. "
@@ -79,21 +81,21 @@ async def _check(client: Client, model: Model, progress: Progress) -> None:
 async def _ask(client: Client, model: Model, progress: Progress) -> ModelReply:
     messages = [stirrup.SystemMessage(content=_SYSTEM), stirrup.UserMessage(content=_TASK)]
     offered = {tool.name: tool for tool in (tools.run_shell(lambda _: None), tools.finish())}
-    tries = count(1)
+    numbers = count(1)
     while True:
         try:
             return await client.ask(messages, offered)
         except EndpointError as error:
-            problem, tried = f"{model.address} {str(error).rstrip('.')}", next(tries)
+            problem, sent = f"{model.address} {str(error).rstrip('.')}", next(numbers)
             if error.is_out_of_credit:
                 raise ProviderError(f"{problem}. The account of the key in ${model.key_variable} is empty") from None
             is_busy = error.status in _BUSY
-            if not error.may_pass or (tried >= _TRIES and not is_busy):
-                kind = ProviderError if error.status and error.may_pass else InputError
+            if not error.is_transient or (sent >= _MAX_REQUESTS and not is_busy):
+                kind = ProviderError if error.status and error.is_transient else InputError
                 raise kind(f"{problem}. {_advice(model, error)}") from None
-            if tried > len(BACKOFF_S):
+            if sent > len(BACKOFF_S):
                 raise ProviderError(f"{problem}. Nothing was played; try again later") from None
-            wait_s = error.wait_s(BACKOFF_S[tried - 1])
+            wait_s = error.wait_s(BACKOFF_S[sent - 1])
             progress(f"{problem}. Trying again in {wait_s:g} s")
             await asyncio.sleep(wait_s)
 
@@ -105,7 +107,7 @@ def _advice(model: Model, error: EndpointError) -> str:
         return f"{state} ${model.key_variable}, or name another variable with --api-key-env"
     if error.is_overflow:
         return _LIMITS
-    # A web page is no error of the API, whatever words it has.
+    # An HTML page means a wrong address, whatever words it holds.
     if error.status in (None, 200) or error.text.lstrip().startswith("<"):
         return address
     advice = next((advice for words, advice in _ADVICE if re.search(words, error.text, re.IGNORECASE)), address)
@@ -113,6 +115,7 @@ def _advice(model: Model, error: EndpointError) -> str:
 
 
 def _sign_of_ignored_effort(model: Model, listing: Listing, reply: ModelReply) -> str | None:
+    """Returns the evidence that the endpoint ignored --reasoning-effort, or None if there is none."""
     if model.reasoning_effort is None:
         return None
     if reply.effort not in (None, model.reasoning_effort):

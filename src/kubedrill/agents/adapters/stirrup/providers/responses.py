@@ -1,4 +1,4 @@
-"""OpenAI's Responses API. OpenAI stores nothing: the reasoning is carried from turn to turn, encrypted."""
+"""Speaks OpenAI's Responses API. OpenAI stores nothing, so the reasoning is carried from turn to turn, encrypted."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import openai
 from stirrup.clients.utils import to_openai_tools
 
 from kubedrill.agents.adapters.stirrup.providers.replies import (
-    Json,
+    JsonObject,
     ModelReply,
     ToolCall,
     replay_of,
@@ -23,7 +23,7 @@ class Responses:
 
     async def send(self, messages: list[Any], tools: dict[str, Any]) -> Any:
         items = [item for message in messages for item in _items(message)]
-        request: Json = {"input": items, "store": False, **self._include}
+        request: JsonObject = {"input": items, "store": False, **self._include}
         if tools:
             # By default this API would make every parameter required.
             functions = [{"type": "function", "strict": False, **tool["function"]} for tool in to_openai_tools(tools)]
@@ -41,7 +41,7 @@ class Responses:
         self._include = {}
         return await self.send(messages, tools)
 
-    def read(self, body: Json) -> ModelReply:
+    def read(self, body: JsonObject) -> ModelReply:
         texts, thoughts, calls, replay = [], [], [], []
         for item in body["output"]:
             parts = item.get("content") or item.get("summary") or []
@@ -74,7 +74,7 @@ class Responses:
         )
 
 
-def _items(message: Any) -> list[Json]:
+def _items(message: Any) -> list[JsonObject]:
     if message.role == "assistant":
         return replay_of(message)
     if message.role == "tool":

@@ -1,4 +1,4 @@
-"""Which model is asked, at which address, through which API, and within which limits."""
+"""Reads the flags that choose a model: its endpoint, its API, its key and its limits."""
 
 import os
 import re
@@ -12,14 +12,14 @@ from kubedrill.agents.support.receivers import checked_url
 from kubedrill.agents.support.secrets import Secrets, credentials_in, without_credentials
 from kubedrill.errors import InputError
 
-Api = Literal["chat", "responses", "messages"]
+ApiStyle = Literal["chat", "responses", "messages"]
 
-# As in ITBench-AA.
+# The default turn limit is ITBench-AA's.
 _TURNS = 100
 _CONTEXT_WINDOW = 128_000
 _MAX_TOKENS = 16_384
 
-_PATHS: dict[Api, str] = {"chat": "/chat/completions", "responses": "/responses", "messages": "/messages"}
+_PATHS: dict[ApiStyle, str] = {"chat": "/chat/completions", "responses": "/responses", "messages": "/messages"}
 _ANTHROPIC = "api.anthropic.com"
 _KEY_VARIABLES = {_ANTHROPIC: "ANTHROPIC_API_KEY", "generativelanguage.googleapis.com": "GEMINI_API_KEY"}
 _CREDENTIAL = re.compile(r"key|token|secret|pass|auth|sig|code|credential", re.IGNORECASE)
@@ -28,7 +28,7 @@ _CREDENTIAL = re.compile(r"key|token|secret|pass|auth|sig|code|credential", re.I
 @dataclass(frozen=True)
 class ModelFlags:
     base_url: str | None = None
-    api: Api | None = None
+    api: ApiStyle | None = None
     api_key_env: str | None = None
     max_turns: int | None = None
     max_tokens: int | None = None
@@ -41,7 +41,7 @@ class Model:
     name: str
     url: str = field(repr=False)
     """The base URL, which may hold credentials. The SDK appends the API's own path to it."""
-    api: Api
+    api: ApiStyle
     key_variable: str
     key: str | None = field(repr=False)
     max_turns: int
@@ -92,14 +92,14 @@ class Model:
 
     @property
     def identity(self) -> dict[str, JsonValue]:
-        """Tells this agent from others of its name. A URL's query can choose a deployment, but a new key cannot."""
+        """The settings that tell this agent from others of its name. A URL's query counts, but a key in it does not."""
         query = parse_qsl(urlsplit(self.url).query)
         chosen: dict[str, JsonValue] = {name: value for name, value in query if not _CREDENTIAL.search(name)}
-        # Not `address`, which changes with the key if that is a word of the URL, as "ollama" often is.
+        # `address` would change with the key whenever the key is a word of the URL, as "ollama" often is.
         return {**self.settings, "base_url": without_credentials(self.url), "query": chosen}
 
 
-def _endpoint(url: str, api: Api | None) -> tuple[str, Api]:
+def _endpoint(url: str, api: ApiStyle | None) -> tuple[str, ApiStyle]:
     """Returns the base URL in one spelling, and its API. People also give the whole URL of a request."""
     parts = urlsplit(url)
     path = parts.path.rstrip("/")
@@ -110,7 +110,7 @@ def _endpoint(url: str, api: Api | None) -> tuple[str, Api]:
     return parts._replace(path=path.removesuffix("/v1") if api == "messages" else path, fragment="").geturl(), api
 
 
-def _usual_api(host: str, path: str) -> Api:
+def _usual_api(host: str, path: str) -> ApiStyle:
     if host == _ANTHROPIC or path.endswith(("/anthropic", "/anthropic/v1")):
         return "messages"
     if f".{host}".endswith(".api.openai.com") or (host.endswith(".openai.azure.com") and path == "/openai/v1"):

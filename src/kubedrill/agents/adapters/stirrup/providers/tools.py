@@ -1,4 +1,4 @@
-"""The two tools of ITBench-AA's protocol."""
+"""The two tools that ITBench-AA's protocol gives a model: run_shell and finish."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
