@@ -71,7 +71,7 @@ class OutsideAgent(Protocol):
     def profile(self) -> Profile:
         """Returns the agent's name and identity, which must be the same at every call."""
 
-    def attend(self, page: Page) -> Ending:
+    def respond(self, page: Page) -> Ending:
         """Lets the agent work on one episode, and returns its answer, its log and the reason that it stopped.
 
         It must stop the agent when `page.clock` runs out, and return only once nothing of the agent is still running.

@@ -49,7 +49,7 @@ class Task:
         return digest(self.scenario.spec, *(fault.spec for fault in self.faults))
 
     @property
-    def may_leave(self) -> bool:
+    def has_cluster_scope(self) -> bool:
         """Whether a Fault may change objects outside the shop's namespace.
 
         The lookup returns such a Fault only if it is shipped, or the user has allowed cluster scope.

@@ -9,23 +9,23 @@ from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-Json = Any
+_Json = Any
 
 _OMITTED_TAGS = ("k8s.", "otel.status_code", "internal.", "span.kind")
 
 
-def alerts(reply: Json) -> str:
+def alerts(reply: _Json) -> str:
     return "\n".join(
         f"{alert['startsAt']} {_labels(alert['labels'])} {alert['annotations'].get('summary', '')}" for alert in reply
     )
 
 
-def series(reply: Json) -> str:
+def series(reply: _Json) -> str:
     result = reply["data"]["result"]
     if reply["data"]["resultType"] in ("scalar", "string"):
         return str(result[1])
 
-    def values(one: Json) -> str:
+    def values(one: _Json) -> str:
         if "values" not in one:
             return str(one["value"][1])
         return " ".join(f"{_time_of_day(at)}={value}" for at, value in one["values"])
@@ -33,13 +33,13 @@ def series(reply: Json) -> str:
     return "\n".join(f"{_labels(one['metric'])} {values(one)}" for one in result)
 
 
-def logs(reply: Json) -> str:
+def logs(reply: _Json) -> str:
     streams = reply["data"]["result"]
     lines = sorted((int(at), one["stream"]["pod"], text) for one in streams for at, text in one["values"])
     return "\n".join(f"{_time_of_day(at_ns / 1e9)} {pod} {text}" for at_ns, pod, text in lines)
 
 
-def traces(reply: Json) -> str:
+def traces(reply: _Json) -> str:
     return "\n".join(line for trace in reply["data"] or [] for line in _trace(trace))
 
 
@@ -54,10 +54,10 @@ def refusal(output: str) -> str:
         return body or output
 
 
-def _trace(trace: Json) -> Iterator[str]:
+def _trace(trace: _Json) -> Iterator[str]:
     spans = sorted(trace["spans"], key=lambda span: span["startTime"])
     known = {span["spanID"] for span in spans}
-    children: dict[str | None, list[Json]] = {}
+    children: dict[str | None, list[_Json]] = {}
     for span in spans:
         parent = next((ref["spanID"] for ref in span["references"] or [] if ref["spanID"] in known), None)
         children.setdefault(parent, []).append(span)

@@ -50,7 +50,7 @@ class OfflineSession:
 
     def play(self) -> Result:
         agent = self._job.agent
-        self.end(self._run_script(agent) if isinstance(agent, AgentSpec) else agent.attend(self._page))
+        self.end(self._run_script(agent) if isinstance(agent, AgentSpec) else agent.respond(self._page))
         return self.result()
 
     def page(self) -> Page:
@@ -96,7 +96,7 @@ class OfflineSession:
 
         with self._workbench() as workbench:
             script = AgentScript(workbench)
-            return self._page.clock.in_shifts(run_once, script.prepare_handover)
+            return self._page.clock.with_handover(run_once, script.prepare_handover)
 
 
 def prepare_offline(jobs: Sequence[OfflineJob], progress: Progress) -> Callable[[OfflineJob, threading.Event], Result]:

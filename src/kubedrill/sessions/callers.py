@@ -43,7 +43,7 @@ class Caller:
         # We give it only the workbench, but cannot know what else it has.
         return Profile(name=self.name, identity=None, sandboxed=False)
 
-    def attend(self, page: Page) -> Ending:
+    def respond(self, page: Page) -> Ending:
         raise KubedrillError(f"the episode that {self.name} had answered is no longer in the cluster")
 
 

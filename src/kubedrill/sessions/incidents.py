@@ -97,7 +97,7 @@ def _make_working_directory(episode: LiveEpisode, job: LiveJob, names: Namespace
         start_new_session=True,
     )
     ports = wait_until("the gateway is forwarded", lambda: (IncidentState.load(path) or state).ports, timeout_s=90)
-    access.furnish(folder, ports)
+    access.write_env(folder, ports)
     shell = cluster.kubectl.within(names.workbench).command("exec", "-it", "workbench", "--", "bash")
     return IncidentAccess(folder, urls(LOOPBACK, ports), shell)
 

@@ -29,22 +29,22 @@ echo "$KUBECONFIG" | grep -o kubeconfig
 
 
 @pytest.fixture
-def attend(cluster, incident, tmp_path, monkeypatch):
+def respond(cluster, incident, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     access = GatewayAccess(cluster.kubectl, incident.names)
     page = Page("task", Clock(120, threading.Event()), lambda: nullcontext(access.workbench), access)
-    return lambda agent, **flags: choose_agent(agent, AgentFlags(**flags), live=True)(print).attend(page)
+    return lambda agent, **flags: choose_agent(agent, AgentFlags(**flags), live=True)(print).respond(page)
 
 
 @pytest.mark.parametrize("agent", ["host:sh agent.sh", "image:."])
-def test_a_program_has_the_agents_rights_and_no_more(attend, tmp_path, agent):
+def test_a_program_has_the_agents_rights_and_no_more(respond, tmp_path, agent):
     (tmp_path / "agent.sh").write_text(SURVEY)
     (tmp_path / "Dockerfile").write_text('ARG WORKBENCH\nFROM $WORKBENCH\nCOPY agent.sh /\nCMD ["sh", "/agent.sh"]\n')
-    ending = attend(agent)
+    ending = respond(agent)
     assert (ending.exit_code, ending.log.split()[-4:]) == (0, ["inside", "no", '"7"', "kubeconfig"]), ending.log
 
 
-def test_a_service_is_paged_by_alertmanager_and_its_access_ends(attend, serve, cluster, incident, tmp_path):
+def test_a_service_is_paged_by_alertmanager_and_its_access_ends(respond, serve, cluster, incident, tmp_path):
     seen = {}
 
     def product(request):
@@ -62,7 +62,7 @@ def test_a_service_is_paged_by_alertmanager_and_its_access_ends(attend, serve, c
 
     service = serve(product)
     address = "127.0.0.2" if sys.platform == "linux" else "127.0.0.1"
-    assert attend(f"service:{service.url}", listen=address).ended_by == "submission"
+    assert respond(f"service:{service.url}", listen=address).ended_by == "submission"
     opened, *pages, ended = service.requests
     assert ("frontend" in seen["services"], ended.path) == (True, f"/episodes/{incident.names.shop}/end")
     assert seen["statuses"] == [200, 200 if address == "127.0.0.1" else 401]

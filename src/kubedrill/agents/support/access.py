@@ -64,7 +64,7 @@ class GatewayAccess:
         token, ca_pem = (base64.b64decode(text).decode() for text in found)
         return Credentials(token=token, ca_pem=ca_pem).kubeconfig(host, port, self.names.shop)
 
-    def furnish(self, folder: Path, ports: dict[int, int]) -> dict[str, str]:
+    def write_env(self, folder: Path, ports: dict[int, int]) -> dict[str, str]:
         """Writes the files `kubeconfig` and `env` into a folder, and returns the variables that an agent needs."""
         variables = {"KUBECONFIG": str(folder / "kubeconfig"), **urls(LOOPBACK, ports)}
         variables["KUBECACHEDIR"] = str(folder / ".cache")
@@ -83,7 +83,7 @@ class Controls:
     http: requests.Session
     url: str
 
-    def ask(self, method: str, path: str, body: str = "") -> bytes:
+    def request(self, method: str, path: str, body: str = "") -> bytes:
         try:
             reply = self.http.request(method, self.url + path, data=body.encode(), timeout=30)
             reply.raise_for_status()
@@ -99,10 +99,10 @@ class Journals:
         self._collector = collector
         self._offsets: dict[str, int] = {}
 
-    def news(self, name: str, model: type[M]) -> Iterator[list[M]]:
+    def read_new(self, name: str, model: type[M]) -> Iterator[list[M]]:
         """Yields the entries added to a journal since the last call, a few megabytes at a time."""
         while True:
-            piece = self._collector.ask("GET", f"/journals/{name}?offset={self._offsets.get(name, 0)}")
+            piece = self._collector.request("GET", f"/journals/{name}?offset={self._offsets.get(name, 0)}")
             self._offsets[name] = self._offsets.get(name, 0) + len(piece)
             yield [model.model_validate_json(line) for line in piece.splitlines()]
             # A journal that is being written always has more, so a short piece is taken for its end.

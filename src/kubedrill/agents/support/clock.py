@@ -35,7 +35,7 @@ class Clock:
             self._handover_took_s, self.ended_at = time.time() - self.ended_at, None
         self.started_at = self.started_at or time.time()
 
-    def excuse(self, waited_s: float) -> None:
+    def credit_wait(self, waited_s: float) -> None:
         """Extends the time limit by `waited_s`, the total time that the agent has waited for a person's approval."""
         self._waited_s = waited_s
 
@@ -48,7 +48,7 @@ class Clock:
         limit_s = self.limit_s if self._is_handed_over else self.conditions.handover_s or self.limit_s
         return limit_s + self._waited_s + self._handover_took_s - (time.time() - (self.started_at or time.time()))
 
-    def in_shifts(self, work: Callable[[], Ending], prepare_handover: Callable[[], list[str]]) -> Ending:
+    def with_handover(self, work: Callable[[], Ending], prepare_handover: Callable[[], list[str]]) -> Ending:
         """Runs `work`, and runs it a second time if the handover stopped it. Returns the combined ending.
 
         `prepare_handover` is called between the two, and returns the files that the first agent has left for the

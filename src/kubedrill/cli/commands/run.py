@@ -118,23 +118,23 @@ def run(
 
     telemetry = _telemetry(otlp_endpoint, otlp_header, remote_write, remote_write_header)
     given = condition_flags.conditions_of(flaky, access, approval, handover, time_limit)
-    terms = runs.RunSettings(time_limit, given, telemetry, approval_prompt.ask if given.asks_a_person else None)
+    settings = runs.RunSettings(time_limit, given, telemetry, approval_prompt.ask if given.asks_a_person else None)
     schedule = runs.Schedule.find(scenarios, repeats, runs.Shard.parse(shard), allow_cluster_scope=allow_cluster_scope)
     chosen = choose_agent(agent, AgentFlags(**agent_flags), live=schedule.mode == "live")
     if dry_run:
         # Preparing an image could mean building it, so only a real run can tell whether it has changed.
         if agent.startswith("image:"):
-            schedule.jobs(AgentSpec(name=agent, script=""), out, terms)
+            schedule.jobs(AgentSpec(name=agent, script=""), out, settings)
         else:
             responder = chosen if isinstance(chosen, AgentSpec) else chosen(lambda _: None)
-            runs.saved_results(schedule.describe(responder, terms), schedule.jobs(responder, out, terms), out)
+            runs.saved_results(schedule.describe(responder, settings), schedule.jobs(responder, out, settings), out)
         _show_estimate(estimate(schedule, out, parallel=parallel, time_limit_s=time_limit), as_json=as_json)
         return
     if given.asks_a_person and schedule.mode == "live":
         approval_prompt.require_keyboard()
     with watching((label for _, label in schedule.episodes), prompts=given.asks_a_person) as (progress, finished):
         responder = chosen if isinstance(chosen, AgentSpec) else chosen(progress)
-        jobs, about = schedule.jobs(responder, out, terms), schedule.describe(responder, terms)
+        jobs, about = schedule.jobs(responder, out, settings), schedule.describe(responder, settings)
         if isinstance(responder, ModelAgent) and len(runs.saved_results(about, jobs, out)) < len(jobs):
             responder.check(progress)
         outcome = runs.play_run(about, jobs, out, progress, finished, parallel=parallel, retries=retries)

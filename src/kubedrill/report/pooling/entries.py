@@ -179,7 +179,7 @@ def _entries_in(root: Path, folders: Sequence[Path], ignored: list[str]) -> list
         for entry in ours:
             entry.planned = run.labels
             entry.suite = run.tasks
-        ours[0].failed_tries = _read_failed_tries(root / ERRORS_FILE, ignored)
+        ours[0].failed_tries = _read_failed_episodes(root / ERRORS_FILE, ignored)
 
     for episode in episodes:
         if episode.result.status == "error":
@@ -223,17 +223,17 @@ def _read_run(root: Path, ignored: list[str], *, is_needed: bool) -> Run | None:
         return None
 
 
-def _read_failed_tries(path: Path, ignored: list[str]) -> list[FailedEpisode]:
+def _read_failed_episodes(path: Path, ignored: list[str]) -> list[FailedEpisode]:
     """Reads errors.jsonl, skipping damaged lines. A full disk can tear one, which must not hold back the results."""
-    tries = []
+    failed = []
     for number, line in enumerate(whole_lines(path) if path.is_file() else [], 1):
         try:
-            tries.append(FailedEpisode.model_validate_json(line))
+            failed.append(FailedEpisode.model_validate_json(line))
         except ValidationError:
             ignored.append(
                 f"line {number} of {path} is left out, since it is damaged: there were more errors than are shown"
             )
-    return tries
+    return failed
 
 
 def _order(episode: SavedEpisode) -> tuple[str, int, str]:

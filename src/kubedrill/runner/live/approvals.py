@@ -27,10 +27,10 @@ class _QuestionRelay:
 
     def _put(self, label: str, approver: Approver, question: Question) -> None:
         if ruling := approver(label, question, lambda: not self._closing.is_set() and question in self._questions()):
-            self._gateway.ask("POST", "/rulings", ruling.model_dump_json())
+            self._gateway.request("POST", "/rulings", ruling.model_dump_json())
 
     def _questions(self) -> list[Question]:
-        waiting = OpenQuestions.model_validate_json(self._gateway.ask("GET", "/questions"))
+        waiting = OpenQuestions.model_validate_json(self._gateway.request("GET", "/questions"))
         self._on_waited(waiting.waited_s)
         return waiting.questions
 

@@ -113,7 +113,7 @@ class Testbed:
                 "apiVersion": EPISODE.api_version,
                 "kind": EPISODE.name,
                 "metadata": {"generateName": f"{task.name[:40]}-", "labels": {_JOB_LABEL: key} if key else {}},
-                "spec": spec.as_json() | {"allowClusterScope": task.may_leave} | lease,
+                "spec": spec.as_json() | {"allowClusterScope": task.has_cluster_scope} | lease,
             }
             live = LiveEpisode(self, self.api.create(EPISODE, episode)["metadata"]["name"])
             try:

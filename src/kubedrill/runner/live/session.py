@@ -132,7 +132,7 @@ class LiveSession:
             # The command may have been killed between saving the ending and sending it.
             self._submit(read_model(self._job.ending_file, Ending))
         elif self._open().phase is Phase.OPEN and not isinstance(self._job.agent, AgentSpec):
-            self.end(self._job.agent.attend(self._page()))
+            self.end(self._job.agent.respond(self._page()))
         return self.result()
 
     def page(self) -> Page:
@@ -188,7 +188,9 @@ class LiveSession:
             self._stream = self._host_services.enter_context(job.telemetry.stream(self._access(), self._progress))
         status = self._follow(Phase.OPEN)
         if job.approver and status.phase is Phase.OPEN:
-            self._host_services.enter_context(approving(self._access(), job.label, job.approver, self._clock.excuse))
+            self._host_services.enter_context(
+                approving(self._access(), job.label, job.approver, self._clock.credit_wait)
+            )
         return status
 
     def _page(self) -> Page:

@@ -80,13 +80,13 @@ class Stream:
 
     def _send(self) -> None:
         if store := self._to.remote_write:
-            for posted in (posted for piece in self._journals.news("samples", CapturedRequest) for posted in piece):
+            for posted in (posted for piece in self._journals.read_new("samples", CapturedRequest) for posted in piece):
                 self._write(store, posted)
         if store := self._to.otlp:
-            for spans in self._journals.news("spans", Span):
+            for spans in self._journals.read_new("spans", Span):
                 for start in range(0, len(spans), _BATCH):
                     self._export(store, "traces", otlp.traces(spans[start : start + _BATCH]))
-            for lines in self._journals.news("logs", LogLine):
+            for lines in self._journals.read_new("logs", LogLine):
                 for start in range(0, len(lines), _BATCH):
                     self._export(store, "logs", otlp.logs(lines[start : start + _BATCH]))
 

@@ -65,7 +65,7 @@ class HostAgent:
             secrets=self.secrets,
         )
 
-    def attend(self, page: Page) -> Ending:
+    def respond(self, page: Page) -> Ending:
         if edited := self.line.sources.edited():
             raise InputError(f"{edited} was edited during the run. Undo that to go on, or choose another --out")
         with ExitStack() as stack:
@@ -77,7 +77,7 @@ class HostAgent:
             # Without a KUBECONFIG, kubectl would use the user's own clusters.
             env = {"KUBECONFIG": os.devnull, **self.variables.env, **self.line.env, "PWD": str(folder)}
             if page.access:
-                env |= page.access.furnish(folder, stack.enter_context(page.access.forwarded()))
+                env |= page.access.write_env(folder, stack.enter_context(page.access.forwarded()))
             env |= proxies.bypassing(env)
 
             def run_agent() -> Ending:
@@ -87,7 +87,7 @@ class HostAgent:
                     require_room(folder.parent)
                 return ran.ending(_read_agent_files(folder))
 
-            return page.clock.in_shifts(run_agent, lambda: _prepare_handover(page, folder))
+            return page.clock.with_handover(run_agent, lambda: _prepare_handover(page, folder))
 
 
 def _prepare_handover(page: Page, folder: Path) -> list[str]:

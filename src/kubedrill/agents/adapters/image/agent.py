@@ -103,7 +103,7 @@ class ImageAgent:
             secrets=self.variables.secrets,
         )
 
-    def attend(self, page: Page) -> Ending:
+    def respond(self, page: Page) -> Ending:
         with ExitStack() as stack:
             ports = stack.enter_context(page.access.forwarded()) if page.access else {}
             routes = [*self.hosts, *(Route(_GATEWAY, port, (LOOPBACK, local)) for port, local in ports.items())]
@@ -120,7 +120,7 @@ class ImageAgent:
                 ran = self._run(page, f"{relay.name}-{secrets.token_hex(2)}", flags, env)
                 return ran.ending(AgentScript(relay.files).files())
 
-            ending = page.clock.in_shifts(run_agent, AgentScript(relay.files).prepare_handover)
+            ending = page.clock.with_handover(run_agent, AgentScript(relay.files).prepare_handover)
         if ending.answer is None and ending.exit_code != PROVIDER_FAILED:
             self._require_a_host(relay)
         return ending

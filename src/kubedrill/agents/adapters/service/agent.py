@@ -50,7 +50,7 @@ class ServiceAgent:
     def profile(self) -> Profile:
         return Profile(name=f"service:{self.service}", identity=None, sandboxed=False, secrets=self.service.secrets)
 
-    def attend(self, page: Page) -> Ending:
+    def respond(self, page: Page) -> Ending:
         # A live episode's id is its namespace, which the alerts and the telemetry also carry.
         name = page.access.names.shop if page.access else f"snapshot-{secrets.token_hex(4)}"
         with ExitStack() as outer, ExitStack() as stack:
@@ -165,4 +165,4 @@ class _AlertRelay:
             self._service.post("/alerts", posted.body, posted.headers | {"X-Episode": self._episode})
 
     def _new_webhooks(self) -> list[CapturedRequest]:
-        return [posted for piece in self._journals.news("pages", CapturedRequest) for posted in piece]
+        return [posted for piece in self._journals.read_new("pages", CapturedRequest) for posted in piece]

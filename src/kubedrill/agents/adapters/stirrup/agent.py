@@ -51,7 +51,7 @@ class ModelAgent:
 
         asyncio.run(preflight.check(self.model, progress))
 
-    def attend(self, page: Page) -> Ending:
+    def respond(self, page: Page) -> Ending:
         from kubedrill.agents.adapters.stirrup.conversation import Conversation
 
         turns = 0
@@ -70,4 +70,4 @@ class ModelAgent:
 
         with page.workbench() as workbench:
             script = AgentScript(workbench)
-            return page.clock.in_shifts(run_agent, script.prepare_handover)
+            return page.clock.with_handover(run_agent, script.prepare_handover)

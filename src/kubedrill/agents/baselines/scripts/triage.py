@@ -31,7 +31,7 @@ class Suspect(NamedTuple):
     repair: Callable[[], object]
 
 
-class Shop:
+class ShopView:
     def __init__(self) -> None:
         kinds = "deployments,statefulsets,jobs,replicasets,pods,services,resourcequotas,networkpolicies"
         self.objects = {ref(obj): obj for obj in get(kinds)}
@@ -74,7 +74,7 @@ def mebibytes(quantity: str) -> float:
     return float(number) * {"Ki": 2**-10, "Mi": 1, "Gi": 2**10}.get(quantity[len(number) :], 2**-20)
 
 
-def exhausted_quotas(shop: Shop) -> Iterator[Suspect]:
+def exhausted_quotas(shop: ShopView) -> Iterator[Suspect]:
     for deployment in shop.down():
         messages = " ".join(condition.get("message", "") for condition in deployment["status"].get("conditions", []))
         if refusal := re.search(r"exceeded quota: ([\w.-]+), requested: limits\.memory", messages):
@@ -92,7 +92,7 @@ def make_room(quota: Json, change: list[Json], deployment: Json) -> None:
     print(kubectl("rollout", "restart", ref(deployment)), end="")
 
 
-def unpullable_images(shop: Shop) -> Iterator[Suspect]:
+def unpullable_images(shop: ShopView) -> Iterator[Suspect]:
     for deployment in shop.down():
         for pod in shop.owned("Pod", deployment):
             for container in pod["status"].get("containerStatuses", []):
@@ -124,7 +124,7 @@ def sessions_at(database: str) -> Counter[str]:
     return Counter(kubectl("exec", database, "--", "psql", "-At", "-c", sql, check=False).split())
 
 
-def connection_hogs(shop: Shop) -> Iterator[Suspect]:
+def connection_hogs(shop: ShopView) -> Iterator[Suspect]:
     for database in {pod for pod, _ in refusals()}:
         pod = shop.objects.get(f"Pod/{database}")
         if not pod or shop.owner(pod)["kind"] != "StatefulSet":
@@ -138,7 +138,7 @@ def connection_hogs(shop: Shop) -> Iterator[Suspect]:
                 yield Suspect(ref(workload), reasoning, partial(patch, workload, change))
 
 
-def timed_out_calls(shop: Shop) -> set[tuple[str, str]]:
+def timed_out_calls(shop: ShopView) -> set[tuple[str, str]]:
     if OFFLINE:
         spans = (span for span in snapshot_rows("otel_traces") if "ConnectionTimeoutError" in span["SpanAttributes"])
         tagged = (
@@ -159,7 +159,7 @@ def timed_out_calls(shop: Shop) -> set[tuple[str, str]]:
     return calls
 
 
-def blocking_policies(shop: Shop) -> Iterator[Suspect]:
+def blocking_policies(shop: ShopView) -> Iterator[Suspect]:
     for pod_name, peer in sorted(timed_out_calls(shop)):
         caller, service = shop.objects.get(f"Pod/{pod_name}"), shop.objects.get(f"Service/{peer}")
         if not caller or not service:
@@ -193,7 +193,7 @@ def customers_are_hurt(window: str) -> bool:
 
 
 def suspects() -> Iterator[Suspect]:
-    shop = Shop()
+    shop = ShopView()
     for rule in (exhausted_quotas, unpullable_images, connection_hogs, blocking_policies):
         yield from rule(shop)
 

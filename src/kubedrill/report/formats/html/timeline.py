@@ -79,7 +79,7 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
     }
     slowest = {place: _p95(visits.duration_s[some]) for place, some in middles.items()}
     top_s = _round_up(max(slowest.values()))
-    calls, attempt = record.calls() or [], record.load("attempt.json", AgentRecord)
+    calls, agent = record.calls() or [], record.load("attempt.json", AgentRecord)
     approvals = record.lines("approvals.jsonl", Approval) or []
     actions = [event(one.call.at, str(one), refused=one.refused, trouble=_trouble(one)) for one in actions_of(calls)]
     tick_s = int(_round_up(max(10, length_s / 10)))
@@ -93,7 +93,7 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
         ticks=[event(marks["paged"] + second, "") for second in seconds],
         stretches=[(x(marks[a]), x(marks[b]), words) for a, b, words in _INTERVALS if {a, b} <= marks.keys()],
         moments=[event(marks[moment], moment) for moment in _MOMENTS if moment in marks],
-        handover=event(attempt.handover.at, "handover") if attempt and attempt.handover else None,
+        handover=event(agent.handover.at, "handover") if agent and agent.handover else None,
         approvals=[(event(one.asked_at, ", ".join(one.objects)), one) for one in approvals],
         alerts=[event(at, text) for at, text in sorted(_alerts(record))[:_MAX_EVENTS]],
         actions=actions[:_MAX_EVENTS],
