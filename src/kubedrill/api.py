@@ -18,7 +18,7 @@ from kubedrill.sessions.callers import name_for
 from kubedrill.sessions.own_loop import OwnLoop, open_loop
 
 __all__ = [
-    "EpisodeHandle",
+    "Episode",
     "EpisodeOverError",
     "InputError",
     "KubedrillError",
@@ -30,7 +30,7 @@ __all__ = [
 ]
 
 
-class EpisodeHandle:
+class Episode:
     """An open episode, as `open_episode` yields it."""
 
     def __init__(self, loop: OwnLoop) -> None:
@@ -85,7 +85,7 @@ def open_episode(
     agent: str | None = None,
     time_limit_s: int = 1800,
     progress: Callable[[str], None] | None = None,
-) -> Iterator[EpisodeHandle]:
+) -> Iterator[Episode]:
     """Opens an episode, and yields it once the agent is paged.
 
     `scenario` is one task, live or offline, as `kubedrill run` takes it. `agent` is the name in the result, which goes
@@ -101,4 +101,4 @@ def open_episode(
         raise InputError(f"progress must be a function such as print, not {progress!r}")
     agent = name_for(agent, "python")
     with open_loop(os.fspath(scenario), Path(out), agent, time_limit_s, progress or (lambda _: None)) as loop:
-        yield EpisodeHandle(loop)
+        yield Episode(loop)

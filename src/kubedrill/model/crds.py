@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from kubedrill.model.base import KubeObject
-from kubedrill.model.resources import GROUP, VERSION, Episode, Fault, Resource, Scenario
+from kubedrill.model.resources import GROUP, VERSION, EpisodeResource, Fault, Resource, Scenario
 
 Schema = dict[str, Any]
 
@@ -17,7 +17,7 @@ _COLUMNS: dict[type[Resource], list[tuple[str, str, str]]] = {
         ("Summary", "string", ".spec.summary"),
     ],
     Scenario: [("Type", "string", ".spec.type"), ("Faults", "string", ".spec.faults[*].name")],
-    Episode: [
+    EpisodeResource: [
         ("Scenario", "string", ".spec.scenario"),
         ("Phase", "string", ".status.phase"),
         ("Solved", "boolean", ".status.result.solved"),
@@ -81,7 +81,7 @@ def crd(model: type[Resource]) -> KubeObject:
     schema = structural(whole | {"properties": parts, "required": ["spec"]}, whole["$defs"])
     if model is Fault:
         schema["properties"]["spec"]["x-kubernetes-validations"] = [_HAS_A_FIX, _BREAKS_OR_ASKS]
-    kind = model.__name__
+    kind = model.model_fields["kind"].default
     plural = f"{kind.lower()}s"
     version = {
         "name": VERSION,

@@ -45,7 +45,7 @@ class Scenario(Resource):
     spec: ScenarioSpec
 
 
-class Episode(Resource):
+class EpisodeResource(Resource):
     """One agent's work on one Scenario, from building the shop to grading."""
 
     kind: Literal["Episode"] = "Episode"
