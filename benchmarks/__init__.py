@@ -1,1 +1,1 @@
-"""These programs take measurements on the live cluster. docs/figures.md has what they print."""
+"""These programs take measurements on the live cluster. docs/status.md has what they print."""

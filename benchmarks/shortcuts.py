@@ -1,6 +1,6 @@
 """Measures whether generated tasks are sound, and how far shortcut baselines get on them.
 
-Run `python -m benchmarks.shortcuts SEED OUT`. It prints a table for docs/figures.md, and exits with 1 if a figure
+Run `python -m benchmarks.shortcuts SEED OUT`. It prints a table for docs/status.md, and exits with 1 if a figure
 misses its target. The same command resumes an interrupted run.
 """
 

@@ -1,6 +1,6 @@
 """Measures the testbed's time and memory against their targets: python -m benchmarks.speed OUT
 
-It prints a table for docs/figures.md. It replaces your cluster, and needs the machine to itself.
+It prints a table for docs/status.md. It replaces your cluster, and needs the machine to itself.
 """
 
 import os

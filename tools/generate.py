@@ -1,6 +1,5 @@
 """Writes the committed files that are derived from the models and the catalogue. `make generated` runs it."""
 
-from collections import Counter
 from pathlib import Path
 from typing import get_args
 
@@ -15,7 +14,7 @@ def contents() -> dict[Path, str]:
     return {
         ROOT / "manifests/crds.yaml": crds.manifest(),
         FAULT_SCHEMA: crds.editor_schema(),
-        ROOT / "docs/catalogue.md": _catalogue_page(),
+        ROOT / "docs/reference/catalogue.md": _catalogue_page(),
     }
 
 
@@ -34,15 +33,16 @@ def _traits(spec: FaultSpec, *, thorough: bool) -> list[str]:
 
 def _catalogue_page() -> str:
     faults = sorted(shipped_faults().items())
-    counts = Counter("deep" if fault.spec.deep else "other" for _, (fault, _) in faults)
+    specs = [fault.spec for _, (fault, _) in faults]
+    tickets, deep = sum(bool(spec.ticket) for spec in specs), sum(spec.deep for spec in specs)
     lines = [
         "# The catalogue",
         "",
         "<!-- Generated from faults/ by `make generated`. -->",
         "",
-        f"There are {counts.total()} Faults. {counts['deep']} are deep: neither the pods' status nor the events point "
-        "at the cause.",
-        "[Faults](faults.md) explains the other traits, and [Certification](certification.md) what thorough means.",
+        f"There are {len(specs)} Faults: {len(specs) - tickets} incidents and {tickets} tickets. "
+        f"In the {deep} deep ones, neither the pods' status nor the events point at the cause.",
+        "[Faults](faults.md) describes their format, and [Certification](certification.md) says what thorough means.",
     ]
     for family in get_args(Family):
         rows = []
@@ -50,7 +50,7 @@ def _catalogue_page() -> str:
             spec, certificate = fault.spec, last_certificate(fault, file)
             traits = _traits(spec, thorough=bool(certificate and certificate.thorough))
             cells = [", ".join(words) for words in (traits, spec.parameters, spec.fixes, spec.traps)]
-            link = f"[{name}](../{file.relative_to(ROOT).as_posix()})"
+            link = f"[{name}](../../{file.relative_to(ROOT).as_posix()})"
             rows.append(f"| {' | '.join([link, spec.summary.replace('|', '&#124;'), *cells])} |")
         if rows:
             header = ["| fault | what happens | traits | parameters | fixes | traps |", "|---|---|---|---|---|---|"]

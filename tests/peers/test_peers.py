@@ -1,4 +1,4 @@
-"""ITBench-SRE-Agent's and Harbor's own code, on what we write. `make test-peers` runs this; see docs/offline.md."""
+"""ITBench-SRE-Agent's and Harbor's own code, on what we write. `make test-peers` runs this; see CONTRIBUTING.md."""
 
 import json
 import os

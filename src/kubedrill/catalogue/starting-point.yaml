@@ -1,5 +1,5 @@
 # This Fault works as it is: it gives a service too little time for its calls. Make it yours a field at a time.
-# docs/writing-a-fault.md is the guide, and `kubectl explain fault.spec` describes every field.
+# docs/guides/write-a-fault.md is the guide, and `kubectl explain fault.spec` describes every field.
 apiVersion: kubedrill.dev/v1alpha1
 kind: Fault
 metadata: {name: NAME}
@@ -31,7 +31,8 @@ spec:
   # Texts from logs, traces, events or objects that lead to the cause. A healthy shop must show none of them.
   evidence: ['"REQUEST_TIMEOUT_S": "${seconds}"']
 
-  # Shows that the cause is gone, by behaviour, so that any sound fix passes. docs/faults.md lists the checks.
+  # Shows that the cause is gone, by behaviour, so that any sound fix passes.
+  # docs/reference/faults.md lists the checks.
   resolved:
     - says: ${target.name} waits at least a second for a reply
       exec:

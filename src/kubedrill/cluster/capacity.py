@@ -1,4 +1,4 @@
-"""Works out how many episodes a cluster can run at once. docs/figures.md has the costs behind these numbers."""
+"""Works out how many episodes a cluster can run at once. docs/status.md has the costs behind these numbers."""
 
 import json
 import os

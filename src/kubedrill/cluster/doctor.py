@@ -67,7 +67,7 @@ def require_network_policy(cluster: Cluster, progress: Progress) -> None:
             raise KubedrillError(
                 f"the cluster did not prove that it enforces network policies: {error}\n"
                 "Without them agents are not confined and network faults do no harm, so no episode is played. "
-                "kind's network plug-in needs a kernel with CONFIG_NFT_QUEUE: see docs/troubleshooting.md"
+                "kind's network plug-in needs a kernel with CONFIG_NFT_QUEUE: see docs/guides/set-up.md"
             ) from None
 
 

@@ -1,4 +1,4 @@
-"""The adapter for `service:URL`, an agent that is already running. docs/services.md gives the protocol."""
+"""The adapter for `service:URL`, an agent that is already running. docs/reference/services.md gives the protocol."""
 
 import json
 import secrets
