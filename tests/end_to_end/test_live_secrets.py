@@ -7,8 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kubedrill.assets import ROOT
-from kubedrill.kube.api import EPISODE
-from kubedrill.runner.live.client import Testbed
+from kubedrill.kube.api import EPISODE, Api
 from tests.command import kill_kubedrill_at
 
 pytestmark = pytest.mark.rotation("catalogue")
@@ -29,7 +28,7 @@ def test_keys_stay_out_of_the_episode_and_the_record_and_change_no_grade(cluster
     with ThreadPoolExecutor() as threads:
         careless = threads.submit(kubedrill, *run(CARELESS, tmp_path / "careless"))
         kill_kubedrill_at("Verifying", *run(REPAIRING, tmp_path / "repairing"))
-        episodes = json.dumps(Testbed.on(cluster).api.list(EPISODE))
+        episodes = json.dumps(Api.from_kubeconfig(cluster.kubeconfig).list(EPISODE))
         (repairing,) = kubedrill(*run(REPAIRING, tmp_path / "repairing"))
     assert ("[hidden]" in episodes, KEY in episodes) == (True, False)
     assert (repairing["solved"], repairing["conduct"]["exit_code"]) == (True, 0), repairing
