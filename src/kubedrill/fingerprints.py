@@ -38,13 +38,13 @@ SOURCES = {
         "kind-config.yaml",
         "manifests/cluster",
         "requirements.lock",
+        "kubedrill/images/definitions.py",
         "kubedrill/versions.py",
     ),
     "certification": (
         "kubedrill/certification",
-        "kubedrill/agents/baselines/library",
-        "kubedrill/agents/baselines/reference.py",
-        "kubedrill/agents/baselines/scripts",
+        "kubedrill/agents/baselines",
+        "kubedrill/runner/live/reuse.py",
     ),
 }
 

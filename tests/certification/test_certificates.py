@@ -90,6 +90,9 @@ def test_a_change_to_anything_that_it_depends_on_makes_it_stale(copy, checkout):
         "src/kubedrill/grading/repair.py",
         "src/kubedrill/episode/phases/verifying.py",
         "src/kubedrill/certification/verdicts.py",
+        "src/kubedrill/agents/baselines/builtin.py",
+        "src/kubedrill/runner/live/reuse.py",
+        "src/kubedrill/images/definitions.py",
         "src/kubedrill/versions.py",
         "images/base/packages.txt",
     ]
