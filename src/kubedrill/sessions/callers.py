@@ -5,6 +5,7 @@ from the page on, which its grade replaces.
 """
 
 import itertools
+import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from kubedrill.agents.protocol import Page, Profile
+from kubedrill.agents.support.secret_patterns import secrets_of
+from kubedrill.agents.support.secrets import Secrets
 from kubedrill.errors import InputError, KubedrillError
 from kubedrill.files.atomic import atomic_dir, is_free, make_folder
 from kubedrill.record.ending import Ending
@@ -40,8 +43,11 @@ class Caller:
             raise InputError(f"the agent's name must be one line of text, not {self.name!r}")
 
     def profile(self) -> Profile:
+        # The caller shares this process, and an exception of its model's client can quote a key. A value in its name
+        # is only a stand-in for one, such as "ollama".
+        keys = Secrets.of(value for value in secrets_of(os.environ) if value not in self.name)
         # We give it only the workbench, but cannot know what else it has.
-        return Profile(name=self.name, identity=None, sandboxed=False)
+        return Profile(name=self.name, identity=None, sandboxed=False, secrets=keys)
 
     def respond(self, page: Page) -> Ending:
         raise KubedrillError(f"the episode that {self.name} had answered is no longer in the cluster")
