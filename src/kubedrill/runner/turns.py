@@ -1,4 +1,7 @@
-"""Limits how many agents work at once. The shops of the next episodes are built meanwhile, and wait for a turn."""
+"""Limits how many agents work at once. The shops of the next episodes are built meanwhile, and wait for a turn.
+
+A waiting shop has no customers yet, so that its task does not depend on how long the agent before it took.
+"""
 
 import threading
 from collections.abc import Iterator

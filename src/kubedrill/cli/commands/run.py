@@ -47,10 +47,17 @@ _COUNT = click.IntRange(1, 10**8)
 @click.option("--base-url", metavar="URL", help="stirrup: the address of the model's API.  [default: $OPENAI_BASE_URL]")
 @click.option("--api", type=_APIS, help="stirrup: the kind of API.  [default: inferred from the address]")
 @click.option(
-    "--api-key-env", metavar="NAME", help="stirrup: the variable that holds the API key.  [default: OPENAI_API_KEY]"
+    "--api-key-env",
+    metavar="NAME",
+    help="stirrup: the variable that holds the API key.  [default: the provider's own, or else OPENAI_API_KEY]",
 )
 @click.option("--max-turns", type=_COUNT, metavar="N", help="stirrup: the turn limit.  [default: 100]")
-@click.option("--max-tokens", type=_COUNT, metavar="N", help="stirrup: the token limit of one reply.  [default: 16384]")
+@click.option(
+    "--max-tokens",
+    type=_COUNT,
+    metavar="N",
+    help="stirrup: the token limit of one reply.  [default: 16384, or a quarter of the window if that is less]",
+)
 @click.option(
     "--context-window",
     type=_COUNT,
