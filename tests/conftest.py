@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 from contextlib import ExitStack
 
 import pytest
@@ -104,6 +105,11 @@ def pytest_addoption(parser):
         choices=["commit", "all", "none", *GROUPS],
         help="The group of slow live tests to play. The commit chooses it, unless you name files.",
     )
+
+
+def pytest_configure():
+    # A shell starts a background job with SIGINT ignored, and the programs that tests interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_report_header(config):

@@ -106,7 +106,7 @@ def test_the_shop_image_does_not_name_the_testbed(cluster, kubectl):
 def test_the_testbed_image_has_the_code_and_no_faults(cluster, kubectl):
     script = "python -c 'import kopf, kubedrill, kubedrill_operator'; ls /opt/testbed; type -p kubectl"
     output = run_in(kubectl, "testbed", cluster.images.testbed, script)
-    assert output.split() == ["manifests", "operator", "src", "/usr/local/bin/kubectl"]
+    assert output.split() == ["apps", "manifests", "operator", "src", "/usr/local/bin/kubectl"]
 
 
 def test_jaeger_takes_its_settings_from_the_environment(cluster, kubectl):

@@ -19,7 +19,7 @@ NEWS = {
 
 
 class OneOfEach:
-    def news(self, name, _):
+    def read_new(self, name, _):
         return [[NEWS[name]]]
 
 
