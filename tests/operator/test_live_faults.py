@@ -70,7 +70,7 @@ def test_a_fault_that_cannot_work_says_why_until_it_is_mended(testbed, tmp_path)
 
 def test_kubectl_explain_describes_the_fields(testbed):
     said = testbed.cluster.kubectl.run("explain", "fault.spec")
-    assert "The change and its ordinary trigger." in said
+    assert "The steps that break the shop" in said
     assert "<no description>" not in said
 
 
