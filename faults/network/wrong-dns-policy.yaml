@@ -12,7 +12,8 @@ spec:
   victim: ${target.workload}
   causes:
     - anyOf: ["${target.workload}"]
-  evidence: ['"dnsPolicy": "Default"']
+  # This is how the applied manifest spells it. CoreDNS has that policy too, but was not made with kubectl apply.
+  evidence: ['\"dnsPolicy\":\"Default\"']
   resolved:
     - says: ${target.name} can look up a name
       exec: {object: "${target.workload}", command: [timeout, "4", getent, hosts, "${shop.catalogue.service}"]}
