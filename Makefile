@@ -23,7 +23,8 @@ test-durability: $(VENV)
 	$(BIN)/pytest tests/durability --timeout=1800
 
 bench: $(VENV)
-	$(BIN)/python -m benchmarks.speed out/bench-$$(date +%Y%m%d-%H%M%S)
+	$(BIN)/python -m benchmarks.cpu out/cpu-$$(date +%Y%m%d-%H%M%S)
+	$(BIN)/python -m benchmarks.speed out/speed-$$(date +%Y%m%d-%H%M%S)
 
 soak: $(VENV)
 	$(BIN)/python -m benchmarks.soak out/soak-$$(date +%Y%m%d-%H%M%S)

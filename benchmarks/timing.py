@@ -8,8 +8,8 @@ from pathlib import Path
 PROGRAM = Path(sys.executable).with_name("kubedrill")
 
 
-def timed_s(*arguments: str | Path, timeout_s: float = 3600, check: bool = True) -> float:
+def timed_s(*arguments: str | Path, timeout_s: float = 3600, check: bool = True, program: Path = PROGRAM) -> float:
     """Runs kubedrill and returns its wall time. Its progress goes to standard error, and its output is dropped."""
     start = time.monotonic()
-    subprocess.run([PROGRAM, *arguments], stdout=subprocess.DEVNULL, timeout=timeout_s, check=check)
+    subprocess.run([program, *arguments], stdout=subprocess.DEVNULL, timeout=timeout_s, check=check)
     return time.monotonic() - start
