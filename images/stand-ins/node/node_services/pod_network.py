@@ -4,19 +4,18 @@ An error ends the process and systemd starts it again. Meanwhile the last rules 
 """
 
 import socket
-import socketserver
 import subprocess
 import threading
 import time
 from pathlib import Path
 from string import Template
 
-from node_services import announce, policy
+from node_services import leases, policy
 from node_services.api import Mirror, Object
 
 _CNI_CONFIG = Path("/etc/cni/net.d/10-pods.conflist")
 # A rollout is a burst of events, which one pass can serve.
-_REST_S = 0.05
+_REST_S = 0.15
 
 
 class PodNetwork:
@@ -43,14 +42,13 @@ class PodNetwork:
                     self._connect(node)
             time.sleep(_REST_S)
 
-    def await_rules_for(self, uid: str) -> bool:
-        address = announce.leases().get(uid)
+    def await_rules(self, uid: str, address: str) -> bool:
         self._changed.set()
         with self._enforced:
-            return self._enforced.wait_for(lambda: self._addresses.get(uid) == address, announce.WAIT_S)
+            return self._enforced.wait_for(lambda: self._addresses.get(uid) == address, leases.WAIT_S)
 
     def _enforce(self) -> None:
-        pods = policy.addressed_pods(self._pods.objects(), self._node, announce.leases())
+        pods = policy.addressed_pods(self._pods.objects(), self._node, leases.addresses())
         namespaces = {
             namespace["metadata"]["name"]: namespace["metadata"].get("labels", {})
             for namespace in self._namespaces.objects()
@@ -86,22 +84,7 @@ def _write_cni_config(subnet: str) -> None:
 
 def main() -> None:
     network = PodNetwork(socket.gethostname())
-
-    class Announcement(socketserver.StreamRequestHandler):
-        timeout = announce.WAIT_S
-
-        def handle(self) -> None:
-            if network.await_rules_for(self.rfile.readline().decode().strip()):
-                self.wfile.write(b"\n")
-
-    class Listener(socketserver.ThreadingUnixStreamServer):
-        daemon_threads = True
-        # A whole shop starts at once.
-        request_queue_size = 128
-
-    announce.LEASES.mkdir(exist_ok=True)
-    announce.SOCKET.unlink(missing_ok=True)
-    threading.Thread(target=Listener(str(announce.SOCKET), Announcement).serve_forever, daemon=True).start()
+    leases.serve(network.await_rules)
     network.run()
 
 
