@@ -22,6 +22,9 @@ kubeadmConfigPatches:
       directory: /kind/patches
   - |
     kind: ClusterConfiguration
+    # Every kubectl command makes a TLS handshake, and signing with RSA took a sixth of the API server's time.
+    featureGates:
+      PublicKeysECDSA: true
     # There is one of each, and on a busy machine a lost lease would restart it.
     controllerManager:
       extraArgs:
@@ -38,6 +41,10 @@ kubeadmConfigPatches:
         extraArgs:
           # The cluster is disposable, and image builds keep the disk busy.
           unsafe-no-fsync: "true"
+          # With one member there is nobody to hear a heartbeat, and reads see writes before they are committed.
+          heartbeat-interval: "500"
+          election-timeout: "2500"
+          backend-batch-interval: 1s
   - |
     kind: KubeletConfiguration
     # A late repair must take effect as quickly as an early one.

@@ -2,3 +2,5 @@ spec:
   containers:
     - name: kube-apiserver
       resources: {requests: {cpu: 40m}}
+      # kubeadm probes once a second, with a TLS handshake each time. No Service depends on the answer.
+      readinessProbe: {periodSeconds: 30}

@@ -2,3 +2,4 @@ spec:
   containers:
     - name: kube-controller-manager
       resources: {requests: {cpu: 10m}}
+      env: [{name: GOMAXPROCS, value: "1"}]
