@@ -41,6 +41,8 @@ class Spec(BaseModel):
         extra="forbid",
         frozen=True,
         use_attribute_docstrings=True,
+        # Most programs use few of the models that they import, and building one reads its source.
+        defer_build=True,
     )
 
     def as_json(self) -> dict[str, Any]:
@@ -79,4 +81,4 @@ class OneOf(Spec):
 class Data(BaseModel):
     """The base of every part of a record or a result. Fields are snake_case in files."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
