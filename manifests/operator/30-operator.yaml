@@ -63,6 +63,7 @@ spec:
             - {name: KUBEDRILL_IMAGES, value: {{ images.model_dump_json() | tojson }}}
             - {name: KUBEDRILL_NODE, value: "{{ node }}"}
             - {name: KUBEDRILL_SLOTS, value: "{{ slots }}"}
+            - {name: KUBEDRILL_MACHINES, value: {{ "many" if external else "one" }}}
             - {name: KUBEDRILL_CLUSTER_SCOPE, value: {{ "allowed" if cluster_scope else "refused" }}}
           {{ parts.container(50, 1536) | indent(10) }}
           volumeMounts: [{name: records, mountPath: /records}, {name: tmp, mountPath: /tmp}]

@@ -31,6 +31,9 @@ from kubedrill_operator.installation import Installation
 
 log = logging.getLogger(__name__)
 
+_WAITING = "waiting for a slot and for spare CPU"
+_WAITING_ALONE = "waiting until no other Episode runs or is kept"
+
 
 class StoppedError(BaseException):
     """Raised when the Episode is deleted or the operator stops. `except Exception` must not catch it."""
@@ -108,9 +111,18 @@ class Driver:
         if not plan.ticket:
             write_whole(self._record.root / KEY_FILE, key_of(plan).as_yaml())
         agent = _with_script(spec.agent, plan) if spec.agent else None
-        context = EpisodeContext(self._api, plan, self._record, self._scratch, self._spec, self._say, self._sleep)
+        context = EpisodeContext(
+            self._api,
+            plan,
+            self._record,
+            self._scratch,
+            self._spec,
+            self._say,
+            self._sleep,
+            self._installation.admission,
+        )
         if self._status().phase is Phase.PENDING:
-            message = "waiting until no other Episode runs or is kept" if plan.runs_alone else "waiting for a slot"
+            message = _WAITING_ALONE if plan.runs_alone else _WAITING
             names, folder = plan.namespaces, str(self._record.root)
             self._report(EpisodeStatus(message=message, namespaces=names, alone=plan.runs_alone, folder=folder))
             while not self._installation.slots.admit(self._name):

@@ -14,6 +14,7 @@ from typing import Any
 
 import kopf
 
+from kubedrill.episode.admission import Admission, SpareCores
 from kubedrill.kube import streams
 from kubedrill.kube.api import EPISODE, FAULT, Api
 from kubedrill.model.images import Images
@@ -34,9 +35,11 @@ _MAX_EPISODES = 500
 def _installation() -> Installation:
     api = Api.in_cluster()
     images = Images.model_validate_json(os.environ["KUBEDRILL_IMAGES"])
-    slots = Slots(api, int(os.environ["KUBEDRILL_SLOTS"]))
+    # On a user's cluster, the operator's node says nothing about the nodes that the shops get.
+    admission = Admission(SpareCores() if os.environ["KUBEDRILL_MACHINES"] == "one" else None)
+    slots = Slots(api, int(os.environ["KUBEDRILL_SLOTS"]), admission)
     allowed = os.environ["KUBEDRILL_CLUSTER_SCOPE"] == "allowed"
-    return Installation(api, images, os.environ["KUBEDRILL_NODE"], slots, _RECORDS, allowed)
+    return Installation(api, images, os.environ["KUBEDRILL_NODE"], slots, admission, _RECORDS, allowed)
 
 
 @kopf.on.startup(backoff=5)

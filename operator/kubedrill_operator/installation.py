@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kubedrill.episode import cluster_objects
+from kubedrill.episode.admission import Admission
 from kubedrill.kube.api import NAMESPACE, Api
 from kubedrill.model.episode import Namespaces
 from kubedrill.model.images import Images
@@ -18,6 +19,7 @@ class Installation:
     images: Images
     node: str
     slots: Slots
+    admission: Admission
     records: Path
     allows_cluster_scope: bool
 

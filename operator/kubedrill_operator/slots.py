@@ -5,6 +5,7 @@ import time
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
+from kubedrill.episode.admission import Admission
 from kubedrill.kube.api import EPISODE, NAMESPACE, Api
 from kubedrill.model.base import KubeObject
 from kubedrill.model.episode import EpisodeStatus, Namespaces, Phase
@@ -15,8 +16,8 @@ _LEAVING_S = 600
 
 
 class Slots:
-    def __init__(self, api: Api, count: int) -> None:
-        self._api, self._count = api, count
+    def __init__(self, api: Api, count: int, admission: Admission) -> None:
+        self._api, self._count, self._admission = api, count, admission
         self._lock = threading.Lock()
 
     def admit(self, name: str) -> bool:
@@ -25,11 +26,23 @@ class Slots:
         The count of slots in use comes from the Episodes' phases, so it survives a restart of the operator.
         """
         with self._lock:
-            shops = shops_in(self._api.list(NAMESPACE), time.time())
-            if name not in admissible(self._api.list(EPISODE), self._count, shops):
+            shops, episodes = shops_in(self._api.list(NAMESPACE), time.time()), self._api.list(EPISODE)
+            free = admissible(episodes, self._count, shops)
+            if name not in free:
+                return False
+            if needs_spare_cpu(name, episodes, shops) and not (name == free[0] and self._admission.admits_a_shop()):
                 return False
             self._api.merge(EPISODE, f"{name}/status", {"status": {"phase": Phase.PROVISIONING.value}})
             return True
+
+
+def needs_spare_cpu(name: str, episodes: Sequence[KubeObject], existing: Collection[str]) -> bool:
+    """Returns whether an Episode would add a shop beside one that is being played. One may always run."""
+    statuses = {one["metadata"]["name"]: EpisodeStatus.model_validate(one.get("status", {})) for one in episodes}
+    takes_over = (names := statuses[name].namespaces) and names.shop in existing
+    return not takes_over and any(
+        one.phase is not Phase.PENDING and not one.phase.is_final for one in statuses.values()
+    )
 
 
 def shops_in(namespaces: Sequence[KubeObject], now: float) -> set[str]:

@@ -52,21 +52,23 @@ def wait_while(
     condition: str,
     *,
     timeout_s: float,
+    most_s: float = 0,
     interval_s: float = 1,
     sleep: Callable[[float], object] = time.sleep,
 ) -> None:
     """Polls `obstacle` until it returns None. Any other value says what still blocks the condition.
 
-    On a timeout, the error quotes the last such value.
+    With `most_s`, a value that was not seen before counts as progress, and begins the timeout again, up to that long in
+    all. On a timeout, the error quotes the last value.
     """
-    last = None
-
-    def is_clear() -> bool:
-        nonlocal last
-        last = obstacle()
-        return last is None
-
-    try:
-        wait_until(condition, is_clear, timeout_s=timeout_s, interval_s=interval_s, sleep=sleep)
-    except DeadlineError as error:
-        raise DeadlineError(f"{error}: {last}") from None
+    seen: set[str] = set()
+    started = time.monotonic()
+    deadline = started + timeout_s
+    while (blocking := obstacle()) is not None:
+        now = time.monotonic()
+        if seen and blocking not in seen:
+            deadline = max(deadline, min(now + timeout_s, started + most_s))
+        seen.add(blocking)
+        if now >= deadline:
+            raise DeadlineError(f"timed out after {deadline - started:.0f} s of waiting until {condition}: {blocking}")
+        sleep(interval_s)

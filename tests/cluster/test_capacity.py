@@ -35,3 +35,7 @@ def test_the_kernels_limit_on_inotify_holds_the_slots_down(tmp_path, limit, want
     cluster = Cluster(None, None, None, tmp_path, "node", inotify_instances=limit)
     set_slots(cluster, wanted)
     assert (slots(cluster), (inotify_advice(cluster) or "").rpartition("max_user_instances=")[2]) == (given, advised)
+
+
+def test_with_admission_by_spare_cpu_two_cores_hold_four_episodes():
+    assert episodes_that_fit_on([node("2", "24Gi")], cores_each=0.5) == 4

@@ -19,7 +19,9 @@ def query(monkeypatch, replies):
 
     monkeypatch.setattr(state, "_query_once", query_once)
     folder = RecordFolder(Path("unused"))
-    context = EpisodeContext(None, None, folder, folder, spec=None, say=None, sleep=lambda seconds: None)
+    context = EpisodeContext(
+        None, None, folder, folder, spec=None, say=None, sleep=lambda seconds: None, admission=None
+    )
     return state.query(context, "SELECT true")
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from kubedrill.model.episode import Namespaces
-from kubedrill_operator.slots import admissible, shops_in
+from kubedrill_operator.slots import admissible, needs_spare_cpu, shops_in
 
 
 def episode(name, phase="Pending", *, shop=None, alone=False, keep=False, deleted=False):
@@ -44,6 +44,20 @@ def test_shops_that_are_slow_to_go_keep_their_slots(leaving, admitted):
 def test_a_successor_adds_no_shop_and_so_waits_for_none_to_go():
     episodes = [episode("a", "Graded", keep=True), episode("b"), episode("c", shop="a")]
     assert admissible(episodes, 2, ["shop-a", "shop-x", "shop-y", "shop-z"]) == ["c"]
+
+
+@pytest.mark.parametrize(
+    ("others", "shop", "needed"),
+    [
+        ([], "z", False),
+        ([episode("a"), episode("b", "Graded", keep=True)], "z", False),
+        ([episode("a", "Open")], "z", True),
+        ([episode("a", "Open"), episode("b", "Graded", keep=True)], "b", False),
+    ],
+    ids=["the only one", "none is being played", "beside another", "a successor"],
+)
+def test_only_a_new_shop_beside_another_waits_for_spare_cpu(others, shop, needed):
+    assert needs_spare_cpu("z", [*others, episode("z", shop=shop)], ["shop-a", "shop-b"]) is needed
 
 
 def namespace(name, *, deleted=None, remaining="True", failure="False"):

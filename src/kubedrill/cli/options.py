@@ -21,6 +21,6 @@ allow_cluster_scope = click.option(
 )
 
 
-def parallel(default: int, what: str = "episodes run") -> Callable[[F], F]:
-    text = f"How many {what} at once. Episodes queue when no slot is free; `doctor` recommends a number."
+def parallel(default: int) -> Callable[[F], F]:
+    text = "How many episodes run at once. Episodes queue when no slot is free; `doctor` recommends a number."
     return click.option("--parallel", type=click.IntRange(1, 64), default=default, show_default=True, help=text)

@@ -15,7 +15,9 @@ from kubedrill.model.objects import amount
 MAX_SLOTS = 16
 """The most episodes that run at once on any cluster, since one operator process drives them all."""
 
-_PER_EPISODE = {"cpu": 1, "memory": 2**30, "pods": 20}
+_PER_EPISODE = {"memory": 2**30, "pods": 20}
+# On kubedrill's own cluster, the operator admits work by the CPU that is spare, so no core is kept for start-ups.
+_CORES_WITH_ADMISSION = 0.5
 _RESERVED_PER_NODE = {"cpu": 0, "memory": 1.5 * 2**30, "pods": 10}
 # A node runs at most 110 pods.
 _MAX_SLOTS_ON_ONE_NODE = 5
@@ -30,25 +32,27 @@ def schedulable_nodes(kubectl: Kubectl) -> list[KubeObject]:
     return [node for node in nodes if all(t["effect"] == "PreferNoSchedule" for t in node["spec"].get("taints", []))]
 
 
-def episodes_that_fit_on(nodes: Sequence[KubeObject]) -> int:
+def episodes_that_fit_on(nodes: Sequence[KubeObject], cores_each: float = 1) -> int:
     """Returns the number of episodes that these nodes have the CPU, memory and pod capacity for.
 
     An episode's pods may spread over several nodes, so the nodes' resources add up. Other workloads are not counted.
     """
+    needed = _PER_EPISODE | {"cpu": cores_each}
     free = {
         name: sum(amount(node["status"]["allocatable"][name]) - _RESERVED_PER_NODE[name] for node in nodes)
-        for name in _PER_EPISODE
+        for name in needed
     }
     # The kubelet reserves a little CPU, so a node with two cores offers 1.9.
     free["cpu"] += 0.25
-    return max(1, min(MAX_SLOTS, *(int(free[name] / _PER_EPISODE[name]) for name in _PER_EPISODE)))
+    return max(1, min(MAX_SLOTS, *(int(free[name] / needed[name]) for name in needed)))
 
 
 def episodes_that_fit(cluster: Cluster) -> int:
     if cluster.context:
         return episodes_that_fit_on(schedulable_nodes(cluster.kubectl))
     # All kind nodes share one machine, so only one is counted. Its taints are ignored, as a Fault may have added them.
-    return episodes_that_fit_on([json.loads(cluster.kubectl.run("get", "node", cluster.node, "--output=json"))])
+    node = json.loads(cluster.kubectl.run("get", "node", cluster.node, "--output=json"))
+    return episodes_that_fit_on([node], _CORES_WITH_ADMISSION)
 
 
 def slots(cluster: Cluster) -> int:
@@ -90,7 +94,8 @@ def set_slots(cluster: Cluster, count: int) -> None:
 def expected_slots() -> int:
     """Returns the saved number of slots, or else an estimate for this machine. It needs no running cluster."""
     path = _path(Home.current().path)
-    return int(path.read_text()) if path.exists() else min(_MAX_SLOTS_ON_ONE_NODE, os.cpu_count() or 1)
+    by_cores = int((os.cpu_count() or 1) / _CORES_WITH_ADMISSION)
+    return int(path.read_text()) if path.exists() else min(_MAX_SLOTS_ON_ONE_NODE, by_cores)
 
 
 def forget(home: Path) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from kubedrill.episode.admission import Admission
 from kubedrill.errors import KubedrillError
 from kubedrill.kube.api import Api
 from kubedrill.kube.kubectl import Kubectl
@@ -15,6 +16,9 @@ from kubedrill.model.plan import Plan
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.types import Moment
 from kubedrill.waiting import Progress, wait_while
+
+# This is under the time after which the command takes a silent Episode to be stuck.
+_MOST_POD_WAIT_S = 600
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class EpisodeContext:
     say: Progress
     sleep: Callable[[float], None]
     """Sleeps for some seconds, and raises an exception if the Episode is deleted or the operator stops."""
+    admission: Admission
 
     @property
     def shop(self) -> Kubectl:
@@ -63,3 +68,11 @@ class EpisodeContext:
         self, condition: str, obstacle: Callable[[], str | None], *, timeout_s: float, interval_s: float = 1
     ) -> None:
         wait_while(obstacle, condition, timeout_s=timeout_s, interval_s=interval_s, sleep=self.sleep)
+
+    def wait_for_pods(
+        self, condition: str, obstacle: Callable[[], str | None], *, timeout_s: float, interval_s: float = 1
+    ) -> None:
+        """Waits like `wait`, and for longer on a slow node: each obstacle that is new begins the time again."""
+        wait_while(
+            obstacle, condition, timeout_s=timeout_s, most_s=_MOST_POD_WAIT_S, interval_s=interval_s, sleep=self.sleep
+        )

@@ -76,7 +76,7 @@ def take_over(context: EpisodeContext, record: RecordFolder, scratch: RecordFold
         wake(context)
         return unready(context)
 
-    context.wait("every pod is ready", obstacle, timeout_s=_READY_S, interval_s=2)
+    context.wait_for_pods("every pod is ready", obstacle, timeout_s=_READY_S, interval_s=2)
 
 
 def _unowned(objects: Iterable[KubeObject]) -> _ObjectsByRef:

@@ -5,6 +5,7 @@ in the last-applied annotation, and a field manager of its own to point at it.
 """
 
 import json
+import time
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -12,6 +13,7 @@ from kubedrill.chaos import activities
 from kubedrill.episode import cluster_objects
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.errors import KubedrillError
+from kubedrill.grading.disturbances import is_overdue
 from kubedrill.model.base import Data, KubeObject, split_ref
 from kubedrill.model.faults.steps import Step
 from kubedrill.model.objects import LAST_APPLIED, SHOP_KINDS, is_outside
@@ -20,6 +22,7 @@ from kubedrill.planning.dry_run import edits_manifest
 # Only a realistic pace has this many steps. Their progress is reported, because the CLI takes an Episode whose message
 # has not changed for long to be stuck.
 _MANY_STEPS = 100
+_MORE_WAITS = 2
 
 
 class _Checkpoint(Data):
@@ -48,10 +51,24 @@ def make_changes(context: EpisodeContext, name: str, steps: Sequence[Step]) -> N
         elif ref and is_outside(ref):
             cluster_objects.save_undo(context, ref)
             activities.perform(activities.action(step, user=cluster_objects.TEAM))
+        elif step.wait and step.wait.rolled_out:
+            _await_rollout(context, step)
         else:
             activities.perform(activities.action(step, namespace=namespace, user=context.team))
         checkpoint = _Checkpoint(done=checkpoint.done + (len(checkpoint.manifests) or 1))
         context.scratch.save(file, checkpoint)
+
+
+def _await_rollout(context: EpisodeContext, step: Step) -> None:
+    """Makes a step that waits for a rollout, and makes it again if its time ran out because the node is late."""
+    activity = activities.action(step, namespace=context.plan.namespaces.shop, user=context.team)
+    for _ in range(_MORE_WAITS):
+        try:
+            return activities.perform(activity)
+        except KubedrillError:
+            if not any(is_overdue(pod, time.time()) for pod in context.objects("Pod")):
+                raise
+    return activities.perform(activity)
 
 
 def _manifests(context: EpisodeContext, steps: Sequence[Step]) -> list[KubeObject]:

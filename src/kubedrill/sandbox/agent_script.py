@@ -16,14 +16,13 @@ from kubedrill.record.ending import (
     own_files,
     transcript_text,
 )
-from kubedrill.sandbox.workbench import Workbench
+from kubedrill.sandbox.workbench import OWN_COMMAND_S, Workbench
 
 _SCRIPT = "/tmp/.on-call.script"
 # The control files are not in /tmp, which agents fill and clear out. The script cannot join them, since Docker mounts
 # /dev/shm with noexec.
 _CONTROL_DIR = "/dev/shm"
 _CONTROL = f"{_CONTROL_DIR}/.on-call"
-_POLL_S = 3
 
 
 @dataclass(frozen=True)
@@ -47,10 +46,10 @@ class AgentScript:
         arguments = (_SCRIPT, _CONTROL, str(MAX_LOG_BYTES))
         self.workbench.ensure(_source("start-agent.sh"), *arguments, stdin=_source("supervisor.py").encode())
 
-    def has_exited(self) -> bool:
-        """Returns whether the script has exited, after waiting a few seconds for it to do so."""
-        done = self.workbench.exec(f'exec flock --wait {_POLL_S} "$1" printf "$2"', _CONTROL_DIR, DONE, timeout_s=60)
-        return done.stdout == DONE.encode()
+    def has_exited(self, within_s: float = 3) -> bool:
+        """Returns whether the script has exited, after waiting this long for it to do so."""
+        command = f'exec flock --wait {within_s:.1f} "$1" printf "$2"'
+        return self.workbench.exec(command, _CONTROL_DIR, DONE, timeout_s=OWN_COMMAND_S).stdout == DONE.encode()
 
     def exit_code(self) -> int | None:
         code = (self.workbench.get(f"{_CONTROL}.exit", max_bytes=4) or "").strip()
@@ -58,7 +57,7 @@ class AgentScript:
 
     def stop(self) -> None:
         """Kills all of the agent's processes. If they had reached the PID limit, its files could not be read."""
-        self.workbench.exec("kill -KILL -1", timeout_s=30)
+        self.workbench.exec("kill -KILL -1", timeout_s=OWN_COMMAND_S)
 
     def answer(self) -> str | None:
         return self.workbench.get(ANSWER_FILE, max_bytes=AGENT_FILES[ANSWER_FILE])

@@ -11,7 +11,8 @@ from kubedrill.files.truncation import HeadAndTail
 from kubedrill.kube.kubectl import DONE, Kubectl
 from kubedrill.scoring.answer import decode
 
-_ENSURE_S = 60
+# The testbed's own commands take a moment, unless the node is overloaded. Then this must outlast the overload.
+OWN_COMMAND_S = 240
 # These attempts outlast a restart of the container, which an agent can cause. They are counted and not timed, so that
 # one slow failure does not use them all up.
 _ATTEMPTS = 10
@@ -66,7 +67,7 @@ class Workbench:
         whole = f'bash -c "$1" bash "${{@:2}}" && printf "{DONE}"'
         for number in range(_ATTEMPTS):
             time.sleep(_PAUSE_S if number else 0)
-            done = self.exec(whole, command, *arguments, timeout_s=_ENSURE_S, stdin=stdin)
+            done = self.exec(whole, command, *arguments, timeout_s=OWN_COMMAND_S, stdin=stdin)
             if done.stdout.endswith(DONE.encode()):
                 return done.stdout.removesuffix(DONE.encode())
         reason = done.stderr.decode(errors="replace").strip() or "the connection broke"

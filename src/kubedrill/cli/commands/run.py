@@ -29,7 +29,11 @@ _COUNT = click.IntRange(1, 10**8)
 @click.option(
     "--repeats", type=click.IntRange(1, 1000), help="Episodes per task.  [default: 1, or 3 for a suite or offline]"
 )
-@options.parallel(default=1, what="agents work")
+@click.option(
+    "--parallel",
+    type=click.IntRange(1, 64),
+    help="How many agents work at once.  [default: one for each slot of the cluster, or 1 offline]",
+)
 @click.option(
     "--shard", default="1/1", metavar="I/N", help="Play only shard I of N. `report` merges the shards' folders."
 )
@@ -93,7 +97,7 @@ def run(
     agent: str,
     out: Path,
     repeats: int | None,
-    parallel: int,
+    parallel: int | None,
     shard: str,
     time_limit: int,
     retries: int,
@@ -119,6 +123,7 @@ def run(
     from kubedrill.agents.selection import AgentFlags, choose_agent
     from kubedrill.cli.output import results
     from kubedrill.cli.output.board import watching
+    from kubedrill.cluster import capacity
     from kubedrill.model.episode import AgentSpec
     from kubedrill.runner import runs
     from kubedrill.runner.estimate import estimate
@@ -128,6 +133,7 @@ def run(
     settings = runs.RunSettings(time_limit, given, telemetry, approval_prompt.ask if given.asks_a_person else None)
     schedule = runs.Schedule.find(scenarios, repeats, runs.Shard.parse(shard), allow_cluster_scope=allow_cluster_scope)
     chosen = choose_agent(agent, AgentFlags(**agent_flags), live=schedule.mode == "live")
+    parallel = parallel or (capacity.expected_slots() if schedule.mode == "live" else 1)
     if dry_run:
         # Preparing an image could mean building it, so only a real run can tell whether it has changed.
         if agent.startswith("image:"):

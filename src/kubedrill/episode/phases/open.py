@@ -22,6 +22,8 @@ from kubedrill.sandbox.workbench import Workbench
 
 # A client that enforces the time limit itself gets this much longer, to start its agent and to send the ending.
 _OUTSIDE_GRACE_S = 120
+# Each look into the workbench costs a kubectl, a TLS handshake and a runc, and ends at once when the agent exits.
+_POLL_S = 10
 
 
 def _workbench(context: EpisodeContext) -> Workbench:
@@ -105,12 +107,15 @@ def _work(
         script.start(inside.script or "")
         write_whole(context.scratch.part(marker), "")
     deadline = context.record.marks()["paged"] + until_s + (_OUTSIDE_GRACE_S if agent and agent.outside else 0)
+    copied_at = 0.0
     while (spec := context.spec()).submission is None and spec.ending is None:
         # The time is read first, since a wait for approval that is still open grows with it.
-        if time.time() - observers_client.waited_s(context) > deadline:
+        if (left_s := deadline - time.time() + observers_client.waited_s(context)) < 0:
             return "time limit"
-        if inside and script.has_exited():
+        if inside and script.has_exited(within_s=min(left_s, _POLL_S)):
             return "exit"
-        observers_client.copy_calls(context)
+        if time.time() > copied_at + _POLL_S:
+            observers_client.copy_calls(context)
+            copied_at = time.time()
         context.sleep(0.2 if inside else 1)
     return "submission"

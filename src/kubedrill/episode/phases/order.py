@@ -9,11 +9,15 @@ from functools import partial
 from kubedrill.episode import reuse, testbed_health
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.episode.phases import injecting, injecting_ticket, open, provisioning, steady, verifying
+from kubedrill.errors import KubedrillError
 from kubedrill.model.episode import AgentSpec, Phase
 from kubedrill.model.plan import Plan
 from kubedrill.record.folder import RecordFolder
 
 PhaseWork = Callable[[EpisodeContext], None]
+
+_RETRIES = 2
+_RETRY_AFTER_S = 5
 
 
 def phases_of(
@@ -42,6 +46,24 @@ def phases_of(
         return phases | {Phase.INJECTING: [inject, testbed_health.prove]}
     return phases | {
         Phase.INJECTING: [inject, open.page],
-        Phase.OPEN: [partial(open.await_answer, agent=agent)],
-        Phase.VERIFYING: [verifying.verify, testbed_health.prove],
+        Phase.OPEN: [with_retries(partial(open.await_answer, agent=agent))],
+        Phase.VERIFYING: [with_retries(verifying.verify), with_retries(testbed_health.prove)],
     }
+
+
+def with_retries(work: PhaseWork) -> PhaseWork:
+    """Runs the work again after a failed step, since an error from the page on would lose what the agent has done.
+
+    It goes on from its recorded marks, as after a restart, so a window that has failed is not watched again.
+    """
+
+    def retrying(context: EpisodeContext) -> None:
+        for _ in range(_RETRIES):
+            try:
+                return work(context)
+            except KubedrillError as error:
+                context.say(f"trying again after an error of the testbed: {error}"[:2000])
+                context.sleep(_RETRY_AFTER_S)
+        return work(context)
+
+    return retrying

@@ -41,13 +41,17 @@ def credentials(context: EpisodeContext) -> Credentials:
 
 
 def provision(context: EpisodeContext) -> None:
+    # A policy that was applied with kubectl has passed only the CRD's schema.
+    if (policy := context.plan.conditions.approval) and (problems := dead_rules(policy, pointers_of)):
+        raise InputError(f"the Episode's approval policy is wrong: {ProblemsError(problems)}")
+    with context.admission.burst(context.sleep):
+        _build(context)
+
+
+def _build(context: EpisodeContext) -> None:
     plan, names, kubectl = context.plan, context.plan.namespaces, Kubectl()
     load = LoadConfig.of(plan)
     settings = GatewaySettings(namespace=names.shop, seed=plan.scenario.seed, conditions=plan.conditions)
-
-    # A policy that was applied with kubectl has passed only the CRD's schema.
-    if plan.conditions.approval and (problems := dead_rules(plan.conditions.approval, pointers_of)):
-        raise InputError(f"the Episode's approval policy is wrong: {ProblemsError(problems)}")
 
     context.mark("admitted")
     context.say("starting the shop and its observers")
@@ -72,7 +76,9 @@ def provision(context: EpisodeContext) -> None:
     gateway = _existing(context.api.get(SHOP_KINDS["Service"], "gateway", names.observers))
     kubectl.apply(render_for(plan, "workbench", gateway_ip=gateway["spec"]["clusterIP"], urls=urls("gateway")))
     make_changes(context, "setup", with_waits(setup, [part.workload for part in plan.app.components]))
-    context.wait("every pod is ready", lambda: unready(context) or _unready_observer(context), timeout_s=_READY_S)
+    context.wait_for_pods(
+        "every pod is ready", lambda: unready(context) or _unready_observer(context), timeout_s=_READY_S
+    )
 
 
 def _existing(obj: KubeObject | None) -> KubeObject:

@@ -55,7 +55,8 @@ def verify(context: EpisodeContext) -> None:
 
     context.say("replacing every pod, to see whether the repair lasts")
     if "replaced" not in context.record.marks():
-        _replace_pods(context)
+        with context.admission.burst(context.sleep):
+            _replace_pods(context)
     if lasts := _watch(context, "replaced", "resettled"):
         _check_cause(context, patience_s=_CHECK_S)
     context.mark("ended", _save_final_state(context, recovered=lasts))
@@ -138,7 +139,7 @@ def _replace_pods(context: EpisodeContext) -> None:
         for name in left():
             context.api.merge(SHOP_KINDS["Pod"], name, {"metadata": {"finalizers": None}}, context.plan.namespaces.shop)
             context.shop.run("delete", "pod", name, "--grace-period=1", "--ignore-not-found", "--wait=false")
-        context.wait("the node has stopped the old pods", lambda: ", ".join(left()) or None, timeout_s=_START_S)
+        context.wait_for_pods("the old pods have stopped", lambda: ", ".join(left()) or None, timeout_s=_START_S)
 
     def starting() -> str | None:
         pods = [obj for obj in wake(context) if obj["kind"] == "Pod"]
@@ -146,7 +147,7 @@ def _replace_pods(context: EpisodeContext) -> None:
 
     # The time to settle begins afterwards, so that a slow machine does not fail a right fix.
     with suppress(DeadlineError):
-        context.wait("the new pods have started", starting, timeout_s=_START_S, interval_s=2)
+        context.wait_for_pods("the new pods have started", starting, timeout_s=_START_S, interval_s=2)
     context.mark("replaced")
 
 

@@ -192,7 +192,7 @@ class LiveEpisode:
                         f"the Episode {self.name} is stuck in {status.phase}; is the operator running?"
                     )
                 deadline += _PHASE_S
-            if stop.wait(2 if status.phase is Phase.PENDING else 0.5):
+            if stop.wait(2 if status.phase is Phase.PENDING else 1):
                 raise InterruptedRunError
         return status
 

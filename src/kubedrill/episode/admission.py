@@ -1,0 +1,94 @@
+"""Admits work by the CPU that the machine has to spare, so that overload slows episodes and does not fail them.
+
+A *burst* is a stretch in which an episode starts a whole shop's pods: its start-up, or the replacement that `lasts`
+makes. Bursts starve the kubelet and the container runtime, on which every other episode's commands depend.
+"""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import psutil
+
+# A burst can use a core or more, and a shop with its customers and observers uses under a third of one.
+_BURST_CORES = 1.0
+_SHOP_CORES = 0.4
+# The first of these is how long a burst takes to show in the measurement.
+_SHORTEST_S, _LONGEST_S = 2, 5
+
+
+def idle_s() -> float:
+    """Returns the idle time so far of the cores that this process may run on."""
+    cores = psutil.cpu_times(percpu=True)
+    return float(sum(cores[number].idle for number in os.sched_getaffinity(0) if number < len(cores)))
+
+
+class SpareCores:
+    """Measures the idle cores of the last few seconds, from the readings that its callers' polls make."""
+
+    def __init__(self, idle_s: Callable[[], float] = idle_s, clock: Callable[[], float] = time.monotonic) -> None:
+        self._idle_s, self._clock = idle_s, clock
+        self._readings: deque[tuple[float, float]] = deque()
+
+    def at_least(self, cores: float) -> bool:
+        """Returns whether that many cores were idle. It is False until there are enough readings to tell."""
+        now, idle_now = self._clock(), self._idle_s()
+        self._readings.append((now, idle_now))
+        while self._readings[0][0] < now - _LONGEST_S:
+            self._readings.popleft()
+        then, idle_then = self._readings[0]
+        return now - then >= _SHORTEST_S and idle_now - idle_then >= cores * (now - then)
+
+    def forget(self) -> None:
+        """Drops the readings, which say nothing of work that has only just been admitted."""
+        self._readings.clear()
+
+
+class Admission:
+    """Decides when a new shop may be built, and when a burst may begin. With no `spare`, it admits everything."""
+
+    def __init__(self, spare: SpareCores | None) -> None:
+        self._spare = spare
+        self._lock = threading.Lock()
+        self._waiting: list[object] = []
+        self._bursts = 0
+
+    def admits_a_shop(self) -> bool:
+        """Returns whether the machine can bear another shop beside those that run. Their bursts go first."""
+        with self._lock:
+            return not self._waiting and self._take(_BURST_CORES if self._bursts else _SHOP_CORES)
+
+    @contextmanager
+    def burst(self, sleep: Callable[[float], None]) -> Iterator[None]:
+        """Waits for its turn, oldest first. One burst may always run, so the others' deadlines bound the wait."""
+        ticket = object()
+        with self._lock:
+            self._waiting.append(ticket)
+        try:
+            while not self._begin(ticket):
+                sleep(0.5)
+        finally:
+            with self._lock:
+                self._waiting.remove(ticket)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._bursts -= 1
+
+    def _begin(self, ticket: object) -> bool:
+        with self._lock:
+            if self._waiting[0] is not ticket or not self._take(_BURST_CORES if self._bursts else 0):
+                return False
+            self._bursts += 1
+            return True
+
+    def _take(self, cores: float) -> bool:
+        if self._spare:
+            if cores and not self._spare.at_least(cores):
+                return False
+            self._spare.forget()
+        return True

@@ -1,0 +1,89 @@
+from contextlib import ExitStack
+
+import pytest
+
+from kubedrill.episode.admission import Admission, SpareCores
+
+
+class Machine:
+    """A clock, and the idle time that a given number of spare cores add up to."""
+
+    def __init__(self, spare):
+        self.spare, self.now, self.idle_s = spare, 0, 0
+        self.admission = Admission(SpareCores(lambda: self.idle_s, lambda: self.now))
+
+    def sleep(self, seconds):
+        self.now += seconds
+        self.idle_s += self.spare * seconds
+        if self.now >= 60:
+            raise TimeoutError
+
+    def shop_admitted_at(self):
+        while not self.admission.admits_a_shop():
+            self.sleep(1)
+        return self.now
+
+
+def test_each_shop_waits_for_a_measurement_that_includes_the_one_before():
+    machine = Machine(spare=0.5)
+    assert [machine.shop_admitted_at() for _ in range(3)] == [2, 4, 6]
+
+
+def test_a_full_machine_takes_no_further_shop():
+    machine = Machine(spare=0.3)
+    with pytest.raises(TimeoutError):
+        machine.shop_admitted_at()
+
+
+def test_idle_time_from_long_ago_admits_nothing():
+    machine = Machine(spare=2)
+    assert not machine.admission.admits_a_shop()
+    machine.sleep(30)
+    machine.spare = 0
+    with pytest.raises(TimeoutError):
+        machine.shop_admitted_at()
+
+
+def test_one_burst_runs_on_any_machine_and_a_second_waits_for_it():
+    machine = Machine(spare=0)
+    with ExitStack() as first:
+        first.enter_context(machine.admission.burst(machine.sleep))
+
+        def sleep(seconds):
+            machine.sleep(seconds)
+            if machine.now == 20:
+                first.close()
+
+        with machine.admission.burst(sleep):
+            assert machine.now == 20
+
+
+def test_bursts_run_side_by_side_where_a_core_is_spare():
+    machine = Machine(spare=1.5)
+    with machine.admission.burst(machine.sleep), machine.admission.burst(machine.sleep):
+        assert machine.now == 2
+
+
+def test_a_burst_that_waits_goes_before_a_new_shop():
+    machine, admitted = Machine(spare=4), []
+
+    def sleep(seconds):
+        machine.sleep(seconds)
+        admitted.append(machine.admission.admits_a_shop())
+
+    with machine.admission.burst(machine.sleep), machine.admission.burst(sleep):
+        assert admitted == [False] * 4
+
+
+def test_a_burst_that_fails_or_is_stopped_while_it_waits_holds_up_no_other():
+    machine = Machine(spare=0)
+    with pytest.raises(TimeoutError), machine.admission.burst(machine.sleep), machine.admission.burst(machine.sleep):
+        pass
+    with machine.admission.burst(machine.sleep):
+        assert machine.now == 60
+
+
+def test_a_cluster_of_many_machines_is_not_measured():
+    admission = Admission(None)
+    with admission.burst(pytest.fail), admission.burst(pytest.fail):
+        assert admission.admits_a_shop()
