@@ -121,7 +121,11 @@ def verdicts_in(out: Path) -> set[tuple[object, ...]]:
 def report_s(records: list[RecordFolder], out: Path) -> float:
     """Times `kubedrill report` on many complete records, which are made as hard links to these few."""
     for number, record in zip(range(REPORT_RESULTS), cycle(records)):
-        shutil.copytree(record.root, out / record.root.parent.name / str(number + 1), copy_function=os.link)
+        folder = shutil.copytree(record.root, out / record.root.parent.name / str(number + 1), copy_function=os.link)
+        # A report leaves out exact copies, so each timeline gets its own amount of white space.
+        timeline = RecordFolder(folder).part("timeline.jsonl")
+        timeline.unlink()
+        timeline.write_bytes(b" " * number + record.part("timeline.jsonl").read_bytes())
     try:
         return timed_s("report", out)
     finally:
