@@ -11,6 +11,7 @@ from kubedrill.model.base import KubeObject
 from kubedrill.model.episode import EpisodeStatus, Namespaces, Phase
 
 _FAILURE = "NamespaceDeletionContentFailure"
+_RELIST_S = 1
 _LEAVING_S = 600
 """How long a deleted shop counts against the slots. After that it is stuck, perhaps on a dead node."""
 
@@ -19,6 +20,8 @@ class Slots:
     def __init__(self, api: Api, count: int, admission: Admission) -> None:
         self._api, self._count, self._admission = api, count, admission
         self._lock = threading.Lock()
+        self._free: list[str] = []
+        self._relist_at = 0.0
 
     def admit(self, name: str) -> bool:
         """Moves the Episode to Provisioning if it may start, and returns whether it did.
@@ -26,11 +29,17 @@ class Slots:
         The count of slots in use comes from the Episodes' phases, so it survives a restart of the operator.
         """
         with self._lock:
+            # A recent listing is enough to turn away the rest of the queue, whose polls would otherwise each make one.
+            if time.monotonic() < self._relist_at and name not in self._free:
+                return False
             shops, episodes = shops_in(self._api.list(NAMESPACE), time.time()), self._api.list(EPISODE)
             free = admissible(episodes, self._count, shops)
-            if name not in free:
+            # Of those that wait for spare CPU, only the first may ask for it.
+            self._free = free[:1] + [other for other in free[1:] if not needs_spare_cpu(other, episodes, shops)]
+            self._relist_at = time.monotonic() + _RELIST_S
+            if name not in self._free:
                 return False
-            if needs_spare_cpu(name, episodes, shops) and not (name == free[0] and self._admission.admits_a_shop()):
+            if needs_spare_cpu(name, episodes, shops) and not self._admission.admits_a_shop():
                 return False
             self._api.merge(EPISODE, f"{name}/status", {"status": {"phase": Phase.PROVISIONING.value}})
             return True

@@ -25,12 +25,12 @@ class Machine:
 
 
 def test_each_shop_waits_for_a_measurement_that_includes_the_one_before():
-    machine = Machine(spare=0.5)
+    machine = Machine(spare=1)
     assert [machine.shop_admitted_at() for _ in range(3)] == [2, 4, 6]
 
 
-def test_a_full_machine_takes_no_further_shop():
-    machine = Machine(spare=0.3)
+def test_a_machine_with_no_core_for_a_start_up_takes_no_further_shop():
+    machine = Machine(spare=0.9)
     with pytest.raises(TimeoutError):
         machine.shop_admitted_at()
 

@@ -13,9 +13,9 @@ from contextlib import contextmanager
 
 import psutil
 
-# A burst can use a core or more, and a shop with its customers and observers uses under a third of one.
+# A burst can use a core or more. With less it drags on, while every running shop goes on using CPU, so that more
+# shops at once would finish fewer episodes.
 _BURST_CORES = 1.0
-_SHOP_CORES = 0.4
 # The first of these is how long a burst takes to show in the measurement.
 _SHORTEST_S, _LONGEST_S = 2, 5
 
@@ -59,7 +59,7 @@ class Admission:
     def admits_a_shop(self) -> bool:
         """Returns whether the machine can bear another shop beside those that run. Their bursts go first."""
         with self._lock:
-            return not self._waiting and self._take(_BURST_CORES if self._bursts else _SHOP_CORES)
+            return not self._waiting and self._take(_BURST_CORES)
 
     @contextmanager
     def burst(self, sleep: Callable[[float], None]) -> Iterator[None]:
