@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 
-from kubedrill.chaos.commands import shell_line
+from kubedrill.chaos.commands import arguments, shell_line
 from kubedrill.model.faults.steps import Step
 
 
@@ -30,3 +30,8 @@ from kubedrill.model.faults.steps import Step
 )
 def test_a_step_becomes_a_command_whose_text_stays_text(step, words):
     assert shlex.split(shell_line(Step.model_validate(step))) == words
+
+
+def test_a_step_with_no_command_is_not_taken_for_an_apply():
+    with pytest.raises(ValueError, match="the step `wait` has no kubectl command"):
+        arguments(Step.model_validate({"wait": {"seconds": 1}}))

@@ -23,7 +23,9 @@ def arguments(step: Step) -> list[str]:
         return ["exec", step.exec.object, "--", *step.exec.command]
     if step.wait and step.wait.rolled_out:
         return ["rollout", "status", *_named(step.wait.rolled_out), f"--timeout={ROLLOUT_TIMEOUT_S}s"]
-    return ["apply", "--filename=-"]
+    if step.apply:
+        return ["apply", "--filename=-"]
+    raise ValueError(f"the step `{step.summary}` has no kubectl command")
 
 
 def _named(ref: str) -> list[str]:

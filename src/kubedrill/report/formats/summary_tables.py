@@ -195,7 +195,7 @@ def _episodes(rows: Sequence[AgentSummary]) -> Table:
         return {
             "graded": Cell(str(counts.graded)),
             "ended in an error": counted(counts.errors),
-            "no result": Cell(str(counts.missing), "" if counts.has_plan else "or more, since there is no run.json"),
+            "no result": Cell(str(counts.missing), "" if counts.has_plan else "or more, with no list of a run's tasks"),
             "errors, retries included": counted(counts.failed_tries),
             **{heading: Cell(str(getattr(counts, name))) for heading, name in rare.items()},
             "reported its tokens": Cell(str(counts.with_tokens)),
