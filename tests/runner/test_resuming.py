@@ -158,9 +158,25 @@ def test_shards_split_a_run_evenly_in_any_order_of_arguments(names, repeats, cou
     assert max(map(len, shards)) - min(map(len, shards)) <= 1
 
 
+@pytest.mark.parametrize(
+    ("cores", "slots", "flags", "times_s"),
+    [
+        (2, 4, ["--parallel=1"], (3000, 30000)),
+        (2, 4, [], (1275, 8000)),
+        (8, 4, [], (800, 8000)),
+        (2, 10, [], (510, 4000)),
+    ],
+)
+def test_a_live_estimate_is_bound_by_the_slots_and_by_the_cores(invoke, monkeypatch, cores, slots, flags, times_s):
+    monkeypatch.setattr("os.cpu_count", lambda: cores)
+    monkeypatch.setattr("kubedrill.cluster.capacity.expected_slots", lambda: slots)
+    live = json.loads(invoke("run", "smoke", "--agent=idle", "--out=out", "--dry-run", "--json", *flags).stdout)
+    assert (live["time_s"], live["most_time_s"]) == times_s
+
+
 def test_a_dry_run_plays_and_writes_nothing(invoke, played, tmp_path):
     live = json.loads(invoke("run", "smoke", "--agent=idle", "--out=out", "--dry-run", "--json").stdout)
-    assert (live["left"], live["time_s"], live["most_time_s"], live["disk_bytes"]) == (15, 3000, 30000, 180_000_000)
+    assert (live["left"], live["disk_bytes"]) == (15, 180_000_000)
     assert not (tmp_path / "out").exists()
     invoke(*RUN, "--repeats=1")
     rest = json.loads(invoke(*RUN, "--dry-run").stdout)

@@ -98,6 +98,11 @@ def expected_slots() -> int:
     return int(path.read_text()) if path.exists() else min(_MAX_SLOTS_ON_ONE_NODE, by_cores)
 
 
+def expected_cores() -> float:
+    """Returns this machine's cores, or the fewest that the slots need if that is more, as on a user's cluster."""
+    return max(os.cpu_count() or 1, expected_slots() * _CORES_WITH_ADMISSION)
+
+
 def forget(home: Path) -> None:
     _path(home).unlink(missing_ok=True)
 

@@ -17,6 +17,8 @@ from kubedrill.runner.runs import Schedule
 _TESTBED_S: dict[Mode, float] = {"live": 200, "offline": 5}
 _BYTES: dict[Mode, float] = {"live": 12e6, "offline": 1e5}
 _MEASURED = 20
+# Shops wait for spare CPU, so further slots help only while agents think.
+_LIVE_CPU_S = 170
 
 
 @dataclass(frozen=True)
@@ -41,14 +43,15 @@ def estimate(schedule: Schedule, out: Path, *, parallel: int, time_limit_s: int)
     at_once = min(parallel, capacity.expected_slots()) if schedule.mode == "live" else parallel
     alone = sum(isinstance(task, Task) and any(fault.spec.alone for fault in task.faults) for task in left)
     rounds = alone + math.ceil((len(left) - alone) / at_once)
+    least_s = len(left) * _LIVE_CPU_S / capacity.expected_cores() if schedule.mode == "live" else 0
     disk = next(folder for folder in (out.absolute(), *out.absolute().parents) if folder.exists())
     return Estimate(
         episodes=len(found),
         left=len(left),
         at_once=at_once,
         measured_on=len(done[:_MEASURED]),
-        time_s=round(rounds * (testbed_s + agent_s)),
-        most_time_s=round(rounds * (testbed_s + time_limit_s)),
+        time_s=round(max(least_s, rounds * (testbed_s + agent_s))),
+        most_time_s=round(max(least_s, rounds * (testbed_s + time_limit_s))),
         disk_bytes=round(len(left) * size),
         free_bytes=shutil.disk_usage(disk).free,
     )
