@@ -1,7 +1,5 @@
 """`kubedrill run`, from the page to the result."""
 
-import time
-
 import pytest
 
 from kubedrill.certification.verdicts import judge_snapshot
@@ -24,18 +22,19 @@ def command(out):
 
 
 @pytest.fixture(scope="module")
-def killed_at(cluster, command):
+def shops_left(cluster, command):
+    """Kills the command, and returns the shops of its Episodes. One of them may still be waiting for spare CPU."""
     kill_kubedrill_at("Steady", *command)
-    return time.time()
+    return cluster.kubectl.run("get", "episodes", "--output=jsonpath={.items[*].status.namespaces.shop}").split()
 
 
 @pytest.fixture(scope="module")
-def results(kubedrill, command, killed_at):
+def results(kubedrill, command, shops_left):
     return {result["scenario"]: result for result in kubedrill(*command)}
 
 
-def test_the_episodes_of_a_command_that_was_killed_are_taken_up(results, killed_at, out):
-    assert all(RecordFolder(out / task / "1").marks()["admitted"] < killed_at for task in TASKS)
+def test_the_episodes_of_a_command_that_was_killed_are_taken_up(results, shops_left, out):
+    assert {RecordFolder(out / task / "1").read_plan().namespaces.shop for task in TASKS} <= set(shops_left)
 
 
 @pytest.mark.parametrize("task", TASKS)
