@@ -33,25 +33,24 @@ class Slots:
             if time.monotonic() < self._relist_at and name not in self._free:
                 return False
             shops, episodes = shops_in(self._api.list(NAMESPACE), time.time()), self._api.list(EPISODE)
-            free = admissible(episodes, self._count, shops)
+            free, needing = admissible(episodes, self._count, shops), needing_spare_cpu(episodes, shops)
             # Of those that wait for spare CPU, only the first may ask for it.
-            self._free = free[:1] + [other for other in free[1:] if not needs_spare_cpu(other, episodes, shops)]
+            self._free = free[:1] + [other for other in free[1:] if other not in needing]
             self._relist_at = time.monotonic() + _RELIST_S
             if name not in self._free:
                 return False
-            if needs_spare_cpu(name, episodes, shops) and not self._admission.admits_a_shop():
+            if name in needing and not self._admission.admits_a_shop():
                 return False
             self._api.merge(EPISODE, f"{name}/status", {"status": {"phase": Phase.PROVISIONING.value}})
             return True
 
 
-def needs_spare_cpu(name: str, episodes: Sequence[KubeObject], existing: Collection[str]) -> bool:
-    """Returns whether an Episode would add a shop beside one that is being played. One may always run."""
+def needing_spare_cpu(episodes: Sequence[KubeObject], existing: Collection[str]) -> set[str]:
+    """Returns the names of the Episodes that would add a shop beside one that is being played. One may always run."""
     statuses = {one["metadata"]["name"]: EpisodeStatus.model_validate(one.get("status", {})) for one in episodes}
-    takes_over = (names := statuses[name].namespaces) and names.shop in existing
-    return not takes_over and any(
-        one.phase is not Phase.PENDING and not one.phase.is_final for one in statuses.values()
-    )
+    if all(one.phase is Phase.PENDING or one.phase.is_final for one in statuses.values()):
+        return set()
+    return {name for name, one in statuses.items() if not (one.namespaces and one.namespaces.shop in existing)}
 
 
 def shops_in(namespaces: Sequence[KubeObject], now: float) -> set[str]:
