@@ -20,7 +20,9 @@ allow_cluster_scope = click.option(
     "--allow-cluster-scope", is_flag=True, help="Let a Fault from a file change things outside the shop's namespace."
 )
 
+AT_ONCE = click.IntRange(1, 64)
+
 
 def parallel(default: int) -> Callable[[F], F]:
     text = "How many episodes run at once. Episodes queue when no slot is free; `doctor` recommends a number."
-    return click.option("--parallel", type=click.IntRange(1, 64), default=default, show_default=True, help=text)
+    return click.option("--parallel", type=AT_ONCE, default=default, show_default=True, help=text)

@@ -31,7 +31,7 @@ _COUNT = click.IntRange(1, 10**8)
 )
 @click.option(
     "--parallel",
-    type=click.IntRange(1, 64),
+    type=options.AT_ONCE,
     help="How many agents work at once.  [default: one for each slot of the cluster, or 1 offline]",
 )
 @click.option(
