@@ -62,6 +62,6 @@ kubeadmConfigPatches:
     kind: KubeProxyConfiguration
     # Zero would mean the default, a second.
     iptables:
-      minSyncPeriod: 100ms
+      minSyncPeriod: 500ms
     nftables:
-      minSyncPeriod: 100ms
+      minSyncPeriod: 500ms

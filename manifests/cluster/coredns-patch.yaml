@@ -5,6 +5,7 @@ spec:
     spec:
       containers:
         - name: coredns
+          env: [{name: GOMAXPROCS, value: "1"}]
           resources:
             # On cgroup v2 a weight is about 26m, and a shop's pod has one. This is five.
             requests: {cpu: 110m}

@@ -59,6 +59,7 @@ spec:
         - --query.max-samples=5000000
         - --rules.alert.resend-delay=10s
         - --log.level=warn
+      env: [{name: GOMAXPROCS, value: "1"}]
       {{ parts.ready(9090) }}
       {{ parts.container(20, 768) | indent(6) }}
       volumeMounts: [{name: data, mountPath: /data}, {name: config, mountPath: /config}]
@@ -84,6 +85,7 @@ spec:
         - {name: BADGER_DIRECTORY_KEY, value: /data/jaeger}
         - {name: BADGER_DIRECTORY_VALUE, value: /data/jaeger}
         - {name: GOGC, value: "50"}
+        - {name: GOMAXPROCS, value: "1"}
         - {name: JAEGER_DISABLED, value: "true"}
         - {name: LOG_LEVEL, value: warn}
       {{ parts.ready(16686) }}

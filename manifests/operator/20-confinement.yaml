@@ -72,6 +72,12 @@ spec:
       message: objects named platform-* belong to the platform team
 ---
 {{ policy("platform-accounts", ["*"], ["*/*"], ["*"]) }}
+    # Most writes are to these, and each costs a conversion. Nobody in the namespace has the right to grant them.
+    excludeResourceRules:
+      - apiGroups: ["", apps, discovery.k8s.io, events.k8s.io]
+        apiVersions: ["*"]
+        resources: ["*/status", events, endpoints, endpointslices]
+        operations: ["*"]
   validations:
     - expression: "!(('system:serviceaccounts:' + request.namespace) in request.userInfo.groups)"
       message: an application's service accounts may only read

@@ -56,6 +56,7 @@ spec:
             - {name: HOME, value: /tmp}
             # This is for kubectl, which runs briefly and often, and would spend much of its time collecting garbage.
             - {name: GOGC, value: "400"}
+            - {name: GOMAXPROCS, value: "1"}
             # The operator talks only to the cluster, and some clusters inject proxy settings into every pod.
             - {name: no_proxy, value: "*"}
             - {name: NO_PROXY, value: "*"}

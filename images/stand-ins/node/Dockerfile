@@ -7,6 +7,7 @@ COPY node_services/ /usr/local/lib/node/node_services/
 # Debian's boot units would apply kernel settings, which a privileged container shares with its host.
 RUN rm -rf /etc/systemd/system/*.wants /usr/lib/systemd/system/sysinit.target.wants \
       /usr/lib/systemd/system/multi-user.target.wants \
+ && rm /usr/sbin/runc \
  && systemctl mask systemd-binfmt systemd-modules-load systemd-sysctl \
  && systemctl enable containerd kubelet pod-network local-volumes \
  && systemctl set-default multi-user.target \

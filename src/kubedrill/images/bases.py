@@ -21,9 +21,11 @@ _NODE_PROGRAMS = Programs(
     specs=(
         *(f"kubernetes-{part}=={versions.KUBERNETES}" for part in ("client", "node", "server")),
         "coredns==1.8.4",
+        # Debian's runc is older than that of kind's image, and copies itself into memory for each container.
+        "runc==1.4.1",
     ),
     names=(
-        *("coredns", "kubeadm", "kubectl", "kubelet"),
+        *("coredns", "kubeadm", "kubectl", "kubelet", "runc"),
         *("kube-apiserver", "kube-controller-manager", "kube-proxy", "kube-scheduler"),
     ),
 )
