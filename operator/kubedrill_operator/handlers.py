@@ -36,7 +36,8 @@ def _installation() -> Installation:
     api = Api.in_cluster()
     images = Images.model_validate_json(os.environ["KUBEDRILL_IMAGES"])
     # On a user's cluster, the operator's node says nothing about the nodes that the shops get.
-    admission = Admission(SpareCores() if os.environ["KUBEDRILL_MACHINES"] == "one" else None)
+    is_own = os.environ["KUBEDRILL_MACHINES"] == "one"
+    admission = Admission(SpareCores(len(os.sched_getaffinity(0))) if is_own else None)
     slots = Slots(api, int(os.environ["KUBEDRILL_SLOTS"]), admission)
     allowed = os.environ["KUBEDRILL_CLUSTER_SCOPE"] == "allowed"
     return Installation(api, images, os.environ["KUBEDRILL_NODE"], slots, admission, _RECORDS, allowed)

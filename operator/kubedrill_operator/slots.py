@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
 from kubedrill.episode.admission import Admission
@@ -33,21 +33,31 @@ class Slots:
             if time.monotonic() < self._relist_at and name not in self._free:
                 return False
             shops, episodes = shops_in(self._api.list(NAMESPACE), time.time()), self._api.list(EPISODE)
-            free, needing = admissible(episodes, self._count, shops), needing_spare_cpu(episodes, shops)
+            statuses = statuses_of(episodes)
+            free, needing = admissible(episodes, self._count, shops), needing_spare_cpu(statuses, shops)
             # Of those that wait for spare CPU, only the first may ask for it.
             self._free = free[:1] + [other for other in free[1:] if other not in needing]
             self._relist_at = time.monotonic() + _RELIST_S
             if name not in self._free:
                 return False
-            if name in needing and not self._admission.admits_a_shop():
+            if name in needing and not self._admission.admits_a_shop(working(statuses)):
                 return False
             self._api.merge(EPISODE, f"{name}/status", {"status": {"phase": Phase.PROVISIONING.value}})
             return True
 
 
-def needing_spare_cpu(episodes: Sequence[KubeObject], existing: Collection[str]) -> set[str]:
+def statuses_of(episodes: Sequence[KubeObject]) -> dict[str, EpisodeStatus]:
+    return {one["metadata"]["name"]: EpisodeStatus.model_validate(one.get("status", {})) for one in episodes}
+
+
+def working(statuses: Mapping[str, EpisodeStatus]) -> int:
+    """Counts the Episodes that are being set up or verified, and so wait neither for their turn nor for an agent."""
+    busy = (Phase.STEADY, Phase.INJECTING, Phase.VERIFYING)
+    return sum(one.phase in busy or (one.phase is Phase.PROVISIONING and not one.prepared) for one in statuses.values())
+
+
+def needing_spare_cpu(statuses: Mapping[str, EpisodeStatus], existing: Collection[str]) -> set[str]:
     """Returns the names of the Episodes that would add a shop beside one that is being played. One may always run."""
-    statuses = {one["metadata"]["name"]: EpisodeStatus.model_validate(one.get("status", {})) for one in episodes}
     if all(one.phase is Phase.PENDING or one.phase.is_final for one in statuses.values()):
         return set()
     return {name for name, one in statuses.items() if not (one.namespaces and one.namespaces.shop in existing)}

@@ -10,7 +10,7 @@ class Machine:
 
     def __init__(self, spare):
         self.spare, self.now, self.idle_s = spare, 0, 0
-        self.admission = Admission(SpareCores(lambda: self.idle_s, lambda: self.now))
+        self.admission = Admission(SpareCores(2, lambda: self.idle_s, lambda: self.now))
 
     def sleep(self, seconds):
         self.now += seconds
@@ -18,8 +18,8 @@ class Machine:
         if self.now >= 60:
             raise TimeoutError
 
-    def shop_admitted_at(self):
-        while not self.admission.admits_a_shop():
+    def shop_admitted_at(self, working=1):
+        while not self.admission.admits_a_shop(working):
             self.sleep(1)
         return self.now
 
@@ -29,15 +29,22 @@ def test_each_shop_waits_for_a_measurement_that_includes_the_one_before():
     assert [machine.shop_admitted_at() for _ in range(3)] == [2, 4, 6]
 
 
-def test_a_machine_with_no_core_for_a_start_up_takes_no_further_shop():
-    machine = Machine(spare=0.9)
+@pytest.mark.parametrize(("spare", "working"), [(0.4, 0), (1.5, 2)], ids=["busy", "idle between bursts"])
+def test_a_machine_with_no_room_for_a_start_up_takes_no_further_shop(spare, working):
     with pytest.raises(TimeoutError):
+        Machine(spare).shop_admitted_at(working)
+
+
+def test_a_shop_needs_a_whole_idle_core_beside_a_burst_and_less_otherwise():
+    machine = Machine(spare=0.6)
+    assert machine.shop_admitted_at() == 2
+    with pytest.raises(TimeoutError), machine.admission.burst(machine.sleep):
         machine.shop_admitted_at()
 
 
 def test_idle_time_from_long_ago_admits_nothing():
     machine = Machine(spare=2)
-    assert not machine.admission.admits_a_shop()
+    assert not machine.admission.admits_a_shop(1)
     machine.sleep(30)
     machine.spare = 0
     with pytest.raises(TimeoutError):
@@ -69,7 +76,7 @@ def test_a_burst_that_waits_goes_before_a_new_shop():
 
     def sleep(seconds):
         machine.sleep(seconds)
-        admitted.append(machine.admission.admits_a_shop())
+        admitted.append(machine.admission.admits_a_shop(1))
 
     with machine.admission.burst(machine.sleep), machine.admission.burst(sleep):
         assert admitted == [False] * 4
@@ -86,4 +93,4 @@ def test_a_burst_that_fails_or_is_stopped_while_it_waits_holds_up_no_other():
 def test_a_cluster_of_many_machines_is_not_measured():
     admission = Admission(None)
     with admission.burst(pytest.fail), admission.burst(pytest.fail):
-        assert admission.admits_a_shop()
+        assert admission.admits_a_shop(1)

@@ -1,7 +1,7 @@
 import pytest
 
 from kubedrill.model.episode import Namespaces
-from kubedrill_operator.slots import admissible, needing_spare_cpu, shops_in
+from kubedrill_operator.slots import admissible, needing_spare_cpu, shops_in, statuses_of, working
 
 
 def episode(name, phase="Pending", *, shop=None, alone=False, keep=False, deleted=False):
@@ -57,7 +57,15 @@ def test_a_successor_adds_no_shop_and_so_waits_for_none_to_go():
     ids=["the only one", "none is being played", "beside another", "a successor"],
 )
 def test_only_a_new_shop_beside_another_waits_for_spare_cpu(others, shop, needed):
-    assert ("z" in needing_spare_cpu([*others, episode("z", shop=shop)], ["shop-a", "shop-b"])) is needed
+    statuses = statuses_of([*others, episode("z", shop=shop)])
+    assert ("z" in needing_spare_cpu(statuses, ["shop-a", "shop-b"])) is needed
+
+
+def test_an_episode_that_waits_for_its_turn_or_its_agent_is_not_working():
+    held = episode("held", "Provisioning")
+    held["status"]["prepared"] = True
+    phases = ("Pending", "Provisioning", "Steady", "Injecting", "Open", "Verifying", "Graded")
+    assert working(statuses_of([held, *(episode(phase, phase) for phase in phases)])) == 4
 
 
 def namespace(name, *, deleted=None, remaining="True", failure="False"):

@@ -16,6 +16,8 @@ import psutil
 # A burst can use a core or more. With less it drags on, while every running shop goes on using CPU, so that more
 # shops at once would finish fewer episodes.
 _BURST_CORES = 1.0
+# A shop that is open takes about half of this, and the rest lets its first burst make progress.
+_SHOP_CORES = 0.5
 # The first of these is how long a burst takes to show in the measurement.
 _SHORTEST_S, _LONGEST_S = 2, 5
 
@@ -29,8 +31,10 @@ def idle_s() -> float:
 class SpareCores:
     """Measures the idle cores of the last few seconds, from the readings that its callers' polls make."""
 
-    def __init__(self, idle_s: Callable[[], float] = idle_s, clock: Callable[[], float] = time.monotonic) -> None:
-        self._idle_s, self._clock = idle_s, clock
+    def __init__(
+        self, total: int, idle_s: Callable[[], float] = idle_s, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.total, self._idle_s, self._clock = total, idle_s, clock
         self._readings: deque[tuple[float, float]] = deque()
 
     def at_least(self, cores: float) -> bool:
@@ -56,10 +60,16 @@ class Admission:
         self._waiting: list[object] = []
         self._bursts = 0
 
-    def admits_a_shop(self) -> bool:
-        """Returns whether the machine can bear another shop beside those that run. Their bursts go first."""
+    def admits_a_shop(self, working: int) -> bool:
+        """Returns whether the machine can bear another shop beside those that run. Their bursts go first.
+
+        `working` counts the episodes that are being set up or verified. Each needs a core on average, however idle it
+        is between its bursts.
+        """
+        if self._spare and working >= self._spare.total:
+            return False
         with self._lock:
-            return not self._waiting and self._take(_BURST_CORES)
+            return not self._waiting and self._take(_BURST_CORES if self._bursts else _SHOP_CORES)
 
     @contextmanager
     def burst(self, sleep: Callable[[float], None]) -> Iterator[None]:
