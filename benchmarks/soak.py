@@ -19,7 +19,6 @@ from kubedrill.record.folder import RecordFolder
 from kubedrill.record.run import ERRORS_FILE, FailedEpisode
 from kubedrill.runner.live.client import Testbed
 
-SUITE = "smoke"
 REPEATS_PER_ROUND = 2
 MAX_GROWTH = 0.1
 """The share by which time and memory may grow from the second round to the last. The first fills the caches."""
@@ -27,12 +26,13 @@ MAX_GROWTH = 0.1
 
 @click.command()
 @click.argument("out", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--episodes", type=click.IntRange(30), default=50, show_default=True)
-@click.option("--parallel", type=click.IntRange(1), default=1, show_default=True)
-def main(out: Path, episodes: int, parallel: int) -> None:
+@click.option("--suite", default="smoke", show_default=True, help="The tasks. Each round plays them twice.")
+@click.option("--episodes", type=click.IntRange(30), default=150, show_default=True)
+@click.option("--parallel", type=click.IntRange(1), default=4, show_default=True)
+def main(out: Path, suite: str, episodes: int, parallel: int) -> None:
     if out.exists():
         raise click.UsageError(f"{out} exists, and a run that resumes cannot be timed")
-    tasks = find_tasks([SUITE])
+    tasks = find_tasks([suite])
     with terminal.progress() as progress:
         inventory = Inventory.of(Testbed.up(progress, [fault for task in tasks for fault in task.faults]).cluster)
     before, size = inventory.items(), REPEATS_PER_ROUND * len(tasks)
@@ -44,7 +44,7 @@ def main(out: Path, episodes: int, parallel: int) -> None:
     for number in range(math.ceil(episodes / size)):
         folder = out / str(number + 1)
         flags = (f"--repeats={REPEATS_PER_ROUND}", f"--parallel={parallel}", f"--out={folder}")
-        timed_s("run", SUITE, f"--agent={REFERENCE}", *flags, timeout_s=7200, check=False)
+        timed_s("run", suite, f"--agent={REFERENCE}", *flags, timeout_s=7200, check=False)
         results = [result for path in folder.glob("*/*/") if (result := RecordFolder(path).read_result())]
         errors, left = read_lines(folder / ERRORS_FILE, FailedEpisode) or [], inventory.left_since(before)
         problems += [f"{one.scenario}: {one.error}" for one in errors] + [f"left over: {one}" for one in sorted(left)]
