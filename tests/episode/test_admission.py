@@ -94,3 +94,9 @@ def test_a_cluster_of_many_machines_is_not_measured():
     admission = Admission(None)
     with admission.burst(pytest.fail), admission.burst(pytest.fail):
         assert admission.admits_a_shop(1)
+
+
+def test_a_machine_is_overloaded_once_its_load_is_above_its_cores():
+    admission = Machine(spare=0).admission
+    assert [admission.is_overloaded(lambda load=load: (load, 0, 0)) for load in (2, 2.1)] == [False, True]
+    assert not Admission(None).is_overloaded(lambda: (30, 30, 30))

@@ -122,7 +122,13 @@ def on_its_way(*states, phase="Pending", node="one", created="1970-01-01T00:01:0
 
 
 CREATING, INITIALISING = ({"waiting": {"reason": reason}} for reason in ("ContainerCreating", "PodInitializing"))
+UNSYNCED, MISSING = (
+    {"waiting": {"reason": "CreateContainerConfigError", "message": message}}
+    for message in ("failed to sync secret cache: timed out waiting for the condition", 'secret "db-app" not found')
+)
 LATENESS = {
+    "behind the kubelet's own cache": (on_its_way(UNSYNCED), True),
+    "without its Secret": (on_its_way(MISSING), False),
     "unseen by the kubelet": (on_its_way(), True),
     "being created": (on_its_way(CREATING), True),
     "after its init container": (on_its_way({"terminated": {}}, INITIALISING), True),

@@ -14,9 +14,10 @@ _DROP_IN = ROOT / "manifests/cluster/confinement.conf"
 def prioritise_pods(docker: Docker, node: str) -> None:
     """Lowers the CPU weight of the node's system services, such as containerd, relative to its pods.
 
-    Otherwise, starting one shop's containers would starve another shop whose latency is being graded.
+    Otherwise, starting one shop's containers would starve another shop whose latency is being graded. With half
+    of this weight, the kubelet cannot keep up beside four open shops.
     """
-    docker.run("exec", node, "systemctl", "set-property", "system.slice", "CPUWeight=25")
+    docker.run("exec", node, "systemctl", "set-property", "system.slice", "CPUWeight=50")
 
 
 def confine_pods(docker: Docker, nodes: list[str]) -> None:

@@ -8,7 +8,7 @@ import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import psutil
@@ -70,6 +70,10 @@ class Admission:
             return False
         with self._lock:
             return not self._waiting and self._take(_BURST_CORES if self._bursts else _SHOP_CORES)
+
+    def is_overloaded(self, load: Callable[[], Sequence[float]] = os.getloadavg) -> bool:
+        """Returns whether more has wanted to run in the last minute than the machine has cores."""
+        return self._spare is not None and load()[0] > self._spare.total
 
     @contextmanager
     def burst(self, sleep: Callable[[float], None]) -> Iterator[None]:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 
 from kubedrill.model.base import KubeObject
-from kubedrill.model.objects import amount
+from kubedrill.model.objects import amount, waits_for_the_node
 from kubedrill.record.actions import actions_of
 from kubedrill.record.telemetry import WatchEvent
 from kubedrill.record.types import Call, Lag, Moment
@@ -128,8 +128,8 @@ def is_overdue(pod: KubeObject, now: float) -> bool:
         due = None if metadata.get("finalizers") else metadata["deletionTimestamp"]
     else:
         states = [one["state"] for one in status.get("initContainerStatuses", []) + status.get("containerStatuses", [])]
-        waits = {state.get("waiting", {}).get("reason") for state in states if "terminated" not in state}
-        is_unstarted = status.get("phase") == "Pending" and waits <= {"ContainerCreating", "PodInitializing"}
+        waits = (state.get("waiting", {}) for state in states if "terminated" not in state)
+        is_unstarted = status.get("phase") == "Pending" and all(map(waits_for_the_node, waits))
         due = metadata["creationTimestamp"] if is_unstarted and "nodeName" in pod["spec"] else None
     return due is not None and now > datetime.fromisoformat(due).timestamp() + _OVERDUE_S
 

@@ -85,17 +85,23 @@ def is_ready(pod: KubeObject) -> bool:
     return ready and "deletionTimestamp" not in pod["metadata"]
 
 
+def waits_for_the_node(waiting: KubeObject) -> bool:
+    """Whether a container's `waiting` state means only that the node has not got round to it."""
+    # A kubelet that is short of CPU gives up on its own cache of a Secret or ConfigMap, and tries again later.
+    is_behind = waiting.get("message", "").startswith(("failed to sync secret cache", "failed to sync configmap cache"))
+    return is_behind or waiting.get("reason") in ("ContainerCreating", "PodInitializing")
+
+
 def is_starting(pod: KubeObject) -> bool:
     """Whether a pod is on its way to being ready, and nothing has yet gone wrong for it."""
     status = pod.get("status", {})
     conditions = {condition["type"]: condition["status"] for condition in status.get("conditions", [])}
     containers = status.get("initContainerStatuses", []) + status.get("containerStatuses", [])
-    waits = {c["state"]["waiting"].get("reason") for c in containers if "waiting" in c["state"]}
     return (
         status.get("phase") in ("Pending", "Running")
         and conditions.get("Ready") != "True"
         and conditions.get("PodScheduled") != "False"
-        and waits <= {"ContainerCreating", "PodInitializing"}
+        and all(waits_for_the_node(c["state"]["waiting"]) for c in containers if "waiting" in c["state"])
         and not any(container["restartCount"] for container in containers)
     )
 

@@ -27,6 +27,8 @@ _CHECK_S = 10
 _ROLLOUT_S = 30
 _REPLACE_S = 60
 _START_S = 120
+# Beside three open shops, two cores have taken over two minutes to start one pod.
+_OVERLOADED_START_S = 600
 # The kubelet waits at most five minutes before it starts a crashed container again.
 _BACKOFF_S = 330
 
@@ -106,7 +108,8 @@ def _note_lateness(context: EpisodeContext, objects: list[KubeObject]) -> None:
     """
     now, answered = time.time(), context.record.marks()["answered"]
     pods = [obj for obj in objects if obj["kind"] == "Pod"]
-    is_late = now < answered + _START_S and any(is_overdue(pod, now) for pod in pods)
+    patience_s = _OVERLOADED_START_S if context.admission.is_overloaded() else _START_S
+    is_late = now < answered + patience_s and any(is_overdue(pod, now) for pod in pods)
     # Only deleting a pod ends the kubelet's back-off, and that could repair it. So this waits for its next restart.
     crashed = [pod for pod in pods if now < answered + _BACKOFF_S and is_backing_off(pod, answered, now)]
     if is_late or (crashed and not all(_never_worked(context, pod) for pod in crashed)):
