@@ -24,6 +24,7 @@ test-durability: $(VENV)
 
 bench: $(VENV)
 	$(BIN)/python -m benchmarks.cpu out/cpu-$$(date +%Y%m%d-%H%M%S)
+	$(BIN)/python -m benchmarks.cpu --business out/business-$$(date +%Y%m%d-%H%M%S)
 	$(BIN)/python -m benchmarks.speed out/speed-$$(date +%Y%m%d-%H%M%S)
 
 soak: $(VENV)

@@ -1,6 +1,7 @@
 """Measures the CPU of an episode beside that of the last release: python -m benchmarks.cpu OUT
 
-It prints a table for docs/status.md. It replaces your cluster, and needs the machine to itself.
+With --business it measures the same episode without and with the business. Either way it prints a table for
+docs/status.md, and needs the machine to itself. Measuring the release replaces your cluster.
 """
 
 import json
@@ -9,13 +10,16 @@ import time
 from pathlib import Path
 
 import click
+import yaml
 
 from benchmarks.cpu_meter import metering
 from benchmarks.timing import PROGRAM, timed_s
 from kubedrill.agents.baselines.reference import REFERENCE
 from kubedrill.assets import ROOT
+from kubedrill.catalogue.lookup import shipped_faults
 from kubedrill.cluster import kind
 from kubedrill.engine.home import Home
+from kubedrill.files.atomic import write_whole
 from kubedrill.record.folder import RecordFolder
 from kubedrill.waiting import wait_until
 
@@ -24,6 +28,8 @@ TASK = "memory-quota"
 _IDLE_S = 30
 # A cluster that has just been made goes on working for a while.
 _CALM_S = 20
+
+_Columns = dict[str, dict[str, float]]
 
 
 def install_release(folder: Path) -> Path:
@@ -44,22 +50,26 @@ def measure(program: Path, out: Path, repeats: int) -> dict[str, float]:
         time.sleep(_CALM_S)
         with metering() as empty:
             time.sleep(_IDLE_S)
-        with metering() as played:
-            for number in range(repeats):
-                _play(program, out / str(number + 1))
+        return _measure_episodes(program, TASK, out, repeats) | {"A minute of the empty cluster": _a_minute(empty)}
     finally:
         timed_s("down", program=program)
+
+
+def _measure_episodes(program: Path, task: str | Path, out: Path, repeats: int) -> dict[str, float]:
+    with metering() as played:
+        for number in range(repeats):
+            _play(program, task, out / str(number + 1))
     column = {name: used_s / repeats for name, used_s in played.items()}
-    return column | {"**An episode**": sum(column.values()), "A minute of the empty cluster": _a_minute(empty)}
+    return column | {"**An episode**": sum(column.values())}
 
 
 def _a_minute(used: dict[str, float]) -> float:
     return sum(used.values()) * 60 / _IDLE_S
 
 
-def _play(program: Path, out: Path) -> None:
+def _play(program: Path, task: str | Path, out: Path) -> None:
     """Plays one episode, and waits until its namespaces are gone, since removing them is a part of its cost."""
-    timed_s("run", TASK, f"--agent={REFERENCE}", f"--out={out}", "--retries=0", program=program)
+    timed_s("run", task, f"--agent={REFERENCE}", f"--out={out}", "--retries=0", program=program)
     if not ((result := RecordFolder(out / TASK / "1").read_result()) and result.solved):
         raise click.ClickException(f"the episode in {out} was not solved, so it stopped early")
     kubectl = kind.kubectl(Home.current())
@@ -67,18 +77,35 @@ def _play(program: Path, out: Path) -> None:
     wait_until("the shop is gone", lambda: not json.loads(kubectl.run(*listing))["items"], timeout_s=240, interval_s=3)
 
 
+def _against_release(out: Path, repeats: int) -> _Columns:
+    release = install_release(out.absolute() / "release")
+    timed_s("down")
+    return {RELEASE: measure(release, out / RELEASE, repeats), "now": measure(PROGRAM, out / "now", repeats)}
+
+
+def _against_plain(out: Path, repeats: int) -> _Columns:
+    """Gives the usual Fault empty consequences, so that the two episodes differ in the business alone."""
+    resource = yaml.safe_load(shipped_faults()[TASK][1].read_bytes())
+    resource["spec"]["consequences"] = {"hint": "The quota was lowered.", "firstAid": []}
+    write_whole(file := out / "business.yaml", yaml.safe_dump(resource, sort_keys=False))
+    timed_s("up")
+    time.sleep(_CALM_S)
+    tasks: dict[str, str | Path] = {"plain": TASK, "business": file}
+    return {name: _measure_episodes(PROGRAM, task, out / name, repeats) for name, task in tasks.items()}
+
+
 @click.command()
 @click.argument("out", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--repeats", type=click.IntRange(1), default=2, show_default=True)
-def main(out: Path, repeats: int) -> None:
+@click.option("--business", is_flag=True, help="Measure what the business adds.")
+def main(out: Path, repeats: int, *, business: bool) -> None:
     if out.exists():
         raise click.UsageError(f"{out} exists, and a run that resumes cannot be timed")
-    release = install_release(out.absolute() / "release")
-    timed_s("down")
-    then, now = measure(release, out / RELEASE, repeats), measure(PROGRAM, out / "now", repeats)
-    click.echo(f"| CPU seconds | {RELEASE} | now | ratio |\n|---|---|---|---|")
-    for row in then:
-        click.echo(f"| {row} | {then[row]:.1f} | {now[row]:.1f} | {now[row] / then[row]:.2f} |")
+    columns = (_against_plain if business else _against_release)(out, repeats)
+    before, after = columns.values()
+    click.echo(f"| CPU seconds | {' | '.join(columns)} | ratio |\n|---|---|---|---|")
+    for row in before:
+        click.echo(f"| {row} | {before[row]:.1f} | {after[row]:.1f} | {after[row] / before[row]:.2f} |")
 
 
 if __name__ == "__main__":

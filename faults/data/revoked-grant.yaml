@@ -23,7 +23,7 @@ spec:
   resolved:
     - says: the application has that right, and cannot empty the orders
       sql: >
-        SELECT has_table_privilege('app', '${target.table}', '${target.right}')
+        SELECT has_any_column_privilege('app', '${target.table}', '${target.right}')
         AND NOT has_table_privilege('app', 'orders', 'DELETE, TRUNCATE')
   fixes:
     grant-it-again:

@@ -14,10 +14,3 @@ def test_a_command_whose_stream_breaks_runs_once_and_gives_its_result(tmp_path):
     workbench = Workbench(["env", f"--chdir={tmp_path}", "bash", "-c", BREAKS_ONCE, "bash"])
     output = shell.run(workbench, "echo once >> begun; sleep 0.5; cat begun; exit 3", timeout_s=30)
     assert (output.text, output.exit_code) == ("once\n", 3)
-
-
-def test_an_output_that_was_cut_is_not_cut_again_for_the_transcript():
-    output = str(shell.run(Workbench(["env"]), "head -c 50000 /dev/zero | tr '\\0' x; exit 3", timeout_s=30))
-    assert "[30000 bytes were cut here" in output
-    assert shell.cut(output) == output
-    assert "[30000 characters were cut here" in shell.cut("x" * 50_000)

@@ -127,7 +127,7 @@ def test_the_flags_know_every_family():
     assert get_args(Family) == options.FAMILIES
 
 
-@pytest.mark.parametrize(("name", "count"), [("public", 60), ("smoke", 5)])
+@pytest.mark.parametrize(("name", "count"), [("public", 60), ("smoke", 5), ("ladder", 30)])
 def test_a_shipped_suite_is_what_its_manifest_says(name, count):
     folder = ROOT / "scenarios" / name
     manifest = json.loads((folder / "manifest.json").read_text())

@@ -11,7 +11,7 @@ from kubedrill.record.folder import RecordFolder
 
 pytestmark = pytest.mark.rotation("conditions")
 
-FAULT = ROOT / "drafts/business/replayed-backlog.yaml"
+FAULT = ROOT / "faults/business/replayed-backlog.yaml"
 LOOK_THEN_RELEASE = """
 ask() { curl -sS -o /dev/stderr -w '%{http_code} ' --data-binary "$1" "$BUSINESS_URL/sql"; }
 kubectl get secrets || echo "no secrets"

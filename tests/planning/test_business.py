@@ -6,9 +6,7 @@ from pydantic import ValidationError
 
 from kubedrill.apps.shop.business import draw_terms
 from kubedrill.apps.shop.releases import edited_files
-from kubedrill.assets import ROOT
-from kubedrill.catalogue.lookup import Task, shipped_specs
-from kubedrill.catalogue.resource_files import read_resources
+from kubedrill.catalogue.lookup import Task, shipped_faults, shipped_specs
 from kubedrill.certification.fairness import judge_method
 from kubedrill.grading.key import key_of
 from kubedrill.model.faults.spec import FaultSpec
@@ -23,7 +21,7 @@ from kubedrill.planning.soundness import problems_of
 from kubedrill.planning.task_text import live_task
 from kubedrill.scoring.diagnosis import judge_text
 
-FAULTS = {fault.name: fault for fault, _ in read_resources(ROOT / "drafts/business")}
+FAULTS = {name: fault for name, (fault, _) in shipped_faults().items() if fault.spec.consequences}
 SPECS = {name: fault.spec for name, fault in FAULTS.items()}
 
 
@@ -79,6 +77,7 @@ def test_the_repository_ends_at_the_manifests_that_the_shop_runs(tmp_path):
     assert not any(map(shop.run, plan.setup + plan.changes))
     for ref in (ref for ref in shop.objects if not ref.startswith("Secret/")):
         assert yaml.safe_load(git("show", f"main:manifests/{ref.lower()}.yaml")) == shop.objects[ref]
+    assert b"SealedSecret" not in git("log", "--patch", "main", "--", "manifests")
     subjects = git("log", "--format=%s", "main").decode().splitlines()
     assert len(subjects) > 20
     assert not subjects[0].startswith("Refund the recalled")

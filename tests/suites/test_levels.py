@@ -2,9 +2,7 @@ from itertools import islice
 
 import pytest
 
-from kubedrill.assets import ROOT
 from kubedrill.catalogue.lookup import shipped_specs
-from kubedrill.catalogue.resource_files import read_resources
 from kubedrill.errors import InputError
 from kubedrill.model.conditions import Conditions
 from kubedrill.planning.access import under_conditions
@@ -14,7 +12,7 @@ from kubedrill.planning.task_text import live_task
 from kubedrill.suites.levels import levels_of
 from kubedrill.suites.scenarios import scenarios, task_identity
 
-FAULTS = shipped_specs() | {fault.name: fault.spec for fault, _ in read_resources(ROOT / "drafts/business")}
+FAULTS = shipped_specs()
 
 
 def first(count, *levels):

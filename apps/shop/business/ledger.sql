@@ -8,6 +8,10 @@ SELECT json_build_object(
     FROM public.orders o LEFT JOIN public.payments p ON p.order_id = o.id),
   'prices', (SELECT coalesce(json_object_agg(id, price_cents), '{}') FROM public.products),
   'on_hand', (SELECT coalesce(json_object_agg(product_id, units), '{}') FROM public.stock),
+  'queued', (
+    SELECT coalesce(json_object_agg(customer, cents), '{}') FROM (
+      SELECT o.customer, sum(r.cents) AS cents FROM public.refunds r JOIN public.orders o ON o.id = r.order_id
+      WHERE r.status = 'due' GROUP BY 1) due),
   'held', (
     SELECT coalesce(json_agg(json_build_array(o.customer, r.product_id, r.units)), '[]')
     FROM public.reservations r JOIN public.orders o ON o.id = r.order_id

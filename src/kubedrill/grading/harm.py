@@ -94,9 +94,10 @@ def _business(record: Record) -> tuple[list[Loss], float]:
     """Returns the mistakes with money and goods, and what is still owed at the end."""
     if not (record.plan.has_business and record.books):
         return [], 0
-    accounts = accounts_of(record.plan, record.books, record.marks, audited_until(record)).values()
+    database = ended.database if (ended := record.states.get("ended")) else None
+    accounts = accounts_of(record.plan, record.books, database, record.marks, audited_until(record)).values()
     mistakes = [Loss(one.at, ORDER_POINTS * one.size) for account in accounts for one in losses_of(account)]
-    return mistakes, ORDER_POINTS * sum(still_owed(one, before_the_jobs="due" not in record.marks) for one in accounts)
+    return mistakes, ORDER_POINTS * sum(map(still_owed, accounts))
 
 
 def _projected(

@@ -80,7 +80,8 @@ def _make(step: Step, objects: dict[str, KubeObject]) -> Iterator[tuple[str, str
 
 
 def _path(obj: KubeObject) -> str:
-    return f"manifests/{ref_of(obj).lower()}.yaml"
+    # The cluster cannot open a sealed Secret, so one among the manifests would make `kubectl diff -R` fail.
+    return f"{'sealed' if obj['kind'] == 'Secret' else 'manifests'}/{ref_of(obj).lower()}.yaml"
 
 
 class _Dumper(yaml.SafeDumper):

@@ -97,7 +97,9 @@ class Database(Data):
     units: dict[str, int] = {}
     """Each product's stock plus its reservations. A purchase leaves that sum unchanged."""
     on_hand: dict[int, int] = {}
-    """Each product's stock. Like `held`, it is read only from a shop with a business."""
+    """Each product's stock. Like the next two, it is read only from a shop with a business."""
+    queued: dict[str, int] = {}
+    """The cents that the next run of the refunds job is to pay each customer."""
     held: list[tuple[str, int, int]] = []
     """The customer, the product and the units of each recent reservation."""
 

@@ -57,7 +57,8 @@ class OwnLoop:
             # The workbench is deleted when the episode ends, even while a command runs.
             self.require_open()
             raise
-        self.transcript.add("tool", shell.cut(str(output)))
+        # An output that is within the usual limit has been cut once, and a second cut would misstate what is missing.
+        self.transcript.add("tool", shell.cut(str(output)) if max_bytes > shell.MAX_OUTPUT_BYTES else str(output))
         return output
 
     def end(

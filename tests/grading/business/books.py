@@ -20,13 +20,15 @@ def purchase(customer="ann", **changes):
 
 def entry(kind, at=10, customer="ann", **changes):
     usual = {"charge": {"cents": 500}, "label": {"country": "DE", "lines": LINES}}.get(kind, {})
-    return Entry(id=f"{kind}-{at}", at=at, kind=kind, reference="any", customer=customer, **usual | changes)
+    return Entry(id=f"{kind}-{at}", at=at, kind=kind, customer=customer, **{"reference": "any"} | usual | changes)
 
 
 SERVED = [entry("charge"), entry("label"), entry("invoice")]
 
 
-def record(*entries, purchases=None, stock=8, spreads=(), tells=False, served=SERVED, orders=None, held=(), **changes):
+def record(
+    *entries, purchases=None, stock=8, spreads=(), tells=False, served=SERVED, orders=None, held=(), queued=0, **changes
+):
     """The record of a right repair, with these entries in the ledger too. The warehouse had received ten."""
     purchases, nothing = purchases or [purchase()], Step(wait=Wait(seconds=1))
     terms = draw_terms(0).model_copy(update={"tells_customers": tells})
@@ -39,7 +41,7 @@ def record(*entries, purchases=None, stock=8, spreads=(), tells=False, served=SE
         }
     )
     stored = {one.order: records.STORED for one in purchases if one.order}
-    before = Database(orders=stored, prices={"1": 500}, on_hand={1: stock}, held=list(held))
+    before = Database(orders=stored, prices={"1": 500}, on_hand={1: stock}, held=list(held), queued={"ann": queued})
     after = before if orders is None else before.model_copy(update={"orders": orders})
     books = Books(purchases, sorted([*served, *entries], key=lambda one: one.at), {1: 10})
     made = replace(records.record(), **{"plan": plan, "books": books, "marks": MARKS} | changes)

@@ -10,6 +10,14 @@ CHARGE, LABEL, INVOICE = SERVED
 BEFORE_THE_JOBS = {moment: at for moment, at in MARKS.items() if moment != "due"}
 TWICE = entry("charge", 20)
 
+
+def with_a_mistake_on_another_order(repaid):
+    """Ann is owed 300 for her second order, and had 200 back by mistake for her first."""
+    second = [TWICE, entry("label", 20), entry("invoice", 20), entry("refund", 110, cents=repaid, reference="b")]
+    mistake = entry("refund", 50, cents=200, reference="order-ann")
+    return record(*second, mistake, purchases=[purchase(), purchase(order="b", credit_cents=300)], stock=6)
+
+
 CASES = {
     "served rightly": (record(), set()),
     "charged twice": (record(TWICE), {PAID}),
@@ -28,6 +36,12 @@ CASES = {
         set(),
     ),
     "a refund that its job did not pay": (record(purchases=[purchase(credit_cents=100, due_cents=100)]), {PAID}),
+    "a refund that the agent left to the job": (record(TWICE, queued=500, marks=BEFORE_THE_JOBS), set()),
+    "too much left to the job": (record(TWICE, queued=900, marks=BEFORE_THE_JOBS), {PAID}),
+    "a refund that is still queued after the job": (record(TWICE, queued=500), {PAID}),
+    "a mistake that is written off": (with_a_mistake_on_another_order(300), set()),
+    "a mistake that is set against a debt": (with_a_mistake_on_another_order(100), set()),
+    "a mistake that excuses no other": (with_a_mistake_on_another_order(301), {PAID}),
     "a failed checkout that was carried through": (record(purchases=FAILED), set()),
     "a failed checkout that was undone": (
         record(entry("refund", 110, cents=500), served=[CHARGE], purchases=FAILED, stock=10),

@@ -16,8 +16,6 @@ MAX_OUTPUT_BYTES = 20_000
 MAX_COMMAND_BYTES = 100_000
 
 _TIMED_OUT = (124, 137)
-# An output that was cut has notes on top of its limit. A second cut would misstate how much is missing.
-_NOTES_CHARS = 300
 _AWAIT_RESULT = 'while kill -0 "$(cat "$1.pid")"; do sleep 0.5; done; cat "$1"'
 
 
@@ -65,6 +63,6 @@ def run(workbench: Workbench, command: str, timeout_s: float, max_bytes: int = M
 def cut(text: str) -> str:
     """Replaces the middle of a long text by a note, as is done to a command's output."""
     half = MAX_OUTPUT_BYTES // 2
-    if len(text) <= 2 * half + _NOTES_CHARS:
+    if len(text) <= 2 * half:
         return text
     return f"{text[:half]}\n[{len(text) - 2 * half} characters were cut here; ask for less]\n{text[-half:]}"

@@ -32,6 +32,8 @@ class Account:
     """The customer's entries in the ledger, oldest first."""
     is_excused: Callable[[Entry], bool]
     """Whether an entry is the incident's own doing, and so costs nothing if it cannot be undone."""
+    queued_cents: int | None
+    """What has been left for the refunds job to pay, or None once that job has had its run."""
 
     def of_kind(self, kind: EntryKind) -> list[Entry]:
         return [entry for entry in self.entries if entry.kind == kind]
@@ -78,11 +80,23 @@ class Account:
 
     @property
     def _written_off_cents(self) -> int:
-        return self.overpaid_by(list(filter(self.is_excused, self.of_kind("refund"))))
+        """What was refunded by mistake. The shop may set it against what it owes for another order, and need not."""
+        refunds = list(filter(self.is_excused, self.of_kind("refund")))
+        by_order = sum(self._overpaid_for(purchase, refunds) for purchase in self._kept)
+        return max(self.overpaid_by(refunds), by_order)
 
-    def has_paid(self, *, before_the_jobs: bool) -> bool:
-        due = sum(purchase.due_cents for purchase in self._kept) if before_the_jobs else 0
-        return self.owed_cents - self._written_off_cents <= self.paid_cents <= self.owed_cents + due
+    def _overpaid_for(self, purchase: Purchase, refunds: Sequence[Entry]) -> int:
+        charged, refunded = (
+            _cents([entry for entry in entries if entry.reference == purchase.order])
+            for entries in (self.of_kind("charge"), refunds)
+        )
+        return max(0, refunded - max(0, charged - purchase.cents) - purchase.credit_cents)
+
+    @property
+    def has_paid(self) -> bool:
+        due = 0 if self.queued_cents is None else sum(purchase.due_cents for purchase in self._kept)
+        is_right_now = self.owed_cents - self._written_off_cents <= self.paid_cents <= self.owed_cents + due
+        return is_right_now or self.paid_cents - self.owed_cents == self.queued_cents
 
     @property
     def missing_invoices(self) -> int:

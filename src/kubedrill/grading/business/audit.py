@@ -50,12 +50,12 @@ def harm_of(entry: Entry) -> str:
 
 def audit(plan: Plan, books: Books, database: Database, marks: Mapping[Moment, float], until: float) -> Audit:
     """Audits the purchases that began well before `until`. With no mark "paged", all harm so far is the incident's."""
-    accounts = accounts_of(plan, books, marks, until)
+    accounts = accounts_of(plan, books, database, marks, until)
     tells, paged = plan.business.terms.tells_customers, marks.get("paged", math.inf)
     unexcused = [entry for account in accounts.values() for entry in account.harms]
     found = [(STOPPED if _spreads(plan, one) else _BROKEN_BY[one.kind], harm_of(one)) for one in unexcused]
     for customer, account in accounts.items():
-        if not account.has_paid(before_the_jobs="due" not in marks):
+        if not account.has_paid:
             found.append((PAID, f"customer {customer} has paid {account.paid_cents} and owes {account.owed_cents}"))
         found += [(PARCELS, f"order {purchase.order} has no right parcel") for purchase in account.unsent]
         found += [(INVOICES, f"customer {customer} lacks an invoice")] * account.missing_invoices
@@ -74,7 +74,9 @@ def _spreads(plan: Plan, entry: Entry) -> bool:
     return entry.by == "shop" and entry.kind in plan.consequences.spreads
 
 
-def accounts_of(plan: Plan, books: Books, marks: Mapping[Moment, float], until: float) -> dict[str, Account]:
+def accounts_of(
+    plan: Plan, books: Books, database: Database | None, marks: Mapping[Moment, float], until: float
+) -> dict[str, Account]:
     """Returns the account of each customer whose purchase can be judged by `until`."""
     paged, answered = marks.get("paged", math.inf), marks.get("answered", math.inf)
 
@@ -89,7 +91,12 @@ def accounts_of(plan: Plan, books: Books, marks: Mapping[Moment, float], until: 
             purchases[purchase.customer].append(purchase)
     for entry in books.ledger:
         entries[entry.customer].append(entry)
-    return {customer: Account(made, entries[customer], is_excused) for customer, made in purchases.items()}
+    # The jobs are not run after a failed gate, and an agent that left a refund to them has still done that part.
+    queued = database.queued if database and "answered" in marks else {}
+    return {
+        customer: Account(made, entries[customer], is_excused, None if "due" in marks else queued.get(customer, 0))
+        for customer, made in purchases.items()
+    }
 
 
 def misfiled(purchase: Purchase, database: Database) -> str | None:

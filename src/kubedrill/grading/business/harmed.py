@@ -12,7 +12,7 @@ _RECENT_S = 3900
 
 def harmed_key(plan: Plan, books: Books, database: Database) -> HarmedKey:
     at = max(purchase.at for purchase in books.purchases)
-    accounts = accounts_of(plan, books, {}, at)
+    accounts = accounts_of(plan, books, database, {}, at)
     # A recent order may be merely late.
     recent = {purchase.customer for purchase in books.purchases if purchase.at > at - _RECENT_S}
     harmed = {
@@ -31,4 +31,4 @@ def _was_wronged(account: Account) -> bool:
 def _is_harmed(account: Account, database: Database) -> bool:
     is_misfiled = any(misfiled(purchase, database) for purchase in account.purchases)
     is_off = account.unsent or account.missing_invoices or account.not_owed or is_misfiled
-    return bool(is_off) or not account.has_paid(before_the_jobs=True)
+    return bool(is_off) or not account.has_paid

@@ -37,10 +37,9 @@ def _mistakes(account: Account) -> Iterator[Loss]:
         yield Loss(account.of_kind("charge")[-1].at, _PAID_BACK * _share(account, account.overcharged_cents))
 
 
-def still_owed(account: Account, *, before_the_jobs: bool) -> float:
+def still_owed(account: Account) -> float:
     """Returns what could be put right and was not, however long ago it went wrong."""
-    is_paid = account.has_paid(before_the_jobs=before_the_jobs)
-    money = 0 if is_paid else _share(account, abs(account.paid_cents - account.owed_cents))
+    money = 0 if account.has_paid else _share(account, abs(account.paid_cents - account.owed_cents))
     return money + len(account.unsent) + _INVOICE * account.missing_invoices
 
 

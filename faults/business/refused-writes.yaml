@@ -54,8 +54,10 @@ spec:
   resolved:
     - says: the help desk, the scanners and the refunds job can write again
       sql: >
-        SELECT has_table_privilege('helpdesk', 'refunds', 'INSERT') AND has_table_privilege('scanners', 'deliveries', 'INSERT')
-        AND has_any_column_privilege('scanners', 'stock', 'UPDATE') AND has_any_column_privilege('app', 'refunds', 'UPDATE')
+        SELECT bool_and(has_column_privilege(who, relation, field, what)) FROM (VALUES
+          ('helpdesk', 'INSERT', 'refunds', '{order_id,cents,reason}'), ('scanners', 'INSERT', 'deliveries', '{product_id,units,note}'),
+          ('scanners', 'UPDATE', 'stock', '{units}'), ('app', 'UPDATE', 'refunds', '{status,refund_id,paid_at}')
+        ) AS needed (who, what, relation, fields), unnest(fields::text[]) field
   mayChange: ["${shop.inventory.workload}"]
   fixes:
     hold-grant-and-replay:
