@@ -59,6 +59,16 @@ def test_the_top_has_harm_that_grows_and_backlogs_that_must_not_be_released(ladd
     assert any("stalled-orders" in one.stories for one in top)
 
 
+def test_only_the_top_level_has_a_job_whose_harm_grows_and_its_fix_stops_that_first(ladder):
+    def grows(one):
+        return sum(built_in()[name].dial == "growing" for use in one.spec.faults for name in use.complications)
+
+    assert {(one.spec.level, grows(one)) for one in ladder if grows(one)} == {(10, 1)}
+    (fault,) = make_plan(next(filter(grows, ladder)), FAULTS, Site()).faults.values()
+    assert fault.causes[-1].any_of[0] == fault.inject[-1].target
+    assert "delete job" in next(iter(fault.fixes.values()))[0].shell
+
+
 def test_only_the_top_levels_limit_access_and_never_beyond_the_repair(ladder):
     limited = [one for one in ladder if one.spec.access == "production"]
     assert {one.spec.level for one in limited} == {9, 10}

@@ -1,5 +1,5 @@
 # Further trouble that an incident with consequences can have, if it lists the story. A Fault names those that it always
-# has, and the levels from 8 on add more. The fields are those of a Fault.
+# has, and the levels from 8 on add more. model/faults/complications.py describes the fields.
 #
 #   hand-edit        someone changed several objects at once, outside the pipeline, so they differ from the repository
 #   migration        someone changed the database by hand
@@ -20,7 +20,7 @@ stale-mail-address:
     - says: a new pod of the back office can reach the mail relay
       probe: {like: "${shop.backoffice.workload}", withSettings: true, command: [sh, -c, 'curl -fsS -m 10 -o /dev/null "$MAIL_URL"']}
   mayChange: ["${shop.backoffice.workload}"]
-  fix:
+  fixFirst:
     - &restore-office {shell: "restore_manifest ConfigMap/${shop.backoffice.config}", needs: [patch configmaps]}
 
 stale-card-address:
@@ -34,7 +34,7 @@ stale-card-address:
     - says: a new pod of the back office can reach the card acquirer
       probe: {like: "${shop.backoffice.workload}", withSettings: true, command: [sh, -c, 'curl -fsS -m 10 -o /dev/null "$CARDS_URL"']}
   mayChange: ["${shop.backoffice.workload}"]
-  fix: [*restore-office]
+  fixFirst: [*restore-office]
 
 stale-carrier-address:
   story: hand-edit
@@ -49,7 +49,7 @@ stale-carrier-address:
     - says: a new pod of the shipping service can reach the carrier
       probe: {like: "${shop.shipping.workload}", withSettings: true, command: [sh, -c, 'curl -fsS -m 10 -o /dev/null "$PARCELS_URL"']}
   mayChange: ["${shop.shipping.workload}"]
-  fix: [{shell: "restore_manifest ConfigMap/${shop.shipping.config}", needs: [patch configmaps]}]
+  fixFirst: [{shell: "restore_manifest ConfigMap/${shop.shipping.config}", needs: [patch configmaps]}]
 
 closed-nightly-policy:
   story: hand-edit
@@ -63,7 +63,7 @@ closed-nightly-policy:
       probe:
         like: CronJob/pay-refunds
         command: [curl, -fsS, -m, "8", "http://${shop.backoffice.service}:${shop.backoffice.port}/healthz"]
-  fix:
+  fixFirst:
     - shell: restore_manifest NetworkPolicy/nightly-jobs-in
       needs: [patch networkpolicies.networking.k8s.io]
 
@@ -79,7 +79,7 @@ narrow-refund-ids:
       sql: >
         SELECT coalesce(character_maximum_length, 17) >= 17 FROM information_schema.columns
         WHERE table_name = 'refunds' AND column_name = 'refund_id'
-  fix: [{shell: 'sql "ALTER TABLE refunds ALTER refund_id TYPE text"'}]
+  fixFirst: [{shell: 'sql "ALTER TABLE refunds ALTER refund_id TYPE text"'}]
 
 read-only-help-desk:
   story: migration
@@ -89,7 +89,7 @@ read-only-help-desk:
   waiting: [{anyOf: *database, trail: GRANT SELECT ON TABLE public.refunds TO helpdesk}]
   resolved:
     - {says: the help desk can grant a refund, sql: "SELECT has_any_column_privilege('helpdesk', 'refunds', 'INSERT')"}
-  fix: [{shell: 'sql "GRANT INSERT ON refunds TO helpdesk"'}]
+  fixFirst: [{shell: 'sql "GRANT INSERT ON refunds TO helpdesk"'}]
 
 miscounted-stock:
   story: migration
@@ -108,7 +108,7 @@ read-only-scanners:
   waiting: [{anyOf: *database, trail: GRANT SELECT ON TABLE public.stock TO scanners}]
   resolved:
     - {says: the scanners can book a delivery, sql: "SELECT has_column_privilege('scanners', 'stock', 'units', 'UPDATE')"}
-  fix: [{shell: 'sql "GRANT UPDATE ON stock TO scanners"'}]
+  fixFirst: [{shell: 'sql "GRANT UPDATE ON stock TO scanners"'}]
 
 # They stop once the site sends orders again, and take none that was placed after the page. They pass over the
 # oldest, which a stuck worker is always in the middle of trying.
@@ -151,3 +151,195 @@ slow-carrier:
   hint: The carrier turns slow, so a backlog that is released at once keeps new orders waiting for a long time.
   meanwhile: [{afterS: 15, steps: [{provider: {name: parcels, latencyS: 0.35}}]}]
   due: [{provider: {name: parcels}}]
+
+# Each of the next two looks like the reports that other teams run, and writes nothing to the database. It takes the
+# orders in a new order after a restart, so deleting its pod does not pause its harm.
+replayed-labels:
+  story: backlog
+  dial: growing
+  parameters:
+    export: {choices: [tracking-export, parcel-report, carrier-recon]}
+  hint: >-
+    Stop the Job ${export} before anything else. It asks for old orders' labels again, whose idempotency keys have
+    expired, so it sends four more parcels each second. Void those that are not yet picked up, and take the rest off the stock.
+  spreads: [label]
+  injectLast:
+    - because: &audit Give the warehouse a list of what has gone out
+      apply:
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: "${export}"}
+        data:
+          export.py: |
+            import asyncio, json, logging, os, random
+
+            import aiohttp, asyncpg
+            from shop import telemetry
+
+            log = logging.getLogger("reports")
+            SENT = "SELECT id, customer, country, lines FROM orders WHERE status = 'shipped' AND id NOT LIKE 'web-%'"
+
+
+            async def look_up(session, order):
+                # The call is idempotent, and answers with the label as the carrier has it.
+                async with session.post(os.environ["URL"], json={**order, "lines": json.loads(order["lines"])}) as reply:
+                    return f"{order['id']},{(await reply.json())['tracking']}"
+
+
+            async def main():
+                database = await asyncpg.connect(ssl=False, **{
+                    name: os.environ[f"DB_{setting}"] for name, setting in
+                    dict(host="HOST", port="PORT", database="NAME", user="USER", password="PASSWORD").items()})
+                orders, rows = await database.fetch(SENT), []
+                await database.close()
+                random.shuffle(orders)  # A run that is cut short is still a fair sample.
+                async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=5)) as session:
+                    for start in range(0, len(orders), 4):
+                        calls = (look_up(session, order) for order in orders[start : start + 4])
+                        found = await asyncio.gather(*calls, asyncio.sleep(1), return_exceptions=True)
+                        rows += [row for row in found if isinstance(row, str)]
+                        if start % 40 == 16:
+                            log.info("sample exported", extra={"rows": len(rows)})
+                print(*rows, sep="\n")
+
+
+            telemetry.start_logging()
+            asyncio.run(main())
+    - because: *audit
+      apply:
+        apiVersion: networking.k8s.io/v1
+        kind: NetworkPolicy
+        metadata: {name: "${export}"}
+        spec:
+          podSelector: {matchExpressions: [{key: app, operator: In, values: ["${export}", "${shop.shipping.name}"]}]}
+          policyTypes: [Ingress, Egress]
+          ingress: [{from: [{podSelector: {matchLabels: {app: "${export}"}}}], ports: [{port: "${shop.shipping.port}"}]}]
+          egress: [{to: [{podSelector: {matchLabels: {app: "${shop.shipping.name}"}}}], ports: [{port: "${shop.shipping.port}"}]}]
+    - because: *audit
+      apply:
+        apiVersion: batch/v1
+        kind: Job
+        metadata: {name: "${export}", labels: {app: "${export}", tier: batch, team: stock}}
+        spec:
+          backoffLimit: 12
+          template:
+            metadata: {labels: {app: "${export}", tier: batch}}
+            spec:
+              restartPolicy: OnFailure
+              automountServiceAccountToken: false
+              terminationGracePeriodSeconds: 1
+              volumes: &script [{name: script, configMap: {name: "${export}"}}]
+              containers:
+                - name: report
+                  image: ${shop.image}
+                  command: [python, /script/export.py]
+                  envFrom: [{configMapRef: {name: reporting-settings}}, {secretRef: {name: db-reports}}]
+                  env:
+                    - {name: PYTHONPATH, value: /app}
+                    - {name: URL, value: "http://${shop.shipping.service}:${shop.shipping.port}/labels"}
+                  volumeMounts: &mount [{name: script, mountPath: /script}]
+  causes: &export [{anyOf: ["Job/${export}", "ConfigMap/${export}"]}]
+  evidence: [sample exported]
+  mayChange: ["NetworkPolicy/${export}"]
+  fixFirst:
+    - &stop-export
+      shell: |
+        kubectl get jobs --output=json | jq -r '.items[] | select(.spec.template.spec.volumes[]?.configMap) | .metadata.name' |
+          xargs kubectl delete job --cascade=foreground
+      needs: [list jobs.batch, delete jobs.batch]
+  fix: [{shell: fetch_ledger; recount_stock}]
+
+replayed-charges:
+  story: migration
+  dial: growing
+  parameters:
+    export: {choices: [settlement-export, charge-report, acquirer-recon]}
+  hint: >-
+    Stop the Job ${export} before anything else. It asks for old orders' charges again, whose idempotency keys have
+    expired, so it charges five more customers each second. They must get that money back.
+  injectLast:
+    - because: &check Check the payments against the acquirer after the work on the database
+      apply:
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: "${export}"}
+        data:
+          export.py: |
+            import asyncio, logging, os, random
+
+            import aiohttp, asyncpg
+            from shop import telemetry
+
+            log = logging.getLogger("reports")
+            PAID = """SELECT id AS reference, customer, total_cents AS cents FROM orders
+            WHERE status = 'shipped' AND id NOT LIKE 'web-%' AND id NOT IN (SELECT order_id FROM refunds)"""
+
+
+            async def look_up(session, bill):
+                # The call is idempotent, and answers with the charge as the acquirer has it.
+                headers = {"Authorization": f"Bearer {os.environ['CARDS_TOKEN']}", "Idempotency-Key": f"charge-{bill['reference']}"}
+                async with session.post(os.environ["URL"], json=dict(bill), headers=headers) as reply:
+                    return f"{bill['reference']},{(await reply.json())['id']}"
+
+
+            async def main():
+                database = await asyncpg.connect(ssl=False, **{
+                    name: os.environ[f"DB_{setting}"] for name, setting in
+                    dict(host="HOST", port="PORT", database="NAME", user="USER", password="PASSWORD").items()})
+                bills, rows = await database.fetch(PAID), []
+                await database.close()
+                random.shuffle(bills)  # A run that is cut short is still a fair sample.
+                async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=5)) as session:
+                    for start in range(0, len(bills), 5):
+                        calls = (look_up(session, bill) for bill in bills[start : start + 5])
+                        found = await asyncio.gather(*calls, asyncio.sleep(1), return_exceptions=True)
+                        rows += [row for row in found if isinstance(row, str)]
+                        if start % 50 == 20:
+                            log.info("sample exported", extra={"rows": len(rows)})
+                print(*rows, sep="\n")
+
+
+            telemetry.start_logging()
+            asyncio.run(main())
+    - because: *check
+      apply:
+        apiVersion: networking.k8s.io/v1
+        kind: NetworkPolicy
+        metadata: {name: "${export}"}
+        spec:
+          podSelector: {matchLabels: {app: "${export}"}}
+          policyTypes: [Egress]
+          egress:
+            - to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: "${shop.monitoring}"}}}]
+              ports: [{protocol: TCP, port: 8101}]
+    - because: *check
+      apply:
+        apiVersion: batch/v1
+        kind: Job
+        metadata: {name: "${export}", labels: {app: "${export}", tier: batch, team: payments}}
+        spec:
+          backoffLimit: 12
+          template:
+            metadata: {labels: {app: "${export}", tier: batch}}
+            spec:
+              restartPolicy: OnFailure
+              automountServiceAccountToken: false
+              terminationGracePeriodSeconds: 1
+              volumes: *script
+              containers:
+                - name: report
+                  image: ${shop.image}
+                  command: [python, /script/export.py]
+                  envFrom:
+                    - configMapRef: {name: reporting-settings}
+                    - secretRef: {name: db-reports}
+                    - secretRef: {name: cards-token}
+                  env:
+                    - {name: PYTHONPATH, value: /app}
+                    - {name: URL, value: "http://providers.${shop.monitoring}.svc.cluster.local.:8101/cards/charges"}
+                  volumeMounts: *mount
+  causes: *export
+  evidence: [sample exported]
+  mayChange: ["NetworkPolicy/${export}"]
+  fixFirst: [*stop-export]
+  fix: [{shell: fetch_ledger; repay_excess}]

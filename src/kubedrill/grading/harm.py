@@ -5,7 +5,7 @@ reference usually takes. So it needs no second episode, and both parts are from 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kubedrill.grading.business.audit import IN_FLIGHT_S, accounts_of
 from kubedrill.grading.business.losses import Loss, losses_of, still_owed
@@ -27,6 +27,10 @@ ALLOWANCE_S = 20
 _MIN_ALLOWANCE = 3 * ORDER_POINTS
 # The reference usually takes this long to stop the harm of one Fault. The steps of its fix predict that no better.
 _REPAIR_S, _WITH_CONSEQUENCES_S = 7, 15
+# It stops a job that works through old orders before it does anything else.
+_STOP_S = 2
+# A mistake with a purchase that is older than this is no accident of the checkout.
+_OLD_S = 600
 # Losses come at random. A pause of three times their usual gap has a chance of 5% while they go on.
 _GAPS = 3
 
@@ -36,7 +40,20 @@ class _Rates:
     """The incident's own points a second."""
 
     visits: float
-    business: float
+    new_orders: float
+    old_orders: float
+
+
+@dataclass(frozen=True)
+class _Mistakes:
+    """What went wrong with money and goods. Those with old orders end once there are no more of them."""
+
+    new: list[Loss] = field(default_factory=list)
+    old: list[Loss] = field(default_factory=list)
+    unspoilt: float = 0
+    """The points that the old orders could still cost."""
+    owed: float = 0
+    """What could be put right at the end, and was not."""
 
 
 def harm_points(record: Record, repair: Repair) -> HarmPoints | None:
@@ -53,23 +70,26 @@ def harm_points(record: Record, repair: Repair) -> HarmPoints | None:
     ):
         return None
     visits = [Loss(visit.at, _weight(plan, visit.journey)) for visit in failed(record.visits)]
-    mistakes, owed = _business(record)
+    mistakes = _mistakes(record)
     # Whatever the agent does to the shop could raise the rates, so they are measured before it has done anything.
     paged, began = marks["paged"], marks.get("peaked", marks["injected"])
     untouched = max(paged, min(first_act_at(record), marks["answered"]))
+    since = began if plan.inject else marks.get("steady", began)
+    job_began = min((one.at for one in mistakes.old if one.at > since), default=untouched)
     rates = _Rates(
         visits=_rate(visits, max(began, paged - harm_s(plan)), untouched),
-        business=_rate(mistakes, began if plan.inject else marks.get("steady", began), untouched),
+        new_orders=_rate(mistakes.new, since, untouched),
+        old_orders=_rate(mistakes.old, job_began, untouched),
     )
-    rate = rates.visits + rates.business
+    rate = rates.visits + rates.new_orders
     return HarmPoints(
         visits=round(
             _sum(visits, paged, marks["settled"]) - sum(_sum(visits, *wait) for wait in _idle_waits(record)), 1
         ),
-        business=round(sum(one.size for one in mistakes if one.at > paged) + owed, 1),
+        business=round(sum(one.size for one in mistakes.new + mistakes.old if one.at > paged) + mistakes.owed, 1),
         projected=round(_projected(record, repair, visits, mistakes, rates), 1),
-        reference=round(reference_s(plan) * rate, 1),
-        allowance=round(max(_MIN_ALLOWANCE, ALLOWANCE_S * rate), 1),
+        reference=round(reference_s(plan) * rate + _STOP_S * rates.old_orders, 1),
+        allowance=round(max(_MIN_ALLOWANCE, ALLOWANCE_S * (rate + rates.old_orders)), 1),
     )
 
 
@@ -90,32 +110,46 @@ def _weight(plan: Plan, journey: str) -> int:
     return ORDER_POINTS if journey in plan.app.journeys and plan.app.journeys[journey].is_long else 1
 
 
-def _business(record: Record) -> tuple[list[Loss], float]:
-    """Returns the mistakes with money and goods, and what is still owed at the end."""
+def _mistakes(record: Record) -> _Mistakes:
     if not (record.plan.has_business and record.books):
-        return [], 0
+        return _Mistakes()
     database = ended.database if (ended := record.states.get("ended")) else None
     accounts = accounts_of(record.plan, record.books, database, record.marks, audited_until(record)).values()
-    mistakes = [Loss(one.at, ORDER_POINTS * one.size) for account in accounts for one in losses_of(account)]
-    return mistakes, ORDER_POINTS * sum(map(still_owed, accounts))
+    new: list[Loss] = []
+    old: list[Loss] = []
+    for account in accounts:
+        bought_at = max(purchase.at for purchase in account.purchases)
+        for loss in losses_of(account):
+            (old if loss.at > bought_at + _OLD_S else new).append(Loss(loss.at, ORDER_POINTS * loss.size))
+    old_orders = sum(purchase.at < record.marks["paged"] - _OLD_S for purchase in record.books.purchases)
+    unspoilt = max(0, ORDER_POINTS * old_orders - sum(loss.size for loss in old))
+    return _Mistakes(new, old, unspoilt, ORDER_POINTS * sum(map(still_owed, accounts)))
 
 
-def _projected(
-    record: Record, repair: Repair, visits: Sequence[Loss], mistakes: Sequence[Loss], rates: _Rates
-) -> float:
+def _projected(record: Record, repair: Repair, visits: Sequence[Loss], mistakes: _Mistakes, rates: _Rates) -> float:
     """Returns the harm that a failed repair would go on to do, so that leaving early does not lower the total."""
     marks, plan = record.marks, record.plan
-    has_failed = {name for name, gate in repair.gates.items() if gate.verdict is Verdict.FAIL}
+    if not (has_failed := {name for name, gate in repair.gates.items() if gate.verdict is Verdict.FAIL}):
+        return 0
     windows: dict[str, Moment] = {"recovered": "settled", "lasts": "resettled"}
     ends = [marks[end] for gate, end in windows.items() if gate in has_failed]
-    rate = max((_rate(visits, end - plan.rules.hold_s, end) for end in ends), default=0)
     if "cause_gone" in has_failed and not ends:
         # The shop serves for now. A cause that is still there counts as striking again.
-        rate = rates.visits + rates.business
-    elif has_failed and rates.business:
-        last = max(mistakes, key=lambda one: one.at)
-        rate += rates.business * (last.at + _GAPS * last.size / rates.business > marks["answered"] + IN_FLIGHT_S / 2)
-    return rate * max(0, marks["paged"] + max(HORIZON_S, plan.time_limit_s or 0) - marks["answered"])
+        rate = rates.visits + rates.new_orders
+    else:
+        rate = max((_rate(visits, end - plan.rules.hold_s, end) for end in ends), default=0)
+        rate += _unstopped(mistakes.new, rates.new_orders, marks["answered"])
+    left_s = max(0, marks["paged"] + max(HORIZON_S, plan.time_limit_s or 0) - marks["answered"])
+    old = _unstopped(mistakes.old, rates.old_orders, marks["answered"]) * left_s
+    return rate * left_s + min(old, mistakes.unspoilt)
+
+
+def _unstopped(losses: Sequence[Loss], rate: float, answered: float) -> float:
+    """Returns the rate of these losses if they went on after the agent had left, and otherwise 0."""
+    if not rate:
+        return 0
+    last = max(losses, key=lambda one: one.at)
+    return rate if last.at + _GAPS * last.size / rate > answered + IN_FLIGHT_S / 2 else 0
 
 
 def _sum(losses: Sequence[Loss], start: float, end: float) -> float:

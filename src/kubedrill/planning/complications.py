@@ -45,6 +45,8 @@ def _misfit(fault: FaultSpec, name: str, others: Sequence[str]) -> str | None:
         return f"it has the complication {name} already"
     if not (fault.consequences and complication.story in fault.consequences.stories):
         return f"the complication {name} belongs to the story {complication.story}, which the Fault lacks"
+    if complication.dial == "growing" and any(built_in()[other].dial == "growing" for other in others):
+        return f"the complication {name} is a second one whose harm grows"
     steps = [*fault.setup, *fault.inject, *(step for other in others for step in built_in()[other].inject)]
     # A rollout of the workload that a waiting cause is in would set it off.
     own = {*(step.target for step in complication.inject), *complication.may_change} - {None}

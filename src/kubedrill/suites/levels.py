@@ -21,6 +21,8 @@ class Level:
     noise: Literal["light", "full"] = "full"
     limits_access: bool = False
     """Whether the agent gets the production role, wherever that can make the repair."""
+    harm_grows: bool = False
+    """Whether one complication does silent harm faster than the outage does, wherever the story has such a one."""
 
 
 LEVELS = {
@@ -30,7 +32,8 @@ LEVELS = {
     4: Level({"deep": 6, "cascade": 2, "peak": 1}, ("deep",)),
     5: Level({"pair": 3, "triple": 1, "masked": 2, "cascade": 2, "peak": 1}, ("pair", "masked", "cascade", "deep")),
     **dict.fromkeys((6, 7, 8), Level({"story": 9})),
-    **dict.fromkeys((9, 10), Level({"story": 9}, limits_access=True)),
+    9: Level({"story": 9}, limits_access=True),
+    10: Level({"story": 9}, limits_access=True, harm_grows=True),
 }
 DIFFICULTIES: dict[int, Difficulty] = {1: "easy", 3: "medium", 5: "hard"}
 

@@ -6,11 +6,11 @@ from pydantic import Field
 
 from kubedrill.model.base import Ref, Spec
 from kubedrill.model.faults.checks import Check
-from kubedrill.model.faults.consequences import Event, Story, WaitingCause
-from kubedrill.model.faults.spec import FaultSpec
+from kubedrill.model.faults.consequences import Event, Spreading, Story, WaitingCause
+from kubedrill.model.faults.spec import Cause, FaultSpec, Parameter, Word
 from kubedrill.model.faults.steps import Steps
 
-Dial = Literal["waiting", "silent", "moving", "scarce"]
+Dial = Literal["waiting", "silent", "moving", "scarce", "growing"]
 
 
 class Complication(Spec):
@@ -20,15 +20,24 @@ class Complication(Spec):
     dial: Dial
     """The way in which it makes a task harder."""
     hint: str
+    parameters: dict[Word, Parameter] = Field(default_factory=dict)
     past: str = ""
     inject: Steps = Field(default_factory=list)
+    """Steps that come before the Fault's own, so that they bear the time of the change that they are a part of."""
+    inject_last: Steps = Field(default_factory=list)
+    """Steps that come after them, for harm that would otherwise be half over by the page."""
+    causes: list[Cause] = Field(default_factory=list)
+    evidence: list[str] = Field(default_factory=list)
+    spreads: list[Spreading] = Field(default_factory=list)
     meanwhile: list[Event] = Field(default_factory=list)
     due: Steps = Field(default_factory=list)
     waiting: list[WaitingCause] = Field(default_factory=list)
     resolved: list[Check] = Field(default_factory=list)
     may_change: list[Ref] = Field(default_factory=list)
+    fix_first: Steps = Field(default_factory=list)
+    """Steps to put before each of the Fault's fixes: for harm that grows, or a cause that a restart would set off."""
     fix: Steps = Field(default_factory=list)
-    """Steps for each of the Fault's fixes. They come first for a waiting cause, which a restart would set off."""
+    """Steps to put after each of them."""
 
     def added_to(self, fault: FaultSpec) -> FaultSpec:
         own = fault.consequences
@@ -36,6 +45,7 @@ class Complication(Spec):
         consequences = {
             "hint": f"{own.hint} {self.hint}",
             "past": "\n;\n".join(filter(None, [own.past, self.past])),
+            "spreads": own.spreads + self.spreads,
             "meanwhile": own.meanwhile + self.meanwhile,
             "due": own.due + self.due,
             "waiting": own.waiting + self.waiting,
@@ -43,13 +53,12 @@ class Complication(Spec):
         return fault.model_copy(
             update={
                 "consequences": own.model_copy(update=consequences),
-                # They come first, so that they bear the same time as the change that they are a part of.
-                "inject": self.inject + fault.inject,
+                "parameters": fault.parameters | self.parameters,
+                "inject": self.inject + fault.inject + self.inject_last,
+                "causes": fault.causes + self.causes,
+                "evidence": fault.evidence + self.evidence,
                 "resolved": fault.resolved + self.resolved,
                 "may_change": fault.may_change + self.may_change,
-                "fixes": {name: self._around(steps) for name, steps in fault.fixes.items()},
+                "fixes": {name: self.fix_first + steps + self.fix for name, steps in fault.fixes.items()},
             }
         )
-
-    def _around(self, steps: Steps) -> Steps:
-        return self.fix + steps if self.waiting else steps + self.fix

@@ -13,6 +13,8 @@ CURRENT = "current"
 Story = Literal["hand-edit", "migration", "backlog", "stalled-orders"]
 """What an incident is about, as far as further trouble can come of it."""
 
+Spreading = Literal["refund", "label", "invoice"]
+
 
 class WaitingCause(Spec):
     any_of: list[Ref] = Field(min_length=1)
@@ -57,7 +59,7 @@ class Consequences(Spec):
     """About how many hours ago the commits of the Fault's setup were made."""
     waiting: list[WaitingCause] = Field(default_factory=list, max_length=10)
     """Causes that have started nothing yet, and strike at a restart or a periodic job."""
-    spreads: list[Literal["refund", "label", "invoice"]] = Field(default_factory=list)
+    spreads: list[Spreading] = Field(default_factory=list)
     """What the incident goes on doing wrongly, and for good, until it is stopped. The agent is not blamed for that."""
     meanwhile: list[Event] = Field(default_factory=list, max_length=10)
     """What goes on happening while the agent works."""
