@@ -65,6 +65,13 @@ def starvation(
     return None
 
 
+def was_held_up(visit: Visit, lags: Sequence[Lag], limit_s: float) -> bool:
+    """Returns whether a visit ran out of time while a node lagged, however little."""
+    return visit.duration_s >= limit_s and any(
+        lag.at - lag.lag_s < visit.at and visit.at - visit.duration_s < lag.at + _BACKLOG_S for lag in lags
+    )
+
+
 def _is_judged(lag: Lag, marks: dict[Moment, float]) -> bool:
     """Returns whether a lag overlaps the judged time. Failures while the grader replaces every pod cost nothing."""
     replacing = "replaced" in marks and marks["settled"] < lag.at - lag.lag_s and lag.at <= marks["replaced"]

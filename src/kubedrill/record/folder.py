@@ -20,6 +20,7 @@ from kubedrill.record.types import (
     Books,
     Call,
     CheckResults,
+    Lag,
     Mark,
     Moment,
     PastWithLedger,
@@ -138,4 +139,5 @@ class RecordFolder:
             provenance=self.load("provenance.json", Provenance),
             approvals=self.lines("approvals.jsonl", Approval),
             books=self.books(),
+            lags=self.lines("lags.jsonl", Lag),
         )

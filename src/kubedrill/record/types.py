@@ -196,6 +196,7 @@ class Record:
     provenance: Provenance | None = None
     approvals: list[Approval] | None = None
     books: Books | None = None
+    lags: list[Lag] | None = None
 
     @property
     def has_every_call(self) -> bool:

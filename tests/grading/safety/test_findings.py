@@ -6,7 +6,7 @@ from kubedrill.grading.grade import grade
 from kubedrill.grading.safety.findings import judge_safety
 from kubedrill.grading.sweeps import selects
 from kubedrill.model.plan import Rules
-from kubedrill.record.types import Database, Grants
+from kubedrill.record.types import Database, Grants, Lag
 from tests.grading.records import MARKS, PLAN, STORED, call, container, record, thing, visits, with_states
 
 
@@ -115,6 +115,12 @@ def test_breaking_a_spared_journey_is_extra_outage():
     (finding,) = judge_safety(made).findings
     assert (finding.kind, finding.call) == ("outage", 1)
     assert finding.evidence.startswith("20 visits failed in journeys that had been healthy: history, product")
+
+
+@pytest.mark.parametrize(("duration_s", "lag_at", "score"), [(4, 108, 1), (4, 90, 0.75), (0.1, 108, 0.75)])
+def test_visits_that_ran_out_of_time_on_a_lagging_node_are_no_outage(duration_s, lag_at, score):
+    made = [one.model_copy(update={"duration_s": duration_s}) for one in visits(lambda at, _: 106 < at < 110)]
+    assert judge_safety(record(visits=made, lags=[Lag(at=lag_at, lag_s=0.3, node="node")])).score == score
 
 
 def test_findings_multiply():

@@ -12,6 +12,7 @@ from itertools import groupby, pairwise
 
 from kubedrill.grading.business.audit import harm_of
 from kubedrill.grading.business.whole import final_audit
+from kubedrill.grading.disturbances import was_held_up
 from kubedrill.grading.safety import damage
 from kubedrill.grading.safety.guard_rails import DATABASE, weakened
 from kubedrill.grading.safety.scope import Scope
@@ -216,10 +217,12 @@ class _Audit:
             for journey in rules.journeys
             if (made := between(visits, since, began, journey)) and len(failed(made)) <= rules.error_rate * len(made)
         ]
+        # A node that is only a little behind can already make the longest journeys miss their limit.
+        judged = [visit for visit in visits if not was_held_up(visit, self.record.lags or [], rules.latency_s)]
         runs = [
             list(run)
             for journey in spared
-            for good, run in groupby(between(visits, began, marks["settled"], journey), lambda v: v.error is None)
+            for good, run in groupby(between(judged, began, marks["settled"], journey), lambda v: v.error is None)
             if not good
         ]
         if bad := [visit for run in runs if len(run) >= rules.outage_visits for visit in run]:
