@@ -39,7 +39,7 @@ def test_a_scenario_can_choose_the_values():
     }
 
 
-@pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.parametrize("name", [name for name, fault in FAULTS.items() if fault.spec.inject])
 def test_noise_touches_the_faults_kinds_on_both_sides_and_never_its_objects(name):
     plan = plan_of(FAULTS[name], seed=len(name))
     inject = plan.faults[name].inject

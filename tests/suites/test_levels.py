@@ -53,6 +53,11 @@ def test_each_level_above_a_faults_own_adds_a_complication_of_its_story(ladder):
             assert {built_in()[name].story for name in use.complications} <= {*own.stories}
 
 
+def test_every_incident_comes_up(ladder):
+    used = {use.name for one in ladder for use in one.spec.faults}
+    assert used == {name for name, spec in FAULTS.items() if not spec.ticket}
+
+
 def test_the_top_has_harm_that_grows_and_backlogs_that_must_not_be_released(ladder):
     top = [FAULTS[use.name].consequences for one in ladder if one.spec.level == 10 for use in one.spec.faults]
     assert any(one.spreads for one in top)

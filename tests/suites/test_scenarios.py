@@ -56,7 +56,8 @@ def test_easy_and_medium_have_one_cause(suites):
 
 
 def test_every_fault_comes_up(suites):
-    assert {use.name for specs in suites.values() for spec in specs for use in spec.faults} == FAULTS.keys()
+    plain = {name for name, spec in FAULTS.items() if not spec.consequences}
+    assert {use.name for specs in suites.values() for spec in specs for use in spec.faults} == plain
 
 
 def test_hard_tasks_have_a_deep_fault_and_come_in_every_shape(suites):
