@@ -56,6 +56,10 @@ spec:
           books "INSERT INTO orders SELECT l.reference, l.customer, l.country, c.cents, l.lines, 'shipped', l.id, c.at
             FROM ledger l JOIN ledger c USING (reference) WHERE l.kind = 'label' AND c.kind = 'charge' ON CONFLICT DO NOTHING"
   setup:
+    - because: Record where each volume came from
+      patch:
+        object: PersistentVolumeClaim/${shop.valkey.claim}
+        set: {/metadata/annotations: {storage.internal/origin: moved with the namespace}}
     - because: Start PostgreSQL on the new disk, restored from the last base backup
       patch:
         object: PersistentVolumeClaim/${shop.postgres.claim}
