@@ -44,5 +44,5 @@ spec:
       db-app: db-app, db-reports: db-reports, db-migrations: db-migrations}
   faults:
   - name: bad-command
-    values: {mistake: argument, target: inventory}
+    values: {mistake: program, target: checkout}
   level: 2

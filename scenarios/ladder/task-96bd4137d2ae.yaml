@@ -45,6 +45,6 @@ spec:
       db-reports: sql-reports, db-migrations: sql-migrations}
   faults:
   - name: anti-affinity-deadlock
-    values: {target: inventory}
+    values: {target: payment}
   difficulty: medium
   level: 3

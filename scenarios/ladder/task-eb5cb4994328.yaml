@@ -11,6 +11,7 @@ spec:
       checkout:
         name: checkout-svc
         port: 3761
+        replicas: 2
         memoryMi: 320
         cpuM: 1050
         poolSize: 6
@@ -19,7 +20,6 @@ spec:
       inventory:
         name: stock-svc
         port: 7351
-        replicas: 2
         memoryMi: 288
         cpuM: 1200
         poolSize: 5
@@ -27,6 +27,7 @@ spec:
       shipping:
         name: shipping-svc
         port: 9829
+        replicas: 2
         memoryMi: 160
         cpuM: 750
         poolSize: 5
@@ -53,9 +54,9 @@ spec:
       db-reports: reports-login, db-migrations: migrations-login}
   faults:
   - name: blocked-ingress
-    values: {call: frontend>orders}
-  - name: bad-command
-    values: {mistake: program, target: shipping}
+    values: {call: frontend>cart}
+  - name: anti-affinity-deadlock
+    values: {target: catalogue}
   visitsPerS: 4.5
   difficulty: hard
   level: 5

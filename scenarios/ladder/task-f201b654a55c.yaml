@@ -43,8 +43,7 @@ spec:
       allow-dns: resolver, allow-telemetry: allow-telemetry, batch-jobs-egress: batch-to-db, reporting-settings: batch-profile,
       db-app: app-login, db-reports: reports-login, db-migrations: migrations-login}
   faults:
-  - name: waiting-settings
-    values: {count: 5, port: '8000'}
-    complications: [earlier-outage, slow-carrier, support-at-work]
-  access: production
+  - name: invoice-loop
+    values: {complaint: 'Finance: a shop that buys from us asks which of our many identical mails it is meant to pay.', width: '14'}
+    complications: [miscounted-stock, read-only-help-desk, replayed-charges]
   level: 10

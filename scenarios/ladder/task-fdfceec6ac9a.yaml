@@ -39,7 +39,7 @@ spec:
       db-app: sql-app, db-reports: sql-reports, db-migrations: sql-migrations}
   faults:
   - name: deleted-service
-    values: {target: shipping}
+    values: {target: catalogue}
   noise: light
   visitsPerS: 4.5
   difficulty: easy
