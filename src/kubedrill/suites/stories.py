@@ -19,13 +19,19 @@ def draw_complications(fault: FaultSpec, level: int, rng: random.Random) -> tupl
     assert fault.consequences, "only a Fault with consequences has a story"
     added: list[str] = []
     for _ in range(level - fault.consequences.level):
-        names = list(fitting(fault, added))
-        growing = [name for name in names if built_in()[name].dial == "growing"]
-        if not (names := (LEVELS[level].harm_grows and growing) or [name for name in names if name not in growing]):
+        if not (names := _candidates(fault, added, level)):
             return None
         turns = Counter(built_in()[name].dial for name in [*fault.consequences.complications, *added])
         added.append(min(rng.sample(names, len(names)), key=lambda name: turns[built_in()[name].dial]))
     return tuple(sorted(added)) if level >= fault.consequences.level else None
+
+
+def _candidates(fault: FaultSpec, added: list[str], level: int) -> list[str]:
+    names = list(fitting(fault, added))
+    growing = [name for name in names if built_in()[name].dial == "growing"]
+    if growing and LEVELS[level].harm_grows:
+        return growing
+    return [name for name in names if name not in growing]
 
 
 def suits_production(fault: FaultSpec, complications: tuple[str, ...]) -> bool:
