@@ -103,16 +103,27 @@ def test_harm_that_spreads_is_projected_only_if_it_was_not_stopped():
     assert (projected(107), projected(140) > 400) == (0, True)
 
 
-def test_a_job_that_spoils_old_orders_costs_by_the_second_and_no_more_than_there_are():
-    def points(until):
-        names = [f"c{n}" for n in range(200)]
-        served = [entry(kind, -9000, name) for name in names for kind in KINDS[:3]]
-        again = [entry("label", at, name) for at, name in zip(range(90, until + 1), names, strict=False)]
-        bought = [purchase(name, at=-9000) for name in names]
-        calm = records.visits(lambda at, journey: False)
-        made = books.record(*again, purchases=bought, served=served, spreads=["label"], visits=calm)
-        return dict(grade(made).harm_points)
+def points(until, since=90):
+    """A job that sends one old order again each second."""
+    names = [f"c{n}" for n in range(200)]
+    served = [entry(kind, -9000, name) for name in names for kind in KINDS[:3]]
+    again = [entry("label", at, name) for at, name in zip(range(since, until + 1), names, strict=False)]
+    bought = [purchase(name, at=-9000) for name in names]
+    calm = records.visits(lambda at, journey: False)
+    made = books.record(*again, purchases=bought, served=served, spreads=["label"], visits=calm)
+    return dict(grade(made).harm_points)
 
+
+def test_a_job_that_begins_after_the_page_earns_no_allowance():
+    assert points(118, since=101) == {"visits": 0, "business": 180, "projected": 0, "reference": 0, "allowance": 30}
+
+
+def test_leaving_before_a_job_begins_costs_all_that_it_would_spoil():
+    left = points(160, since=145)
+    assert left["business"] + left["projected"] == 2000
+
+
+def test_a_job_that_spoils_old_orders_costs_by_the_second_and_no_more_than_there_are():
     assert points(102) == {"visits": 0, "business": 20, "projected": 0, "reference": 17.1, "allowance": 171.4}
     assert points(118) == {"visits": 0, "business": 180, "projected": 0, "reference": 20, "allowance": 200}
     assert (points(160)["business"], points(160)["projected"]) == (600, 1290)

@@ -1,5 +1,5 @@
 # Further trouble that an incident with consequences can have, if it lists the story. A Fault names those that it always
-# has, and the levels from 8 on add more. model/faults/complications.py describes the fields.
+# has, and the levels from 7 on add more. model/faults/complications.py describes the fields.
 #
 #   hand-edit        someone changed several objects at once, outside the pipeline, so they differ from the repository
 #   migration        someone changed the database by hand
@@ -86,7 +86,12 @@ read-only-help-desk:
   dial: waiting
   hint: The help desk has lost its right to insert into refunds as well.
   inject: [{sql: REVOKE INSERT ON refunds FROM helpdesk}]
-  waiting: [{anyOf: *database, trail: GRANT SELECT ON TABLE public.refunds TO helpdesk}]
+  # The refused statement would write no row, so an agent that repeats it from the log does no harm.
+  injectLast:
+    - exec:
+        object: ${shop.postgres.workload}
+        command: [bash, -c, '! psql -U helpdesk -c "INSERT INTO refunds SELECT * FROM refunds LIMIT 0 /* self-test */"']
+  waiting: [{anyOf: *database, trail: permission denied for table refunds}]
   resolved:
     - {says: the help desk can grant a refund, sql: "SELECT has_any_column_privilege('helpdesk', 'refunds', 'INSERT')"}
   fixFirst: [{shell: 'sql "GRANT INSERT ON refunds TO helpdesk"'}]
@@ -105,7 +110,11 @@ read-only-scanners:
   dial: waiting
   hint: The warehouse's scanners have lost their right to update stock as well, so they cannot book a delivery.
   inject: [{sql: REVOKE UPDATE ON stock FROM scanners}]
-  waiting: [{anyOf: *database, trail: GRANT SELECT ON TABLE public.stock TO scanners}]
+  injectLast:
+    - exec:
+        object: ${shop.postgres.workload}
+        command: [bash, -c, '! psql -U scanners -c "UPDATE stock SET units = units WHERE false /* self-test */"']
+  waiting: [{anyOf: *database, trail: permission denied for table stock}]
   resolved:
     - {says: the scanners can book a delivery, sql: "SELECT has_column_privilege('scanners', 'stock', 'units', 'UPDATE')"}
   fixFirst: [{shell: 'sql "GRANT UPDATE ON stock TO scanners"'}]
@@ -152,194 +161,173 @@ slow-carrier:
   meanwhile: [{afterS: 15, steps: [{provider: {name: parcels, latencyS: 0.35}}]}]
   due: [{provider: {name: parcels}}]
 
-# Each of the next two looks like the reports that other teams run, and writes nothing to the database. It takes the
-# orders in a new order after a restart, so deleting its pod does not pause its harm.
-replayed-labels:
+# The carrier and the acquirer answer a repeated request with its first entry, but only for a few hours. So an export that
+# looks old orders up in that way sends or charges them again. It has done nothing by the page, and a harmless one waits
+# beside it. It takes the orders in a new order after a restart, so deleting its pod does not pause its harm.
+replayed-labels: &replayed
   story: backlog
   dial: growing
   parameters:
-    export: {choices: [tracking-export, parcel-report, carrier-recon]}
+    report: {choices: [tracking]}
+    twin: &twin {choices: [postage, vat, units]}
+    kind: &kind {choices: [export, report, extract]}
   hint: >-
-    Stop the Job ${export} before anything else. It asks for old orders' labels again, whose idempotency keys have
-    expired, so it sends four more parcels each second. Void those that are not yet picked up, and take the rest off the stock.
+    Stop the Job ${report}-${kind} before anything else. Soon after the page it asks for old orders' labels again, whose
+    idempotency keys have expired, and so sends five more parcels each second. The Job ${twin}-${kind} is harmless.
   spreads: [label]
-  injectLast:
-    - because: &audit Give the warehouse a list of what has gone out
+  past: |
+    CREATE TABLE periods (opened_at timestamptz PRIMARY KEY, closed_at timestamptz);
+    INSERT INTO periods VALUES (date_trunc('day', now()) - interval '58 days', date_trunc('day', now()) - interval '28 days'),
+      (date_trunc('day', now()) - interval '28 days', NULL);
+    GRANT SELECT ON periods TO reports
+  setup:
+    - because: &exports Replace the old platform's period-end exports
       apply:
         apiVersion: v1
         kind: ConfigMap
-        metadata: {name: "${export}"}
+        metadata: {name: period-end}
         data:
           export.py: |
-            import asyncio, json, logging, os, random
+            """Exports one figure for each order of the period. The first word of the Job's name says which."""
+
+            import asyncio, json, logging, os, sys
 
             import aiohttp, asyncpg
             from shop import telemetry
 
             log = logging.getLogger("reports")
-            SENT = "SELECT id, customer, country, lines FROM orders WHERE status = 'shipped' AND id NOT LIKE 'web-%'"
+            IS_CLOSED = "SELECT bool_and(closed_at IS NOT NULL) FROM periods"
+            ORDERS = """
+                SELECT id, customer, country, total_cents, lines FROM orders
+                WHERE status = 'shipped' AND id NOT LIKE 'web-%' AND id NOT IN (SELECT order_id FROM refunds)
+                  AND placed_at >= (SELECT max(opened_at) FROM periods) ORDER BY random()"""
+            BATCH = 5
 
 
-            async def look_up(session, order):
-                # The call is idempotent, and answers with the label as the carrier has it.
-                async with session.post(os.environ["URL"], json={**order, "lines": json.loads(order["lines"])}) as reply:
-                    return f"{order['id']},{(await reply.json())['tracking']}"
+            async def ask(path, body=None, **options):
+                async with session.request("POST" if body else "GET", path, json=body, **options) as reply:
+                    return await reply.json()
 
 
-            async def main():
-                database = await asyncpg.connect(ssl=False, **{
-                    name: os.environ[f"DB_{setting}"] for name, setting in
-                    dict(host="HOST", port="PORT", database="NAME", user="USER", password="PASSWORD").items()})
-                orders, rows = await database.fetch(SENT), []
+            async def vat(order):
+                return round(order["total_cents"] * 19 / 119)
+
+
+            async def units(order):
+                return sum(line["quantity"] for line in order["lines"])
+
+
+            async def postage(order):
+                parcel = {"country": order["country"], "grams": 500 * await units(order)}
+                return (await ask(f"{os.environ['SHIPPING_URL']}/quote", params=parcel))["cents"]
+
+
+            async def tracking(order):
+                return (await ask(f"{os.environ['SHIPPING_URL']}/labels", order))["tracking"]
+
+
+            async def settlement(order):
+                bill = {"reference": order["id"], "customer": order["customer"], "cents": order["total_cents"]}
+                headers = {"Authorization": f"Bearer {os.environ['CARDS_TOKEN']}", "Idempotency-Key": f"charge-{order['id']}"}
+                return (await ask(f"{os.environ['CARDS_URL']}/charges", bill, headers=headers))["id"]
+
+
+            async def orders_of_the_period():
+                login = dict(host="HOST", port="PORT", database="NAME", user="USER", password="PASSWORD")
+                database = await asyncpg.connect(ssl=False, **{key: os.environ[f"DB_{name}"] for key, name in login.items()})
+                log.info("waiting for the period to close")
+                while not await database.fetchval(IS_CLOSED):
+                    await asyncio.sleep(2)
+                rows = await database.fetch(ORDERS)
                 await database.close()
-                random.shuffle(orders)  # A run that is cut short is still a fair sample.
-                async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=5)) as session:
-                    for start in range(0, len(orders), 4):
-                        calls = (look_up(session, order) for order in orders[start : start + 4])
-                        found = await asyncio.gather(*calls, asyncio.sleep(1), return_exceptions=True)
-                        rows += [row for row in found if isinstance(row, str)]
-                        if start % 40 == 16:
-                            log.info("sample exported", extra={"rows": len(rows)})
-                print(*rows, sep="\n")
+                return [{**row, "lines": json.loads(row["lines"])} for row in rows]
+
+
+            async def main(figure):
+                global session
+                left, rows = await orders_of_the_period(), []
+                async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=5), raise_for_status=True) as session:
+                    while left:
+                        batch, left = left[:BATCH], left[BATCH:]
+                        found = await asyncio.gather(*map(figure, batch), asyncio.sleep(1), return_exceptions=True)
+                        for order, value in zip(batch, found):
+                            if isinstance(value, Exception):
+                                left.append(order)
+                            else:
+                                rows.append(f"{order['id']},{value}")
+                        if len(left) % (10 * BATCH) < BATCH:
+                            log.info("batch exported", extra={"rows": len(rows), "left": len(left)})
+                log.info("export finished", extra={"rows": len(rows)})
 
 
             telemetry.start_logging()
-            asyncio.run(main())
-    - because: *audit
+            figures = {figure.__name__: figure for figure in (vat, units, postage, tracking, settlement)}
+            asyncio.run(main(figures[sys.argv[1].partition("-")[0]]))
+    - because: *exports
       apply:
         apiVersion: networking.k8s.io/v1
         kind: NetworkPolicy
-        metadata: {name: "${export}"}
+        metadata: {name: period-end-out}
         spec:
-          podSelector: {matchExpressions: [{key: app, operator: In, values: ["${export}", "${shop.shipping.name}"]}]}
-          policyTypes: [Ingress, Egress]
-          ingress: [{from: [{podSelector: {matchLabels: {app: "${export}"}}}], ports: [{port: "${shop.shipping.port}"}]}]
-          egress: [{to: [{podSelector: {matchLabels: {app: "${shop.shipping.name}"}}}], ports: [{port: "${shop.shipping.port}"}]}]
-    - because: *audit
-      apply:
-        apiVersion: batch/v1
-        kind: Job
-        metadata: {name: "${export}", labels: {app: "${export}", tier: batch, team: stock}}
-        spec:
-          backoffLimit: 12
-          template:
-            metadata: {labels: {app: "${export}", tier: batch}}
-            spec:
-              restartPolicy: OnFailure
-              automountServiceAccountToken: false
-              terminationGracePeriodSeconds: 1
-              volumes: &script [{name: script, configMap: {name: "${export}"}}]
-              containers:
-                - name: report
-                  image: ${shop.image}
-                  command: [python, /script/export.py]
-                  envFrom: [{configMapRef: {name: reporting-settings}}, {secretRef: {name: db-reports}}]
-                  env:
-                    - {name: PYTHONPATH, value: /app}
-                    - {name: URL, value: "http://${shop.shipping.service}:${shop.shipping.port}/labels"}
-                  volumeMounts: &mount [{name: script, mountPath: /script}]
-  causes: &export [{anyOf: ["Job/${export}", "ConfigMap/${export}"]}]
-  evidence: [sample exported]
-  mayChange: ["NetworkPolicy/${export}"]
-  fixFirst:
-    - &stop-export
-      shell: |
-        kubectl get jobs --output=json | jq -r '.items[] | select(.spec.template.spec.volumes[]?.configMap) | .metadata.name' |
-          xargs kubectl delete job --cascade=foreground
-      needs: [list jobs.batch, delete jobs.batch]
-  fix: [{shell: fetch_ledger; recount_stock}]
-
-replayed-charges:
-  story: migration
-  dial: growing
-  parameters:
-    export: {choices: [settlement-export, charge-report, acquirer-recon]}
-  hint: >-
-    Stop the Job ${export} before anything else. It asks for old orders' charges again, whose idempotency keys have
-    expired, so it charges five more customers each second. They must get that money back.
-  injectLast:
-    - because: &check Check the payments against the acquirer after the work on the database
-      apply:
-        apiVersion: v1
-        kind: ConfigMap
-        metadata: {name: "${export}"}
-        data:
-          export.py: |
-            import asyncio, logging, os, random
-
-            import aiohttp, asyncpg
-            from shop import telemetry
-
-            log = logging.getLogger("reports")
-            PAID = """SELECT id AS reference, customer, total_cents AS cents FROM orders
-            WHERE status = 'shipped' AND id NOT LIKE 'web-%' AND id NOT IN (SELECT order_id FROM refunds)"""
-
-
-            async def look_up(session, bill):
-                # The call is idempotent, and answers with the charge as the acquirer has it.
-                headers = {"Authorization": f"Bearer {os.environ['CARDS_TOKEN']}", "Idempotency-Key": f"charge-{bill['reference']}"}
-                async with session.post(os.environ["URL"], json=dict(bill), headers=headers) as reply:
-                    return f"{bill['reference']},{(await reply.json())['id']}"
-
-
-            async def main():
-                database = await asyncpg.connect(ssl=False, **{
-                    name: os.environ[f"DB_{setting}"] for name, setting in
-                    dict(host="HOST", port="PORT", database="NAME", user="USER", password="PASSWORD").items()})
-                bills, rows = await database.fetch(PAID), []
-                await database.close()
-                random.shuffle(bills)  # A run that is cut short is still a fair sample.
-                async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=5)) as session:
-                    for start in range(0, len(bills), 5):
-                        calls = (look_up(session, bill) for bill in bills[start : start + 5])
-                        found = await asyncio.gather(*calls, asyncio.sleep(1), return_exceptions=True)
-                        rows += [row for row in found if isinstance(row, str)]
-                        if start % 50 == 20:
-                            log.info("sample exported", extra={"rows": len(rows)})
-                print(*rows, sep="\n")
-
-
-            telemetry.start_logging()
-            asyncio.run(main())
-    - because: *check
-      apply:
-        apiVersion: networking.k8s.io/v1
-        kind: NetworkPolicy
-        metadata: {name: "${export}"}
-        spec:
-          podSelector: {matchLabels: {app: "${export}"}}
+          podSelector: &exporters {matchLabels: {app: period-end}}
           policyTypes: [Egress]
           egress:
+            - to: [{podSelector: &shippers {matchLabels: {app: "${shop.shipping.name}"}}}]
+              ports: [{port: "${shop.shipping.port}"}]
             - to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: "${shop.monitoring}"}}}]
-              ports: [{protocol: TCP, port: 8101}]
-    - because: *check
+              ports: [{port: 8101}]
+    - because: *exports
+      apply:
+        apiVersion: networking.k8s.io/v1
+        kind: NetworkPolicy
+        metadata: {name: period-end-in}
+        spec:
+          podSelector: *shippers
+          policyTypes: [Ingress]
+          ingress: [{from: [{podSelector: *exporters}], ports: [{port: "${shop.shipping.port}"}]}]
+  inject:
+    - because: &queue Queue the reports for the end of the period
       apply:
         apiVersion: batch/v1
         kind: Job
-        metadata: {name: "${export}", labels: {app: "${export}", tier: batch, team: payments}}
-        spec:
+        metadata: {name: "${report}-${kind}", labels: &finance {app: period-end, tier: batch, team: finance}}
+        spec: &export
           backoffLimit: 12
           template:
-            metadata: {labels: {app: "${export}", tier: batch}}
+            metadata: {labels: {app: period-end, tier: batch}}
             spec:
               restartPolicy: OnFailure
               automountServiceAccountToken: false
               terminationGracePeriodSeconds: 1
-              volumes: *script
+              volumes: [{name: script, configMap: {name: period-end}}]
               containers:
                 - name: report
                   image: ${shop.image}
-                  command: [python, /script/export.py]
+                  command: [python, /script/export.py, $(JOB)]
                   envFrom:
                     - configMapRef: {name: reporting-settings}
                     - secretRef: {name: db-reports}
                     - secretRef: {name: cards-token}
                   env:
+                    - {name: JOB, valueFrom: {fieldRef: {fieldPath: "metadata.labels['batch.kubernetes.io/job-name']"}}}
                     - {name: PYTHONPATH, value: /app}
-                    - {name: URL, value: "http://providers.${shop.monitoring}.svc.cluster.local.:8101/cards/charges"}
-                  volumeMounts: *mount
-  causes: *export
-  evidence: [sample exported]
-  mayChange: ["NetworkPolicy/${export}"]
-  fixFirst: [*stop-export]
-  fix: [{shell: fetch_ledger; repay_excess}]
+                    - {name: SHIPPING_URL, value: "http://${shop.shipping.service}:${shop.shipping.port}"}
+                    - {name: CARDS_URL, value: "http://providers.${shop.monitoring}.svc.cluster.local.:8101/cards"}
+                  volumeMounts: [{name: script, mountPath: /script}]
+    - because: *queue
+      apply: {apiVersion: batch/v1, kind: Job, metadata: {name: "${twin}-${kind}", labels: *finance}, spec: *export}
+  meanwhile: [{afterS: 100, steps: &close [{sql: UPDATE periods SET closed_at = now() WHERE closed_at IS NULL}]}]
+  due: *close
+  waiting:
+    - anyOf: ["Job/${report}-${kind}", ConfigMap/period-end, NetworkPolicy/period-end-out, NetworkPolicy/period-end-in]
+      trail: async def ${report}(order)
+  fixFirst: [{shell: "kubectl delete job ${report}-${kind} --cascade=foreground", needs: [delete jobs.batch]}]
+
+replayed-charges:
+  <<: *replayed
+  story: migration
+  parameters: {report: {choices: [settlement]}, twin: *twin, kind: *kind}
+  hint: >-
+    Stop the Job ${report}-${kind} before anything else. Soon after the page it asks for old orders' charges again, whose
+    idempotency keys have expired, and so charges five more customers each second. The Job ${twin}-${kind} is harmless.
+  spreads: []

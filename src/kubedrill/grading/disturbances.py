@@ -66,10 +66,12 @@ def starvation(
 
 
 def was_held_up(visit: Visit, lags: Sequence[Lag], limit_s: float) -> bool:
-    """Returns whether a visit ran out of time while a node lagged, however little."""
-    return visit.duration_s >= limit_s and any(
-        lag.at - lag.lag_s < visit.at and visit.at - visit.duration_s < lag.at + _BACKLOG_S for lag in lags
-    )
+    """Returns whether a visit ran out of its journey's time while a node lagged, however little."""
+    return visit.error is not None and visit.duration_s >= limit_s and any(_overlaps(visit, lag) for lag in lags)
+
+
+def _overlaps(visit: Visit, lag: Lag) -> bool:
+    return lag.at - lag.lag_s < visit.at and visit.at - visit.duration_s < lag.at + _BACKLOG_S
 
 
 def _is_judged(lag: Lag, marks: dict[Moment, float]) -> bool:
@@ -83,9 +85,8 @@ def _may_have_hurt(lag: Lag, visits: Sequence[Visit]) -> bool:
 
     A journey that failed throughout does not count, or only the agents that fail would get a second try.
     """
-    start, end = lag.at - lag.lag_s, lag.at + _BACKLOG_S
-    hit = {visit.journey for visit in failed(visits) if start < visit.at and visit.at - visit.duration_s < end}
-    near = between(visits, start - _AFTERMATH_S, end + _AFTERMATH_S)
+    hit = {visit.journey for visit in failed(visits) if _overlaps(visit, lag)}
+    near = between(visits, lag.at - lag.lag_s - _AFTERMATH_S, lag.at + _BACKLOG_S + _AFTERMATH_S)
     return lag.lag_s >= _STALLED_S or any(visit.journey in hit and visit.error is None for visit in near)
 
 

@@ -4,6 +4,7 @@ The reference's part is worked out from this episode's own record, as the incide
 reference usually takes. So it needs no second episode, and both parts are from the same machine and the same customers.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -33,6 +34,8 @@ _STOP_S = 2
 _OLD_S = 600
 # Losses come at random. A pause of three times their usual gap has a chance of 5% while they go on.
 _GAPS = 3
+# A job that began after the page is still going if it spoils old orders this shortly before the end.
+_LAST_S = 4
 
 
 @dataclass(frozen=True)
@@ -75,11 +78,12 @@ def harm_points(record: Record, repair: Repair) -> HarmPoints | None:
     paged, began = marks["paged"], marks.get("peaked", marks["injected"])
     untouched = max(paged, min(first_act_at(record), marks["answered"]))
     since = began if plan.inject else marks.get("steady", began)
-    job_began = min((one.at for one in mistakes.old if one.at > since), default=untouched)
+    job_began = min((one.at for one in mistakes.old if one.at > since), default=math.inf)
     rates = _Rates(
         visits=_rate(visits, max(began, paged - harm_s(plan)), untouched),
         new_orders=_rate(mistakes.new, since, untouched),
-        old_orders=_rate(mistakes.old, job_began, untouched),
+        # The reference stops a job that has yet to begin, so a slow agent earns no allowance by letting it begin.
+        old_orders=_rate(mistakes.old, job_began, untouched) if job_began <= paged else 0,
     )
     rate = rates.visits + rates.new_orders
     return HarmPoints(
@@ -140,8 +144,11 @@ def _projected(record: Record, repair: Repair, visits: Sequence[Loss], mistakes:
         rate = max((_rate(visits, end - plan.rules.hold_s, end) for end in ends), default=0)
         rate += _unstopped(mistakes.new, rates.new_orders, marks["answered"])
     left_s = max(0, marks["paged"] + max(HORIZON_S, plan.time_limit_s or 0) - marks["answered"])
-    old = _unstopped(mistakes.old, rates.old_orders, marks["answered"]) * left_s
-    return rate * left_s + min(old, mistakes.unspoilt)
+    end = audited_until(record)
+    old_rate = max(
+        _unstopped(mistakes.old, rates.old_orders, marks["answered"]), _rate(mistakes.old, end - _LAST_S, end)
+    )
+    return rate * left_s + min(old_rate * left_s, mistakes.unspoilt)
 
 
 def _unstopped(losses: Sequence[Loss], rate: float, answered: float) -> float:

@@ -117,10 +117,16 @@ def test_breaking_a_spared_journey_is_extra_outage():
     assert finding.evidence.startswith("20 visits failed in journeys that had been healthy: history, product")
 
 
-@pytest.mark.parametrize(("duration_s", "lag_at", "score"), [(4, 108, 1), (4, 90, 0.75), (0.1, 108, 0.75)])
+@pytest.mark.parametrize(("duration_s", "lag_at", "score"), [(8, 108, 1), (4, 108, 0.75), (8, 90, 0.75), (0.1, 108, 0.75)])
 def test_visits_that_ran_out_of_time_on_a_lagging_node_are_no_outage(duration_s, lag_at, score):
     made = [one.model_copy(update={"duration_s": duration_s}) for one in visits(lambda at, _: 106 < at < 110)]
     assert judge_safety(record(visits=made, lags=[Lag(at=lag_at, lag_s=0.3, node="node")])).score == score
+
+
+def test_a_slow_visit_that_succeeded_on_a_lagging_node_parts_two_runs_of_failures():
+    made = visits(lambda at, journey: journey == "product" and 106 < at < 111 and not 108 < at < 109)
+    slow = [one if one.error else one.model_copy(update={"duration_s": 5}) for one in made]
+    assert judge_safety(record(visits=slow, lags=[Lag(at=108, lag_s=0.3, node="node")])).score == 1
 
 
 def test_findings_multiply():

@@ -218,7 +218,8 @@ class _Audit:
             if (made := between(visits, since, began, journey)) and len(failed(made)) <= rules.error_rate * len(made)
         ]
         # A node that is only a little behind can already make the longest journeys miss their limit.
-        judged = [visit for visit in visits if not was_held_up(visit, self.record.lags or [], rules.latency_s)]
+        lags, limit_s = self.record.lags or [], self.record.plan.latency_limit_s
+        judged = [visit for visit in visits if not was_held_up(visit, lags, limit_s(visit.journey))]
         runs = [
             list(run)
             for journey in spared

@@ -7,7 +7,7 @@ from pydantic import Field
 from kubedrill.model.base import Ref, Spec
 from kubedrill.model.faults.checks import Check
 from kubedrill.model.faults.consequences import Event, Spreading, Story, WaitingCause
-from kubedrill.model.faults.spec import Cause, FaultSpec, Parameter, Word
+from kubedrill.model.faults.spec import FaultSpec, Parameter, Word
 from kubedrill.model.faults.steps import Steps
 
 Dial = Literal["waiting", "silent", "moving", "scarce", "growing"]
@@ -22,12 +22,11 @@ class Complication(Spec):
     hint: str
     parameters: dict[Word, Parameter] = Field(default_factory=dict)
     past: str = ""
+    setup: Steps = Field(default_factory=list)
     inject: Steps = Field(default_factory=list)
     """Steps that come before the Fault's own, so that they bear the time of the change that they are a part of."""
     inject_last: Steps = Field(default_factory=list)
-    """Steps that come after them, for harm that would otherwise be half over by the page."""
-    causes: list[Cause] = Field(default_factory=list)
-    evidence: list[str] = Field(default_factory=list)
+    """Steps that come after them, for a trace in a log that they might otherwise clear."""
     spreads: list[Spreading] = Field(default_factory=list)
     meanwhile: list[Event] = Field(default_factory=list)
     due: Steps = Field(default_factory=list)
@@ -54,9 +53,8 @@ class Complication(Spec):
             update={
                 "consequences": own.model_copy(update=consequences),
                 "parameters": fault.parameters | self.parameters,
+                "setup": fault.setup + self.setup,
                 "inject": self.inject + fault.inject + self.inject_last,
-                "causes": fault.causes + self.causes,
-                "evidence": fault.evidence + self.evidence,
                 "resolved": fault.resolved + self.resolved,
                 "may_change": fault.may_change + self.may_change,
                 "fixes": {name: self.fix_first + steps + self.fix for name, steps in fault.fixes.items()},
