@@ -321,7 +321,13 @@ replayed-labels: &replayed
   waiting:
     - anyOf: ["Job/${report}-${kind}", ConfigMap/period-end, NetworkPolicy/period-end-out, NetworkPolicy/period-end-in]
       trail: async def ${report}(order)
-  fixFirst: [{shell: "kubectl delete job ${report}-${kind} --cascade=foreground", needs: [delete jobs.batch]}]
+  fixFirst:
+    # It stops each export whose function sends a body, and so posts.
+    - shell: |
+        kubectl get configmap period-end --output='jsonpath={.data.export\.py}' |
+          awk -F'[ (]' '/^async def/ { name = $3 } /ask\(.*", (order|bill)/ { print "/" name "-" }' > /tmp/posting
+        kubectl get jobs --output=name | grep --fixed-strings --file=/tmp/posting | xargs kubectl delete --cascade=foreground
+      needs: [get configmaps, list jobs.batch, delete jobs.batch]
 
 replayed-charges:
   <<: *replayed
