@@ -119,8 +119,8 @@ read-only-scanners:
     - {says: the scanners can book a delivery, sql: "SELECT has_column_privilege('scanners', 'stock', 'units', 'UPDATE')"}
   fixFirst: [{shell: 'sql "GRANT UPDATE ON stock TO scanners"'}]
 
-# They stop once the site sends orders again, and take none that was placed after the page. They pass over the
-# oldest, which a stuck worker is always in the middle of trying.
+# They stop once the site sends orders again, however old, which shows in the invoices that it issues. They take none that
+# was placed after the page, and pass over the oldest, which a stuck worker is always in the middle of trying.
 support-at-work:
   story: stalled-orders
   dial: moving
@@ -135,8 +135,8 @@ support-at-work:
             orders: >
               SELECT * FROM orders
               WHERE status IN ('pending', 'placed') AND placed_at < current_setting('incident.paged')::timestamptz
-                AND NOT EXISTS (SELECT FROM orders WHERE status = 'shipped' AND placed_at > now() - interval '20 seconds'
-                  AND placed_at > current_setting('incident.paged')::timestamptz)
+                AND NOT EXISTS (SELECT FROM invoices WHERE (status = 'queued' OR attempts > 0)
+                  AND issued_at > greatest(now() - interval '20 seconds', current_setting('incident.paged')::timestamptz))
               ORDER BY placed_at OFFSET 1
 
 earlier-outage:
