@@ -70,8 +70,10 @@ def test_only_the_top_level_has_a_job_whose_harm_grows_and_its_fix_stops_that_fi
 
     assert {(one.spec.level, grows(one)) for one in ladder if grows(one)} == {(10, 1)}
     (fault,) = make_plan(next(filter(grows, ladder)), FAULTS, Site()).faults.values()
-    assert fault.causes[-1].any_of[0] == fault.inject[-1].target
-    assert "delete job" in next(iter(fault.fixes.values()))[0].shell
+    harmful, harmless = (step.target for step in fault.inject if (step.target or "").startswith("Job/"))
+    waiting = [ref for cause in fault.consequences.waiting for ref in cause.any_of]
+    assert (harmful in waiting, harmless in waiting) == (True, False)
+    assert "delete jobs.batch" in next(iter(fault.fixes.values()))[0].needs
 
 
 def test_only_the_top_levels_limit_access_and_never_beyond_the_repair(ladder):
