@@ -46,17 +46,26 @@ spec:
   causes:
     - anyOf: [Secret/cards-token]
   evidence: ["401, message='Unauthorized'"]
+  # These do not use the configured addresses, which a complication may have broken.
   resolved:
     - says: the mail relay takes the stored token
       probe:
         like: ${shop.backoffice.workload}
         withSettings: true
-        command: [sh, -c, 'curl -fsS -m 10 -o /dev/null -H "Authorization: Bearer $MAIL_TOKEN" "$MAIL_URL/statement?kind=none"']
+        command:
+          - sh
+          - -c
+          - 'curl -fsS -m 10 -o /dev/null -H "Authorization: Bearer $MAIL_TOKEN" "$0/statement?kind=none"'
+          - http://providers.${shop.monitoring}.svc.cluster.local.:8101/mail
     - says: the carrier takes the stored token
       probe:
         like: ${shop.shipping.workload}
         withSettings: true
-        command: [sh, -c, 'curl -fsS -m 10 -o /dev/null -H "Authorization: Bearer $PARCELS_TOKEN" "$PARCELS_URL/statement?kind=none"']
+        command:
+          - sh
+          - -c
+          - 'curl -fsS -m 10 -o /dev/null -H "Authorization: Bearer $PARCELS_TOKEN" "$0/statement?kind=none"'
+          - http://providers.${shop.monitoring}.svc.cluster.local.:8101/parcels
   mayChange: ["${shop.payment.workload}", "${shop.backoffice.workload}", "${shop.shipping.workload}"]
   fixes:
     copy-from-the-running-pods:
