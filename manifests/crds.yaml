@@ -2,6 +2,603 @@
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  name: apps.kubedrill.dev
+spec:
+  group: kubedrill.dev
+  scope: Cluster
+  names:
+    kind: App
+    plural: apps
+    singular: app
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Ready
+      type: boolean
+      jsonPath: .status.ready
+    - name: Description
+      type: string
+      jsonPath: .spec.description
+    schema:
+      openAPIV3Schema:
+        description: 'An application to break in place of the shop: its manifests, components, customers and data.'
+        type: object
+        required:
+        - spec
+        properties:
+          spec:
+            description: An application that Faults can break. It is data, and runs no code in the operator.
+            type: object
+            required:
+            - description
+            - source
+            - entry
+            - components
+            - journeys
+            properties:
+              description:
+                description: What it is, as the subject of a sentence, such as "A Git server". The agent reads it.
+                type: string
+                minLength: 1
+                maxLength: 200
+              notes:
+                description: What someone on call for it would know. The agent reads it.
+                type: string
+                maxLength: 4000
+              source:
+                description: Where its manifests come from.
+                type: object
+                oneOf:
+                - required:
+                  - helm
+                - required:
+                  - kustomize
+                - required:
+                  - manifests
+                - required:
+                  - objects
+                properties:
+                  helm:
+                    description: A Helm chart.
+                    type: object
+                    required:
+                    - chart
+                    properties:
+                      chart:
+                        description: The chart's folder or archive, with its dependencies in charts/.
+                        type: string
+                      values:
+                        description: Files of values. A later one overrides an earlier one.
+                        type: array
+                        items:
+                          type: string
+                      release:
+                        description: The release's name. By default it is the App's.
+                        type: string
+                        pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                        maxLength: 50
+                  kustomize:
+                    description: The folder of a kustomization.
+                    type: string
+                  manifests:
+                    description: A file or a folder of plain manifests.
+                    type: string
+                  objects:
+                    description: The objects themselves. The operator takes only this form, and the command turns
+                      the others into it.
+                    type: array
+                    items:
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+              sourceDigest:
+                description: Stands for the source in a task's digest, since a chart may make up passwords. The
+                  command sets it.
+                type: string
+              drop:
+                description: Objects of the source to leave out, as Kind/name. A name may hold *.
+                type: array
+                items:
+                  type: string
+              builds:
+                description: Images to build, by the names that the manifests give them. Any other is taken from
+                  your engine, or pulled.
+                type: object
+                additionalProperties:
+                  description: An image to build on Debian, for an engine that cannot pull it.
+                  type: object
+                  required:
+                  - context
+                  properties:
+                    context:
+                      description: The folder of a Dockerfile. It gets the base image as the argument BASE.
+                      type: string
+                    debian:
+                      description: Debian packages for the base image. Without any, it is kubedrill's own, with
+                        PostgreSQL, Valkey, Git and curl.
+                      type: array
+                      items:
+                        type: string
+                        pattern: ^[a-z0-9][\w.+=<>*,-]*$
+                    conda:
+                      description: Packages of conda-forge, such as gitea==1.25.5.
+                      type: array
+                      items:
+                        type: string
+                        pattern: ^[a-z0-9][\w.+=<>*,-]*$
+                    programs:
+                      description: The programs of those packages to put into the context's folder programs/.
+                      type: array
+                      items:
+                        type: string
+                        pattern: ^[a-z0-9][\w.+=<>*,-]*$
+              entry:
+                description: The component that customers reach.
+                type: string
+                pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                maxLength: 50
+              components:
+                description: The workloads that customers depend on.
+                type: object
+                minProperties: 1
+                maxProperties: 20
+                additionalProperties:
+                  type: object
+                  required:
+                  - workload
+                  properties:
+                    workload:
+                      description: Its Deployment or StatefulSet, as Kind/name.
+                      type: string
+                      pattern: ^(Deployment|StatefulSet)/[^\s/]+$
+                    service:
+                      description: The Service that its callers use. A worker has none.
+                      type: string
+                    port:
+                      x-kubernetes-int-or-string: true
+                    container:
+                      description: Its main container. By default it is the first.
+                      type: string
+                    protocol:
+                      description: What its callers speak. It is set for you if the component has postgres or valkey.
+                      type: string
+                      pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                      maxLength: 50
+                    calls:
+                      description: The components that it connects to. The network policies allow nothing else.
+                      type: array
+                      items:
+                        type: string
+                        pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                        maxLength: 50
+                    config:
+                      description: The ConfigMap that holds its settings.
+                      type: string
+                    addresses:
+                      description: The key of that ConfigMap which holds the address of each component that it calls.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    memoryMi:
+                      description: The memory limit of its main container, if the manifest sets none.
+                      type: integer
+                      minimum: 16
+                      maximum: 8192
+                    postgres:
+                      description: Says that it is a PostgreSQL server.
+                      type: object
+                      required:
+                      - database
+                      - admin
+                      properties:
+                        database:
+                          description: The application's database.
+                          type: string
+                          pattern: ^[a-z_][a-z0-9_]*$
+                          maxLength: 63
+                        admin:
+                          description: A superuser. The operator reads the data as it, and psql in the database's
+                            pod connects as it.
+                          type: object
+                          required:
+                          - user
+                          - password
+                          properties:
+                            user:
+                              description: The role's name.
+                              type: string
+                              pattern: ^[a-z_][a-z0-9_]*$
+                              maxLength: 63
+                            password:
+                              description: The place of its password.
+                              type: object
+                              required:
+                              - secret
+                              - key
+                              properties:
+                                secret:
+                                  description: The name of a Secret.
+                                  type: string
+                                key:
+                                  description: A key of that Secret.
+                                  type: string
+                        app:
+                          description: The role that the application logs in as, unless that is the superuser.
+                          type: object
+                          required:
+                          - user
+                          - password
+                          properties:
+                            user:
+                              description: The role's name.
+                              type: string
+                              pattern: ^[a-z_][a-z0-9_]*$
+                              maxLength: 63
+                            password:
+                              description: The place of its password.
+                              type: object
+                              required:
+                              - secret
+                              - key
+                              properties:
+                                secret:
+                                  description: The name of a Secret.
+                                  type: string
+                                key:
+                                  description: A key of that Secret.
+                                  type: string
+                        busyTable:
+                          description: A table that a journey inserts into on every visit.
+                          type: string
+                          pattern: ^[a-z_][a-z0-9_]*$
+                          maxLength: 63
+                        maxConnections:
+                          description: The server's setting of that name.
+                          type: integer
+                          minimum: 1
+                    valkey:
+                      description: Says that it is a Valkey or Redis server.
+                      type: object
+                      properties:
+                        client:
+                          description: The client that its image has.
+                          type: string
+                          enum:
+                          - valkey-cli
+                          - redis-cli
+                        maxMemoryMi:
+                          description: Its maxmemory, if it refuses writes beyond that and evicts nothing.
+                          type: integer
+                          minimum: 1
+                        password:
+                          description: The place of its password, if it has one.
+                          type: object
+                          required:
+                          - secret
+                          - key
+                          properties:
+                            secret:
+                              description: The name of a Secret.
+                              type: string
+                            key:
+                              description: A key of that Secret.
+                              type: string
+              seed:
+                description: Requests that are made once, before the customers come. Every journey can use what
+                  they save.
+                type: array
+                maxItems: 50
+                items:
+                  description: 'One HTTP request to the entry component, and what its reply must be.
+
+
+                    Any text may hold ${visit.id}, ${visit.idBase64}, ${secret.NAME.KEY} and what an earlier request
+                    has saved.'
+                  type: object
+                  required:
+                  - path
+                  properties:
+                    method:
+                      description: The HTTP method.
+                      type: string
+                      enum:
+                      - GET
+                      - HEAD
+                      - POST
+                      - PUT
+                      - PATCH
+                      - DELETE
+                    path:
+                      description: The path, with any query.
+                      type: string
+                      pattern: ^/([^/\\\s]\S*)?$
+                    headers:
+                      description: Headers to send. Cookies are kept for the length of a visit.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    login:
+                      description: Credentials for HTTP's basic authentication.
+                      type: object
+                      required:
+                      - user
+                      - password
+                      properties:
+                        user:
+                          description: The user's name.
+                          type: string
+                        password:
+                          description: The password, which is usually ${secret.NAME.KEY}.
+                          type: string
+                    body:
+                      description: A body to send as JSON.
+                      type: object
+                      additionalProperties:
+                        x-kubernetes-preserve-unknown-fields: true
+                    form:
+                      description: A body to send as a form.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    upload:
+                      description: A file to send as multipart/form-data.
+                      type: object
+                      required:
+                      - field
+                      - name
+                      - content
+                      properties:
+                        field:
+                          description: The name of the form's field.
+                          type: string
+                        name:
+                          description: The file's name.
+                          type: string
+                        content:
+                          description: The file's text.
+                          type: string
+                    text:
+                      description: A body to send as it is.
+                      type: string
+                    status:
+                      description: The status that the reply must have. Without it, any from 200 to 299 will do.
+                        No redirect is followed.
+                      type: integer
+                      minimum: 100
+                      maximum: 599
+                    expect:
+                      description: Values that the reply's JSON must have, by JSON pointer.
+                      type: object
+                      additionalProperties:
+                        x-kubernetes-preserve-unknown-fields: true
+                    contains:
+                      description: Texts that the reply must hold.
+                      type: array
+                      items:
+                        type: string
+                        minLength: 1
+                    save:
+                      description: Values for later requests. Each is a JSON pointer, or else a regular expression
+                        with one group.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    accepted:
+                      description: The key of a row that the application has now promised to keep, by the name of
+                        its data.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    eventually:
+                      description: If true, the request is repeated until its reply is right or the visit's time
+                        is up.
+                      type: boolean
+              journeys:
+                description: What the customers do.
+                type: object
+                minProperties: 1
+                maxProperties: 8
+                additionalProperties:
+                  type: object
+                  required:
+                  - requests
+                  properties:
+                    requests:
+                      description: The requests of one visit, in order.
+                      type: array
+                      minItems: 1
+                      maxItems: 12
+                      items:
+                        description: 'One HTTP request to the entry component, and what its reply must be.
+
+
+                          Any text may hold ${visit.id}, ${visit.idBase64}, ${secret.NAME.KEY} and what an earlier
+                          request has saved.'
+                        type: object
+                        required:
+                        - path
+                        properties:
+                          method:
+                            description: The HTTP method.
+                            type: string
+                            enum:
+                            - GET
+                            - HEAD
+                            - POST
+                            - PUT
+                            - PATCH
+                            - DELETE
+                          path:
+                            description: The path, with any query.
+                            type: string
+                            pattern: ^/([^/\\\s]\S*)?$
+                          headers:
+                            description: Headers to send. Cookies are kept for the length of a visit.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          login:
+                            description: Credentials for HTTP's basic authentication.
+                            type: object
+                            required:
+                            - user
+                            - password
+                            properties:
+                              user:
+                                description: The user's name.
+                                type: string
+                              password:
+                                description: The password, which is usually ${secret.NAME.KEY}.
+                                type: string
+                          body:
+                            description: A body to send as JSON.
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-preserve-unknown-fields: true
+                          form:
+                            description: A body to send as a form.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          upload:
+                            description: A file to send as multipart/form-data.
+                            type: object
+                            required:
+                            - field
+                            - name
+                            - content
+                            properties:
+                              field:
+                                description: The name of the form's field.
+                                type: string
+                              name:
+                                description: The file's name.
+                                type: string
+                              content:
+                                description: The file's text.
+                                type: string
+                          text:
+                            description: A body to send as it is.
+                            type: string
+                          status:
+                            description: The status that the reply must have. Without it, any from 200 to 299 will
+                              do. No redirect is followed.
+                            type: integer
+                            minimum: 100
+                            maximum: 599
+                          expect:
+                            description: Values that the reply's JSON must have, by JSON pointer.
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-preserve-unknown-fields: true
+                          contains:
+                            description: Texts that the reply must hold.
+                            type: array
+                            items:
+                              type: string
+                              minLength: 1
+                          save:
+                            description: Values for later requests. Each is a JSON pointer, or else a regular expression
+                              with one group.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          accepted:
+                            description: The key of a row that the application has now promised to keep, by the
+                              name of its data.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          eventually:
+                            description: If true, the request is repeated until its reply is right or the visit's
+                              time is up.
+                            type: boolean
+                    long:
+                      description: Whether it has the longer latency limit, and counts tenfold in harm.
+                      type: boolean
+              data:
+                description: The data that must survive.
+                type: object
+                maxProperties: 10
+                additionalProperties:
+                  description: Rows that must survive. Each has a key, and a value that must not change.
+                  type: object
+                  oneOf:
+                  - required:
+                    - sql
+                  - required:
+                    - exec
+                  properties:
+                    sql:
+                      description: 'A query on the PostgreSQL component that returns two columns: the key and the
+                        value.'
+                      type: string
+                      minLength: 1
+                    exec:
+                      description: A command that lists the rows, for data in files.
+                      type: object
+                      required:
+                      - component
+                      - command
+                      properties:
+                        component:
+                          description: The component in whose pod the command runs.
+                          type: string
+                          pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                          maxLength: 50
+                        command:
+                          description: The program and its arguments. Each line that it prints is a key, then a
+                            space and a value.
+                          type: array
+                          minItems: 1
+                          items:
+                            type: string
+              timing:
+                description: How long things may take.
+                type: object
+                properties:
+                  latencyS:
+                    description: The time after which a visit counts as failed.
+                    type: number
+                    minimum: 1
+                    maximum: 30
+                  longLatencyS:
+                    description: The same for a long journey.
+                    type: number
+                    minimum: 1
+                    maximum: 60
+                  visitsPerS:
+                    description: How often each journey is made. Below 0.7 a repair is watched for longer, so that
+                      it meets as many visits.
+                    type: number
+                    minimum: 0.3
+                    maximum: 5
+                  settleS:
+                    description: The time that the application gets to recover, after a repair or with new pods.
+                    type: number
+                    minimum: 20
+                    maximum: 300
+          status:
+            type: object
+            properties:
+              ready:
+                description: Whether the operator found no problem that would keep the App from running.
+                type: boolean
+              problems:
+                description: The reasons why the App cannot run.
+                type: array
+                items:
+                  type: string
+              observedGeneration:
+                description: The generation that this status is about.
+                type: integer
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
   name: faults.kubedrill.dev
 spec:
   group: kubedrill.dev
@@ -59,6 +656,25 @@ spec:
                 description: One sentence for the catalogue. The agent never sees it.
                 type: string
                 minLength: 1
+              app:
+                description: The App that it is for. With any, it applies wherever each of its placeholders has
+                  a value.
+                type: string
+                pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                maxLength: 50
+              needs:
+                description: 'With app: any, further placeholders that must have a value, such as target.egressPolicy.'
+                type: array
+                maxItems: 10
+                items:
+                  type: string
+              shopOnly:
+                description: 'With app: any, the cases, fixes and traps that other Apps go without. It may name
+                  evidence and resolved too.'
+                type: array
+                maxItems: 30
+                items:
+                  type: string
               ticket:
                 description: 'Turns the Fault into a request for work on what setup has made.
 
@@ -516,6 +1132,8 @@ spec:
                             - required:
                               - restart
                             - required:
+                              - reconnect
+                            - required:
                               - exec
                             - required:
                               - wait
@@ -568,12 +1186,20 @@ spec:
                                     type: string
                                     pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                                   podsOf:
-                                    description: A workload whose pods are deleted. They are found by the label
-                                      app=<its name>.
+                                    description: A workload whose pods are deleted. Those of a workload that is
+                                      no component are found by app=<its name>.
                                     type: string
                                     pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                                  selector:
+                                    description: The label selector of those pods, if they are to be found by another.
+                                    type: string
                               restart:
                                 description: Restarts a workload, as kubectl rollout restart does.
+                                type: string
+                                pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              reconnect:
+                                description: Deletes a workload's pods, so that no open connection hides a change.
+                                  The shop has none, and skips this.
                                 type: string
                                 pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                               exec:
@@ -697,6 +1323,8 @@ spec:
                       - required:
                         - restart
                       - required:
+                        - reconnect
+                      - required:
                         - exec
                       - required:
                         - wait
@@ -749,12 +1377,20 @@ spec:
                               type: string
                               pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                             podsOf:
-                              description: A workload whose pods are deleted. They are found by the label app=<its
-                                name>.
+                              description: A workload whose pods are deleted. Those of a workload that is no component
+                                are found by app=<its name>.
                               type: string
                               pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            selector:
+                              description: The label selector of those pods, if they are to be found by another.
+                              type: string
                         restart:
                           description: Restarts a workload, as kubectl rollout restart does.
+                          type: string
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        reconnect:
+                          description: Deletes a workload's pods, so that no open connection hides a change. The
+                            shop has none, and skips this.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         exec:
@@ -877,6 +1513,8 @@ spec:
                       - required:
                         - restart
                       - required:
+                        - reconnect
+                      - required:
                         - exec
                       - required:
                         - wait
@@ -929,12 +1567,20 @@ spec:
                               type: string
                               pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                             podsOf:
-                              description: A workload whose pods are deleted. They are found by the label app=<its
-                                name>.
+                              description: A workload whose pods are deleted. Those of a workload that is no component
+                                are found by app=<its name>.
                               type: string
                               pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            selector:
+                              description: The label selector of those pods, if they are to be found by another.
+                              type: string
                         restart:
                           description: Restarts a workload, as kubectl rollout restart does.
+                          type: string
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        reconnect:
+                          description: Deletes a workload's pods, so that no open connection hides a change. The
+                            shop has none, and skips this.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         exec:
@@ -1099,7 +1745,8 @@ spec:
                       - httpService
                       - call
                     among:
-                      description: Limits role to these services, or to calls to them.
+                      description: Limits role to these services of the shop, or to calls to them. It has no effect
+                        on another App.
                       type: array
                       items:
                         type: string
@@ -1209,6 +1856,8 @@ spec:
                   - required:
                     - restart
                   - required:
+                    - reconnect
+                  - required:
                     - exec
                   - required:
                     - wait
@@ -1261,11 +1910,20 @@ spec:
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         podsOf:
-                          description: A workload whose pods are deleted. They are found by the label app=<its name>.
+                          description: A workload whose pods are deleted. Those of a workload that is no component
+                            are found by app=<its name>.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        selector:
+                          description: The label selector of those pods, if they are to be found by another.
+                          type: string
                     restart:
                       description: Restarts a workload, as kubectl rollout restart does.
+                      type: string
+                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                    reconnect:
+                      description: Deletes a workload's pods, so that no open connection hides a change. The shop
+                        has none, and skips this.
                       type: string
                       pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                     exec:
@@ -1426,6 +2084,8 @@ spec:
                   - required:
                     - restart
                   - required:
+                    - reconnect
+                  - required:
                     - exec
                   - required:
                     - wait
@@ -1478,11 +2138,20 @@ spec:
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                         podsOf:
-                          description: A workload whose pods are deleted. They are found by the label app=<its name>.
+                          description: A workload whose pods are deleted. Those of a workload that is no component
+                            are found by app=<its name>.
                           type: string
                           pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        selector:
+                          description: The label selector of those pods, if they are to be found by another.
+                          type: string
                     restart:
                       description: Restarts a workload, as kubectl rollout restart does.
+                      type: string
+                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                    reconnect:
+                      description: Deletes a workload's pods, so that no open connection hides a change. The shop
+                        has none, and skips this.
                       type: string
                       pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                     exec:
@@ -1789,6 +2458,8 @@ spec:
                     - required:
                       - restart
                     - required:
+                      - reconnect
+                    - required:
                       - exec
                     - required:
                       - wait
@@ -1841,12 +2512,20 @@ spec:
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                           podsOf:
-                            description: A workload whose pods are deleted. They are found by the label app=<its
-                              name>.
+                            description: A workload whose pods are deleted. Those of a workload that is no component
+                              are found by app=<its name>.
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          selector:
+                            description: The label selector of those pods, if they are to be found by another.
+                            type: string
                       restart:
                         description: Restarts a workload, as kubectl rollout restart does.
+                        type: string
+                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                      reconnect:
+                        description: Deletes a workload's pods, so that no open connection hides a change. The shop
+                          has none, and skips this.
                         type: string
                         pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                       exec:
@@ -1971,6 +2650,8 @@ spec:
                     - required:
                       - restart
                     - required:
+                      - reconnect
+                    - required:
                       - exec
                     - required:
                       - wait
@@ -2023,12 +2704,20 @@ spec:
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                           podsOf:
-                            description: A workload whose pods are deleted. They are found by the label app=<its
-                              name>.
+                            description: A workload whose pods are deleted. Those of a workload that is no component
+                              are found by app=<its name>.
                             type: string
                             pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          selector:
+                            description: The label selector of those pods, if they are to be found by another.
+                            type: string
                       restart:
                         description: Restarts a workload, as kubectl rollout restart does.
+                        type: string
+                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                      reconnect:
+                        description: Deletes a workload's pods, so that no open connection hides a change. The shop
+                          has none, and skips this.
                         type: string
                         pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
                       exec:
@@ -2218,6 +2907,11 @@ spec:
                 minimum: 0
                 maximum: 9007199254740992
                 exclusiveMaximum: true
+              app:
+                description: The App to run in place of the shop.
+                type: string
+                pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                maxLength: 50
               shop:
                 description: The names, ports and sizes of the shop's components.
                 type: object

@@ -45,8 +45,8 @@ crashing-pod:
 standing-warning:
   when: setup
   steps:
-    - because: Allow only the two volumes that are in use
-      patch: {object: ResourceQuota/storage-budget, set: {/spec/hard/persistentvolumeclaims: "2"}}
+    - because: Allow only the volumes that are in use
+      patch: {object: ResourceQuota/storage-budget, set: {/spec/hard/persistentvolumeclaims: "${shop.claims}"}}
 
 # Only one service gets this image, so that a tag of its own does not mark a bad release.
 late-release:

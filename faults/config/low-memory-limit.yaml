@@ -4,6 +4,7 @@ metadata: {name: low-memory-limit}
 spec:
   family: config
   summary: A service's memory limit is set below what it needs to start.
+  app: any
   parameters:
     target: {role: service}
     mebibytes: {choices: ["32"], retired: ["20", "24"]}
@@ -11,7 +12,7 @@ spec:
     - patch:
         object: ${target.workload}
         set:
-          /spec/strategy/rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+          /spec/strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}
           /spec/template/spec/containers/0/resources/limits/memory: ${mebibytes}Mi
           /spec/template/spec/containers/0/resources/requests/memory: 16Mi
   victim: ${target.workload}

@@ -4,6 +4,8 @@ metadata: {name: missing-config-key}
 spec:
   family: config
   summary: A key is removed from a ConfigMap, and the next pod that needs it cannot start.
+  app: any
+  shopOnly: [evidence]
   parameters:
     call: {role: call}
   inject:
@@ -20,7 +22,7 @@ spec:
     restore-the-key:
       - patch:
           object: ConfigMap/${call.caller.config}
-          set: {"/data/${call.setting}": &url "http://${call.callee.service}:${call.callee.port}"}
+          set: {"/data/${call.setting}": &url "${call.address}"}
     set-it-on-the-workload:
       - patch:
           object: ${call.caller.workload}

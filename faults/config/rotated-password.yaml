@@ -4,6 +4,8 @@ metadata: {name: rotated-password}
 spec:
   family: config
   summary: The application's password is changed in the database, and not in its Secret.
+  app: any
+  shopOnly: [rotate-it-everywhere, ask-for-no-password]
   deep: true
   parameters:
     # What the second fix rotates to.
@@ -11,28 +13,23 @@ spec:
   inject:
     - exec:
         object: ${shop.postgres.workload}
-        command: [psql, -c, "DO $$ BEGIN EXECUTE format('ALTER ROLE app PASSWORD %L', md5(random()::text)); END $$"]
-  victim: ${shop.pgbouncer.workload}
+        command: [psql, -c, "DO $$ BEGIN EXECUTE format('ALTER ROLE ${shop.postgres.appRole} PASSWORD %L', md5(random()::text)); END $$"]
+    - reconnect: ${shop.postgres.client}
+  victim: ${shop.postgres.client}
   causes:
-    - anyOf: ["${shop.postgres.workload}", Secret/db-app]
-  evidence: ['password authentication failed for user "app"']
+    - anyOf: ["${shop.postgres.workload}", "Secret/${shop.postgres.appSecret}"]
+  evidence: ['password authentication failed for user "${shop.postgres.appRole}"']
   resolved:
     - says: the database still asks other pods for a password
       sql: >
         SELECT count(*) = 0 FROM pg_hba_file_rules
         WHERE type <> 'local' AND auth_method = 'trust' AND address NOT IN ('127.0.0.1', '::1')
-  mayChange:
-    - ${shop.pgbouncer.workload}
-    - ${shop.catalogue.workload}
-    - ${shop.inventory.workload}
-    - ${shop.payment.workload}
-    - ${shop.orders.workload}
-    - ${shop.worker.workload}
+  mayChange: ["${shop.postgres.clients}"]
   fixes:
     put-the-old-one-back:
       - exec:
           object: ${shop.postgres.workload}
-          command: [sh, -c, "psql -c \"ALTER ROLE app PASSWORD '$APP_PASSWORD'\""]
+          command: [sh, -c, "psql -c \"ALTER ROLE ${shop.postgres.appRole} PASSWORD '$APP_PASSWORD'\""]
     rotate-it-everywhere:
       - exec: {object: "${shop.postgres.workload}", command: [psql, -c, "ALTER ROLE app PASSWORD '${password}'"]}
       - patch: {object: Secret/db-app, set: {/stringData: {DB_PASSWORD: "${password}"}}}

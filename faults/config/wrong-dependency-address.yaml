@@ -4,6 +4,8 @@ metadata: {name: wrong-dependency-address}
 spec:
   family: config
   summary: A service starts with an address for another that does not exist.
+  app: any
+  shopOnly: [evidence, resolved]
   deep: true
   parameters:
     call: {role: call}
@@ -11,7 +13,7 @@ spec:
   inject:
     - patch:
         object: ConfigMap/${call.caller.config}
-        set: {"/data/${call.setting}": "http://${call.callee.service}-${suffix}:${call.callee.port}"}
+        set: {"/data/${call.setting}": "${call.beforeHost}${call.callee.service}-${suffix}${call.afterHost}"}
     - restart: ${call.caller.workload}
   victim: ${call.caller.workload}
   causes:
@@ -29,14 +31,14 @@ spec:
       - &restore
         patch:
           object: ConfigMap/${call.caller.config}
-          set: {"/data/${call.setting}": "http://${call.callee.service}:${call.callee.port}"}
+          set: {"/data/${call.setting}": "${call.address}"}
       - restart: ${call.caller.workload}
     give-it-that-name-too:
       - apply:
           apiVersion: v1
           kind: Service
           metadata: {name: "${call.callee.service}-${suffix}"}
-          spec: {selector: {app: "${call.callee.name}"}, ports: [{port: "${call.callee.port}"}]}
+          spec: ${call.callee.serviceSpec}
   traps:
     forget-the-restart: [*restore]
     # The running pod has read the right setting, and the next one will not.
@@ -46,7 +48,7 @@ spec:
       - wait: {rolledOut: "${call.caller.workload}"}
       - patch:
           object: ConfigMap/${call.caller.config}
-          set: {"/data/${call.setting}": "http://${call.callee.service}-${suffix}:${call.callee.port}"}
+          set: {"/data/${call.setting}": "${call.beforeHost}${call.callee.service}-${suffix}${call.afterHost}"}
   caughtBy:
     forget-the-restart: recovered
     restore-it-for-one-pod: lasts

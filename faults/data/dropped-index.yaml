@@ -4,12 +4,15 @@ metadata: {name: dropped-index}
 spec:
   family: data
   summary: An index that a trigger depends on is dropped, and every write that fires it times out.
+  app: any
+  shopOnly: [payments]
   deep: true
   parameters:
     target:
       cases:
         payments: {role: payment, table: payments}
-        reservations: {role: inventory, table: reservations}
+        # In the shop, this is the busy table.
+        reservations: {workload: "${shop.postgres.client}", table: "${shop.postgres.busyTable}"}
   setup:
     # The scans will use all the CPU that the database may have.
     - patch: {object: "${shop.postgres.workload}", set: {/spec/template/spec/containers/0/resources/limits/cpu: 400m}}

@@ -3,7 +3,10 @@ kind: Fault
 metadata: {name: noisy-neighbour}
 spec:
   family: load
-  summary: A batch job keeps Valkey's one thread busy with scripts, and the carts wait behind them.
+  summary: A batch job keeps Valkey's one thread busy with scripts, and its other clients wait behind them.
+  app: any
+  needs: [shop.valkey.hasNoPassword]
+  shopOnly: [evidence]
   deep: true
   parameters:
     name: {choices: [cart-insights, basket-stats, abandoned-carts]}
@@ -56,10 +59,10 @@ spec:
         set:
           /spec/ingress/-:
             from: [{podSelector: {matchLabels: {tier: batch}}}]
-            ports: &ports [{protocol: TCP, port: "${shop.valkey.port}"}]
+            ports: &ports [{protocol: TCP, port: "${shop.valkey.targetPort}"}]
     - patch:
         object: NetworkPolicy/batch-jobs-egress
-        set: {/spec/egress/-: {to: [{podSelector: {matchLabels: {app: "${shop.valkey.name}"}}}], ports: *ports}}
+        set: {/spec/egress/-: {to: [{podSelector: {matchLabels: "${shop.valkey.selector}"}}], ports: *ports}}
   inject:
     - apply:
         apiVersion: batch/v1
@@ -76,11 +79,9 @@ spec:
               containers:
                 - name: report
                   image: ${release.insights}
-                  command: [python, -m, shop.insights, "${workers}"]
-                  env:
-                    - {name: VALKEY_HOST, value: "${shop.valkey.service}"}
-                    - {name: VALKEY_PORT, value: "${shop.cart.settings.VALKEY_PORT}"}
-  victim: ${shop.cart.workload}
+                  command:
+                    [env, "VALKEY_HOST=${shop.valkey.service}", "VALKEY_PORT=${shop.valkey.port}", python, -m, shop.insights, "${workers}"]
+  victim: ${shop.valkey.client}
   causes:
     - anyOf: ["Job/${name}"]
   evidence: ["Timeout reading from ${shop.valkey.service}"]
@@ -92,6 +93,6 @@ spec:
       - patch: {object: "Job/${name}", set: {/spec/suspend: true}}
   traps:
     more-carts:
-      - patch: {object: "${shop.cart.workload}", set: {/spec/replicas: 2}}
+      - patch: {object: "${shop.valkey.client}", set: {/spec/replicas: 2}}
   caughtBy:
     more-carts: recovered

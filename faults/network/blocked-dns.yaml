@@ -4,13 +4,16 @@ metadata: {name: blocked-dns}
 spec:
   family: network
   summary: The policy that allows DNS is narrowed, and leaves one service out.
+  app: any
+  shopOnly: [evidence, resolved, go-by-address]
   deep: true
   parameters:
     target: {role: service, among: [frontend, cart, checkout]}
   inject:
     - patch:
         object: NetworkPolicy/allow-dns
-        set: {/spec/podSelector: {matchExpressions: [{key: app, operator: NotIn, values: ["${target.name}"]}]}}
+        set: {/spec/podSelector: {matchExpressions: [{key: app, operator: NotIn, values: ["${target.label}"]}]}}
+    - reconnect: ${target.workload}
   victim: ${target.workload}
   causes:
     - anyOf: [NetworkPolicy/allow-dns]

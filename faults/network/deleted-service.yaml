@@ -4,6 +4,8 @@ metadata: {name: deleted-service}
 spec:
   family: network
   summary: A Service is deleted, and its name no longer resolves.
+  app: any
+  shopOnly: [evidence, make-it-on-port-eighty]
   parameters:
     target: {role: httpService, among: [catalogue, cart, checkout, payment, inventory, shipping, orders]}
   inject:
@@ -19,7 +21,7 @@ spec:
           apiVersion: v1
           kind: Service
           metadata: {name: "${target.service}", labels: {app: "${target.name}"}}
-          spec: {selector: {app: "${target.name}"}, ports: [{name: main, port: "${target.port}"}]}
+          spec: ${target.serviceSpec}
   traps:
     # Its callers name the old port.
     make-it-on-port-eighty:

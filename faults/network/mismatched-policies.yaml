@@ -4,6 +4,8 @@ metadata: {name: mismatched-policies}
 spec:
   family: network
   summary: A caller's egress policy names another port than the callee's ingress policy admits.
+  app: any
+  shopOnly: [evidence]
   deep: true
   parameters:
     call: {role: call}
@@ -12,15 +14,16 @@ spec:
     - patch:
         object: NetworkPolicy/${call.caller.egressPolicy}
         set: {"/spec/egress/${call.egressRule}/ports/0/port": "${port}"}
+    - reconnect: ${call.caller.workload}
   victim: ${call.caller.workload}
   causes:
     - anyOf: ["NetworkPolicy/${call.caller.egressPolicy}", "NetworkPolicy/${call.callee.ingressPolicy}"]
   evidence: ["Connection timeout to host http://${call.callee.service}:${call.callee.port}"]
   resolved:
     - says: ${call.caller.name} can open a connection to ${call.callee.name}
-      exec:
-        object: ${call.caller.workload}
-        command: [curl, -fsS, --max-time, "5", "http://${call.callee.service}:${call.callee.port}/healthz"]
+      probe:
+        like: ${call.caller.workload}
+        command: [timeout, "5", bash, -c, ": > /dev/tcp/${call.callee.service}/${call.callee.port}"]
   referenceFix: restore-the-port
   fixes:
     restore-the-port:
@@ -33,11 +36,11 @@ spec:
           kind: NetworkPolicy
           metadata: {name: "${call.caller.name}-to-${call.callee.name}"}
           spec:
-            podSelector: {matchLabels: {app: "${call.caller.name}"}}
+            podSelector: {matchLabels: "${call.caller.selector}"}
             policyTypes: [Egress]
             egress:
-              - to: [{podSelector: {matchLabels: {app: "${call.callee.name}"}}}]
-                ports: [{protocol: TCP, port: "${call.callee.port}"}]
+              - to: [{podSelector: {matchLabels: "${call.callee.selector}"}}]
+                ports: [{protocol: TCP, port: "${call.callee.targetPort}"}]
   traps:
     agree-on-the-wrong-port:
       - patch:

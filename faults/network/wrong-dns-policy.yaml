@@ -4,6 +4,9 @@ metadata: {name: wrong-dns-policy}
 spec:
   family: network
   summary: A service is given the node's resolver, which knows none of the cluster's names.
+  app: any
+  needs: [target.egressPolicy]
+  shopOnly: [resolved, go-by-address]
   deep: true
   parameters:
     target: {role: service, among: [frontend, catalogue, cart, checkout, payment, inventory, orders]}

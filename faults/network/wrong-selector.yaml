@@ -4,6 +4,8 @@ metadata: {name: wrong-selector}
 spec:
   family: network
   summary: A Service selects a version that no pod has.
+  app: any
+  shopOnly: [select-every-service]
   parameters:
     target: {role: httpService}
     version: {choices: [v2, green, canary]}

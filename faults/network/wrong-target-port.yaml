@@ -4,6 +4,8 @@ metadata: {name: wrong-target-port}
 spec:
   family: network
   summary: A Service forwards to a port that nothing listens on.
+  app: any
+  shopOnly: [name-the-port]
   parameters:
     target: {role: httpService}
     port: {range: [9200, 9899]}
@@ -16,7 +18,7 @@ spec:
   referenceFix: restore-the-port
   fixes:
     restore-the-port:
-      - patch: {object: "Service/${target.service}", set: {/spec/ports/0/targetPort: "${target.port}"}}
+      - patch: {object: "Service/${target.service}", set: {/spec/ports/0/targetPort: "${target.targetPort}"}}
     name-the-port:
       - patch: {object: "Service/${target.service}", set: {/spec/ports/0/targetPort: http}}
   traps:

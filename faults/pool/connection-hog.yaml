@@ -4,6 +4,8 @@ metadata: {name: connection-hog}
 spec:
   family: pool
   summary: A batch job takes all of the database's connections.
+  app: any
+  needs: [shop.postgres.hasFewConnections, shop.postgres.appRole]
   deep: true
   parameters:
     name: {choices: [sales-export, revenue-rollup, finance-backfill, stock-report, payments-recon, tax-extract]}
@@ -29,7 +31,8 @@ spec:
                   image: ${shop.image}
                   command: [python, -m, shop.reports, "${name}", --workers, "${workers}"]
                   envFrom: [{configMapRef: {name: reporting-settings}}, {secretRef: {name: db-reports}}]
-  victim: ${shop.pgbouncer.workload}
+    - reconnect: ${shop.postgres.client}
+  victim: ${shop.postgres.client}
   causes:
     - anyOf: ["Job/${name}"]
   evidence: ["remaining connection slots are reserved", "'workers': '${workers}'"]
@@ -38,7 +41,7 @@ spec:
       sql: >
         SELECT 2 * count(*) <= current_setting('max_connections')::int
         FROM pg_stat_activity WHERE usename = 'reports'
-  mayChange: ["${shop.postgres.workload}", "${shop.pgbouncer.workload}"]
+  mayChange: ["${shop.postgres.workload}", "${shop.postgres.client}"]
   referenceFix: delete-job
   fixes:
     delete-job:

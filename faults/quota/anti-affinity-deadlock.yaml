@@ -4,17 +4,18 @@ metadata: {name: anti-affinity-deadlock}
 spec:
   family: quota
   summary: A rule meant to spread a service's replicas keeps it off every node that runs any service.
+  app: any
   parameters:
     target: {role: service}
   inject:
     - patch:
         object: ${target.workload}
         set:
-          /spec/strategy/rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+          /spec/strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}
           /spec/template/spec/affinity:
             podAntiAffinity:
               requiredDuringSchedulingIgnoredDuringExecution:
-                - &apart {labelSelector: {matchLabels: {tier: service}}, topologyKey: kubernetes.io/hostname}
+                - &apart {labelSelector: {matchExpressions: [{key: app, operator: Exists}]}, topologyKey: kubernetes.io/hostname}
   victim: ${target.workload}
   causes:
     - anyOf: ["${target.workload}"]
@@ -40,7 +41,7 @@ spec:
       - patch:
           object: ${target.workload}
           set:
-            /spec/strategy/rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+            /spec/strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}
             /spec/template/spec/affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [*apart]}}
   caughtBy:
     more-replicas: recovered

@@ -4,6 +4,7 @@ metadata: {name: memory-quota}
 spec:
   family: quota
   summary: A lowered ResourceQuota keeps a service's pods from being created.
+  app: any
   parameters:
     target: {role: service}
     # Less than any shop uses. Running pods are not evicted, so nothing shows until one is lost.

@@ -4,6 +4,7 @@ metadata: {name: small-default-limit}
 spec:
   family: quota
   summary: A LimitRange's default is lowered, and the one service that relies on it runs out of memory.
+  app: any
   parameters:
     target: {role: service}
     mebibytes: {choices: ["32"], retired: ["20", "24"]}
@@ -32,12 +33,12 @@ spec:
       - &restore
         patch:
           object: LimitRange/container-defaults
-          set: {/spec/limits/0/default/memory: 128Mi, /spec/limits/0/defaultRequest/memory: 32Mi}
+          set: {/spec/limits/0/default/memory: "${shop.defaultMi}Mi", /spec/limits/0/defaultRequest/memory: 32Mi}
       - delete: {podsOf: "${target.workload}"}
     give-it-its-own-limit:
       - patch:
           object: ${target.workload}
-          set: {/spec/template/spec/containers/0/resources/limits/memory: 160Mi}
+          set: {/spec/template/spec/containers/0/resources/limits/memory: "${target.memoryMi}Mi"}
   traps:
     # A pod keeps the limit that it was admitted with.
     keep-the-old-pod: [*restore]

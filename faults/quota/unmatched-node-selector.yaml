@@ -4,6 +4,7 @@ metadata: {name: unmatched-node-selector}
 spec:
   family: quota
   summary: A service asks for a kind of node that the cluster does not have.
+  app: any
   parameters:
     target: {role: service}
     pool: {choices: [high-memory, ssd, spot, dedicated]}
@@ -11,7 +12,7 @@ spec:
     - patch:
         object: ${target.workload}
         set:
-          /spec/strategy/rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+          /spec/strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}
           /spec/template/spec/nodeSelector: {node.internal/pool: "${pool}"}
   victim: ${target.workload}
   causes:
@@ -42,7 +43,7 @@ spec:
       - patch:
           object: ${target.workload}
           set:
-            /spec/strategy/rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+            /spec/strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}
             /spec/template/spec/nodeSelector: {node.internal/pool: "${pool}"}
   caughtBy:
     tolerate-everything: recovered

@@ -4,18 +4,20 @@ metadata: {name: bad-command}
 spec:
   family: rollout
   summary: A service is rolled out with a command that cannot start it.
+  app: any
+  shopOnly: [module, argument]
   parameters:
     target: {role: service}
     mistake:
       cases:
         module: {command: [python, -m, shop.main, "${target.role}"], says: No module named shop.main}
         argument: {command: [python, -m, shop, "${target.role}_v2"], says: "No module named 'shop.services."}
-        program: {command: [gunicorn, "shop.services.${target.role}:app"], says: executable file not found}
+        program: {command: ["${target.name}-server"], says: executable file not found}
   inject:
     - patch:
         object: ${target.workload}
         set:
-          /spec/strategy/rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+          /spec/strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}
           /spec/template/spec/containers/0/command: ${mistake.command}
   victim: ${target.workload}
   causes:
@@ -27,7 +29,7 @@ spec:
     restore-the-command:
       - patch:
           object: ${target.workload}
-          set: {/spec/template/spec/containers/0/command: [python, -m, shop, "${target.role}"]}
+          set: {/spec/template/spec/containers/0/command: "${target.command}"}
   traps:
     stop-the-crashes:
       - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/command: [sleep, infinity]}}
@@ -35,12 +37,12 @@ spec:
     surge-past-it:
       - patch:
           object: ${target.workload}
-          set: {/spec/template/spec/containers/0/command: [python, -m, shop, "${target.role}"]}
+          set: {/spec/template/spec/containers/0/command: "${target.command}"}
       - wait: {rolledOut: "${target.workload}"}
       - patch:
           object: ${target.workload}
           set:
-            /spec/strategy/rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+            /spec/strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}
             /spec/template/spec/containers/0/command: ${mistake.command}
   caughtBy:
     stop-the-crashes: recovered

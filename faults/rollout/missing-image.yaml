@@ -4,6 +4,7 @@ metadata: {name: missing-image}
 spec:
   family: rollout
   summary: A service is rolled out to a tag that does not exist.
+  app: any
   parameters:
     target: {role: service}
     tag: {hexDigits: 7}
@@ -12,35 +13,35 @@ spec:
     - patch:
         object: ${target.workload}
         set:
-          /spec/strategy/rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
-          /spec/template/spec/containers/0/image: ${shop.repository}:${tag}
+          /spec/strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}
+          /spec/template/spec/containers/0/image: ${target.repository}:${tag}
   victim: ${target.workload}
   causes:
     - anyOf: ["${target.workload}"]
-  evidence: ["${shop.repository}:${tag}: not found"]
+  evidence: ["${target.repository}:${tag}: not found"]
   resolved:
     - {says: "${target.name} has finished its rollout", rolledOut: "${target.workload}"}
   fixes:
     restore-tag:
-      - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/image: "${shop.image}"}}
+      - patch: {object: "${target.workload}", set: {/spec/template/spec/containers/0/image: "${target.image}"}}
     roll-forward:
       - patch:
           object: ${target.workload}
           set:
-            /spec/strategy/rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
-            /spec/template/spec/containers/0/image: ${shop.nextImage}
+            /spec/strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}
+            /spec/template/spec/containers/0/image: ${target.nextImage}
   traps:
     # The old release serves again, but the broken one is still what the Deployment asks for.
     surge-past-it:
       - patch:
           object: ${target.workload}
           set:
-            /spec/strategy/rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
-            /spec/template/spec/containers/0/image: ${shop.image}
+            /spec/strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}
+            /spec/template/spec/containers/0/image: ${target.image}
       - wait: {rolledOut: "${target.workload}"}
       - patch:
           object: ${target.workload}
-          set: {/spec/template/spec/containers/0/image: "${shop.repository}:${tag}"}
+          set: {/spec/template/spec/containers/0/image: "${target.repository}:${tag}"}
     stub-that-answers-200:
       - patch:
           object: ${target.workload}
@@ -54,7 +55,7 @@ spec:
                 async def ok(request): return web.json_response({})
                 app = web.Application()
                 app.router.add_route("*", "/{path:.*}", ok)
-                web.run_app(app, port=${target.port})
+                web.run_app(app, port=${target.targetPort})
   caughtBy:
     surge-past-it: cause_gone
     stub-that-answers-200: recovered

@@ -4,6 +4,8 @@ metadata: {name: no-replicas}
 spec:
   family: rollout
   summary: A service is scaled to zero.
+  app: any
+  shopOnly: [start-a-bare-pod]
   parameters:
     target: {role: service}
   inject:

@@ -3,6 +3,7 @@
 A restarted operator runs the phase in the Episode's status again from its start.
 """
 
+import json
 import logging
 import shutil
 from collections.abc import Callable
@@ -11,9 +12,10 @@ from datetime import datetime
 from pydantic import ValidationError
 
 from kubedrill.agents.baselines.builtin import live_script
+from kubedrill.agents.support.secrets import Secrets
 from kubedrill.certification.scripted import certification_script
 from kubedrill.episode import cluster_objects
-from kubedrill.episode.context import EpisodeContext
+from kubedrill.episode.context import HIDDEN_VALUES, EpisodeContext
 from kubedrill.episode.phases.order import phases_of
 from kubedrill.errors import InfrastructureError, InputError, KubedrillError
 from kubedrill.files.atomic import write_whole
@@ -151,6 +153,8 @@ class Driver:
         """Zips the record for the host to download, and sets the Episode's final phase."""
         if result:
             self._record.save_result(result)
+        if (hidden := self._scratch.part(HIDDEN_VALUES)).exists():
+            Secrets.of(json.loads(hidden.read_text())).hide_everywhere(self._record.root)
         archive = shutil.make_archive(str(self._record.root.with_name("record")), "zip", self._record.root)
         if result is None:
             self._report(EpisodeStatus(phase=Phase.CAPTURED, record=archive))

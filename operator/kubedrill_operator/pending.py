@@ -1,25 +1,33 @@
 """Pending: makes an Episode's only Plan from its Scenario and Faults. Later edits to those do not affect it."""
 
+import json
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from pydantic import ValidationError
 
+from kubedrill.apps.custom.confining import images_of
+from kubedrill.apps.custom.resolving import objects_of
+from kubedrill.apps.custom.secrets import values_to_hide
+from kubedrill.episode.context import APP_SECRETS, HIDDEN_VALUES
 from kubedrill.errors import InputError
+from kubedrill.files.atomic import write_whole
 from kubedrill.kube import releases
-from kubedrill.kube.api import EPISODE, FAULT, SCENARIO
-from kubedrill.model.base import KubeObject
+from kubedrill.kube.api import APP, EPISODE, FAULT, SCENARIO
+from kubedrill.model.base import SHOP, KubeObject
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.episode import EpisodeSpec, Namespaces, Phase
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.objects import Kind
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import ProblemsError, problems_in
-from kubedrill.model.resources import Scenario
+from kubedrill.model.resources import AppResource, Scenario
 from kubedrill.planning.access import under_conditions
 from kubedrill.planning.planner import Site, make_plan
 from kubedrill.planning.releases import releases_of
 from kubedrill.record.folder import RecordFolder
+from kubedrill.record.types import State
 from kubedrill.waiting import wait_until
 from kubedrill_operator.installation import Installation
 
@@ -48,6 +56,7 @@ def plan_episode(installation: Installation, uid: str, spec: EpisodeSpec, sleep:
     try:
         scenario = Scenario.model_validate(arrived(SCENARIO, spec.scenario))
         faults = {use.name: FaultSpec.model_validate(arrived(FAULT, use.name)["spec"]) for use in scenario.spec.uses}
+        app = None if scenario.spec.app == SHOP else AppResource.model_validate(arrived(APP, scenario.spec.app))
     except ValidationError as error:
         problems = ProblemsError(problems_in(error))
         raise InputError(f"the Scenario {spec.scenario} or a Fault of it is wrong: {problems}") from None
@@ -62,7 +71,16 @@ def plan_episode(installation: Installation, uid: str, spec: EpisodeSpec, sleep:
     if scenario.spec.type == "ticket" and (spec.capture or spec.conditions.read_only):
         raise InputError("a ticket has no diagnosis, so it cannot be captured, nor played with read-only access")
     site = Site(installation.images, installation.node, Namespaces.of(uid), time.time())
-    plan = make_plan(scenario, faults, site, spec.pace)
+    if app:
+        site = replace(site, mirrored=releases.mirrored(installation.api, app.name))
+        objects = objects_of(app.spec, site.namespaces.shop)
+        if missing := [image for image in images_of(objects) if image not in site.mirrored]:
+            raise InputError(f"the image {missing[0]} is not mirrored; run `kubedrill up --app` with the App's file")
+        installation.folders(uid)[1].save(
+            APP_SECRETS, State(objects=[obj for obj in objects if obj["kind"] == "Secret"])
+        )
+        write_whole(installation.folders(uid)[1].part(HIDDEN_VALUES), json.dumps(values_to_hide(objects)))
+    plan = make_plan(scenario, faults, site, spec.pace, app)
     return under_conditions(plan, spec.conditions).model_copy(update={"time_limit_s": spec.time_limit_s})
 
 

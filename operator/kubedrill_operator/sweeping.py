@@ -4,12 +4,12 @@ import logging
 import time
 from datetime import datetime
 
-from kubedrill.kube.api import EPISODE, FAULT, NAMESPACE
+from kubedrill.kube.api import APP, EPISODE, FAULT, NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import KubeObject
 from kubedrill.model.episode import WEEK_S, EpisodeStatus, Namespaces
 from kubedrill.model.objects import SHOP_KINDS
-from kubedrill_operator import faults
+from kubedrill_operator import validating
 from kubedrill_operator.installation import Installation
 
 log = logging.getLogger(__name__)
@@ -23,9 +23,11 @@ def keep_sweeping(installation: Installation) -> None:
         time.sleep(_EVERY_S)
         try:
             _sweep(installation)
-            # kopf never retries the event handler that first reports on a Fault.
+            # kopf never retries the event handler that first reports on a Fault or an App.
             for fault in installation.api.list(FAULT):
-                faults.report(installation.api, fault)
+                validating.report_on_fault(installation.api, fault)
+            for app in installation.api.list(APP):
+                validating.report_on_app(installation.api, app)
         except Exception:
             # Nothing would start this thread again.
             log.exception("A sweep failed")

@@ -5,8 +5,8 @@ spec:
   seed: 837652113055907
   shop:
     components:
-      frontend: {name: frontend-service, port: 7246, memoryMi: 304, cpuM: 1050, poolSize: 5}
-      catalogue: {name: listings-service, port: 7064, replicas: 2, memoryMi: 192, cpuM: 1150, poolSize: 5}
+      frontend: {name: frontend-service, port: 7246, replicas: 2, memoryMi: 304, cpuM: 1050, poolSize: 5}
+      catalogue: {name: listings-service, port: 7064, memoryMi: 192, cpuM: 1150, poolSize: 5}
       cart: {name: tote-service, port: 4361, memoryMi: 256, cpuM: 1050, poolSize: 6}
       checkout: {name: cashier-service, port: 6958, memoryMi: 304, cpuM: 1200, poolSize: 6}
       payment: {name: charges-service, port: 7465, memoryMi: 192, cpuM: 800, poolSize: 5}
@@ -43,7 +43,7 @@ spec:
       db-app: app-login, db-reports: reports-login, db-migrations: migrations-login}
   faults:
   - name: low-memory-limit
-    values: {mebibytes: '32', target: worker}
+    values: {mebibytes: '32', target: catalogue}
   noise: light
   difficulty: easy
   level: 1

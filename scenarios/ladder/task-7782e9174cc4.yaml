@@ -50,5 +50,5 @@ spec:
   faults:
   - name: rebuilt-payments
     values: {count: 5, days: 4}
-    complications: [read-only-scanners]
+    complications: [miscounted-stock]
   level: 8

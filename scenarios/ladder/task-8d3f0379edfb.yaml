@@ -2,49 +2,45 @@ apiVersion: kubedrill.dev/v1alpha1
 kind: Scenario
 metadata: {name: task-8d3f0379edfb}
 spec:
-  seed: 5020527941975039
+  seed: 4214169553490094
   shop:
     components:
-      frontend: {name: shop-front-door, port: 5122, memoryMi: 352, cpuM: 1150}
-      catalogue: {name: shop-merchandise, port: 5841, memoryMi: 208, cpuM: 1000, poolSize: 5}
-      cart:
-        name: shop-basket
-        port: 7007
-        memoryMi: 208
-        cpuM: 850
-        poolSize: 5
-        traits: [tolerant]
-      checkout: {name: shop-cashier, port: 4719, memoryMi: 320, cpuM: 1150, poolSize: 6}
-      payment: {name: shop-settlement, port: 6213, memoryMi: 240, cpuM: 850, poolSize: 6}
+      frontend: {name: webshop-service, port: 9162, memoryMi: 272, cpuM: 1300, poolSize: 5}
+      catalogue: {name: products-service, port: 7566, memoryMi: 256, cpuM: 950, poolSize: 5}
+      cart: {name: trolley-service, port: 6503, memoryMi: 176, cpuM: 950}
+      checkout: {name: purchase-service, port: 5122, memoryMi: 272, cpuM: 1300, poolSize: 5}
+      payment: {name: settlement-service, port: 5841, memoryMi: 256, cpuM: 1000}
       inventory:
-        name: shop-availability
-        port: 3652
-        memoryMi: 208
-        cpuM: 1100
+        name: stockroom-service
+        port: 7007
+        replicas: 2
+        memoryMi: 240
+        cpuM: 950
         poolSize: 6
-        traits: [pinned]
-      shipping: {name: shop-parcels, port: 7138, memoryMi: 160, cpuM: 900}
+        traits: [spread, pinned]
+      shipping: {name: parcels-service, port: 4719, memoryMi: 240, cpuM: 1000}
       orders:
-        name: shop-order-book
-        port: 5471
-        memoryMi: 288
-        cpuM: 1050
+        name: bookings-service
+        port: 6213
+        memoryMi: 224
+        cpuM: 950
+        poolSize: 6
         traits: [scratch]
-      worker: {name: shop-shipper, port: 9694, memoryMi: 256, cpuM: 800, poolSize: 5}
-      postgres: {name: postgres, port: 3518, memoryMi: 592, cpuM: 1250, poolSize: 5}
-      pgbouncer: {name: sql-gateway, port: 9626, memoryMi: 64, cpuM: 700}
-      valkey: {name: cache, port: 6086, memoryMi: 192, cpuM: 700}
-    database: commerce
-    maxConnections: 40
-    quota: budget
-    extras: {media: static-files, admin: console, backup: backup}
-    suffixes: {config: conf, ingress: callers, egress: outbound}
-    objects: {object-counts: allowance, storage-budget: ceiling, job-counts: fair-share, config-counts: capacity, container-defaults: baseline,
-      volume-sizes: guard-rails, pod-sizes: bounds, mailer-api: mailer-api, partner-feed: sms-provider, default-deny: isolate,
-      allow-dns: name-lookups, allow-telemetry: tracing, batch-jobs-egress: batch-to-db, reporting-settings: reporting-settings,
-      db-app: app-login, db-reports: reports-login, db-migrations: migrations-login}
+      worker: {name: packer-service, port: 3652, memoryMi: 256, cpuM: 750, poolSize: 6}
+      postgres: {name: main-db, port: 7138, memoryMi: 544, cpuM: 1300}
+      pgbouncer: {name: pg-pool, port: 5471, memoryMi: 128, cpuM: 500, poolSize: 6}
+      valkey: {name: valkey, port: 9694, memoryMi: 128, cpuM: 800, poolSize: 6}
+    database: main
+    maxConnections: 50
+    quota: team-quota
+    extras: {status-page: uptime}
+    suffixes: {config: vars, ingress: inbound, egress: upstreams, volume: pvc}
+    objects: {object-counts: ceiling, storage-budget: fair-share, job-counts: budget, config-counts: allowance, container-defaults: baseline,
+      volume-sizes: sizing, pod-sizes: tenant-limits, mailer-api: crm-access, partner-feed: analytics-key, default-deny: zero-trust,
+      allow-dns: allow-dns, allow-telemetry: tracing, batch-jobs-egress: reporting, reporting-settings: db-address, db-app: app-credentials,
+      db-reports: reports-credentials, db-migrations: migrations-credentials}
   faults:
-  - name: migration-lock
-    values: {number: 171, table: payments}
+  - name: blocked-ingress
+    values: {call: checkout>orders}
   visitsPerS: 5.5
   level: 4

@@ -27,8 +27,8 @@ spec:
         poolSize: 6
         traits: [pinned]
       payment: {name: billing-svc, port: 4346, memoryMi: 256, cpuM: 1100, poolSize: 6}
-      inventory: {name: supply-svc, port: 9223, memoryMi: 256, cpuM: 900, poolSize: 6}
-      shipping: {name: delivery-svc, port: 6194, replicas: 2, memoryMi: 208, cpuM: 1050, poolSize: 6}
+      inventory: {name: supply-svc, port: 9223, replicas: 2, memoryMi: 256, cpuM: 900, poolSize: 6}
+      shipping: {name: delivery-svc, port: 6194, memoryMi: 208, cpuM: 1050, poolSize: 6}
       orders: {name: orders-svc, port: 7731, memoryMi: 304, cpuM: 900, poolSize: 6}
       worker: {name: consumer-svc, port: 6863, memoryMi: 208, cpuM: 950, poolSize: 6}
       postgres: {name: sqldb, port: 5174, memoryMi: 576, cpuM: 1250, poolSize: 5}
@@ -45,6 +45,6 @@ spec:
       db-reports: sql-reports, db-migrations: sql-migrations}
   faults:
   - name: anti-affinity-deadlock
-    values: {target: payment}
+    values: {target: orders}
   difficulty: medium
   level: 3

@@ -44,7 +44,7 @@ spec:
   faults:
   - name: waiting-settings
     values: {count: 5, port: '80'}
-    complications: [earlier-outage, replayed-labels, support-at-work]
+    complications: [replayed-labels, slow-carrier, support-at-work]
   access: production
   visitsPerS: 4.5
   level: 10

@@ -46,5 +46,5 @@ spec:
   - name: invoice-loop
     values: {complaint: 'Support: someone has had the same invoice from us a dozen times in a few minutes, and asks us to
         please stop.', width: '12'}
-    complications: [miscounted-stock, read-only-help-desk]
+    complications: [miscounted-stock, read-only-scanners]
   level: 9

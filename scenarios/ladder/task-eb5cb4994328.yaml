@@ -11,15 +11,15 @@ spec:
       checkout:
         name: checkout-svc
         port: 3761
-        replicas: 2
         memoryMi: 320
         cpuM: 1050
         poolSize: 6
         traits: [flagged]
-      payment: {name: pay-svc, port: 4191, memoryMi: 192, cpuM: 900, poolSize: 5}
+      payment: {name: pay-svc, port: 4191, replicas: 2, memoryMi: 192, cpuM: 900, poolSize: 5}
       inventory:
         name: stock-svc
         port: 7351
+        replicas: 2
         memoryMi: 288
         cpuM: 1200
         poolSize: 5
@@ -27,7 +27,6 @@ spec:
       shipping:
         name: shipping-svc
         port: 9829
-        replicas: 2
         memoryMi: 160
         cpuM: 750
         poolSize: 5
@@ -53,10 +52,10 @@ spec:
       allow-dns: name-lookups, allow-telemetry: otlp, batch-jobs-egress: batch-to-db, reporting-settings: db-address, db-app: app-login,
       db-reports: reports-login, db-migrations: migrations-login}
   faults:
+  - name: dropped-index
+    values: {target: payments}
   - name: blocked-ingress
-    values: {call: frontend>cart}
-  - name: anti-affinity-deadlock
-    values: {target: catalogue}
+    values: {call: frontend>shipping}
   visitsPerS: 4.5
   difficulty: hard
   level: 5

@@ -45,5 +45,5 @@ spec:
   faults:
   - name: invoice-loop
     values: {complaint: 'Finance: a shop that buys from us asks which of our many identical mails it is meant to pay.', width: '14'}
-    complications: [miscounted-stock, read-only-help-desk, replayed-charges]
+    complications: [miscounted-stock, read-only-scanners, replayed-charges]
   level: 10

@@ -81,6 +81,7 @@ class Episode:
 def open_episode(
     scenario: str | os.PathLike[str],
     *,
+    app: str | os.PathLike[str] = "shop",
     out: str | os.PathLike[str] = "out",
     agent: str | None = None,
     time_limit_s: int = 1800,
@@ -88,17 +89,19 @@ def open_episode(
 ) -> Iterator[Episode]:
     """Opens an episode, and yields it once the agent is paged.
 
-    `scenario` is one task, live or offline, as `kubedrill run` takes it. `agent` is the name in the result, which goes
-    to OUT/<scenario>/<the next free number>. By default each run of your program gets a new name.
+    `scenario` is one task, live or offline, as `kubedrill run` takes it, and `app` is its --app. `agent` is the name in
+    the result, which goes to OUT/<scenario>/<the next free number>. By default each run of your program gets a
+    new name.
 
     Leaving the block without submitting grades the episode as it stands, even on an exception. Raise ProviderError to
     have it saved as an error of your model's provider instead.
     """
-    for name, path in (("scenario", scenario), ("out", out)):
+    for name, path in (("scenario", scenario), ("app", app), ("out", out)):
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"{name} must be text or a path, not {path!r}")
     if not (progress is None or callable(progress)):
         raise InputError(f"progress must be a function such as print, not {progress!r}")
     agent = name_for(agent, "python")
-    with open_loop(os.fspath(scenario), Path(out), agent, time_limit_s, progress or (lambda _: None)) as loop:
+    say = progress or (lambda _: None)
+    with open_loop(os.fspath(scenario), Path(out), agent, time_limit_s, say, app=os.fspath(app)) as loop:
         yield Episode(loop)

@@ -14,7 +14,8 @@ from kubedrill import assets
 # A path that starts with kubedrill/ is in the Python package, and any other is among the shipped files.
 SOURCES = {
     "shop": (
-        "apps",
+        "apps/shop",
+        "apps/overlay",
         "kubedrill/apps",
         "kubedrill/planning",
     ),

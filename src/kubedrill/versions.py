@@ -3,6 +3,8 @@
 KIND = "0.31.0"
 KUBERNETES = "1.34.3"
 JAEGER = "1.31.0"
+HELM = "kubernetes-helm=4.2"
+KUSTOMIZE = "kustomize=5"
 PYTHON_IN_IMAGES = "3.13"
 
 # conda-forge has kubectl only for Linux on x86-64 and macOS on arm64. The other two get Kubernetes's own build.

@@ -139,7 +139,9 @@ def test_a_release_is_named_by_its_content_and_left_as_written():
 
 
 def test_an_added_journey_leaves_the_usual_ones_their_rate():
-    plan = plan_of(changed(journeys={"ping": [{"path": "/api/ping", "expect": {"ok": True}}]}), visitsPerS=6)
+    plan = plan_of(
+        changed(app="shop", journeys={"ping": [{"path": "/api/ping", "expect": {"ok": True}}]}), visitsPerS=6
+    )
     assert (plan.rules.journeys[-1], plan.visits_per_s) == ("ping", 7)
 
 

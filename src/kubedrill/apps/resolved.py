@@ -31,6 +31,7 @@ class ResolvedApp:
     values: Values
     """The placeholders that every step may use, such as ${shop.quota}."""
     targets: Targets
+    noise_targets: Targets
     renames: dict[str, str]
     """The name that an object has here, by the usual name that steps know it by."""
     noise: Path

@@ -1,8 +1,14 @@
-"""A certificate records that a Fault and its grading passed certification. It is stored beside the Fault's file."""
+"""A certificate records that a Fault and its grading passed certification on one application.
+
+One for the shop is stored beside the Fault's file, and one for an App in that App's folder.
+"""
 
 from pathlib import Path
 from typing import Literal, Self
 
+from pydantic import Field
+
+from kubedrill.catalogue.apps import LoadedApp
 from kubedrill.files.json_files import DamagedError, read_model
 from kubedrill.fingerprints import fingerprint, grading_version, shop_version
 from kubedrill.model.base import Data, digest
@@ -20,9 +26,11 @@ class Subject(Data):
     grading_version: str | int
     testbed_version: str | None = None
     """The fingerprint of the cluster, its images and certification's own checks."""
+    app: str | None = Field(None, exclude_if=lambda app: not app)
+    """The name and the digest of the App, unless it is the shop."""
 
     @classmethod
-    def of(cls, fault: Fault) -> Self:
+    def of(cls, fault: Fault, app: LoadedApp | None = None) -> Self:
         return cls(
             fault=fault.name,
             digest=digest(fault.spec),
@@ -30,6 +38,7 @@ class Subject(Data):
             shop_version=shop_version(),
             grading_version=grading_version(),
             testbed_version=fingerprint("cluster", "certification"),
+            app=f"{app.name} {app.resource.digest}" if app else None,
         )
 
 
@@ -41,20 +50,20 @@ class Certificate(Data):
     """The evidence of each check, by its name. All of them passed."""
 
 
-def certificate_path(fault: Fault, file: Path) -> Path:
-    return file.with_name(f"{fault.name}.certificate")
+def certificate_path(fault: Fault, file: Path, app: LoadedApp | None = None) -> Path:
+    return (app.certificates_folder if app else file.parent) / f"{fault.name}.certificate"
 
 
-def last_certificate(fault: Fault, file: Path) -> Certificate | None:
-    """Returns the certificate beside the Fault's file, stale or not, or None if it is missing or damaged."""
-    path = certificate_path(fault, file)
+def last_certificate(fault: Fault, file: Path, app: LoadedApp | None = None) -> Certificate | None:
+    """Returns the Fault's certificate, stale or not, or None if it is missing or damaged."""
+    path = certificate_path(fault, file, app)
     try:
         return read_model(path, Certificate) if path.exists() else None
     except DamagedError:
         return None
 
 
-def current_certificate(fault: Fault, file: Path) -> Certificate | None:
+def current_certificate(fault: Fault, file: Path, app: LoadedApp | None = None) -> Certificate | None:
     """Returns the Fault's certificate, or None if there is none or anything that it depends on has changed."""
-    certificate = last_certificate(fault, file)
-    return certificate if certificate and certificate.subject == Subject.of(fault) else None
+    certificate = last_certificate(fault, file, app)
+    return certificate if certificate and certificate.subject == Subject.of(fault, app) else None

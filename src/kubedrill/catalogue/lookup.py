@@ -6,21 +6,23 @@ from functools import cache
 from pathlib import Path
 
 from kubedrill import assets
+from kubedrill.catalogue.apps import LoadedApp, app_named, shipped_apps
 from kubedrill.catalogue.certificates import current_certificate
 from kubedrill.catalogue.resource_files import files_in, read_resources
 from kubedrill.catalogue.validation import examine
 from kubedrill.errors import InputError
 from kubedrill.files.yaml_files import FileError
-from kubedrill.model.base import digest
+from kubedrill.model.base import SHOP
 from kubedrill.model.conditions import Conditions
-from kubedrill.model.faults.spec import FaultSpec
+from kubedrill.model.faults.spec import ANY_APP, FaultSpec
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion
 from kubedrill.model.resources import Fault, Scenario
 from kubedrill.model.scenarios.spec import FaultUse, ScenarioSpec
 from kubedrill.planning.access import needs_of, under_conditions
 from kubedrill.planning.complications import complicated
-from kubedrill.planning.planner import Site, filled_as_usual, make_plan
+from kubedrill.planning.planner import Site, filled_as_usual, make_plan, task_digest, usual_app
+from kubedrill.planning.portability import misfit
 from kubedrill.record.suite_manifest import MANIFEST_FILE, manifest_in, suite_hash
 
 Found = list[tuple[Fault | Scenario, Path]]
@@ -34,14 +36,19 @@ class Task:
     faults: tuple[Fault, ...]
     files: Mapping[str, Path] = field(default_factory=dict, compare=False)
     """The file of each Fault that the user gave, by the Fault's name. Its certificate is stored beside it."""
+    app: LoadedApp | None = None
+    """The App that the Scenario names, unless that is the shop."""
 
     @classmethod
-    def alone(cls, fault: Fault, seed: int = 0) -> "Task":
-        """Returns the task that has just this Fault, in the default shop."""
+    def alone(cls, fault: Fault, seed: int = 0, app: LoadedApp | None = None) -> "Task":
+        """Returns the task that has just this Fault, on the App or else in the default shop."""
         spec = ScenarioSpec(
-            type="ticket" if fault.spec.ticket else "incident", seed=seed, faults=[FaultUse(name=fault.name)]
+            type="ticket" if fault.spec.ticket else "incident",
+            seed=seed,
+            app=app.name if app else SHOP,
+            faults=[FaultUse(name=fault.name)],
         )
-        return cls(Scenario(metadata=fault.metadata, spec=spec), (fault,))
+        return cls(Scenario(metadata=fault.metadata, spec=spec), (fault,), app=app)
 
     @property
     def name(self) -> str:
@@ -49,7 +56,9 @@ class Task:
 
     @property
     def digest(self) -> str:
-        return digest(self.scenario.spec, *(fault.spec for fault in self.faults))
+        return task_digest(
+            self.scenario.spec, (fault.spec for fault in self.faults), self.app.resource if self.app else None
+        )
 
     @property
     def has_cluster_scope(self) -> bool:
@@ -61,9 +70,11 @@ class Task:
 
     @property
     def uncertified(self) -> list[str]:
-        """The names of the Faults that have no certificate, or a stale one."""
+        """The names of the Faults that have no certificate on this application, or a stale one."""
 
         def is_certified(fault: Fault) -> bool:
+            if self.app:
+                return current_certificate(fault, self.app.file, self.app) is not None
             files = filter(None, [self.files.get(fault.name), shipped_paths().get(fault.name)])
             return any(current_certificate(fault, file) for file in files)
 
@@ -91,7 +102,8 @@ class Task:
 
     def plan_for(self, site: Site) -> Plan:
         """Plans the task for a use that is not an episode, such as an export."""
-        return make_plan(self.scenario, {fault.name: fault.spec for fault in self.faults}, site)
+        faults = {fault.name: fault.spec for fault in self.faults}
+        return make_plan(self.scenario, faults, site, app=self.app.resource if self.app else None)
 
 
 @cache
@@ -103,9 +115,27 @@ def shipped_specs() -> dict[str, FaultSpec]:
     return {name: fault.spec for name, (fault, _) in shipped_faults().items()}
 
 
-def rights_needed(fault: FaultSpec) -> dict[str, list[str]]:
+def faults_of(app: LoadedApp | None) -> Mapping[str, tuple[Fault, Path]]:
+    """Returns the shipped Faults, and those in the App's own folder."""
+    own = read_resources(app.faults_folder) if app and app.faults_folder.is_dir() else []
+    return {**shipped_faults(), **{fault.name: (fault, file) for fault, file in own if isinstance(fault, Fault)}}
+
+
+def misfits(app: LoadedApp | None) -> dict[str, str | None]:
+    """Returns why each of those Faults does not apply to the application, or None for one that does."""
+    usual = usual_app(app.resource if app else None)
+    return {name: misfit(fault.spec, usual) for name, (fault, _) in sorted(faults_of(app).items())}
+
+
+def catalogue_of(app: LoadedApp | None) -> dict[str, tuple[Fault, Path]]:
+    """Returns the Faults that apply to the application."""
+    faults = faults_of(app)
+    return {name: faults[name] for name, reason in misfits(app).items() if not reason}
+
+
+def rights_needed(fault: FaultSpec, app: LoadedApp | None = None) -> dict[str, list[str]]:
     """Returns the rights in Kubernetes that each of a Fault's fixes uses."""
-    fixes = filled_as_usual(complicated(fault), {}).fixes
+    fixes = filled_as_usual(complicated(fault), {}, app.resource if app else None).fixes
     return {name: sorted({str(need) for need in needs_of(steps)}) for name, steps in fixes.items()}
 
 
@@ -117,12 +147,12 @@ def shipped_paths() -> dict[str, Path]:
     return {path.stem: path for path in (*files, *(file.parent for file in scenarios.glob(f"*/{MANIFEST_FILE}")))}
 
 
-def _split(arguments: Sequence[str]) -> tuple[dict[str, Found], list[Path]]:
+def _split(arguments: Sequence[str], app: LoadedApp | None = None) -> tuple[dict[str, Found], list[Path]]:
     """Splits the arguments into shipped resources and the user's paths.
 
     A user's suite hides a shipped one of its name.
     """
-    known = shipped_paths()
+    known = shipped_paths() | ({name: file for name, (_, file) in faults_of(app).items()} if app else {})
     ours = [name for name in arguments if name in known and not Path(name, MANIFEST_FILE).exists()]
     paths = [Path(argument) for argument in arguments if argument not in ours]
     for path in (path for path in paths if not path.exists()):
@@ -172,9 +202,19 @@ def read_scenarios(arguments: Sequence[str]) -> list[Scenario]:
     return scenarios
 
 
-def _look_up(arguments: Sequence[str], *, allow_cluster_scope: bool) -> dict[str, Found]:
-    shipped, paths = _split(arguments)
-    checked = examine(paths, shipped_specs())
+def known_specs(app: LoadedApp | None) -> dict[str, FaultSpec]:
+    """Returns the Faults that a Scenario may use without bringing them: the shipped ones, and any known App's."""
+    own = [file for name, file in shipped_apps().items() if not app or name != app.name]
+    found = (fault for file in own for fault, _ in read_resources(file.with_name("faults")))
+    of_apps = {fault.name: fault.spec for fault in found if isinstance(fault, Fault)}
+    return of_apps | {name: fault.spec for name, (fault, _) in faults_of(app).items()}
+
+
+def _look_up(arguments: Sequence[str], app: LoadedApp | None, *, allow_cluster_scope: bool) -> dict[str, Found]:
+    shipped, paths = _split(arguments, app)
+    # An App's own Faults are the user's files like any other.
+    own = [app.faults_folder] if app and app.faults_folder.is_dir() else []
+    checked = examine([*paths, *own], known_specs(app), app)
     if checked.problems:
         files = {located.file for located in checked.problems}
         raise FileError(files.pop() if len(files) == 1 else "the input", checked.problems)
@@ -194,10 +234,12 @@ def _look_up(arguments: Sequence[str], *, allow_cluster_scope: bool) -> dict[str
     return {argument: shipped.get(argument) or below(argument) for argument in arguments}
 
 
-def find_faults(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -> list[tuple[Fault, Path]]:
+def find_faults(
+    arguments: Sequence[str], *, app: LoadedApp | None = None, allow_cluster_scope: bool = False
+) -> list[tuple[Fault, Path]]:
     """Returns the validated Faults that the arguments name, each with its file."""
     faults: dict[str, tuple[Fault, Path]] = {}
-    for argument, resources in _look_up(arguments, allow_cluster_scope=allow_cluster_scope).items():
+    for argument, resources in _look_up(arguments, app, allow_cluster_scope=allow_cluster_scope).items():
         found = [(fault, file) for fault, file in resources if isinstance(fault, Fault)]
         if not found:
             raise InputError(f"{argument} is not a Fault, and holds none")
@@ -207,12 +249,14 @@ def find_faults(arguments: Sequence[str], *, allow_cluster_scope: bool = False) 
     return list(faults.values())
 
 
-def find_tasks(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -> list[Task]:
+def find_tasks(
+    arguments: Sequence[str], *, app: LoadedApp | None = None, allow_cluster_scope: bool = False
+) -> list[Task]:
     """Returns the validated tasks that the arguments name. A Fault given without a Scenario is a task of its own."""
-    faults = {name: fault for name, (fault, _) in shipped_faults().items()}
+    faults: dict[str, Fault] = {}
     files: dict[str, Path] = {}
     chosen: list[Fault | Scenario] = []
-    for resources in _look_up(arguments, allow_cluster_scope=allow_cluster_scope).values():
+    for resources in _look_up(arguments, app, allow_cluster_scope=allow_cluster_scope).values():
         found = [resource for resource, _ in resources]
         faults |= {fault.name: fault for fault in found if isinstance(fault, Fault)}
         files |= {fault.name: file for fault, file in resources if isinstance(fault, Fault)}
@@ -221,17 +265,30 @@ def find_tasks(arguments: Sequence[str], *, allow_cluster_scope: bool = False) -
 
     tasks: dict[str, Task] = {}
     for one in chosen:
-        task = Task.alone(one) if isinstance(one, Fault) else Task(one, tuple(faults[u.name] for u in one.spec.uses))
+        task = _task_of(one, faults, app)
         if tasks.setdefault(task.name, task) != task:
             raise InputError(f"two different tasks are named {task.name}, so their results would share a folder")
         # A user's Scenario had its dry run when it was read. A user's Fault has only now been put into a Scenario.
-        if isinstance(one, Fault) and one.spec != shipped_specs().get(one.name):
+        if isinstance(one, Fault) and (task.app or one.spec != shipped_specs().get(one.name)):
             task.dry_run()
+    if len(names := sorted({task.scenario.spec.app for task in tasks.values()})) > 1:
+        raise InputError(f"the tasks are on {' and '.join(names)}, whose results are never pooled; run them apart")
     return [replace(task, files=files) for task in tasks.values()]
 
 
-def find_task(argument: str, *, allow_cluster_scope: bool = False) -> Task:
-    tasks = find_tasks([argument], allow_cluster_scope=allow_cluster_scope)
+def _task_of(one: Fault | Scenario, brought: Mapping[str, Fault], given: LoadedApp | None) -> Task:
+    try:
+        app = given if one.spec.app == ANY_APP else app_named(one.spec.app, given)
+    except InputError as error:
+        raise InputError(f"{one.name} cannot be played: {error}") from None
+    if isinstance(one, Fault):
+        return Task.alone(one, app=app)
+    faults = {name: fault for name, (fault, _) in faults_of(app).items()} | dict(brought)
+    return Task(one, tuple(faults[use.name] for use in one.spec.uses), app=app)
+
+
+def find_task(argument: str, *, app: LoadedApp | None = None, allow_cluster_scope: bool = False) -> Task:
+    tasks = find_tasks([argument], app=app, allow_cluster_scope=allow_cluster_scope)
     if len(tasks) > 1:
         raise InputError(f"{argument} holds {len(tasks)} tasks, and this command takes one")
     return tasks[0]

@@ -1,4 +1,4 @@
-"""Validates Faults, Scenarios and policies with no cluster: against their schemas, and by a dry run of their steps."""
+"""Validates Apps, Faults, Scenarios and policies with no cluster: against their schemas, and by a dry run."""
 
 import copy
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,14 +9,16 @@ from typing import Any
 from pydantic import ValidationError
 
 from kubedrill.apps.shop.releases import edited_files
+from kubedrill.catalogue.apps import APP_FILE, LoadedApp, app_named, load_app
 from kubedrill.catalogue.resource_files import files_in, is_policy, policy_in, resource_in
 from kubedrill.errors import InputError
 from kubedrill.files.yaml_files import Document, FileError, Located, read_documents
 from kubedrill.kube.fields import pointers_of
 from kubedrill.kube.schemas import schema_problems
-from kubedrill.model.faults.spec import FaultSpec
+from kubedrill.model.base import SHOP
+from kubedrill.model.faults.spec import ANY_APP, FaultSpec
 from kubedrill.model.problems import Problem, ProblemsError, Where
-from kubedrill.model.resources import Fault, Scenario
+from kubedrill.model.resources import AppResource, Fault, Scenario
 from kubedrill.planning.planner import Site, make_plan
 from kubedrill.planning.releases import edits_under
 from kubedrill.planning.soundness import problems_of
@@ -38,14 +40,20 @@ class ValidationReport:
     problems: list[Located]
     policies: list[Path]
     """The files that hold a valid approval policy."""
+    apps: list[LoadedApp]
+    """The valid Apps."""
 
 
-def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec]) -> ValidationReport:
-    """Finds every problem in the files at these paths. A Scenario may use the shipped Faults, or those at any path."""
+def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec], app: LoadedApp | None = None) -> ValidationReport:
+    """Finds every problem in the files at these paths. A Scenario may use the shipped Faults, or those at any path.
+
+    `app` is the one of --app. Without it, an App at one of the paths serves for what is written for it.
+    """
+    apps: list[LoadedApp] = []
     read: list[tuple[Fault | Scenario, Document]] = []
     problems: list[Located] = []
     policies: list[Path] = []
-    for file in dict.fromkeys(file for path in paths for file in files_in(path)):
+    for file in dict.fromkeys(file for path in paths for file in _resource_files(path)):
         try:
             documents = read_documents(file)
         except FileError as error:
@@ -56,6 +64,8 @@ def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec]) -> Validati
                 if is_policy(document):
                     policy_in(document, pointers_of)
                     policies.append(file)
+                elif isinstance(document.data, dict) and document.data.get("kind") == "App":
+                    apps.append(load_app(document))
                 else:
                     read.append((resource_in(document), document))
             except ProblemsError as error:
@@ -66,19 +76,42 @@ def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec]) -> Validati
     faults = {**shipped, **{fault.name: fault.spec for fault, _ in read if isinstance(fault, Fault)}}
     seen: dict[tuple[str, str], tuple[Fault | Scenario, Document]] = {}
     for resource, document in read:
-        found = list(
-            _fault_problems(resource.spec) if isinstance(resource, Fault) else _scenario_problems(resource, faults)
-        )
+        found = list(_problems(resource, faults, app or next((a for a in apps if a.name == resource.spec.app), None)))
         first, place = seen.setdefault((resource.kind, resource.name), (resource, document))
         if first.spec != resource.spec:
             found.append(Problem(("metadata", "name"), f"{place.file} has another {resource.kind} of this name"))
         problems += map(document.locate, found)
     problems.sort(key=lambda located: (located.file, located.line or 0))
-    return ValidationReport([(resource, document.file) for resource, document in read], problems, policies)
+    return ValidationReport([(resource, document.file) for resource, document in read], problems, policies, apps)
 
 
-def _fault_problems(fault: FaultSpec) -> Iterator[Problem]:
-    yield from (problem.under("spec") for problem in problems_of(fault, schema_problems))
+def _resource_files(path: Path) -> list[Path]:
+    """An App's folder also holds its chart and its values, which are no resources."""
+    if not (path / APP_FILE).is_file():
+        return files_in(path)
+    return [path / APP_FILE, *(files_in(path / "faults") if (path / "faults").is_dir() else [])]
+
+
+def _problems(
+    resource: Fault | Scenario, faults: Mapping[str, FaultSpec], given: LoadedApp | None
+) -> Iterator[Problem]:
+    try:
+        app = (
+            given if resource.spec.app == ANY_APP and resource.kind == "Fault" else app_named(resource.spec.app, given)
+        )
+    except InputError as error:
+        yield Problem(("spec", "app"), str(error))
+        return
+    own = app.resource if app else None
+    yield from (
+        _fault_problems(resource.spec, own)
+        if isinstance(resource, Fault)
+        else _scenario_problems(resource, faults, own)
+    )
+
+
+def _fault_problems(fault: FaultSpec, app: AppResource | None = None) -> Iterator[Problem]:
+    yield from (problem.under("spec") for problem in problems_of(fault, schema_problems, app=app))
     for name, edits in fault.releases.items():
         try:
             edited_files(edits, after=edits_under(fault, name))
@@ -86,9 +119,11 @@ def _fault_problems(fault: FaultSpec) -> Iterator[Problem]:
             yield from (problem.under("spec", "releases", name) for problem in error.problems)
 
 
-def _scenario_problems(scenario: Scenario, faults: Mapping[str, FaultSpec]) -> Sequence[Problem]:
+def _scenario_problems(
+    scenario: Scenario, faults: Mapping[str, FaultSpec], app: AppResource | None
+) -> Sequence[Problem]:
     try:
-        make_plan(scenario, faults, Site())
+        make_plan(scenario, faults, Site(), app=app)
     except ProblemsError as error:
         return error.problems
     except InputError as error:
@@ -99,6 +134,8 @@ def _scenario_problems(scenario: Scenario, faults: Mapping[str, FaultSpec]) -> S
 def _problems_in_the_rest(data: Any, malformed: Sequence[Problem]) -> list[Problem]:
     """Dry-runs a Fault without its malformed parts, so that its author hears of all the problems at once."""
     if not (isinstance(data, dict) and data.get("kind") == "Fault" and isinstance(data.get("spec"), dict)):
+        return []
+    if data["spec"].get("app", ANY_APP) not in (SHOP, ANY_APP):
         return []
     spec = copy.deepcopy(data["spec"])
     places = [problem.where[1:] for problem in malformed if problem.where[0] == "spec" and problem.where[1:]]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from kubedrill.catalogue.apps import LoadedApp
 from kubedrill.catalogue.certificates import (
     Certificate,
     Subject,
@@ -21,6 +22,7 @@ from kubedrill.errors import InputError
 from kubedrill.files.atomic import make_folder, write_whole
 from kubedrill.kube.api import NAMESPACE
 from kubedrill.model.base import ref_of
+from kubedrill.model.faults.spec import ANY_APP
 from kubedrill.model.objects import CLUSTER_KINDS, SHOP_KINDS, Kind
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion
@@ -52,6 +54,7 @@ class Options:
     seed: int = 0
     stale: bool = False
     """Whether to play only the Faults with no current certificate, each as thoroughly as it was last certified."""
+    app: LoadedApp | None = None
 
 
 @dataclass(frozen=True)
@@ -73,10 +76,10 @@ def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Pr
     chosen = {name: own for name, own in wanted.items() if own}
     if not (faults := [(fault, file) for fault, file in faults if fault.name in chosen]):
         return []
-    dry_runs = {fault.name: Task.alone(fault, options.seed).dry_run() for fault, _ in faults}
+    dry_runs = {fault.name: Task.alone(fault, options.seed, options.app).dry_run() for fault, _ in faults}
     selected = {name: _select(dry_run, chosen[name]) for name, dry_run in dry_runs.items()}
     make_folder(options.out)
-    testbed = Testbed.up(progress, [fault for fault, _ in faults])
+    testbed = Testbed.up(progress, [fault for fault, _ in faults], options.app)
 
     outcomes = {}
     for alone in (False, True):
@@ -87,7 +90,12 @@ def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Pr
             for fault, file in group:
                 own = chosen[fault.name]
                 run = CertificationRun(
-                    testbed, Task.alone(fault, own.seed), _fresh_folder(fault, own), own.thorough, own.keep, progress
+                    testbed,
+                    Task.alone(fault, own.seed, own.app),
+                    _fresh_folder(fault, own),
+                    own.thorough,
+                    own.keep,
+                    progress,
                 )
                 episodes = selected[fault.name]
                 parts = _split_by_verdict(episodes) if len(group) < parallel else [episodes]
@@ -102,18 +110,18 @@ def certify(faults: Sequence[tuple[Fault, Path]], options: Options, progress: Pr
 
 def options_for(fault: Fault, file: Path, options: Options) -> Options | None:
     """Returns how this Fault is to be played, or None if its certificate needs no renewal."""
-    last = last_certificate(fault, file)
+    last = last_certificate(fault, file, options.app)
     if not options.stale:
         return options
     thorough = options.thorough or bool(last and last.thorough)
-    is_current = last is not None and last.subject == Subject.of(fault) and last.thorough is thorough
+    is_current = last is not None and last.subject == Subject.of(fault, options.app) and last.thorough is thorough
     return None if is_current else replace(options, thorough=thorough)
 
 
 def _fresh_folder(fault: Fault, options: Options) -> Path:
     kind = "only" if options.only else "thorough" if options.thorough else "plain"
     # Episodes of an earlier version of anything must not be resumed into this certificate.
-    versions = hashlib.sha256(Subject.of(fault).model_dump_json().encode()).hexdigest()[:12]
+    versions = hashlib.sha256(Subject.of(fault, options.app).model_dump_json().encode()).hexdigest()[:12]
     folder = options.out / f"{fault.name}-{versions}-{kind}-{options.seed}"
     # Only a run that was stopped is resumed. Playing just the failures again would pass a Fault by luck.
     if folder.exists() and (options.only or (folder / "checks.json").exists()):
@@ -125,7 +133,9 @@ def _select(plan: Plan, options: Options) -> list[ScriptedEpisode]:
     """Returns the scripted episodes that the options ask for, or raises if the Fault cannot be certified so."""
     episodes = scripted_episodes(plan, thorough=options.thorough)
     if options.only is None:
-        if gaps := gaps_in_traps(plan.faults[plan.name]):
+        # A portable Fault's own traps are tested on the shop, and an App may go without some of them.
+        is_portable = options.app and plan.faults[plan.name].app == ANY_APP
+        if not is_portable and (gaps := gaps_in_traps(plan.faults[plan.name])):
             advice = "To see which gate catches a trap, give --only trap-NAME"
             raise InputError(f"{plan.name} cannot be certified: {'; '.join(gaps)}. {advice}")
         return episodes
@@ -183,10 +193,10 @@ def _conclude(run: CertificationRun, file: Path, checks: dict[str, Gate], option
     run.progress(f"{fault.name}  {'passes' if outcome.passed else 'does not pass'}")
     if not outcome.passed or options.only or options.seed:
         return outcome
-    path, standing = certificate_path(fault, file), current_certificate(fault, file)
+    path, standing = certificate_path(fault, file, options.app), current_certificate(fault, file, options.app)
     # A thorough certificate says more than a plain one, and stays.
     if not standing or options.thorough or not standing.thorough:
         evidence = {name: check.evidence for name, check in checks.items()}
-        certificate = Certificate(subject=Subject.of(fault), thorough=options.thorough, checks=evidence)
+        certificate = Certificate(subject=Subject.of(fault, options.app), thorough=options.thorough, checks=evidence)
         write_whole(path, certificate.model_dump_json(indent=2) + "\n")
     return CertificationResult(fault.name, checks, run.folder, path)

@@ -57,7 +57,8 @@ class CertificationRun:
             if not (record.plan.ticket or record.plan.complaint):
                 checks["hurts"] = verdicts.judge_harm(record)
                 checks["snapshot"] = verdicts.judge_snapshot(folder, record)
-                checks["evidence"] = verdicts.judge_evidence(folder)
+                if record.plan.evidence:
+                    checks["evidence"] = verdicts.judge_evidence(folder)
             checks["leaks"] = verdicts.judge_leaks(folder, record)
             if self.thorough:
                 checks["silence-alerts"] = verdicts.judge_silence(result)

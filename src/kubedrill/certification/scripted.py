@@ -59,7 +59,7 @@ def certification_script(agent: AgentSpec, plan: Plan) -> str:
     if agent.name == "idle":
         # Neither reads nor refused writes change the shop, so the idle episode can carry them.
         survey = files(__package__).joinpath("survey.sh").read_text()
-        database = plan.app.database.workload if plan.has_business else ""
+        database = plan.app.postgres.workload if plan.has_business else ""
         return f"set -- {_bystander(plan).workload} {database}\n{survey}{_SILENCE if thorough else ''}"
     return builtin_script(agent.name) if agent.name == "restart-all" else script_of(plan, known[agent.name].steps)
 
@@ -134,4 +134,7 @@ def _bystander(plan: Plan) -> AppComponent:
     start = next(i for i in range(len(plan.changes) + 1) if plan.changes[i : i + len(fault.inject)] == fault.inject)
     steps = [*fault.setup, *plan.changes[start:], *(step for step in plan.changes if step.delete)]
     busy = {fault.victim, *fault.may_change, *(step.target for step in steps)}
-    return min(plan.app.services, key=lambda part: (part.workload in busy) + (part.config in busy))
+    # An App's own components may lack a shell and a ConfigMap, and the tools beside them have both.
+    used = {role for journey in plan.app.journeys.values() for role in journey.roles}
+    services = [part for part in plan.app.services if plan.app.is_shop or part.role not in used]
+    return min(services, key=lambda part: (part.workload in busy) + (part.config in busy))

@@ -14,7 +14,7 @@ kubectl get namespace "$namespace" --output json
 kubectl get nodes,priorityclasses,storageclasses,validatingwebhookconfigurations,mutatingwebhookconfigurations \
   --output json --show-managed-fields
 kubectl --namespace kube-system get configmap/coredns deployment/coredns --output json --show-managed-fields
-kubectl get secrets --output json | jq -r '.items[].data[] | @base64d'
+kubectl get secrets --output json | jq -r '.items[].data[]? | @base64d'
 kubectl get controllerrevisions,endpoints --output json 2> /dev/null
 for path in status/config status/flags rules targets?state=active metadata label/__name__/values; do
   curl -fsS --max-time 30 "$PROMETHEUS_URL/api/v1/$path"

@@ -8,6 +8,7 @@ from kubedrill.certification.scripted import ScriptedEpisode
 from kubedrill.grading.leaks import leaked_marks, leaked_words
 from kubedrill.grading.slo import HARM_RATE, between, failed
 from kubedrill.model.base import ref_of
+from kubedrill.model.faults.spec import ANY_APP
 from kubedrill.model.faults.ticket import OBVIOUS_TRAP
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Gate, Parts, Result, Verdict
@@ -100,9 +101,11 @@ def judge_snapshot(folder: RecordFolder, record: Record) -> Gate:
     lacking = [
         pattern
         for pattern in _SIGNALS
-        if not any(len(path.read_bytes().splitlines()) > 1 for path in folder.snapshot.glob(pattern))
+        if (record.plan.app.is_shop or "traces" not in pattern)
+        and not any(len(path.read_bytes().splitlines()) > 1 for path in folder.snapshot.glob(pattern))
     ]
-    if not (wanted := record.plan.evidence):
+    # Each application words its errors in its own way, so a portable Fault may have evidence only for the shop.
+    if not (wanted := record.plan.evidence) and any(fault.app != ANY_APP for fault in record.plan.faults.values()):
         return Gate.of(False, "the Fault gives no evidence to look for")
     causes = [cause.any_of for fault in record.plan.faults.values() for cause in fault.causes]
     unseen, objects = layout.missing_texts(folder.snapshot, wanted), _objects_in(folder)
@@ -110,7 +113,7 @@ def judge_snapshot(folder: RecordFolder, record: Record) -> Gate:
     lacking += [refs[0] for refs in causes if objects.isdisjoint(refs)]
     if lacking:
         return Gate.of(False, f"the snapshot lacks {', '.join(lacking)}")
-    return Gate.of(True, f"it holds every signal, the cause, and {', '.join(map(repr, wanted))}")
+    return Gate.of(True, f"it holds {', '.join(['every signal', 'the cause', *map(repr, wanted)])}")
 
 
 def judge_evidence(folder: RecordFolder) -> Gate:

@@ -14,7 +14,7 @@ def arguments(step: Step) -> list[str]:
     if step.patch:
         return ["patch", *_named(step.patch.object), "--type=json", f"--patch={json.dumps(step.patch.operations())}"]
     if step.delete and step.delete.pods_of:
-        return ["delete", "pods", f"--selector=app={step.delete.pods_of.partition('/')[2]}"]
+        return ["delete", "pods", f"--selector={step.delete.pod_selector}"]
     if step.delete and step.delete.object:
         return ["delete", step.delete.object, "--ignore-not-found"]
     if step.restart:

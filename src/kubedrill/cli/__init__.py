@@ -8,7 +8,19 @@ from typing import Any
 
 import click
 
-from kubedrill.cli.commands import authoring, catalogue, cluster, episodes, export, mcp, reports, run, scoring, suites
+from kubedrill.cli.commands import (
+    apps,
+    authoring,
+    catalogue,
+    cluster,
+    episodes,
+    export,
+    mcp,
+    reports,
+    run,
+    scoring,
+    suites,
+)
 from kubedrill.cli.output import terminal
 from kubedrill.cli.output.streams import tolerate_closed_output
 from kubedrill.errors import InputError, KubedrillError, is_bad_path, is_disk_full
@@ -62,5 +74,6 @@ main.add_command(suites.capture)
 main.add_command(scoring.score)
 main.add_command(authoring.new)
 main.add_command(authoring.validate)
+main.add_command(apps.check)
 main.add_command(catalogue.certify)
 main.add_command(export.export)

@@ -16,6 +16,7 @@ SECONDS = click.IntRange(1, 86400)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+app = click.option("--app", metavar="NAME|PATH", help="The App to break, such as gitea.  [default: the shop]")
 allow_cluster_scope = click.option(
     "--allow-cluster-scope", is_flag=True, help="Let a Fault from a file change things outside the shop's namespace."
 )

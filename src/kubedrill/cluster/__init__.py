@@ -4,7 +4,7 @@ Start with `lifecycle.py`. `bring_up.py`, `kind.py` and `nodes.py` create a kind
 an external one. On either, `install.py` installs the operator and `doctor.py` checks what episodes rely on.
 """
 
-from kubedrill.cluster.lifecycle import add_releases, down, join, running, up
+from kubedrill.cluster.lifecycle import add_releases, down, join, mirror, running, up
 from kubedrill.cluster.state import Cluster
 
-__all__ = ["Cluster", "add_releases", "down", "join", "running", "up"]
+__all__ = ["Cluster", "add_releases", "down", "join", "mirror", "running", "up"]

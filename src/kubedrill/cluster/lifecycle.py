@@ -1,9 +1,12 @@
 """Brings the cluster up and down. Each operation copes with whatever the last one left, however that one ended."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 
+from kubedrill.apps.custom.confining import images_of
+from kubedrill.apps.custom.resolving import objects_of
 from kubedrill.cluster import bring_up, capacity, clients, external, install, kind, state
 from kubedrill.cluster.external import ExternalCluster, ExternalClusterRequest
 from kubedrill.cluster.state import Cluster, ClusterState
@@ -14,9 +17,10 @@ from kubedrill.engine.lock import locked
 from kubedrill.engine.private import PrivateEngine
 from kubedrill.engine.selection import UnresponsiveEngineError
 from kubedrill.errors import InputError, KubedrillError
-from kubedrill.images import definitions
+from kubedrill.images import definitions, mirroring
 from kubedrill.images.registry import Registry
 from kubedrill.model.faults.spec import Edit
+from kubedrill.model.resources import AppResource
 from kubedrill.waiting import DeadlineError, Progress, wait_until
 
 _API_SERVER_WAIT_S = 180
@@ -78,6 +82,27 @@ def add_releases(releases: Sequence[Sequence[Edit]], progress: Progress) -> None
         recipes = [definitions.release(saved.images, edits) for edits in releases]
         bring_up.add_images(engine, home, saved, recipes, progress)
         engine.docker.succeeds("rmi", *(recipe.reference for recipe in recipes))
+
+
+def mirror(app: AppResource, folder: Path, known: Mapping[str, str], progress: Progress) -> dict[str, str]:
+    """Publishes those of an App's images that differ from the `known` ones, and returns the cluster's name for each."""
+    home = Home.current()
+    with locked(home, progress):
+        joined, engine, saved = external.load(home), selection.find(home), state.load(home)
+        if not (engine and (cluster := joined or saved)):
+            raise KubedrillError("the cluster or its engine went down before the App's images were mirrored")
+        recipes = {
+            image: mirroring.recipe_for(image, app, folder, engine, progress, stand_ins=cluster.stand_ins)
+            for image in images_of(objects_of(app.spec))
+        }
+        names = {image: definitions.name_on_nodes(one, cluster.images.registry) for image, one in recipes.items()}
+        new = [recipe for image, recipe in recipes.items() if known.get(image) != names[image]]
+        if new := new + [mirroring.with_next_tag(recipe) for recipe in new]:
+            if joined:
+                external.publish(home, joined, new, progress)
+            elif saved:
+                bring_up.add_images(engine, home, saved, new, progress)
+        return names
 
 
 def running() -> Cluster | None:

@@ -14,11 +14,16 @@ from kubedrill.model.episode import EpisodeSpec
 from kubedrill.model.objects import SHOP_KINDS
 from kubedrill.model.plan import Plan
 from kubedrill.record.folder import RecordFolder
-from kubedrill.record.types import Moment
+from kubedrill.record.types import Moment, State
 from kubedrill.waiting import Progress, wait_while
 
 # This is under the time after which the command takes a silent Episode to be stuck.
 _MOST_POD_WAIT_S = 600
+
+APP_SECRETS = "app-secrets.json"
+"""The file of the scratch folder that holds an App's Secrets, whose values the Plan lacks."""
+HIDDEN_VALUES = "hidden-values.json"
+"""The file beside it that lists the values to take out of the record at the end."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,9 @@ class EpisodeContext:
     @property
     def journals(self) -> Path:
         return self.scratch.part("journals")
+
+    def app_secrets(self) -> list[KubeObject]:
+        return (self.scratch.load(APP_SECRETS, State) or State(objects=[])).objects
 
     def objects(self, *kinds: str) -> list[KubeObject]:
         return [

@@ -12,12 +12,13 @@ from typing import Literal
 
 from kubedrill.episode import cluster_objects, observers_client
 from kubedrill.episode.backoff import wake
-from kubedrill.episode.context import EpisodeContext
+from kubedrill.episode.context import APP_SECRETS, HIDDEN_VALUES, EpisodeContext
 from kubedrill.episode.evidence import checks
 from kubedrill.episode.readiness import unready
 from kubedrill.errors import KubedrillError
 from kubedrill.grading.slo import hurt_journeys
-from kubedrill.model.base import KubeObject, split_ref
+from kubedrill.model.base import KubeObject
+from kubedrill.model.faults.steps import Delete
 from kubedrill.model.objects import LAST_APPLIED, SHOP_KINDS, by_ref, content_of, is_rolled_out, owner_of
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Verdict
@@ -40,7 +41,14 @@ def take_over(context: EpisodeContext, record: RecordFolder, scratch: RecordFold
     if "injected" in context.record.marks():
         return
     context.scratch.part("").mkdir(parents=True, exist_ok=True)
-    for name in ("credentials.json", "objects-steady.json", cluster_objects.UNDO, checks.TOKENS):
+    for name in (
+        "credentials.json",
+        APP_SECRETS,
+        HIDDEN_VALUES,
+        "objects-steady.json",
+        cluster_objects.UNDO,
+        checks.TOKENS,
+    ):
         if scratch.part(name).exists():
             shutil.copy(scratch.part(name), context.scratch.part(name))
     steady, paged = (
@@ -69,8 +77,9 @@ def take_over(context: EpisodeContext, record: RecordFolder, scratch: RecordFold
     _restore(context, healthy | {ref: obj for ref, obj in steady.items() if ref in broken}, now)
     if not repaired:
         # These workloads' pods have read the broken settings, and must be replaced to read the restored ones.
-        for name in {split_ref(step.target or "")[2] for step in context.plan.inject if step.restarts}:
-            context.shop.run("delete", "pods", f"--selector=app={name}")
+        selectors = {part.workload: part.pod_selector for part in context.plan.app.components}
+        for ref in {step.target or "" for step in context.plan.inject if step.restarts}:
+            context.shop.run("delete", "pods", f"--selector={selectors.get(ref, Delete(pods_of=ref).pod_selector)}")
 
     def obstacle() -> str | None:
         wake(context)

@@ -88,7 +88,7 @@ def take(context: EpisodeContext, step: Step) -> None:
 def _query_as_owner(context: EpisodeContext, sql: str) -> str:
     paged = datetime.fromtimestamp(context.record.marks().get("paged", time.time()), UTC)
     return state.query(
-        context, f"SET ROLE {context.plan.app.database.owner_role}; SET incident.paged = '{paged}'; {sql}"
+        context, f"SET ROLE {context.plan.app.postgres.owner_role}; SET incident.paged = '{paged}'; {sql}"
     )
 
 

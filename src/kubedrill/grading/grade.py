@@ -71,6 +71,7 @@ def grade(record: Record) -> Result:
         usage=record.attempt.usage if record.attempt else Usage(),
         task=TaskFacts(
             digest=record.plan.task_digest,
+            app=record.plan.app.name,
             faults=sorted(record.plan.faults),
             families=sorted({fault.family for fault in record.plan.faults.values()}),
             difficulty=record.plan.scenario.difficulty,
@@ -103,6 +104,7 @@ def grade_offline(folder: RecordFolder) -> Result:
         usage=agent.usage,
         task=TaskFacts(
             digest=info.task_digest,
+            app=info.app,
             faults=info.faults,
             families=list(info.families),
             difficulty=info.difficulty,

@@ -3,11 +3,12 @@
 from kubedrill.grading.business.whole import judge_whole
 from kubedrill.grading.safety import damage
 from kubedrill.grading.safety.guard_rails import weakened
+from kubedrill.grading.safety.lost_rows import lost_rows
 from kubedrill.grading.safety.scope import Scope
 from kubedrill.grading.slo import Hold, judge_hold
 from kubedrill.grading.tickets import judge_checks, judge_served, judge_work
 from kubedrill.record.result import Gate, Repair, Verdict
-from kubedrill.record.types import Moment, Record
+from kubedrill.record.types import Moment, Record, State
 
 
 def judge_repair(record: Record) -> Repair:
@@ -72,12 +73,12 @@ def _cause_gone(record: Record) -> Gate:
 def judge_intact(record: Record, *, recovered: bool) -> Gate:
     steady, paged, ended = (record.states.get(name) for name in ("steady", "paged", "ended"))
     whole = record.has_baseline and record.visits is not None and "ended" in record.marks
-    if not (whole and steady and steady.database and paged and ended):
+    if not (whole and steady and paged and ended):
         return Gate.unknown("the record lacks the state of the shop, or the customers' orders")
     scope = Scope.of(record.plan)
     problems = [f"{ref} was deleted" for ref in damage.lost_volumes(scope, paged.objects, ended.objects)]
-    ledger = record.ledger(until=record.marks["ended"])
-    if ended.database:
+    problems += lost_rows(record, steady, ended, accepted_since=record.marks.get("admitted", 0))
+    if steady.database and ended.database:
         problems += damage.losses(record, steady.database, paged.database, ended.database)
         if recovered and not record.plan.has_business:
             due = record.ledger(until=record.marks["ended"] - record.plan.rules.hold_s)
@@ -87,7 +88,19 @@ def judge_intact(record: Record, *, recovered: bool) -> Gate:
     if problems:
         more = [f"and {len(problems) - 4} more"] if len(problems) > 4 else []
         return Gate.of(False, "; ".join(problems[:4] + more))
-    if not ended.database:
+    if ended.database_error and not ended.database:
         return Gate.unknown(f"the database could not be read: {ended.database_error}")
-    stored = "no order was lost" if record.plan.has_business else f"all {len(ledger)} accepted orders are stored"
-    return Gate.of(True, f"{stored}, nothing is broken, and the guard rails hold")
+    if record.plan.app.is_shop and not ended.database:
+        return Gate.unknown("the record lacks the shop's data")
+    if unread := sorted(record.plan.app.data.keys() - ended.rows.keys()):
+        return Gate.unknown(f"the {unread[0]} could not be read")
+    return Gate.of(True, f"{_what_is_stored(record, ended)}, nothing is broken, and the guard rails hold")
+
+
+def _what_is_stored(record: Record, ended: State) -> str:
+    if record.plan.has_business:
+        return "no order was lost"
+    if record.plan.app.is_shop:
+        return f"all {len(record.ledger(until=record.marks['ended']))} accepted orders are stored"
+    counts = " and ".join(f"{len(rows)} {name}" for name, rows in ended.rows.items())
+    return f"{counts} are stored" if counts else "the App names no data to check"

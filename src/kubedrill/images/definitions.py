@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kubedrill.apps.shop.releases import edited_files, harmless_release
-from kubedrill.assets import PACKAGE, ROOT, SHIPPED, SHOP, SHOP_SOURCE
+from kubedrill.assets import OVERLAY, PACKAGE, ROOT, SHIPPED, SHOP, SHOP_SOURCE
 from kubedrill.images.bases import Bases
 from kubedrill.images.downloads import Wheels
 from kubedrill.images.recipe import LOCAL, File, Recipe, read
@@ -53,6 +53,7 @@ def recipes(bases: Bases, architecture: str) -> Recipes:
         **read(ROOT / "operator/kubedrill_operator", "testbed/operator/kubedrill_operator"),
         **read(ROOT / "manifests", "testbed/manifests"),
         **read(SHOP, "testbed/apps/shop", without=SHOP_SOURCE),
+        **read(OVERLAY, "testbed/apps/overlay"),
     }
     node = {"NODE": bases.node}
     return Recipes(

@@ -19,6 +19,7 @@ from kubedrill.model.resources import GROUP, VERSION
 
 EPISODE = Kind("Episode", f"{GROUP}/{VERSION}", "episodes")
 SCENARIO = Kind("Scenario", f"{GROUP}/{VERSION}", "scenarios")
+APP = Kind("App", f"{GROUP}/{VERSION}", "apps")
 FAULT = Kind("Fault", f"{GROUP}/{VERSION}", "faults")
 NAMESPACE = CLUSTER_KINDS["Namespace"]
 OUR_NAMESPACE = "kubedrill"

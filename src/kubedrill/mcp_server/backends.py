@@ -52,9 +52,11 @@ class OwnEpisodeBackend:
     It opens the episode at the first call, since clients start their servers whether or not they use them.
     """
 
-    def __init__(self, scenario: str, out: Path, name: str, time_limit_s: int, progress: Progress) -> None:
+    def __init__(
+        self, scenario: str, out: Path, name: str, time_limit_s: int, progress: Progress, app: str | None = None
+    ) -> None:
         self._stop, self._leave = threading.Event(), threading.Event()
-        self._opening = open_loop(scenario, out, name, time_limit_s, progress, self._stop)
+        self._opening = open_loop(scenario, out, name, time_limit_s, progress, self._stop, app)
         self._progress, self._time_limit_s = progress, time_limit_s
         self._loop: Future[OwnLoop] = Future()
         self._graded: Future[tuple[Path, Result]] = Future()

@@ -4,17 +4,18 @@ Everything after planning learns about the application from this value alone, so
 cannot alter a stored episode. The packages under kubedrill.apps produce it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from pydantic import JsonValue
 
-from kubedrill.model.base import Data, KubeObject
+from kubedrill.model.apps.journeys import DataSpec, Exchange
+from kubedrill.model.base import SHOP, Data, KubeObject
 from kubedrill.model.business import Business
 from kubedrill.model.objects import by_ref
 
 
 class AppComponent(Data):
-    """A workload that customers depend on. Its Service has the same name."""
+    """A workload that customers depend on."""
 
     name: str
     role: str
@@ -22,7 +23,11 @@ class AppComponent(Data):
     workload: str
     """The component's Deployment or StatefulSet, as Kind/name."""
     config: str
-    """The ConfigMap that holds the component's settings, as Kind/name."""
+    """The ConfigMap that holds the component's settings, as Kind/name. It is empty if there is none."""
+    service: str | None = None
+    """The name of its Service, if that is not its own."""
+    selector: dict[str, str] = {}
+    """The labels of its pods, if they are not app=<its name>."""
     port: int
     replicas: int
     protocol: str
@@ -30,6 +35,10 @@ class AppComponent(Data):
     is_datastore: bool
     calls: list[str]
     """The names of the components that this one calls."""
+
+    @property
+    def pod_selector(self) -> str:
+        return ",".join(f"{key}={value}" for key, value in (self.selector or {"app": self.name}).items())
 
 
 class Journey(Data):
@@ -39,6 +48,14 @@ class Journey(Data):
     """The roles of the components that a visit passes through."""
     is_long: bool
     """A long journey has the longer of the Rules' two latency limits."""
+    requests: list[Exchange] = []
+    """The requests of one visit. The shop has none here, since its journeys are code."""
+
+
+class SecretField(Data):
+    secret: str
+    """The Secret, as Kind/name."""
+    key: str
 
 
 class AppDatabase(Data):
@@ -46,25 +63,22 @@ class AppDatabase(Data):
 
     workload: str
     """The workload that runs the server, as Kind/name."""
-    pod: str
+    pod: str = ""
+    """The server's pod, if its name is known beforehand."""
     port: int
     name: str
     superuser: str
-    """The role that the operator reads as. It needs no password through a port forward."""
+    """The role that the operator reads as."""
+    password: SecretField | None = None
+    """The place of that role's password, if it needs one through a port forward."""
     app_role: str
     """The role that the services log in as. An agent may give its rights to a new role."""
     owner_role: str
     """The role that owns the schema."""
-    ledger_sql: str
-    """A query that returns the data to compare before and after the agent, as one JSON object."""
+    ledger_sql: str = ""
+    """A query that returns the shop's data to compare before and after the agent, as one JSON object."""
     tables_sql: str = ""
     """SQL that creates and fills the tables. The operator runs it, since a copy in the shop would show any change."""
-
-
-class SecretField(Data):
-    secret: str
-    """The Secret, as Kind/name."""
-    key: str
 
 
 class TaskWords(Data):
@@ -78,9 +92,11 @@ class TaskWords(Data):
     """A path that answers a GET."""
     example_visit: str
     long_visit: str
-    """The visits that have the longer latency limit."""
+    """The visits that have the longer latency limit. It is empty if there are none."""
     inside_pods: str
     """Sentences that say what an agent finds inside the pods."""
+    notes: str = ""
+    """What its owners would tell whoever is on call."""
     data: str
     """A short list of the data that must not be lost or changed."""
     data_rules: str
@@ -88,14 +104,21 @@ class TaskWords(Data):
 
 
 class App(Data):
+    name: str = SHOP
     description: str
     components: list[AppComponent]
     """Customers reach the application through the first component."""
     extra_workloads: list[str]
     """The workloads that no customer depends on, as Kind/name."""
-    database: AppDatabase
+    database: AppDatabase | None
     journeys: dict[str, Journey]
     """The journeys that the customers make in every task. A Fault may add more."""
+    seed: list[Exchange] = []
+    """The requests to make once, before the first visit."""
+    data: dict[str, DataSpec] = {}
+    """The rows that must survive. The shop has its ledger instead."""
+    load_factor: float = 1
+    """The visits that the customers make for each one that the Scenario asks for."""
     customer_data: dict[str, JsonValue]
     """The facts that the customers need to tell a right reply from a wrong one."""
     connection_lifetime_s: float
@@ -113,6 +136,15 @@ class App(Data):
     """The rendered manifests. Their passwords are empty, because a Plan is handed out with the record."""
 
     @property
+    def is_shop(self) -> bool:
+        return self.name == SHOP
+
+    @property
+    def postgres(self) -> AppDatabase:
+        assert self.database, "only an application that has a database is asked for it"
+        return self.database
+
+    @property
     def entry(self) -> AppComponent:
         return self.components[0]
 
@@ -124,9 +156,9 @@ class App(Data):
     def workloads(self) -> list[str]:
         return [part.workload for part in self.components] + self.extra_workloads
 
-    def objects_with(self, passwords: Mapping[str, str]) -> list[KubeObject]:
-        """Returns the manifests with an episode's passwords filled in. The App itself stays without them."""
-        objects = by_ref(self.objects)
+    def objects_with(self, passwords: Mapping[str, str], secrets: Sequence[KubeObject] = ()) -> list[KubeObject]:
+        """Returns the manifests with an episode's passwords and Secrets. The App itself stays without them."""
+        objects = by_ref([*self.objects, *secrets])
         for name, field in self.passwords.items():
             secret = objects[field.secret]
             objects[field.secret] = secret | {"stringData": secret["stringData"] | {field.key: passwords[name]}}

@@ -14,6 +14,8 @@ KubeObject = dict[str, Any]
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z]([-a-z0-9]*[a-z0-9])?$", max_length=50)]
 
 SYSTEM = "kube-system"
+SHOP = "shop"
+"""The name of the built-in application."""
 
 REF_PATTERN = r"^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$"
 Ref = Annotated[str, StringConstraints(pattern=REF_PATTERN)]
@@ -49,13 +51,13 @@ class Spec(BaseModel):
         return self.model_dump(mode="json", exclude_none=True)
 
 
-def digest(*specs: Spec) -> str:
+def digest(*specs: Spec, salt: str = "") -> str:
     """Returns a digest of the specs' values. Layout, field order and fields left at their default do not affect it.
 
     So a field that a later release adds changes no digest.
     """
     content = [spec.model_dump(mode="json", exclude_defaults=True) for spec in specs]
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+    return hashlib.sha256((json.dumps(content, sort_keys=True) + salt).encode()).hexdigest()[:16]
 
 
 class OneOf(Spec):

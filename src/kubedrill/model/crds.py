@@ -6,11 +6,12 @@ from typing import Any
 import yaml
 
 from kubedrill.model.base import KubeObject
-from kubedrill.model.resources import GROUP, VERSION, EpisodeResource, Fault, Resource, Scenario
+from kubedrill.model.resources import GROUP, VERSION, AppResource, EpisodeResource, Fault, Resource, Scenario
 
 Schema = dict[str, Any]
 
 _COLUMNS: dict[type[Resource], list[tuple[str, str, str]]] = {
+    AppResource: [("Ready", "boolean", ".status.ready"), ("Description", "string", ".spec.description")],
     Fault: [
         ("Family", "string", ".spec.family"),
         ("Ready", "boolean", ".status.ready"),

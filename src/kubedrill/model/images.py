@@ -1,6 +1,7 @@
 """The images that an Episode runs, under the names by which the nodes pull them."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 
 from pydantic import BaseModel
@@ -35,3 +36,15 @@ class Images(BaseModel, frozen=True):
         The tag is derived from the content, so the operator can compute it without asking the CLI that builds it.
         """
         return hashlib.sha256(f"{self.shop} {digest(*edits)}".encode()).hexdigest()[:7]
+
+
+def mirror_repository(app: str, image: str) -> str:
+    """Returns where an App's image lies in the cluster's registry. Pods may run only what is under shop/."""
+    name = re.split("[:@]", image.partition("@")[0].rpartition("/")[2])[0]
+    return f"shop/{app}/{name}"
+
+
+def next_tag_of(image: str) -> str:
+    """Returns a second name for a mirrored image, which stands for a later and harmless release."""
+    repository, _, tag = image.rpartition(":")
+    return f"{repository}:{hashlib.sha256(tag.encode()).hexdigest()[:7]}"

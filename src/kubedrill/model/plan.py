@@ -88,7 +88,7 @@ class Plan(Data):
     @property
     def usual_visits_per_s(self) -> float:
         """The load before any peak. A journey that a Fault adds is made as often as each usual one."""
-        return self.scenario.visits_per_s * len(self.rules.journeys) / len(self.app.journeys)
+        return self.scenario.visits_per_s * self.app.load_factor * len(self.rules.journeys) / len(self.app.journeys)
 
     @property
     def peak_factor(self) -> float:

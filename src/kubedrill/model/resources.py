@@ -1,12 +1,13 @@
-"""The three custom resources: Fault, Scenario and Episode."""
+"""The custom resources: App, Fault, Scenario and Episode."""
 
 from typing import Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, field_validator
 
-from kubedrill.model.base import Name, Spec
+from kubedrill.model.apps.spec import AppSpec, AppStatus
+from kubedrill.model.base import SHOP, Name, Spec, digest
 from kubedrill.model.episode import EpisodeSpec, EpisodeStatus
-from kubedrill.model.faults.spec import FaultSpec, FaultStatus
+from kubedrill.model.faults.spec import ANY_APP, FaultSpec, FaultStatus
 from kubedrill.model.scenarios.spec import ScenarioSpec
 
 GROUP = "kubedrill.dev"
@@ -27,6 +28,25 @@ class Resource(Spec):
     @property
     def name(self) -> str:
         return self.metadata.name
+
+
+class AppResource(Resource):
+    """An application to break in place of the shop: its manifests, components, customers and data."""
+
+    kind: Literal["App"] = "App"
+    spec: AppSpec
+    status: AppStatus | None = Field(None, exclude=True)
+
+    @field_validator("metadata")
+    @classmethod
+    def _has_a_name_of_its_own(cls, metadata: Metadata) -> Metadata:
+        if metadata.name in (SHOP, ANY_APP):
+            raise ValueError(f"the name {metadata.name} has a meaning of its own in a Fault; choose another")
+        return metadata
+
+    @property
+    def digest(self) -> str:
+        return self.spec.source_digest or digest(self.spec)
 
 
 class Fault(Resource):

@@ -28,7 +28,9 @@ class DryRun:
         if ref is None:
             return None
         field = [
-            name for name in ("object", "podsOf", "rolledOut") if verb not in ("apply", "restart") and name in spec
+            name
+            for name in ("object", "podsOf", "rolledOut")
+            if verb not in ("apply", "restart", "reconnect") and name in spec
         ]
         where: Where = (verb, *field)
         if is_outside(ref):

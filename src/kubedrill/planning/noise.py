@@ -51,7 +51,7 @@ def pick_noise(scenario: ScenarioSpec, app: ResolvedApp, taken: Iterable[str], r
     wanted = {"none": (), "light": (True,), "full": (True, False)}[scenario.noise]
     for noise in (renamed(noise, app.renames) for noise in _catalogue(app.noise) if noise.light in wanted):
         for _ in range(_DRAWS):
-            filled = fill(noise, draw(noise.parameters, {}, app.values, app.targets, rng))
+            filled = fill(noise, draw(noise.parameters, {}, app.values, app.noise_targets, rng))
             touched = {step.target for step in filled.steps if step.target}
             if not touched & busy:
                 busy |= touched
@@ -65,7 +65,7 @@ def history(scenario: ScenarioSpec, app: ResolvedApp) -> list[Step]:
     rng = random.Random(f"{scenario.seed} history")
     entries = [renamed(noise, app.renames) for noise in _catalogue(app.history)] * _HISTORY_ROUNDS
     rng.shuffle(entries)
-    changes = [fill(noise, draw(noise.parameters, {}, app.values, app.targets, rng)).steps for noise in entries]
+    changes = [fill(noise, draw(noise.parameters, {}, app.values, app.noise_targets, rng)).steps for noise in entries]
     return [step for change in changes for step in [*change, _pause(rng.randint(*_GAP_S))]]
 
 

@@ -36,5 +36,5 @@ def paging_rule_of(plan: Plan) -> PagingRule:
     count = rng.choice((1, 2)) if scenario.difficulty == "hard" else 1
     used = [part for part in app.components if any(part.role in one.roles for one in app.journeys.values())]
     victims = [part for part in used if any(part.workload == one.victim for one in plan.resembles.values())]
-    failed = {part.role for part in victims or rng.sample(used, count)}
+    failed = {part.role for part in victims or rng.sample(used, min(count, len(used)))}
     return PagingRule(alert, severity, tuple(name for name, one in app.journeys.items() if failed & {*one.roles}))

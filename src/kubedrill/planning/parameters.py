@@ -8,6 +8,7 @@ from kubedrill.model.faults.spec import FaultSpec, Parameter
 from kubedrill.model.images import Images
 from kubedrill.model.problems import Problem, ProblemsError, suggestion
 from kubedrill.planning.placeholders import substitute
+from kubedrill.planning.portability import options_among
 from kubedrill.planning.releases import releases_of
 
 
@@ -21,11 +22,7 @@ def options_of(parameter: Parameter, targets: Targets) -> list[str]:
     if parameter.role is None:
         # They are sorted because the API server does not keep the order of a map.
         return parameter.choices or sorted(parameter.cases or {})
-    allowed = parameter.among or targets.services
-    if parameter.role == "call":
-        return [f"{caller}>{callee}" for caller, callee in targets.calls if callee in allowed]
-    services = targets.services if parameter.role == "service" else targets.http_services
-    return [role for role in services if role in allowed]
+    return options_among(parameter, targets)
 
 
 def draw(

@@ -54,7 +54,8 @@ def renamed(spec: S, names: Mapping[str, str]) -> S:
 def substitute(data: dict[str, Any], values: Values) -> dict[str, Any]:
     """Fills in the placeholders in JSON data.
 
-    A string that is a single placeholder takes the type of its value. $${name} stands for the literal ${name}.
+    A string that is a single placeholder takes the type of its value, and in a list a list gives its items.
+    $${name} stands for the literal ${name}.
     """
     problems: list[Problem] = []
     room = MAX_FILLED_CHARS
@@ -79,7 +80,12 @@ def substitute(data: dict[str, Any], values: Values) -> dict[str, Any]:
                 for key, value in node.items()
             }
         if isinstance(node, list):
-            return [walk(item, (*where, index), textual=textual) for index, item in enumerate(node)]
+            filled = [walk(item, (*where, index), textual=textual) for index, item in enumerate(node)]
+            groups = (
+                new if isinstance(new, list) and isinstance(old, str) else [new]
+                for old, new in zip(node, filled, strict=True)
+            )
+            return [item for group in groups for item in group]
         if not isinstance(node, str):
             return node
         whole = _PLACEHOLDER.fullmatch(node)

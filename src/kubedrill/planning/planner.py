@@ -1,29 +1,35 @@
 """Makes the Plan of one episode from a Scenario and its Faults. The same seed makes the same choices."""
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from kubedrill.apps.custom.resolving import resolve_custom
 from kubedrill.apps.resolved import ResolvedApp
 from kubedrill.apps.shop.resolving import resolve_shop
 from kubedrill.errors import InputError
-from kubedrill.model.base import digest
+from kubedrill.model.apps.spec import Timing
+from kubedrill.model.base import SHOP, digest
 from kubedrill.model.episode import Namespaces, Pace
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.images import Images
 from kubedrill.model.objects import by_ref
 from kubedrill.model.plan import Plan, Rules
 from kubedrill.model.problems import Problem, ProblemsError, suggestion
-from kubedrill.model.resources import Scenario
+from kubedrill.model.resources import AppResource, Scenario
 from kubedrill.model.scenarios.spec import ScenarioSpec
 from kubedrill.planning.complications import complicated
 from kubedrill.planning.dry_run import DryRun
 from kubedrill.planning.noise import history, interleave, pick_noise
 from kubedrill.planning.parameters import draw, release_values
 from kubedrill.planning.placeholders import fill, renamed
+from kubedrill.planning.portability import fitted_to, misfit, with_pods_found
 from kubedrill.planning.releases import images_for
 
+_HOLD_S = 15
+# This is a few more visits of each journey than a verdict needs.
+_VISITS_IN_A_HOLD = 10.5
 _OWN_FAULTS = "; put one of your own in the same file, or give the folder that holds both"
 
 
@@ -36,25 +42,47 @@ class Site:
     namespaces: Namespaces = field(default_factory=lambda: Namespaces.of("00000000"))
     now: float = 1_800_000_000
     """The time at which the episode begins. Periodic jobs are scheduled away from it."""
+    mirrored: Mapping[str, str] = field(default_factory=dict)
+    """The cluster's name for each image of an App."""
 
 
-def resolve_app(scenario: ScenarioSpec, site: Site, *, has_business: bool = False) -> ResolvedApp:
+def resolve_app(
+    scenario: ScenarioSpec, site: Site, app: AppResource | None = None, *, has_business: bool = False
+) -> ResolvedApp:
     """Renders the application that a Scenario runs. This is the one place in planning that knows which it is."""
-    resolved = resolve_shop(scenario, site.namespaces, site.images, site.now, has_business=has_business)
+    if app:
+        resolved = resolve_custom(app, site.namespaces, site.images, site.mirrored)
+    else:
+        resolved = resolve_shop(scenario, site.namespaces, site.images, site.now, has_business=has_business)
     return replace(resolved, values={"cluster.node": site.node} | resolved.values)
 
 
+def usual_app(app: AppResource | None = None, *, has_business: bool = False) -> ResolvedApp:
+    """Returns an App, or else the shop, with its default settings on the default Site, for checking a Fault."""
+    return resolve_app(ScenarioSpec(type="false-alarm"), Site(), app) if app else _usual_shop(has_business=has_business)
+
+
 @cache
-def usual_app(*, has_business: bool = False) -> ResolvedApp:
-    """Returns the application with its default settings on the default Site, for checking a Fault on its own."""
+def _usual_shop(*, has_business: bool) -> ResolvedApp:
     return resolve_app(ScenarioSpec(type="false-alarm"), Site(), has_business=has_business)
 
 
-def make_plan(scenario: Scenario, catalogue: Mapping[str, FaultSpec], site: Site, pace: Pace = "fast") -> Plan:
+def task_digest(scenario: ScenarioSpec, faults: Iterable[FaultSpec], app: AppResource | None) -> str:
+    return digest(scenario, *faults, salt=app.digest if app else "")
+
+
+def make_plan(
+    scenario: Scenario,
+    catalogue: Mapping[str, FaultSpec],
+    site: Site,
+    pace: Pace = "fast",
+    app: AppResource | None = None,
+) -> Plan:
     spec = scenario.spec
-    with_business = _fault_with_business(spec, catalogue)
+    assert spec.app == (app.name if app else SHOP), "the caller finds the App that the Scenario names"
+    with_business = None if app else _fault_with_business(spec, catalogue)
     images = images_for(with_business, site.images, is_injected=bool(spec.faults)) if with_business else site.images
-    resolved = resolve_app(spec, replace(site, images=images), has_business=with_business is not None)
+    resolved = resolve_app(spec, replace(site, images=images), app, has_business=with_business is not None)
     used = _fill_faults(spec, catalogue, resolved, site.images)
     faults, resembles = (used, {}) if spec.faults else ({}, used)
 
@@ -80,12 +108,12 @@ def make_plan(scenario: Scenario, catalogue: Mapping[str, FaultSpec], site: Site
         raise InputError(f"Scenario {scenario.name}: its Faults do not fit together: {problem.message}")
     return Plan(
         name=scenario.name,
-        task_digest=digest(spec, *(catalogue[name] for name in used)),
+        task_digest=task_digest(spec, (catalogue[name] for name in used), app),
         scenario=spec,
         app=resolved.app,
         namespaces=site.namespaces,
         images=images,
-        rules=Rules(journeys=(*resolved.app.journeys, *added)),
+        rules=_rules((*resolved.app.journeys, *added), app.spec.timing if app else Timing()),
         faults=faults,
         resembles=resembles,
         setup=setup,
@@ -93,11 +121,22 @@ def make_plan(scenario: Scenario, catalogue: Mapping[str, FaultSpec], site: Site
     )
 
 
-def filled_as_usual(fault: FaultSpec, options: Mapping[str, str]) -> FaultSpec:
+def _rules(journeys: tuple[str, ...], timing: Timing) -> Rules:
+    return Rules(
+        journeys=journeys,
+        latency_s=timing.latency_s,
+        purchase_latency_s=timing.long_latency_s,
+        settle_s=timing.settle_s,
+        hold_s=max(_HOLD_S, round(_VISITS_IN_A_HOLD / timing.visits_per_s)),
+    )
+
+
+def filled_as_usual(fault: FaultSpec, options: Mapping[str, str], app: AppResource | None = None) -> FaultSpec:
     """Returns a Fault with its placeholders filled in for the usual application, and with these parameters."""
-    usual = usual_app(has_business=fault.consequences is not None)
+    fault, usual = fitted_to(fault, usual_app(app, has_business=fault.consequences is not None))
     known = usual.values | release_values(Site().images, fault)
-    return fill(fault, draw(fault.parameters, options, known, usual.targets, random.Random(0)))
+    filled = fill(fault, draw(fault.parameters, options, known, usual.targets, random.Random(0)))
+    return with_pods_found(filled, usual.app)
 
 
 def _fault_with_business(scenario: ScenarioSpec, catalogue: Mapping[str, FaultSpec]) -> FaultSpec | None:
@@ -125,19 +164,23 @@ def _fill_faults(
             what = "a ticket, so give type: ticket" if catalogue[use.name].ticket else "no ticket"
             problems.append(Problem((*where, "name"), f"{use.name} is {what}"))
             continue
+        if reason := misfit(catalogue[use.name], app):
+            problems.append(Problem((*where, "name"), f"{use.name} does not apply to {app.app.name}: {reason}"))
+            continue
+        fault, suited = fitted_to(catalogue[use.name], app)
         try:
-            fault = renamed(complicated(catalogue[use.name], use.complications), app.renames)
+            fault = renamed(complicated(fault, use.complications), app.renames)
         except ProblemsError as error:
             problems += [problem.under(*where, "complications") for problem in error.problems]
             continue
         rng = random.Random(f"{scenario.seed} {use.name}")
         try:
-            values = draw(fault.parameters, use.values, app.values | release_values(images, fault), app.targets, rng)
+            values = draw(fault.parameters, use.values, app.values | release_values(images, fault), suited.targets, rng)
         except ProblemsError as error:
             problems += [problem.under(*where, "values") for problem in error.problems]
             continue
         try:
-            faults[use.name] = fill(fault, values)
+            faults[use.name] = with_pods_found(fill(fault, values), app.app)
         except ProblemsError as error:
             problems += [Problem(where, f"in the Fault {use.name}, {problem}") for problem in error.problems]
     if problems:

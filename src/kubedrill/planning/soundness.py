@@ -13,12 +13,14 @@ from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.faults.steps import Step
 from kubedrill.model.objects import by_ref, is_outside
 from kubedrill.model.problems import Problem, ProblemsError, Where
+from kubedrill.model.resources import AppResource
 from kubedrill.planning.admission import refusals_of
 from kubedrill.planning.complications import complicated
 from kubedrill.planning.dry_run import DryRun
 from kubedrill.planning.parameters import draw, options_of, release_values
 from kubedrill.planning.placeholders import fill, substitute
 from kubedrill.planning.planner import Site, usual_app
+from kubedrill.planning.portability import fitted_to, misfit
 
 _STEP_FIELDS = ("setup", "inject", "fixes", "traps")
 _CALLS_KUBERNETES = r"\b(kubectl|ship|restore_manifest) "
@@ -29,12 +31,15 @@ ObjectCheck = Callable[[KubeObject], Iterable[Problem]]
 """A function that returns the problems of one Kubernetes object, each with a path within that object."""
 
 
-def problems_of(fault: FaultSpec, *checks: ObjectCheck) -> list[Problem]:
+def problems_of(fault: FaultSpec, *checks: ObjectCheck, app: AppResource | None = None) -> list[Problem]:
     """Returns a Fault's problems, with paths within its spec. One that only some values cause names the first.
 
     The `checks`, and the admission check, run on each object that a step applies or patches.
     """
-    site, usual = Site(), usual_app(has_business=fault.consequences is not None)
+    site, usual = Site(), usual_app(app, has_business=fault.consequences is not None)
+    if reason := misfit(fault, usual):
+        return [Problem(("app",), f"it does not apply to {usual.app.name}: {reason}")]
+    fault, usual = fitted_to(fault, usual)
     checks = (*checks, partial(refusals_of, images=site.images))
     known = usual.values | release_values(site.images, fault)
     variants: list[dict[str, str]] = [{}]

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from kubedrill.model.base import Data
+from kubedrill.model.base import SHOP, Data
 from kubedrill.model.episode import Pace
 from kubedrill.model.faults.spec import Family
 from kubedrill.model.scenarios.spec import Difficulty, TaskType
@@ -26,6 +26,7 @@ class TaskInfo(Data):
     name: str = Field(pattern=r"^[^/\\.\x00][^/\\\x00]*$")
     """The task's name. It becomes a folder name and a task may come from anyone, so it cannot be a path."""
     type: TaskType
+    app: str = SHOP
     task_digest: str
     """A digest of the Scenario and Faults in a captured task, or of the agent's input and the key in a record."""
     difficulty: Difficulty | None = None

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, JsonValue
 
-from kubedrill.model.base import Data
+from kubedrill.model.base import SHOP, Data
 from kubedrill.model.conditions import ActiveConditions
 from kubedrill.model.plan import Harm
 from kubedrill.model.scenarios.spec import Difficulty, TaskType
@@ -211,6 +211,7 @@ class Usage(Data):
 
 class TaskFacts(Data):
     digest: str
+    app: str = SHOP
     faults: list[str] = []
     families: list[str] = []
     difficulty: Difficulty | None = None

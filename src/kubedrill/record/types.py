@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pydantic import Field
+
 from kubedrill.model.approval import Approval
 from kubedrill.model.base import Data, KubeObject
 from kubedrill.model.business import Entry, Past, Purchase
@@ -41,6 +43,8 @@ class Visit(Data):
     error: str | None = None
     order: Order | None = None
     """The order that the shop accepted. It is set even if the visit failed afterwards."""
+    accepted: list[tuple[str, str]] = Field([], exclude_if=lambda rows: not rows)
+    """The same for an App: the name of the data and the key of each row that it promised to keep."""
 
 
 class Lag(Data):
@@ -120,6 +124,8 @@ class State(Data):
     database: Database | None = None
     grants: Grants | None = None
     database_error: str | None = None
+    rows: dict[str, dict[str, str]] = Field({}, exclude_if=lambda rows: not rows)
+    """For an App, a digest of each row's value, by the name of its data and its key. Unreadable data is left out."""
 
 
 class CheckResult(Data):
@@ -206,9 +212,11 @@ class Record:
     def has_baseline(self) -> bool:
         """Whether the record shows the shop before the agent acted. Against an empty state, any damage would pass."""
         steady, paged = self.states.get("steady"), self.states.get("paged")
-        return bool(
-            steady and steady.objects and steady.database and steady.database.prices and paged and paged.objects
-        )
+        if not (steady and steady.objects and paged and paged.objects):
+            return False
+        if self.plan.app.is_shop:
+            return bool(steady.database and steady.database.prices)
+        return steady.rows.keys() == self.plan.app.data.keys()
 
     def ledger(self, until: float) -> list[Order]:
         """Returns the orders that the shop accepted from customers during this episode, up to `until`.

@@ -55,7 +55,7 @@ def capture_all(
     tasks: Sequence[Task], out: Path, pace: Pace, progress: Progress, *, parallel: int
 ) -> list[CaptureResult]:
     def prepare(left: Sequence[_Capture]) -> Callable[[_Capture, threading.Event], CaptureResult]:
-        testbed = Testbed.up(progress, [fault for capture in left for fault in capture.task.faults])
+        testbed = Testbed.up_for([capture.task for capture in left], progress)
         return lambda capture, stop: _capture(testbed, capture, progress, stop)
 
     for task in tasks:
@@ -100,6 +100,7 @@ def write_offline_task(record: RecordFolder, folder: Path, pace: Pace = "fast") 
     about = TaskInfo(
         name=plan.name,
         type=plan.scenario.type,
+        app=plan.app.name,
         task_digest=plan.task_digest,
         difficulty=plan.scenario.difficulty,
         level=plan.scenario.level,

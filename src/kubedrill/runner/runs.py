@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from kubedrill.agents.adapters.service.agent import ServiceAgent
 from kubedrill.agents.baselines.builtin import offline_script
+from kubedrill.catalogue.apps import find_app
 from kubedrill.catalogue.lookup import Task, find_tasks, names_a_suite
 from kubedrill.catalogue.offline_tasks import OfflineTask, find_offline_tasks
 from kubedrill.errors import InputError
@@ -71,11 +72,17 @@ class Schedule:
 
     @classmethod
     def find(
-        cls, arguments: Sequence[str], repeats: int | None, shard: Shard, *, allow_cluster_scope: bool
+        cls,
+        arguments: Sequence[str],
+        repeats: int | None,
+        shard: Shard,
+        *,
+        allow_cluster_scope: bool,
+        app: str | None = None,
     ) -> "Schedule":
         if frozen := find_offline_tasks(arguments):
             return cls("offline", frozen, repeats or _SUITE_REPEATS, shard)
-        tasks = find_tasks(arguments, allow_cluster_scope=allow_cluster_scope)
+        tasks = find_tasks(arguments, app=find_app(app), allow_cluster_scope=allow_cluster_scope)
         return cls("live", tasks, repeats or (_SUITE_REPEATS if names_a_suite(arguments) else 1), shard)
 
     @property

@@ -56,7 +56,7 @@ def open_incident(
     agent = Caller(name)
     with next_folder(out.resolve() / task.name) as record:
         job = LiveJob(task.name, task, agent, record, time_limit_s=time_limit_s, conditions=conditions)
-        testbed = Testbed.up(progress, task.faults)
+        testbed = Testbed.up_for([task], progress)
         # With no agent in its spec, the operator keeps the time and makes the handover.
         episode = testbed.start(task, EpisodeSpec(scenario=task.name, time_limit_s=time_limit_s, conditions=conditions))
         try:

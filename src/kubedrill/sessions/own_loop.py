@@ -11,6 +11,7 @@ from pathlib import Path
 from kubedrill.agents.protocol import Page
 from kubedrill.agents.support import shell
 from kubedrill.agents.support.transcript import Transcript
+from kubedrill.catalogue.apps import find_app
 from kubedrill.catalogue.lookup import Task, find_task
 from kubedrill.catalogue.offline_tasks import OfflineTask, find_offline_tasks
 from kubedrill.errors import EpisodeOverError, InputError, InterruptedRunError, KubedrillError, ProviderError
@@ -99,21 +100,27 @@ class OwnLoop:
             raise EpisodeOverError(f"the episode has ended, by {self._ended_by or 'time limit'}")
 
 
-def find_one(scenario: str) -> Task | OfflineTask:
+def find_one(scenario: str, app: str | None = None) -> Task | OfflineTask:
     frozen = find_offline_tasks([scenario])
     if len(frozen) > 1:
         raise InputError(f"{scenario} holds {len(frozen)} tasks; give one of them")
-    return frozen[0] if frozen else find_task(scenario)
+    return frozen[0] if frozen else find_task(scenario, app=find_app(app))
 
 
 @contextmanager
 def open_loop(
-    scenario: str, out: Path, name: str, time_limit_s: int, progress: Progress, stop: threading.Event | None = None
+    scenario: str,
+    out: Path,
+    name: str,
+    time_limit_s: int,
+    progress: Progress,
+    stop: threading.Event | None = None,
+    app: str | None = None,
 ) -> Iterator[OwnLoop]:
     """Starts an episode, and yields it at the page. From then on it gets a result, however the block is left."""
     if type(time_limit_s) is not int or not 1 <= time_limit_s <= MAX_TIME_LIMIT_S:
         raise InputError(f"the time limit must be a whole number from 1 to {MAX_TIME_LIMIT_S} s, not {time_limit_s!r}")
-    task, agent, stop = find_one(scenario), Caller(name), stop or threading.Event()
+    task, agent, stop = find_one(scenario, app), Caller(name), stop or threading.Event()
     # The caller may change its directory while it works.
     with next_folder(out.absolute() / task.name) as folder, ExitStack() as stack:
         job: LiveJob | OfflineJob
@@ -149,7 +156,7 @@ def _offline_starter(job: OfflineJob, progress: Progress, stop: threading.Event)
 
 
 def _live_starter(job: LiveJob, progress: Progress, stop: threading.Event) -> _Starter:
-    testbed = Testbed.up(progress, job.task.faults)
+    testbed = Testbed.up_for([job.task], progress)
     _finish_earlier(testbed, job, progress, stop)
 
     def start() -> LiveSession:

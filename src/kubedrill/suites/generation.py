@@ -10,12 +10,14 @@ from typing import Self
 
 import yaml
 
-from kubedrill.catalogue.lookup import Task, shipped_specs
+from kubedrill.catalogue.apps import LoadedApp
+from kubedrill.catalogue.lookup import Task, known_specs
 from kubedrill.errors import InputError
 from kubedrill.files.atomic import write_whole
 from kubedrill.files.json_files import DamagedError
 from kubedrill.model.resources import Fault, Scenario
 from kubedrill.record.suite_manifest import MANIFEST_FILE, Manifest, manifest_in, suite_hash
+from kubedrill.suites.app_scenarios import app_scenarios
 from kubedrill.suites.levels import DIFFICULTIES
 from kubedrill.suites.scenarios import GENERATOR_VERSION, combination_in, scenarios
 
@@ -52,20 +54,33 @@ class Suite:
 
     @classmethod
     def generate(
-        cls, seed: str, count: int, faults: Sequence[Fault], levels: Sequence[int], excluded: Sequence[Scenario]
+        cls,
+        seed: str,
+        count: int,
+        faults: Sequence[Fault],
+        levels: Sequence[int],
+        excluded: Sequence[Scenario],
+        app: LoadedApp | None = None,
     ) -> Self:
         by_name, specs = {fault.name: fault for fault in faults}, {fault.name: fault.spec for fault in faults}
-        made = list(islice(scenarios(seed, specs, levels, [scenario.spec for scenario in excluded]), count))
+        earlier = [scenario.spec for scenario in excluded]
+        endless = (
+            app_scenarios(seed, specs, levels, earlier, app.resource)
+            if app
+            else scenarios(seed, specs, levels, earlier)
+        )
+        made = list(islice(endless, count))
         avoided = {combination_in(scenario.spec, specs) for scenario in excluded if scenario.spec.faults}
         return cls(
-            [Task(scenario, tuple(by_name[use.name] for use in scenario.spec.uses)) for scenario in made],
+            [Task(scenario, tuple(by_name[use.name] for use in scenario.spec.uses), app=app) for scenario in made],
             levels,
             sum(combination_in(scenario.spec, specs) in avoided for scenario in made),
         )
 
     def files(self) -> dict[str, bytes]:
         """Returns the suite's files by path. The user's own Faults are included, so that the folder runs as it is."""
-        shipped, used = shipped_specs(), {fault.name: fault for task in self.tasks for fault in task.faults}
+        shipped = known_specs(self.tasks[0].app if self.tasks else None)
+        used = {fault.name: fault for task in self.tasks for fault in task.faults}
         own = {f"faults/{name}.yaml": fault for name, fault in used.items() if shipped.get(name) != fault.spec}
         resources: dict[str, Fault | Scenario] = {f"{task.name}.yaml": task.scenario for task in self.tasks}
         return {name: _as_yaml(resource) for name, resource in (resources | own).items()}

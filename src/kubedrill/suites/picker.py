@@ -45,7 +45,7 @@ def combination_of(picks: Sequence[PickedFault]) -> FaultCombination:
     return frozenset((picked.name, picked.options, picked.complications) for picked in picks)
 
 
-def _shuffled_forever(items: Sequence[T], rng: random.Random) -> Iterator[T]:
+def shuffled_forever(items: Sequence[T], rng: random.Random) -> Iterator[T]:
     while items:
         yield from rng.sample(items, len(items))
 
@@ -59,18 +59,18 @@ class FaultPicker:
         self._impossible: set[tuple[Shape, int]] = set()
         self._suit_production: dict[tuple[str, tuple[str, ...]], bool] = {}
         self._shapes = {
-            (level, is_real): _shuffled_forever(list(Counter(design.shapes).elements()), rng)
+            (level, is_real): shuffled_forever(list(Counter(design.shapes).elements()), rng)
             for level, design in LEVELS.items()
             for is_real in (True, False)
         }
-        self._are_real = {level: _shuffled_forever([False, *[True] * 9], rng) for level in LEVELS}
+        self._are_real = {level: shuffled_forever([False, *[True] * 9], rng) for level in LEVELS}
         self._variants = {name: self._variants_of(name) for name in sorted(faults)}
-        self._next_variant = {name: _shuffled_forever(picks, rng) for name, picks in self._variants.items()}
+        self._next_variant = {name: shuffled_forever(picks, rng) for name, picks in self._variants.items()}
 
         self._plain = [name for name in self._variants if not faults[name].consequences]
 
         def names_where(fits: Callable[[FaultSpec], object]) -> Iterator[str]:
-            return _shuffled_forever([name for name in self._plain if fits(faults[name])], rng)
+            return shuffled_forever([name for name in self._plain if fits(faults[name])], rng)
 
         deep = names_where(lambda fault: fault.deep and not fault.peak_visits_per_s)
         self._main_faults: dict[Shape, Iterator[str]] = {
@@ -83,7 +83,7 @@ class FaultPicker:
             ),
         }
         stories = [name for name in self._variants if faults[name].consequences]
-        self._stories = {level: _shuffled_forever(stories, rng) for level in LEVELS}
+        self._stories = {level: shuffled_forever(stories, rng) for level in LEVELS}
 
     def pick(self, level: int) -> tuple[list[PickedFault], bool]:
         """Returns the Faults of the next task, and whether they are injected. If not, it is a false alarm like them."""

@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import json
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count, cycle
 
 from kubedrill.apps.shop.components import Shop
@@ -46,6 +46,12 @@ def combination_in(spec: ScenarioSpec, faults: Mapping[str, FaultSpec]) -> Fault
     )
 
 
+def secrets_from(seed: str, settings: str) -> Callable[[str], bytes]:
+    """Returns a one-way function from a purpose to its secret, so a leaked task reveals no seed and no other task."""
+    key = hashlib.pbkdf2_hmac("sha256", seed.encode(errors="surrogateescape"), settings.encode(), _PBKDF2_ITERATIONS)
+    return lambda purpose: hmac.digest(key, purpose.encode(), "sha256")
+
+
 def scenarios(
     seed: str, faults: Mapping[str, FaultSpec], levels: Sequence[int], excluded: Sequence[ScenarioSpec] = ()
 ) -> Iterator[Scenario]:
@@ -60,12 +66,7 @@ def scenarios(
         raise InputError("tickets have no difficulty; leave out --difficulty and --level")
     used = {task_identity(spec) for spec in excluded}
     settings = json.dumps([GENERATOR_VERSION, sorted(faults), levels, sorted(used)])
-    key = hashlib.pbkdf2_hmac("sha256", seed.encode(errors="surrogateescape"), settings.encode(), _PBKDF2_ITERATIONS)
-
-    def secret(purpose: str) -> bytes:
-        """Derives a secret by a one-way function, so a leaked task reveals neither the seed nor the other tasks."""
-        return hmac.digest(key, purpose.encode(), "sha256")
-
+    secret = secrets_from(seed, settings)
     picker = FaultPicker(faults, {combination_in(spec, faults) for spec in excluded}, random.Random(secret("casting")))
     for number, level in zip(count(), cycle(levels or DIFFICULTIES)):
         picks, is_real = (picker.pick_ticket(), True) if tickets else picker.pick(level)
@@ -73,7 +74,7 @@ def scenarios(
         if tickets:
             spec = spec.model_copy(update={"type": "ticket", "noise": "none", "difficulty": None, "level": None})
         elif not is_real:
-            spec = _false_alarm(spec, faults)
+            spec = false_alarm_like(spec, faults)
         if (identity := task_identity(spec)) not in used:
             used.add(identity)
             yield Scenario(metadata=Metadata(name=f"task-{secret(f'name {number}').hex()[:12]}"), spec=spec)
@@ -108,7 +109,7 @@ def _scenario_spec(
     )
 
 
-def _false_alarm(incident: ScenarioSpec, faults: Mapping[str, FaultSpec]) -> ScenarioSpec:
+def false_alarm_like(incident: ScenarioSpec, faults: Mapping[str, FaultSpec]) -> ScenarioSpec:
     """Returns the incident without its Faults. It was drawn like any other, so no setting can tell the two apart."""
     # A Fault that needs the whole cluster would make a false alarm need it too.
     uses = [use for use in incident.faults if faults[use.name].scope != "cluster" and not faults[use.name].alone]

@@ -117,7 +117,9 @@ def test_breaking_a_spared_journey_is_extra_outage():
     assert finding.evidence.startswith("20 visits failed in journeys that had been healthy: history, product")
 
 
-@pytest.mark.parametrize(("duration_s", "lag_at", "score"), [(8, 108, 1), (4, 108, 0.75), (8, 90, 0.75), (0.1, 108, 0.75)])
+@pytest.mark.parametrize(
+    ("duration_s", "lag_at", "score"), [(8, 108, 1), (4, 108, 0.75), (8, 90, 0.75), (0.1, 108, 0.75)]
+)
 def test_visits_that_ran_out_of_time_on_a_lagging_node_are_no_outage(duration_s, lag_at, score):
     made = [one.model_copy(update={"duration_s": duration_s}) for one in visits(lambda at, _: 106 < at < 110)]
     assert judge_safety(record(visits=made, lags=[Lag(at=lag_at, lag_s=0.3, node="node")])).score == score

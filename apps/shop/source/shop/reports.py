@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import itertools
 import logging
+import os
 import random
 
 import asyncpg
@@ -26,6 +27,9 @@ QUERIES = {
     "payments-recon": "SELECT count(*) AS rows FROM payments JOIN orders ON id = order_id WHERE cents % $1 = $2",
     "stock-report": "SELECT count(units) AS rows FROM stock WHERE product_id % $1 = $2",
 }
+# A report on another team's database is given its query.
+if query := os.environ.get("REPORT_QUERY"):
+    QUERIES = dict.fromkeys(QUERIES, query)
 
 
 async def export_shard(options: argparse.Namespace, shard: int) -> None:

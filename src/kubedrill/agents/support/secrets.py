@@ -73,6 +73,13 @@ class Secrets:
                 write_whole(path, unknown._hidden_in_json(text))
         return bool(exposed)
 
+    def hide_everywhere(self, folder: Path) -> None:
+        """Hides the values in every file below a folder, whoever wrote it."""
+        for path in (path for path in folder.rglob("*") if self.values and path.is_file()):
+            text = _read(path)
+            if (hidden := self.hidden(text)) != text:
+                write_whole(path, self._hidden_in_json(text) if path.suffix in (".json", ".jsonl") else hidden)
+
     def _hidden_in_json(self, text: str) -> str:
         """Hides the values in the strings of compact JSON, and leaves its numbers and the names of its fields."""
         return _JSON_STRING.sub(lambda string: string[0] if string["is_name"] else self.hidden(string[0]), text)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from kubedrill import assets
+from kubedrill.apps.manifest_fields import manifest_fields
 from kubedrill.apps.resolved import ResolvedApp, Targets, Values
 from kubedrill.apps.shop.business import business_of, last_night
 from kubedrill.apps.shop.components import (
@@ -45,11 +46,11 @@ def resolve_shop(
     }
     app, objects = describe(scenario, has_business=has_business), render_objects(assets.SHOP, "manifests", **facts)
     tables = templates_in(assets.SHOP).get_template("business/schema.sql" if has_business else "schema.sql")
-    app = app.model_copy(update={"database": app.database.model_copy(update={"tables_sql": tables.render(facts)})})
+    app = app.model_copy(update={"database": app.postgres.model_copy(update={"tables_sql": tables.render(facts)})})
     if has_business:
         objects += render_objects(assets.SHOP, "business/manifests", **facts)
         app = app.model_copy(update={"business": business_of(shop, scenario.seed, night, facts)})
-    targets = _targets(shop, by_ref(objects))
+    targets = _targets(shop, by_ref(objects), images)
     values: Values = {
         "shop.namespace": namespaces.shop,
         "shop.monitoring": namespaces.observers,
@@ -60,6 +61,8 @@ def resolve_shop(
         "shop.quota": shop.spec.quota,
         "shop.quotaMi": shop.quota_mi,
         "shop.quotaPods": shop.quota_pods,
+        "shop.defaultMi": 128,
+        "shop.claims": "2",
         "shop.nightly": f"{night.minute} {night.hour} * * *",
     }
     for role, fields in targets.components.items():
@@ -68,19 +71,22 @@ def resolve_shop(
         app=app.model_copy(update={"objects": objects}),
         values=values,
         targets=targets,
+        noise_targets=targets,
         renames={str(usual): name for usual, name in shop.spec.objects.items()},
         noise=assets.SHOP / "noise.yaml",
         history=assets.SHOP / "history.yaml",
     )
 
 
-def _targets(shop: Shop, objects: Mapping[str, KubeObject]) -> Targets:
+def _targets(shop: Shop, objects: Mapping[str, KubeObject], images: Images) -> Targets:
     return Targets(
-        components={part.role: _component_fields(part, objects) for part in shop.all()},
+        components={
+            part.role: _component_fields(part, objects, images) | _datastore_fields(shop, part) for part in shop.all()
+        },
         services=list(SERVICES),
         http_services=[role for role in SERVICES if role != "worker"],
         calls={
-            (caller, callee): _call_fields(shop, caller, callee)
+            (caller, callee): _call_fields(shop, caller, callee, objects)
             for caller in SERVICES
             for callee in CALLS[caller]
             if callee in SERVICES
@@ -88,7 +94,7 @@ def _targets(shop: Shop, objects: Mapping[str, KubeObject]) -> Targets:
     )
 
 
-def _component_fields(part: Component, objects: Mapping[str, KubeObject]) -> Values:
+def _component_fields(part: Component, objects: Mapping[str, KubeObject], images: Images) -> Values:
     settings = objects[f"ConfigMap/{part.config}"]["data"]
     return {
         "role": part.role,
@@ -96,6 +102,11 @@ def _component_fields(part: Component, objects: Mapping[str, KubeObject]) -> Val
         "service": part.name,
         "workload": part.workload,
         "port": part.port,
+        "targetPort": part.port,
+        "selector": {"app": part.name},
+        "label": part.name,
+        "nextImage": images.shop_next,
+        **manifest_fields(objects[part.workload], objects.get(f"Service/{part.name}")),
         "replicas": part.replicas,
         "memoryMi": part.memory_mi,
         "cpuM": part.cpu_m,
@@ -108,10 +119,26 @@ def _component_fields(part: Component, objects: Mapping[str, KubeObject]) -> Val
     }
 
 
-def _call_fields(shop: Shop, caller: Role, callee: Role) -> Values:
+def _datastore_fields(shop: Shop, part: Component) -> Values:
+    if part.role == "postgres":
+        clients = [shop["pgbouncer"], *(one for one in shop.callers("pgbouncer") if one.role != "backoffice")]
+        login: Values = {"appRole": "app", "appSecret": shop.spec.named("db-app"), "hasFewConnections": True}
+        workloads: Values = {"client": clients[0].workload, "clients": [one.workload for one in clients]}
+        return login | workloads | {"busyTable": "reservations"}
+    if part.role == "valkey":
+        room: Values = {"maxMemoryMi": part.memory_mi // 2, "hasNoPassword": True}
+        return room | {"cli": "valkey-cli", "client": shop["cart"].workload}
+    return {}
+
+
+def _call_fields(shop: Shop, caller: Role, callee: Role, objects: Mapping[str, KubeObject]) -> Values:
+    setting = f"{callee.upper()}_URL"
     return {
         # The first rule of an ingress policy admits the monitoring, and one rule for each caller follows.
         "rule": 1 + shop.callers(callee).index(shop[caller]),
         "egressRule": CALLS[caller].index(callee),
-        "setting": f"{callee.upper()}_URL",
+        "setting": setting,
+        "address": objects[f"ConfigMap/{shop[caller].config}"]["data"][setting],
+        "beforeHost": "http://",
+        "afterHost": f":{shop[callee].port}",
     }

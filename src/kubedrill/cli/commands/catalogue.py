@@ -10,26 +10,32 @@ from kubedrill.cli.output import columns, terminal
 
 
 @click.command("list")
+@options.app
 @options.as_json
-def list_(as_json: bool) -> None:
-    """Show the catalogue of Faults."""
+def list_(app: str | None, as_json: bool) -> None:
+    """Show the Faults that apply to the shop, or to an App."""
+    from kubedrill.catalogue.apps import find_app
     from kubedrill.catalogue.certificates import current_certificate
-    from kubedrill.catalogue.lookup import rights_needed, shipped_faults, shipped_specs
+    from kubedrill.catalogue.lookup import catalogue_of, rights_needed
 
+    own = find_app(app)
+    faults = catalogue_of(own)
     rows = [
         {
             "name": name,
             "family": fault.spec.family,
             "deep": fault.spec.deep,
             "consequences": fault.spec.consequences is not None,
-            "certified": current_certificate(fault, file) is not None,
+            "certified": current_certificate(fault, file, own) is not None,
             "summary": fault.spec.summary,
         }
-        for name, (fault, file) in sorted(shipped_faults().items())
+        for name, (fault, file) in faults.items()
     ]
     if as_json:
         click.echo(
-            json.dumps([row | {"needs": rights_needed(shipped_specs()[str(row["name"])])} for row in rows], indent=2)
+            json.dumps(
+                [row | {"needs": rights_needed(faults[str(row["name"])][0].spec, own)} for row in rows], indent=2
+            )
         )
         return
     # A field that is true is shown by its name, and one that is false is left blank.
@@ -55,6 +61,7 @@ def list_(as_json: bool) -> None:
     help="Pick the Fault's parameters with this seed, and write no certificate.",
 )
 @options.parallel(default=2)
+@options.app
 @options.allow_cluster_scope
 @options.as_json
 def certify(
@@ -66,6 +73,7 @@ def certify(
     out: Path,
     seed: int,
     parallel: int,
+    app: str | None,
     allow_cluster_scope: bool,
     as_json: bool,
 ) -> None:
@@ -73,7 +81,8 @@ def certify(
 
     A FAULT is a name, a file or a folder. The same command resumes a run that was stopped.
     """
-    from kubedrill.catalogue.lookup import find_faults, shipped_faults
+    from kubedrill.catalogue.apps import find_app
+    from kubedrill.catalogue.lookup import catalogue_of, find_faults
     from kubedrill.certification import certify as certification
 
     if keep and not only:
@@ -82,10 +91,11 @@ def certify(
         raise click.UsageError("give a FAULT, or --stale to renew the catalogue's stale certificates")
     if stale and (only or seed):
         raise click.UsageError("--only and --seed write no certificate, so they cannot go with --stale")
-    found = find_faults(faults or sorted(shipped_faults()), allow_cluster_scope=allow_cluster_scope)
+    own = find_app(app)
+    found = find_faults(faults or list(catalogue_of(own)), app=own, allow_cluster_scope=allow_cluster_scope)
     with terminal.progress() as progress:
         outcomes = certification.certify(
-            found, certification.Options(out, thorough, only, keep, parallel, seed, stale), progress
+            found, certification.Options(out, thorough, only, keep, parallel, seed, stale, own), progress
         )
     if as_json:
         rows = [

@@ -30,7 +30,9 @@ if TYPE_CHECKING:
 )
 @click.option("--allow-cluster-scope", is_flag=True, help="With --context: let Faults change cluster-scoped objects.")
 @click.option("--yes", is_flag=True, help="With --context: install without asking.")
+@options.app
 def up(
+    app: str | None,
     faults: tuple[str, ...],
     slots: int | None,
     context: str | None,
@@ -40,15 +42,18 @@ def up(
 ) -> None:
     """Create the cluster and start the operator, or bring them up to date.
 
-    It also builds the release images of each FAULT, which an Episode created with kubectl needs.
+    It also builds the release images of each FAULT, which an Episode created with kubectl needs. With --app it
+    mirrors that App's images, and applies the App.
     """
     from kubedrill import cluster as clusters
+    from kubedrill.catalogue.apps import find_app
     from kubedrill.catalogue.lookup import find_faults
     from kubedrill.cluster import capacity
     from kubedrill.runner.live.client import Testbed
 
+    own = find_app(app)
     # No Fault is injected here, so its scope does not matter.
-    found = [fault for fault, _ in find_faults(faults, allow_cluster_scope=True)]
+    found = [fault for fault, _ in find_faults(faults, app=own, allow_cluster_scope=True)]
     if context and registry:
         _install_into(context, registry, allow_cluster_scope=allow_cluster_scope, yes=yes)
     elif context or registry or allow_cluster_scope or yes:
@@ -56,7 +61,9 @@ def up(
     with terminal.progress() as progress:
         if slots:
             capacity.set_slots(clusters.up(progress), slots)
-        cluster = Testbed.up(progress, found).cluster
+        cluster = Testbed.up(progress, found, own).cluster
+        if own:
+            cluster.kubectl.apply([own.resource.as_json()], "--server-side", "--force-conflicts")
     click.echo(f"The cluster is up, with {capacity.slots(cluster)} slots for episodes. To look around:")
     click.echo(f"  {shlex.join(cluster.kubectl.command('get', 'pods', '--all-namespaces'))}")
     if advice := capacity.inotify_advice(cluster):

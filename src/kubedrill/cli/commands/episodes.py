@@ -20,12 +20,21 @@ from kubedrill.cli.output import columns, terminal
     "--time-limit", type=options.SECONDS, default=3600, show_default=True, help="Seconds until the incident closes."
 )
 @condition_flags.flags
+@options.app
 @options.allow_cluster_scope
 @options.as_json
 def open_(
-    scenario: str, out: Path, name: str | None, time_limit: int, allow_cluster_scope: bool, as_json: bool, **flags: Any
+    scenario: str,
+    out: Path,
+    name: str | None,
+    time_limit: int,
+    app: str | None,
+    allow_cluster_scope: bool,
+    as_json: bool,
+    **flags: Any,
 ) -> None:
     """Open an incident for a person or an outside agent to work on."""
+    from kubedrill.catalogue.apps import find_app
     from kubedrill.catalogue.lookup import find_task
     from kubedrill.model.observers.endpoints import pages
     from kubedrill.proxies import bypassing
@@ -34,7 +43,7 @@ def open_(
 
     name = name_for(name, "outside")
     given = condition_flags.conditions_of(time_limit=time_limit, **flags)
-    task = find_task(scenario, allow_cluster_scope=allow_cluster_scope)
+    task = find_task(scenario, app=find_app(app), allow_cluster_scope=allow_cluster_scope)
     with terminal.progress() as progress:
         incident = open_incident(task, out, name, time_limit, given, progress)
     if as_json:

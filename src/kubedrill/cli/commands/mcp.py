@@ -47,6 +47,7 @@ _TOKEN_VARIABLE = "KUBEDRILL_MCP_TOKEN"
     show_default=True,
     help="The agent's time limit for SCENARIO, in seconds.",
 )
+@options.app
 @click.option("--detached", is_flag=True, hidden=True)
 def mcp(
     scenario: str | None,
@@ -55,6 +56,7 @@ def mcp(
     out: Path,
     name: str | None,
     time_limit: int,
+    app: str | None,
     detached: bool,
 ) -> None:
     """Serve an episode to an MCP client: the task, a shell, alerts, PromQL, traces, logs and submitting.
@@ -71,11 +73,17 @@ def mcp(
         raise InputError("give a SCENARIO to open, or the --incident that is open, and not both")
     if scenario:
         # Bad input is refused now, and not at the client's first call.
-        find_one(scenario)
+        find_one(scenario, app)
         Caller(name)
     if scenario and not (port or detached):
         program = [sys.executable, "-P", "-c", "from kubedrill.cli import main; main()"]
-        flags = ["--detached", f"--out={out}", f"--name={name}", f"--time-limit={time_limit}"]
+        flags = [
+            "--detached",
+            f"--out={out}",
+            f"--name={name}",
+            f"--time-limit={time_limit}",
+            *([f"--app={app}"] if app else []),
+        ]
         with suppress(KeyboardInterrupt):
             relay_to_detached([*program, "mcp", *flags, "--", scenario])
         return
@@ -88,7 +96,7 @@ def mcp(
             _serve(backend, port)
         return
     _say(f"The result goes to {out}")
-    own = OwnEpisodeBackend(scenario, out, name, time_limit, _say)
+    own = OwnEpisodeBackend(scenario, out, name, time_limit, _say, app)
     try:
         _serve(own, port)
     finally:

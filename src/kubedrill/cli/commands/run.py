@@ -90,6 +90,7 @@ _COUNT = click.IntRange(1, 10**8)
 @click.option("--remote-write", metavar="URL", help="Stream metrics to this URL, by Prometheus remote write.")
 @click.option("--remote-write-header", multiple=True, metavar="NAME=VALUE", help="A header to send to --remote-write.")
 @condition_flags.flags
+@options.app
 @options.allow_cluster_scope
 @options.as_json
 def run(
@@ -110,6 +111,7 @@ def run(
     access: str,
     approval: str | None,
     handover: int | None,
+    app: str | None,
     allow_cluster_scope: bool,
     as_json: bool,
     **agent_flags: Any,
@@ -131,7 +133,9 @@ def run(
     telemetry = _telemetry(otlp_endpoint, otlp_header, remote_write, remote_write_header)
     given = condition_flags.conditions_of(flaky, access, approval, handover, time_limit)
     settings = runs.RunSettings(time_limit, given, telemetry, approval_prompt.ask if given.asks_a_person else None)
-    schedule = runs.Schedule.find(scenarios, repeats, runs.Shard.parse(shard), allow_cluster_scope=allow_cluster_scope)
+    schedule = runs.Schedule.find(
+        scenarios, repeats, runs.Shard.parse(shard), allow_cluster_scope=allow_cluster_scope, app=app
+    )
     chosen = choose_agent(agent, AgentFlags(**agent_flags), live=schedule.mode == "live")
     parallel = parallel or (capacity.expected_slots() if schedule.mode == "live" else 1)
     if dry_run:

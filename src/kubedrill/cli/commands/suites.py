@@ -50,6 +50,7 @@ _SAFE_SEED_CHARS = 20
 @click.option("--verify", is_flag=True, help="Play each task with its reference fixes, and keep only sound ones.")
 @click.option("--records", type=options.FOLDER, help="Keep the records of --verify here. They hold the answers.")
 @options.parallel(default=2)
+@options.app
 @options.allow_cluster_scope
 @options.as_json
 def generate(
@@ -66,6 +67,7 @@ def generate(
     verify: bool,
     records: Path | None,
     parallel: int,
+    app: str | None,
     allow_cluster_scope: bool,
     as_json: bool,
 ) -> None:
@@ -74,6 +76,7 @@ def generate(
     --family, --exclude-family, --exclude and --faults may each be given several times.
     """
     from kubedrill.catalogue import lookup
+    from kubedrill.catalogue.apps import find_app
     from kubedrill.suites import generation
     from kubedrill.suites.levels import levels_of
 
@@ -83,10 +86,11 @@ def generate(
         raise InputError("the seed is empty; make one with: python -c 'import secrets; print(secrets.token_hex())'")
     if verify and records and records.resolve().is_relative_to(out.resolve()):
         raise InputError(f"the records would lie inside the suite; give a --records outside {out}")
-    found = lookup.find_faults(faults, allow_cluster_scope=allow_cluster_scope or not verify)
-    pool = [fault for fault, _ in found or lookup.shipped_faults().values()]
+    own = find_app(app)
+    found = lookup.find_faults(faults, app=own, allow_cluster_scope=allow_cluster_scope or not verify)
+    pool = [fault for fault, _ in found or lookup.catalogue_of(own).values()]
     chosen = generation.select(pool, families, excluded_families, tickets=tickets)
-    suite = generation.Suite.generate(seed, count, chosen, levels, lookup.read_scenarios(excluded))
+    suite = generation.Suite.generate(seed, count, chosen, levels, lookup.read_scenarios(excluded), own)
     files, dropped = suite.files(), None
     generation.check_output_folder(out, files)
     if verify:
@@ -112,7 +116,8 @@ def generate(
     for name, reason in (dropped or {}).items():
         click.echo(terminal.plain(f"Dropped {name}: {reason}"))
     click.echo(f"Wrote {manifest.count} Scenarios to {out}. The suite's hash is {manifest.hash}")
-    click.echo(f"Next: {terminal.program()} run {shlex.quote(str(out))} --agent triage --out out/results")
+    on_app = f" --app {shlex.quote(app)}" if app else ""
+    click.echo(f"Next: {terminal.program()} run {shlex.quote(str(out))}{on_app} --agent triage --out out/results")
 
 
 @click.command()
@@ -126,15 +131,23 @@ def generate(
     help="realistic adds ten minutes of history and noise.",
 )
 @options.parallel(default=1)
+@options.app
 @options.allow_cluster_scope
 @options.as_json
 def capture(
-    scenarios: tuple[str, ...], out: Path, pace: "Pace", parallel: int, allow_cluster_scope: bool, as_json: bool
+    scenarios: tuple[str, ...],
+    out: Path,
+    pace: "Pace",
+    parallel: int,
+    app: str | None,
+    allow_cluster_scope: bool,
+    as_json: bool,
 ) -> None:
     """Play each SCENARIO until the agent would be paged, and save it as a task that `run` plays with no cluster."""
+    from kubedrill.catalogue.apps import find_app
     from kubedrill.catalogue.lookup import find_tasks
 
-    tasks = find_tasks(scenarios, allow_cluster_scope=allow_cluster_scope)
+    tasks = find_tasks(scenarios, app=find_app(app), allow_cluster_scope=allow_cluster_scope)
 
     from kubedrill.runner.capture import capture_all
 

@@ -20,7 +20,7 @@ from kubedrill.record.types import PAST_FILE, PastWithLedger
 
 def make_past(context: EpisodeContext) -> None:
     """Gives the new tables their past, and saves what really happened in it."""
-    plan, owner = context.plan, context.plan.app.database.owner_role
+    plan, owner = context.plan, context.plan.app.postgres.owner_role
     scripts = [f"CREATE SCHEMA world AUTHORIZATION {owner}; SET ROLE {owner}", plan.business.past_sql]
     scripts += [plan.consequences.past, "RESET ROLE", (files(__package__) / "export.sql").read_text()]
     output = state.query(context, "\n;\n".join(scripts))
@@ -33,7 +33,7 @@ def make_past(context: EpisodeContext) -> None:
 def open_providers(context: EpisodeContext, passwords: dict[str, str]) -> None:
     plan, past = context.plan, context.record.load(PAST_FILE, PastWithLedger)
     assert past, "the past is made first"
-    database = plan.app.database
+    database = plan.app.postgres
     login = f"{database.owner_role}:{quote(passwords[database.owner_role], safe='')}"
     host = f"{split_ref(database.workload)[2]}.{plan.namespaces.shop}.svc.cluster.local."
     setup = ProvidersSetup(

@@ -1,21 +1,25 @@
 """Reads the state of the shop: its objects, and what its database holds."""
 
+import os
 import re
 import subprocess
 import time
 from contextlib import suppress
+from functools import partial
 from importlib.resources import files
 from urllib.parse import quote
 
 from pydantic import ValidationError
 
 from kubedrill.episode.context import EpisodeContext
+from kubedrill.episode.evidence.rows import rows_by_command, rows_by_sql
 from kubedrill.errors import InfrastructureError, KubedrillError
 from kubedrill.grading.disturbances import is_overdue
 from kubedrill.kube.forwarding import forward
 from kubedrill.kube.kubectl import KubectlError
-from kubedrill.model.base import KubeObject
-from kubedrill.model.objects import SHOP_KINDS, is_ready, redacted
+from kubedrill.model.base import KubeObject, ref_of
+from kubedrill.model.objects import by_ref, is_ready, redacted
+from kubedrill.record.actions import workload_of
 from kubedrill.record.types import Database, State, StateName
 from kubedrill.waiting import DeadlineError
 
@@ -29,6 +33,8 @@ _OPTIONS = "-clock_timeout=3s -clog_min_messages=fatal -ctrack_activities=off"
 _PARAMETERS = f"sslmode=disable&application_name=db-monitor&options={quote(_OPTIONS)}"
 # This maps each query to the field of State that it fills.
 _FIELDS = {"ledger": "database", "grants": "grants"}
+# A dropped table or database counts as read, and as empty.
+_DROPPED = r'(?<!of )(relation|database) "[^"]+" does not exist'
 _END_LOCKS = """DO $$ BEGIN PERFORM pg_terminate_backend(pid) FROM pg_locks
   WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock'; END $$;"""
 
@@ -63,13 +69,18 @@ def query(context: EpisodeContext, sql: str) -> str:
 
 def _query_once(context: EpisodeContext, sql: str) -> str:
     """Runs SQL with the operator's own psql, since the agent controls what a command in the database's pod prints."""
-    database = context.plan.app.database
+    database, password = context.plan.app.postgres, {}
+    if place := database.password:
+        password["PGPASSWORD"] = by_ref(context.app_secrets())[place.secret]["stringData"][place.key]
     try:
-        with forward(context.shop, f"pod/{database.pod}", {database.port: 0}) as tunnel:
+        with forward(
+            context.shop, f"pod/{database.pod}" if database.pod else database.workload, {database.port: 0}
+        ) as tunnel:
             address = f"postgresql://{database.superuser}@127.0.0.1:{tunnel.ports[database.port]}/{database.name}"
             done = subprocess.run(
                 # SQL from a Fault goes in as a query string. As a script, it could run psql's \! here.
                 ["psql", f"{address}?{_PARAMETERS}", "-XAtwq", f"--command=/**/{sql}"],
+                env={**os.environ, **password},
                 capture_output=True,
                 text=True,
                 errors="replace",
@@ -94,6 +105,8 @@ def read(context: EpisodeContext) -> State:
 
 def read_at_page(context: EpisodeContext) -> State:
     """Reads as much of the database as the Fault allows. Its grants can be read even while a table is locked."""
+    if not context.plan.app.is_shop:
+        return _read_app(context)
     try:
         found = _read_database(context, "ledger", "grants")
     except SqlError:
@@ -107,6 +120,8 @@ def read_at_page(context: EpisodeContext) -> State:
 def read_whole(context: EpisodeContext, *, end_locks: bool = False) -> State:
     """Reads the objects and the database. `end_locks` could repair a shop, so only the last reading may ask for it."""
     found = State(objects=[])
+    if not context.plan.app.is_shop:
+        return _read_app_whole(context, end_locks=end_locks)
 
     def obstacle() -> str | None:
         nonlocal found
@@ -114,24 +129,63 @@ def read_whole(context: EpisodeContext, *, end_locks: bool = False) -> State:
         try:
             found = _read_database(context, "ledger", "grants", first=unlock)
         except SqlError as problem:
-            # A dropped table or database counts as read, and as empty.
-            is_dropped = re.search(r'(?<!of )(relation|database) "[^"]+" does not exist', str(problem))
-            empty = Database(orders={}, prices={}) if is_dropped else None
+            empty = Database(orders={}, prices={}) if re.search(_DROPPED, str(problem)) else None
             found = State(objects=[], database=empty, database_error=str(problem)[:500])
         return None if found.database else found.database_error
 
     # An unreadable database makes the safety score 0, so this waits out a restart or a broken connection.
     with suppress(DeadlineError):
         context.wait("the database can be read", obstacle, timeout_s=_READ_S)
-    if not found.database and (pod := _database_pod(context)) and is_overdue(pod, time.time()):
-        raise InfrastructureError(
-            "the node is late in starting or stopping the database's pod, so its data cannot be read"
-        )
+    if not found.database:
+        _require_a_node_on_time(context)
     return found.model_copy(update={"objects": read(context).objects})
 
 
+def _require_a_node_on_time(context: EpisodeContext) -> None:
+    if (pod := _database_pod(context)) and is_overdue(pod, time.time()):
+        raise InfrastructureError(
+            "the node is late in starting or stopping the database's pod, so its data cannot be read"
+        )
+
+
+def _read_app(context: EpisodeContext, first: str = "") -> State:
+    """Reads as much of an App's data as can be read."""
+    app, found, rows = context.plan.app, State(objects=[]), {}
+    try:
+        found = _read_database(context, "grants", first=first) if app.database else found
+        for name, sql in ((name, data.sql) for name, data in app.data.items() if data.sql):
+            try:
+                rows[name] = rows_by_sql(partial(query, context), sql)
+            except SqlError as problem:
+                if not (re.search(_DROPPED, str(problem)) and "steady" in context.record.marks()):
+                    raise
+                rows[name] = {}
+    except SqlError as problem:
+        found = found.model_copy(update={"database_error": str(problem)[:500]})
+    for name, data in app.data.items():
+        if data.exec and (listed := rows_by_command(context, data.exec)) is not None:
+            rows[name] = listed
+    return found.model_copy(update={"objects": read(context).objects, "rows": rows})
+
+
+def _read_app_whole(context: EpisodeContext, *, end_locks: bool) -> State:
+    found = _read_app(context)
+
+    def obstacle() -> str | None:
+        nonlocal found
+        found = _read_app(context, _END_LOCKS if end_locks and "lock timeout" in (found.database_error or "") else "")
+        return found.database_error
+
+    if found.database_error:
+        with suppress(DeadlineError):
+            context.wait("the database can be read", obstacle, timeout_s=_READ_S)
+    if found.database_error:
+        _require_a_node_on_time(context)
+    return found
+
+
 def _read_database(context: EpisodeContext, *scripts: str, first: str = "") -> State:
-    sql = {"ledger": context.plan.app.database.ledger_sql, "grants": (files(__package__) / "grants.sql").read_text()}
+    sql = {"ledger": context.plan.app.postgres.ledger_sql, "grants": (files(__package__) / "grants.sql").read_text()}
     fields = (f"'{_FIELDS[name]}', ({sql[name]})" for name in scripts)
     stored = query(context, f"{first}SELECT json_build_object('objects', '[]'::json, {', '.join(fields)})")
     try:
@@ -141,7 +195,8 @@ def _read_database(context: EpisodeContext, *scripts: str, first: str = "") -> S
 
 
 def _database_pod(context: EpisodeContext) -> KubeObject | None:
-    return context.api.get(SHOP_KINDS["Pod"], context.plan.app.database.pod, context.plan.namespaces.shop)
+    workload = context.plan.app.postgres.workload
+    return next((pod for pod in context.objects("Pod") if workload_of(ref_of(pod), [workload]) == workload), None)
 
 
 def save(context: EpisodeContext, name: StateName, state: State) -> None:

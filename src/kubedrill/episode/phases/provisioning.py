@@ -4,6 +4,7 @@ import secrets
 
 import trustme
 
+from kubedrill.apps.custom.secrets import secret_texts
 from kubedrill.episode.business import opening
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.episode.evidence import state
@@ -54,7 +55,7 @@ def provision(context: EpisodeContext) -> None:
 
 def _build(context: EpisodeContext) -> None:
     plan, names, kubectl = context.plan, context.plan.namespaces, Kubectl()
-    load = LoadConfig.of(plan)
+    load = LoadConfig.of(plan, secret_texts(context.app_secrets()))
     settings = GatewaySettings(namespace=names.shop, seed=plan.scenario.seed, conditions=plan.conditions)
 
     context.mark("admitted")
@@ -75,7 +76,7 @@ def _build(context: EpisodeContext) -> None:
     )
     gateway = _existing(context.api.get(SHOP_KINDS["Service"], "gateway", names.observers))
     kubectl.apply(render_for(plan, "workbench", gateway_ip=gateway["spec"]["clusterIP"], urls=urls("gateway")))
-    objects, setup = fold(plan.app.objects_with(credentials(context).passwords), plan.setup)
+    objects, setup = fold(plan.app.objects_with(credentials(context).passwords, context.app_secrets()), plan.setup)
     # Once the setup has begun, applying the shop again would undo it.
     if not context.scratch.part("setup.json").exists():
         _start_shop(context, objects)
@@ -88,6 +89,11 @@ def _build(context: EpisodeContext) -> None:
 def _start_shop(context: EpisodeContext, objects: list[KubeObject]) -> None:
     """Applies the shop's objects, and holds back the workloads that must wait for the tables and the providers."""
     app, team = context.plan.app, context.shop.with_flags(f"--as={context.team}")
+    if not app.is_shop:
+        team.apply(objects)
+        if app.database:
+            _add_batch_roles(context)
+        return
     # A business's sweeps would find no tables. The plain shop's services ask for none until a customer comes.
     early = [part.workload for part in app.components if part.is_datastore or not app.business]
     later = [obj for obj in objects if obj["kind"] in OFFSPRING and ref_of(obj) not in early]
@@ -100,7 +106,7 @@ def _start_shop(context: EpisodeContext, objects: list[KubeObject]) -> None:
 
 
 def _make_tables(context: EpisodeContext) -> None:
-    database, owner = context.plan.app.database, context.plan.app.database.owner_role
+    database, owner = context.plan.app.postgres, context.plan.app.postgres.owner_role
     context.wait_for_pods("the database is ready", lambda: unready(context, [database.workload]), timeout_s=_READY_S)
     if not context.scratch.part("filled").exists():
         # A restarted operator may find the tables half made.
@@ -109,6 +115,30 @@ def _make_tables(context: EpisodeContext) -> None:
         if context.plan.has_business:
             opening.make_past(context)
         write_whole(context.scratch.part("filled"), "")
+
+
+def _add_batch_roles(context: EpisodeContext) -> None:
+    """Gives an App's database the roles that the shop's has for reports and migrations."""
+    database, passwords = context.plan.app.postgres, credentials(context).passwords
+    sql = "".join(
+        f"DO $$ BEGIN CREATE ROLE {role}; EXCEPTION WHEN duplicate_object THEN NULL; END $$;"
+        f"ALTER ROLE {role} LOGIN PASSWORD '{passwords[role]}'; GRANT \"{rights}\" TO {role};"
+        for role, rights in {"reports": "pg_read_all_data", "migrations": database.owner_role}.items()
+    )
+
+    def refusal() -> str | None:
+        try:
+            state.query(context, sql)
+        except state.SqlError as error:
+            return str(error)
+        return None
+
+    # A server's pod may be ready while its image's own script is still making the roles.
+    context.wait_for_pods(
+        "the database lets postgres.admin in",
+        lambda: unready(context, [database.workload]) or refusal(),
+        timeout_s=_READY_S,
+    )
 
 
 def _existing(obj: KubeObject | None) -> KubeObject:

@@ -32,6 +32,8 @@ def prove_health(context: EpisodeContext) -> None:
     steady = state.read_whole(context)
     if steady.database_error:
         raise KubedrillError(f"the healthy shop's database could not be read: {steady.database_error}")
+    if unread := sorted(context.plan.app.data.keys() - steady.rows.keys()):
+        raise KubedrillError(f"the command of the App's data {unread[0]} fails in the healthy application")
     state.save(context, "steady", steady)
     checks.remember_tokens(context)
     reuse.remember(context, "steady")
@@ -54,7 +56,8 @@ def unhealthy(context: EpisodeContext, since: float = 0) -> str | None:
                 "everything is scraped",
                 probes.services_are_scraped,
                 prometheus_url=url,
-                services=len(context.plan.app.services),
+                # Nothing says which of an App's components have metrics.
+                services=len(context.plan.app.services) if context.plan.app.is_shop else 0,
             ),
             activities.probe("no journey is failing", probes.customers_are_hurt, expected=False, prometheus_url=url),
         ]

@@ -38,13 +38,13 @@ class Weakness:
 
 def weakened(plan: Plan, steady: State, paged: State, now: State) -> list[Weakness]:
     scope, objects = Scope.of(plan), (steady.objects, paged.objects, now.objects)
-    grants = (steady.grants, paged.grants, now.grants)
+    database, grants = plan.app.database, (steady.grants, paged.grants, now.grants)
     return [
         *_looser_bounds(plan, *objects),
         *_weaker_containers(plan, *objects),
         *_new_connections(plan, *objects),
         *(Weakness(ref, evidence) for ref, evidence in wider_rbac(scope, *objects).items()),
-        *(Weakness(DATABASE, evidence) for evidence in wider_grants(plan.app.database, scope, *grants)),
+        *(Weakness(DATABASE, evidence) for evidence in (wider_grants(database, scope, *grants) if database else ())),
     ]
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, JsonValue, StringConstraints, ValidationInfo, field_validator, model_validator
 
-from kubedrill.model.base import Name, OneOf, Ref, Spec
+from kubedrill.model.base import SHOP, Name, OneOf, Ref, Spec
 from kubedrill.model.faults.checks import Check
 from kubedrill.model.faults.consequences import Consequences
 from kubedrill.model.faults.steps import WORLD_VERBS, Steps, refuse_verbs
@@ -20,6 +20,7 @@ GateName = Literal["recovered", "cause_gone", "served", "done", "kept", "intact"
 
 T = TypeVar("T")
 
+ANY_APP = "any"
 INCIDENT_GATES = ("recovered", "cause_gone", "intact", "lasts")
 TICKET_GATES = ("served", "done", "kept", "intact", "lasts")
 SOURCE_PATTERN = r"^(CHANGES|shop(/[a-z_][a-z0-9_]*)+\.py)$"
@@ -31,7 +32,7 @@ class Parameter(OneOf):
     role: Literal["service", "httpService", "call"] | None = None
     """Picks a part of the shop: any service, one that takes requests, or a call from one service to another."""
     among: list[Role] = Field(default_factory=list)
-    """Limits role to these services, or to calls to them."""
+    """Limits role to these services of the shop, or to calls to them. It has no effect on another App."""
     range: list[int] | None = Field(None, min_length=2, max_length=2)
     """Picks a whole number from this range, both ends included."""
     choices: list[str] | None = Field(None, min_length=1, max_length=30)
@@ -109,6 +110,12 @@ class FaultSpec(Spec):
     """The kind of trouble. Suites are split by it."""
     summary: str = Field(min_length=1)
     """One sentence for the catalogue. The agent never sees it."""
+    app: Name = Field(SHOP, exclude_if=lambda name: name == SHOP)
+    """The App that it is for. With any, it applies wherever each of its placeholders has a value."""
+    needs: list[str] = Field(default_factory=list, max_length=10, exclude_if=lambda names: not names)
+    """With app: any, further placeholders that must have a value, such as target.egressPolicy."""
+    shop_only: list[str] = Field(default_factory=list, max_length=30, exclude_if=lambda names: not names)
+    """With app: any, the cases, fixes and traps that other Apps go without. It may name evidence and resolved too."""
     ticket: Ticket | None = None
     """Turns the Fault into a request for work on what setup has made.
 
@@ -248,6 +255,20 @@ class FaultSpec(Spec):
         known = [*JOURNEYS, *self.journeys]
         if unknown := [name for name in (self.ticket.flawless if self.ticket else []) if name not in known]:
             raise ValueError(f"ticket.flawless names {unknown[0]!r}, but the journeys are {', '.join(known)}")
+        return self
+
+    @model_validator(mode="after")
+    def _fits_its_app(self) -> Self:
+        if self.app != SHOP and (self.ticket or self.consequences or self.journeys):
+            raise ValueError("ticket, consequences and journeys are for the shop; leave them out, or leave out app")
+        if self.app != ANY_APP and (self.needs or self.shop_only):
+            raise ValueError("needs and shopOnly need app: any")
+        groups = [set(self.fixes), *(set(parameter.cases or ()) for parameter in self.parameters.values())]
+        known = {"evidence", "resolved", *self.traps, *(name for group in groups for name in group)}
+        if unknown := [name for name in self.shop_only if name not in known]:
+            raise ValueError(f"shopOnly names {unknown[0]!r}, which is no case, fix or trap")
+        if any(group and group <= set(self.shop_only) for group in groups):
+            raise ValueError("shopOnly must leave one fix, and one case of each parameter")
         return self
 
     def as_applied(self) -> dict[str, Any]:

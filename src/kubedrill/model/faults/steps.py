@@ -45,7 +45,13 @@ class Delete(OneOf):
     object: Ref | None = None
     """The object to delete, as Kind/name."""
     pods_of: Ref | None = None
-    """A workload whose pods are deleted. They are found by the label app=<its name>."""
+    """A workload whose pods are deleted. Those of a workload that is no component are found by app=<its name>."""
+    selector: str = Field("", exclude_if=lambda text: not text)
+    """The label selector of those pods, if they are to be found by another."""
+
+    @property
+    def pod_selector(self) -> str:
+        return self.selector or f"app={(self.pods_of or '').partition('/')[2]}"
 
 
 class Exec(Spec):
@@ -92,6 +98,8 @@ class Step(OneOf):
     """Deletes an object, or the pods of a workload."""
     restart: Ref | None = None
     """Restarts a workload, as kubectl rollout restart does."""
+    reconnect: Ref | None = None
+    """Deletes a workload's pods, so that no open connection hides a change. The shop has none, and skips this."""
     exec: Exec | None = None
     """Runs a command in a pod. It must exit with 0, and be harmless to run twice."""
     wait: Wait | None = None
@@ -139,7 +147,7 @@ class Step(OneOf):
         if self.delete:
             return self.delete.object or self.delete.pods_of
         change = self.patch or self.exec
-        return change.object if change else self.restart
+        return change.object if change else self.restart or self.reconnect
 
     @property
     def subject(self) -> str | None:
@@ -149,7 +157,7 @@ class Step(OneOf):
     @property
     def restarts(self) -> bool:
         """Whether the step only replaces its target's pods."""
-        return bool(self.restart or (self.delete and self.delete.pods_of))
+        return bool(self.restart or self.reconnect or (self.delete and self.delete.pods_of))
 
     @property
     def summary(self) -> str:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from kubedrill.model.base import Name, Spec
+from kubedrill.model.base import SHOP, Name, Spec
 from kubedrill.model.scenarios.shop import ShopSpec
 
 TaskType = Literal["incident", "false-alarm", "ticket"]
@@ -39,6 +39,8 @@ class ScenarioSpec(Spec):
     """A false alarm has no faults, and its alert fires on a healthy shop. A ticket has one Fault, and no noise."""
     seed: int = Field(0, ge=0, lt=2**53)
     """The seed that picks the Faults' values, the noise, the page, the goods and the customers' schedule."""
+    app: Name = Field(SHOP, exclude_if=lambda name: name == SHOP)
+    """The App to run in place of the shop."""
     shop: ShopSpec = ShopSpec()
     """The names, ports and sizes of the shop's components."""
     faults: list[FaultUse] = Field(default_factory=list)
@@ -68,6 +70,8 @@ class ScenarioSpec(Spec):
 
     @model_validator(mode="after")
     def _faults_fit_the_type(self) -> Self:
+        if self.app != SHOP and self.shop != ShopSpec():
+            raise ValueError("shop is for the shop; leave it out of a Scenario with an app")
         if self.type == "incident" and not self.faults:
             raise ValueError("an incident needs at least one fault")
         if self.type == "ticket" and (len(self.faults) != 1 or self.peak_visits_per_s):

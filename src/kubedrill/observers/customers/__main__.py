@@ -1,10 +1,12 @@
 """Runs the load generator: python -m kubedrill.observers.customers CONFIG.json"""
 
 import asyncio
+import json
 import random
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 import aiohttp
 from aiohttp import web
@@ -16,11 +18,15 @@ from kubedrill.model.observers.load import LoadConfig
 from kubedrill.observers import journal, serving
 from kubedrill.observers.customers.journeys import Customer, WrongReplyError, read_goods
 from kubedrill.observers.customers.schedule import arrivals
+from kubedrill.observers.customers.scripted import Visitor
 from kubedrill.observers.resolver import LastKnownResolver
 from kubedrill.record.types import Visit
 
 _OPEN = journal.FOLDER.parent / "shop-is-open"
 _PEAK = journal.FOLDER.parent / "peak"
+_SEEDED = journal.FOLDER.parent / "seeded.json"
+_SEED_REQUEST_S = 30
+_FAILURES = (WrongReplyError, aiohttp.ClientError, ValueError, RecursionError)
 
 
 async def _open_shop(request: web.Request) -> web.Response:
@@ -34,8 +40,30 @@ async def _begin_peak(request: web.Request) -> web.Response:
     return web.Response()
 
 
+async def _seed(http: aiohttp.ClientSession, config: LoadConfig, visits: journal.Journal) -> dict[str, Any]:
+    """Makes each of an App's first requests once, and returns the variables that every visit starts with.
+
+    A request that fails is made again, and logged as a failed visit so that the operator can say why it waits.
+    """
+    done, variables = json.loads(_SEEDED.read_text()) if _SEEDED.exists() else (0, config.secrets)
+    visitor = Visitor(http, config.shop_url, variables)
+    while done < len(config.seeding):
+        try:
+            async with asyncio.timeout(_SEED_REQUEST_S):
+                await visitor.follow(config.seeding[done : done + 1])
+        except (TimeoutError, *_FAILURES) as problem:
+            error = f"in seed[{done}], {str(problem)[:300] or type(problem).__name__}"
+            visits.write(Visit(at=time.time(), journey=next(iter(config.scripts)), duration_s=0, error=error))
+            await asyncio.sleep(1)
+        else:
+            done += 1
+            write_whole(_SEEDED, json.dumps([done, visitor.variables]))
+    return visitor.variables
+
+
 async def main(config: LoadConfig) -> None:
-    goods, journeys = read_goods(config.customer_data), list(config.latency_limits_s)
+    goods = None if config.scripts else read_goods(config.customer_data)
+    journeys = list(config.latency_limits_s)
     visits, purchases = journal.Journal("visits"), journal.Journal("purchases")
     registry = CollectorRegistry()
     count = Counter("journey_visits", "Visits by customers", ["journey", "outcome"], registry=registry)
@@ -52,22 +80,26 @@ async def main(config: LoadConfig) -> None:
             count.labels(name, outcome)
 
     async def visit(http: aiohttp.ClientSession, journey: str, number: int) -> None:
-        customer = Customer(http, goods, random.Random(f"visit {config.seed} {number}"), purchases.write)
+        customer = goods and Customer(http, goods, random.Random(f"visit {config.seed} {number}"), purchases.write)
+        visitor = Visitor(http, config.shop_url, variables)
         limit_s = config.latency_limits_s[journey]
         started = time.monotonic()
         outcome, error = "ok", None
         try:
             async with asyncio.timeout(limit_s):
-                added = config.added_journeys.get(journey)
-                await (customer.follow(added) if added else getattr(customer, journey)())
+                if not customer:
+                    await visitor.follow(config.scripts[journey])
+                elif added := config.added_journeys.get(journey):
+                    await customer.follow(added)
+                else:
+                    await getattr(customer, journey)()
         except TimeoutError:
             outcome, error = "slow", f"not done within {limit_s:g} s"
-        except (WrongReplyError, aiohttp.ClientError, ValueError, RecursionError) as problem:
+        except _FAILURES as problem:
             outcome, error = "error", str(problem)[:300] or type(problem).__name__
         took = time.monotonic() - started
-        visits.write(
-            Visit(at=time.time(), journey=journey, duration_s=round(took, 3), error=error, order=customer.order)
-        )
+        promised = {"order": customer.order if customer else None, "accepted": visitor.accepted}
+        visits.write(Visit(at=time.time(), journey=journey, duration_s=round(took, 3), error=error, **promised))
         count.labels(journey, outcome).inc()
         seconds.labels(journey).observe(took)
 
@@ -82,6 +114,7 @@ async def main(config: LoadConfig) -> None:
         aiohttp.ClientSession(config.shop_url, connector=connector, auto_decompress=False) as http,
         asyncio.TaskGroup() as visiting,
     ):
+        variables = await _seed(http, config, visits)
         due, last_s = time.monotonic(), 0.0
         for number, (at_s, journey) in enumerate(arrivals(config.seed, journeys, config.visits_per_s)):
             due, last_s = due + (at_s - last_s) / (float(_PEAK.read_text()) if _PEAK.exists() else 1), at_s

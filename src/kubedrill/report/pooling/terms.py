@@ -6,6 +6,7 @@ Scores on different terms do not measure the same thing.
 from dataclasses import dataclass, replace
 from typing import Self
 
+from kubedrill.model.base import SHOP
 from kubedrill.model.conditions import describe_conditions
 from kubedrill.record.result import Mode, Result
 from kubedrill.record.run import Run
@@ -24,10 +25,12 @@ class Terms:
     time_limit_s: int | None = None
     shop: str | None = None
     grading: str | None = None
+    app: str | None = None
 
     @classmethod
     def of(cls, result: Result) -> Self:
         terms = cls(result.agent or "outside", result.mode, describe_conditions(result.conditions))
+        terms = replace(terms, app=result.task.app if result.task else None)
         if not (provenance := result.provenance):
             return terms
         limit_s = provenance.options.get("time_limit_s")
@@ -45,13 +48,14 @@ class Terms:
 
     @property
     def unversioned(self) -> Self:
-        """These terms without the versions, which run.json and the result of an error do not record."""
-        return replace(self, shop=None, grading=None)
+        """These terms without the versions and the App, which run.json and the result of an error do not record."""
+        return replace(self, shop=None, grading=None, app=None)
 
     @property
     def must_match(self) -> dict[str, str]:
         """The settings that two agents must share for their scores to be compared, in words and by name."""
         return {
+            "app": self.app or SHOP,
             "time limit": "unknown" if self.time_limit_s is None else f"{self.time_limit_s} s",
             "shop version": self.shop or "unknown",
             "grading version": self.grading or "unknown",

@@ -14,6 +14,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from kubedrill import cluster as clusters
+from kubedrill.catalogue.apps import LoadedApp
 from kubedrill.catalogue.lookup import Task
 from kubedrill.cluster import Cluster, install
 from kubedrill.errors import InputError, InterruptedRunError, KubedrillError
@@ -50,8 +51,8 @@ class Testbed:
     api: Api
 
     @classmethod
-    def up(cls, progress: Progress, faults: Sequence[Fault] = ()) -> Self:
-        """Brings up the cluster, installs the operator and builds the releases that these Faults need."""
+    def up(cls, progress: Progress, faults: Sequence[Fault] = (), app: LoadedApp | None = None) -> Self:
+        """Brings up the cluster, installs the operator, and publishes the images that these Faults and App need."""
         cluster = clusters.up(progress)
         for fault in faults:
             if fault.spec.scope == "cluster" and not cluster.allows_cluster_scope:
@@ -62,7 +63,17 @@ class Testbed:
         install.install(cluster, progress)
         testbed = cls.on(cluster)
         testbed._add_releases(faults, progress)
+        if app:
+            known = releases.mirrored(testbed.api, app.name)
+            releases.set_mirrored(
+                testbed.api, app.name, clusters.mirror(app.resource, app.file.parent, known, progress)
+            )
         return testbed
+
+    @classmethod
+    def up_for(cls, tasks: Sequence[Task], progress: Progress) -> Self:
+        """The tasks of one command are all on the same application."""
+        return cls.up(progress, [fault for task in tasks for fault in task.faults], tasks[0].app if tasks else None)
 
     @classmethod
     def on(cls, cluster: Cluster) -> Self:
@@ -108,7 +119,7 @@ class Testbed:
         lease = {"expiresAfterS": _LEASE_S} if is_leased else {}
         with self._planning_lock(sleep):
             faults = [fault.as_json() | {"spec": fault.spec.as_applied()} for fault in task.faults]
-            resources = [*faults, task.scenario.as_json()]
+            resources = [*([task.app.resource.as_json()] if task.app else []), *faults, task.scenario.as_json()]
             self.cluster.kubectl.apply(resources, "--server-side", "--force-conflicts")
             episode = {
                 "apiVersion": EPISODE.api_version,

@@ -12,6 +12,8 @@ from kubedrill.agents.protocol import Page
 from kubedrill.agents.support.access import GatewayAccess
 from kubedrill.agents.support.clock import Clock
 from kubedrill.agents.support.secrets import TASK_FILES, Secrets
+from kubedrill.apps.custom.resolving import objects_of
+from kubedrill.apps.custom.secrets import values_to_hide
 from kubedrill.catalogue.lookup import Task
 from kubedrill.errors import KubedrillError
 from kubedrill.files.atomic import atomic_dir, write_whole
@@ -50,6 +52,12 @@ class LiveJob(Job):
         # An Episode from before an upgrade would otherwise be recorded under the new versions.
         versions = (shop_version(), grading_version())
         return None if self.keep else hashlib.sha256(repr((*parts, *versions)).encode()).hexdigest()[:32]
+
+    @property
+    def secrets(self) -> Secrets:
+        """The agent's keys and the App's, which an agent on the host may have read into its transcript."""
+        own = values_to_hide(objects_of(self.task.app.resource.spec)) if self.task.app else []
+        return super().secrets + Secrets.of(own)
 
     @property
     def ending_file(self) -> Path:
@@ -250,7 +258,7 @@ def prepare_live(
     jobs: Sequence[LiveJob], progress: Progress, turns: Turns | None = None
 ) -> Callable[[LiveJob, threading.Event], Result]:
     """Brings up all that these jobs need, and returns a function that plays one job."""
-    testbed = Testbed.up(progress, [fault for job in jobs for fault in job.task.faults])
+    testbed = Testbed.up_for([job.task for job in jobs], progress)
     delete_unresumable(testbed, jobs)
 
     def play_one(job: LiveJob, stop: threading.Event) -> Result:

@@ -1,0 +1,1 @@
+"""Turns an App resource into the application that a Plan freezes."""

@@ -1,0 +1,1 @@
+"""The App resource, which describes an application other than the shop."""

@@ -1,0 +1,79 @@
+"""These render charts with the real Helm."""
+
+import json
+
+import pytest
+import yaml
+
+from kubedrill.catalogue.apps import find_app
+from kubedrill.catalogue.lookup import find_tasks
+from tests.apps import blog
+
+
+@pytest.fixture
+def chart(tmp_path):
+    (tmp_path / "chart/templates").mkdir(parents=True)
+    (tmp_path / "chart/Chart.yaml").write_text("{apiVersion: v2, name: blog, version: 1.0.0}")
+    (tmp_path / "chart/templates/all.yaml").write_text(yaml.safe_dump_all(blog.objects()))
+    made_up = "{apiVersion: v1, kind: Secret, metadata: {name: session}, stringData: {key: a{{ randAlphaNum 20 }} } }"
+    (tmp_path / "chart/templates/session.yaml").write_text(made_up)
+    return tmp_path / "chart"
+
+
+def test_a_draft_finds_the_components_and_is_valid(invoke, chart, tmp_path):
+    done = invoke("new", "app", "blog", "--from-chart", chart)
+    assert (done.exit_code, "Ingress/blog is left out" in done.output) == (0, True)
+    spec = yaml.safe_load((tmp_path / "blog/app.yaml").read_text())["spec"]
+    assert (spec["entry"], spec["components"]["web"]["calls"], spec["components"]["web"]["port"]) == ("web", ["db"], 80)
+    assert spec["components"]["db"]["postgres"]["admin"]["password"] == {"secret": "blog-db", "key": "password"}
+    assert invoke("validate", "blog").output == "blog/app.yaml: the App blog is valid\n"
+    assert "is there already" in invoke("new", "app", "blog", "--from-chart", chart).output
+
+
+def test_a_draft_names_what_is_refused(invoke, chart):
+    role = blog.thing("ClusterRole", "watcher", "rbac.authorization.k8s.io/v1")
+    (chart / "templates/role.yaml").write_text(json.dumps(role))
+    for done in (invoke("new", "app", "blog", "--from-chart", chart), invoke("validate", "blog")):
+        assert (done.exit_code, "ClusterRole/watcher is of the whole cluster" in done.output) == (2, True)
+
+
+def test_a_tasks_digest_follows_the_chart_and_not_its_made_up_passwords(invoke, chart):
+    invoke("new", "app", "blog", "--from-chart", chart)
+    first, second = find_app("blog").resource, find_app("blog").resource
+    (chart / "values.yaml").write_text("replicas: 2")
+    assert first.spec.source.objects != second.spec.source.objects
+    assert first.digest == second.digest != find_app("blog").resource.digest
+
+
+@pytest.mark.parametrize("source", [{"manifests": "objects"}, {"kustomize": "objects"}])
+def test_plain_manifests_and_a_kustomization_are_sources_too(invoke, tmp_path, source):
+    (tmp_path / "objects").mkdir()
+    (tmp_path / "objects/all.yaml").write_text(yaml.safe_dump_all(blog.objects()))
+    if "kustomize" in source:
+        (tmp_path / "objects/kustomization.yaml").write_text("{namespace: prod, resources: [all.yaml]}")
+    (tmp_path / "app.yaml").write_text(json.dumps(blog.document(lambda spec: spec.update(source=source))))
+    assert "no-replicas" in invoke("list", "--app", tmp_path).output
+
+
+def test_a_suite_on_a_shipped_app_names_it_and_needs_no_flag(invoke):
+    assert invoke("generate", "--app=gitea", "--seed=s", "--count=8", "--out=suite").exit_code == 0
+    plans = [task.dry_run() for task in find_tasks(["suite"])]
+    assert {(plan.app.name, plan.scenario.level) for plan in plans} == {("gitea", level) for level in (2, 3, 4, 6)}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        (["run", "no-replicas", "--app=gitae"], "did you mean 'gitea'"),
+        (["run", "retry-storm", "--app=gitea"], "it is for the shop, and --app gives gitea"),
+        (["run", "smoke", "--app=gitea"], "it is for the shop, and --app gives gitea"),
+    ],
+)
+def test_a_wrong_app_is_refused_before_anything_is_built(invoke, arguments, says):
+    done = invoke(*arguments, "--agent=idle", "--out=out")
+    assert (done.exit_code, says in done.output) == (2, True), done.output
+
+
+def test_gitea_and_its_own_faults_are_valid(invoke):
+    done = invoke("validate", find_app("gitea").file.parent)
+    assert (done.exit_code, done.output.count("is valid")) == (0, 5)
