@@ -1,5 +1,7 @@
 """What an application hands to the planner."""
 
+import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,6 +11,11 @@ from kubedrill.model.app import App
 
 Values = dict[str, JsonValue]
 """The value of each placeholder, by its name."""
+
+
+def placeholders_in(data: object) -> set[str]:
+    """Returns the name in each ${name} of some JSON data. $${name} is no placeholder."""
+    return set(re.findall(r"(?<!\$)\$\{([^{}]*)\}", json.dumps(data)))
 
 
 @dataclass(frozen=True)

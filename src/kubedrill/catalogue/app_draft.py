@@ -9,15 +9,13 @@ from importlib.resources import files
 from pathlib import Path
 
 import jinja2
-from pydantic import ValidationError
 
 from kubedrill.apps.custom.confining import confine, images_of
 from kubedrill.apps.custom.guessing import guess_components, guess_entry
 from kubedrill.catalogue.apps import APP_FILE, render
+from kubedrill.catalogue.scaffold import require_a_valid_name
 from kubedrill.errors import InputError
 from kubedrill.model.apps.spec import Helm, Source
-from kubedrill.model.problems import problems_in
-from kubedrill.model.resources import Metadata
 
 
 @dataclass(frozen=True)
@@ -29,10 +27,7 @@ class Draft:
 
 def write_draft(name: str, chart: Path, values: Sequence[Path], folder: Path) -> Draft:
     """Writes the draft into a folder, even if some objects are refused. It never overwrites a file."""
-    try:
-        Metadata(name=name)
-    except ValidationError as error:
-        raise InputError(f"the name {name!r} will not do: {problems_in(error)[0].message}") from None
+    require_a_valid_name(name)
     if (file := folder / APP_FILE).exists():
         raise InputError(f"{file} is there already; choose another --out")
     objects = render(Source(helm=Helm(chart=str(chart), values=list(map(str, values)))), Path(), name)

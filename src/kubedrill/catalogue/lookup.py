@@ -264,8 +264,15 @@ def find_tasks(
         chosen += [scenario for scenario in found if isinstance(scenario, Scenario)] or found
 
     tasks: dict[str, Task] = {}
+    catalogues: dict[str, dict[str, Fault]] = {}
     for one in chosen:
-        task = _task_of(one, faults, app)
+        own = _app_of(one, app)
+        if isinstance(one, Fault):
+            task = Task.alone(one, app=own)
+        else:
+            if one.spec.app not in catalogues:
+                catalogues[one.spec.app] = {name: fault for name, (fault, _) in faults_of(own).items()} | faults
+            task = Task(one, tuple(catalogues[one.spec.app][use.name] for use in one.spec.uses), app=own)
         if tasks.setdefault(task.name, task) != task:
             raise InputError(f"two different tasks are named {task.name}, so their results would share a folder")
         # A user's Scenario had its dry run when it was read. A user's Fault has only now been put into a Scenario.
@@ -276,15 +283,11 @@ def find_tasks(
     return [replace(task, files=files) for task in tasks.values()]
 
 
-def _task_of(one: Fault | Scenario, brought: Mapping[str, Fault], given: LoadedApp | None) -> Task:
+def _app_of(one: Fault | Scenario, given: LoadedApp | None) -> LoadedApp | None:
     try:
-        app = given if one.spec.app == ANY_APP else app_named(one.spec.app, given)
+        return given if one.spec.app == ANY_APP else app_named(one.spec.app, given)
     except InputError as error:
         raise InputError(f"{one.name} cannot be played: {error}") from None
-    if isinstance(one, Fault):
-        return Task.alone(one, app=app)
-    faults = {name: fault for name, (fault, _) in faults_of(app).items()} | dict(brought)
-    return Task(one, tuple(faults[use.name] for use in one.spec.uses), app=app)
 
 
 def find_task(argument: str, *, app: LoadedApp | None = None, allow_cluster_scope: bool = False) -> Task:

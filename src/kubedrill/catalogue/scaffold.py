@@ -13,12 +13,16 @@ from kubedrill.model.problems import problems_in
 from kubedrill.model.resources import Metadata
 
 
-def write_fault(name: str, out: Path) -> Path:
-    """Writes the template to `out`, a file or a folder, and returns its path. It never overwrites a file."""
+def require_a_valid_name(name: str) -> None:
     try:
         Metadata(name=name)
     except ValidationError as error:
         raise InputError(f"the name {name!r} will not do: {problems_in(error)[0].message}") from None
+
+
+def write_fault(name: str, out: Path) -> Path:
+    """Writes the template to `out`, a file or a folder, and returns its path. It never overwrites a file."""
+    require_a_valid_name(name)
     path = out if out.suffix.lower() in SUFFIXES and not out.is_dir() else out / f"{name}.yaml"
     text = files(__package__).joinpath("starting-point.yaml").read_text("utf-8")
     # The name is quoted, since YAML reads a name such as `no` as false.

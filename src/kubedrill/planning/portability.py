@@ -1,12 +1,10 @@
 """Fits a Fault to the application that it is to break, or says why it does not apply there."""
 
-import json
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from kubedrill.apps.resolved import ResolvedApp, Targets, Values
+from kubedrill.apps.resolved import ResolvedApp, Targets, Values, placeholders_in
 from kubedrill.model.app import App
 from kubedrill.model.base import SHOP
 from kubedrill.model.faults.spec import ANY_APP, FaultSpec, Parameter
@@ -35,7 +33,7 @@ def misfit(fault: FaultSpec, app: ResolvedApp) -> str | None:
     """Returns why a Fault does not apply to an application, or None if it does."""
     if fault.app not in (app.app.name, ANY_APP):
         return f"it is for {'the shop' if fault.app == SHOP else f'the App {fault.app}'} alone"
-    if fault.app != ANY_APP or app.app.name == SHOP:
+    if fault.app != ANY_APP or app.app.is_shop:
         return None
     fitted, narrowed = fitted_to(fault, app)
     used = _placeholders(fitted)
@@ -65,7 +63,7 @@ def fitted_to(fault: FaultSpec, app: ResolvedApp) -> tuple[FaultSpec, ResolvedAp
 
     A target suits a Fault if it has a value for each placeholder that the Fault uses of it.
     """
-    if fault.app != ANY_APP or app.app.name == SHOP:
+    if fault.app != ANY_APP or app.app.is_shop:
         return fault, app
 
     def kept(named: Mapping[str, Any]) -> dict[str, Any]:
@@ -85,8 +83,8 @@ def fitted_to(fault: FaultSpec, app: ResolvedApp) -> tuple[FaultSpec, ResolvedAp
 
 
 def _placeholders(fault: FaultSpec) -> set[str]:
-    text = json.dumps({field: part for field, part in fault.as_json().items() if field != "releases"})
-    return {*re.findall(r"(?<!\$)\$\{([^{}]*)\}", text), *fault.needs}
+    fields = {field: part for field, part in fault.as_json().items() if field != "releases"}
+    return placeholders_in(fields) | set(fault.needs)
 
 
 def _narrowed(targets: Targets, fields: set[str]) -> Targets:
@@ -106,7 +104,7 @@ def with_pods_found(fault: FaultSpec, app: App) -> FaultSpec:
     """Returns a filled-in Fault whose steps say which pods they delete."""
     selectors = {part.workload: part.pod_selector for part in app.components}
     # The shop's connections last a few seconds, so it needs no new pods to make new ones.
-    reconnects = app.name != SHOP
+    reconnects = not app.is_shop
 
     def found(steps: list[Step]) -> list[Step]:
         return [_deletion(step, selectors) for step in steps if reconnects or not step.reconnect]

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from kubedrill.catalogue.apps import LoadedApp
 from kubedrill.catalogue.lookup import Task
-from kubedrill.grading.repair import judge_repair
 from kubedrill.grading.slo import between, failed, judge_hold
 from kubedrill.model.episode import AgentSpec
 from kubedrill.model.resources import Scenario
@@ -38,10 +37,10 @@ def check_app(app: LoadedApp, folder: Path, progress: Progress) -> AppCheck:
 
 
 def checks_of(result: Result, folder: RecordFolder) -> dict[str, Gate]:
-    if result.error:
-        return {"healthy": Gate.of(False, result.error)}
+    if not result.repair:
+        return {"healthy": Gate.of(False, result.error or "the episode was not graded")}
     record = folder.read()
-    gates, marks = judge_repair(record).gates, record.marks
+    gates, marks = result.repair.gates, record.marks
     started = Gate.of(True, f"it was proven healthy {marks['steady'] - marks['admitted']:.0f} s after it was applied")
     checks = {"starts": started, "healthy": gates["recovered"], "lasts": gates["lasts"], "data": gates["intact"]}
     checks |= {f"journey {name}": _judge_latency(record, name) for name in record.plan.rules.journeys}

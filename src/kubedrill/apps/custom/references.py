@@ -1,9 +1,8 @@
 """Checks that each name which an App's spec uses stands for something."""
 
-import json
-import re
 from collections.abc import Collection, Iterator, Sequence
 
+from kubedrill.apps.resolved import placeholders_in
 from kubedrill.model.apps.journeys import Exchange
 from kubedrill.model.apps.spec import AppSpec
 from kubedrill.model.problems import Problem, Where, suggestion
@@ -41,7 +40,7 @@ def broken_references(spec: AppSpec, secrets: Collection[str]) -> Iterator[Probl
 
 
 def variables_in(request: Exchange) -> set[str]:
-    return set(re.findall(r"(?<!\$)\$\{([^{}]*)\}", json.dumps(request.as_json())))
+    return placeholders_in(request.as_json())
 
 
 def _in_requests(spec: AppSpec, requests: Sequence[Exchange], given: list[str], where: Where) -> Iterator[Problem]:
