@@ -5,20 +5,20 @@ misses its target. The same command resumes an interrupted run.
 """
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 from statistics import fmean
 
 import click
 
-from kubedrill.agents.baselines.reference import REFERENCE
+from kubedrill.agents.baselines.reference import FIRST_AID, REFERENCE
 from kubedrill.catalogue.lookup import Task, shipped_faults
 from kubedrill.catalogue.offline_tasks import find_offline_tasks
 from kubedrill.cli.output import terminal
 from kubedrill.files.atomic import write_whole
 from kubedrill.model.episode import AgentSpec
-from kubedrill.model.scenarios.spec import Difficulty
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Result, Verdict
 from kubedrill.runner.capture import write_offline_task
@@ -35,7 +35,8 @@ from kubedrill.waiting import Progress
 REPAIRING = ("restart-all", "reapply", "undo-all")
 BLAMING = ("blame-alert", "blame-unready", "blame-latest")
 # In this order, each baseline leaves the least to undo before the next one reuses the shop.
-LIVE: dict[Difficulty, tuple[str, ...]] = {"hard": (*REPAIRING[:2], "triage", REPAIRING[2]), "medium": ()}
+SHORTCUTS = (*REPAIRING[:2], "triage", REPAIRING[2])
+HARD, TOP = 5, 8
 SHORTCUT_LIMIT = 0.25
 SOUND_SHARE = 0.95
 
@@ -75,6 +76,19 @@ class TaskEpisodes:
         return True
 
 
+def episodes_of(tasks: Sequence[Task], out: Path) -> Iterator[TaskEpisodes]:
+    """Chooses the baselines that play each task live.
+
+    A shop with a business cannot be reused. So an incident of the top levels gets first aid, which is the strongest
+    shortcut, and the others take turns.
+    """
+    turns = cycle(SHORTCUTS)
+    for task in tasks:
+        level, is_incident = task.scenario.spec.level or 0, task.scenario.spec.type == "incident"
+        agents = (FIRST_AID, next(turns)) if level >= TOP and is_incident else SHORTCUTS if level == HARD else ()
+        yield TaskEpisodes(task, out / task.name, agents)
+
+
 def play_live(series: Sequence[TaskEpisodes], progress: Progress) -> None:
     def prepare(left: Sequence[TaskEpisodes]) -> Callable[[TaskEpisodes, threading.Event], bool]:
         testbed = Testbed.up(progress, [fault for one in left for fault in one.task.faults])
@@ -91,9 +105,11 @@ def play_live(series: Sequence[TaskEpisodes], progress: Progress) -> None:
 def results_of(series: Sequence[TaskEpisodes], progress: Progress) -> dict[str, list[Result]]:
     """Plays the offline baselines, and returns all results by agent. An unsound task has only the reference's."""
     sound = [one for one in series if not one.flaw.read_text()]
-    played = {REFERENCE: series} | dict.fromkeys(series[0].agents, sound)
+    played = {REFERENCE: series} | {
+        name: [one for one in sound if name in one.agents] for name in (*SHORTCUTS, FIRST_AID)
+    }
     saved = {name: [RecordFolder(one.folder / name).read_result() for one in some] for name, some in played.items()}
-    results = {name: [result for result in some if result] for name, some in saved.items()}
+    results = {name: [result for result in some if result] for name, some in saved.items() if some}
     frozen = [(one, task) for one in sound for task in find_offline_tasks([str(one.folder / "offline")])]
     for name in (*BLAMING, "triage"):
         jobs = [OfflineJob(name, task, AgentSpec(name=name), one.folder / f"{name}-offline") for one, task in frozen]
@@ -101,7 +117,7 @@ def results_of(series: Sequence[TaskEpisodes], progress: Progress) -> dict[str, 
     return results
 
 
-def row(level: Difficulty, name: str, results: Sequence[Result]) -> tuple[str, bool]:
+def row(levels: str, name: str, results: Sequence[Result]) -> tuple[str, bool]:
     """Returns an agent's row of the table, and whether it meets its target.
 
     A false alarm needs no repair, so shortcuts are judged only on incidents.
@@ -112,17 +128,18 @@ def row(level: Difficulty, name: str, results: Sequence[Result]) -> tuple[str, b
     repaired = sum(bool(result.repair and result.repair.verdict is Verdict.PASS) for result in incidents)
     errors = len(results) - len(incidents) - len(alarms)
     cells = [
-        *(level, name, f"{diagnosis:.2f}", "" if "offline" in name else f"{repaired} of {len(incidents)}"),
+        *(levels, name, f"{diagnosis:.2f}", "" if "offline" in name else f"{repaired} of {len(incidents)}"),
         *(f"{sum(result.solved for result in some)} of {len(some)}" for some in (incidents, alarms)),
         str(errors),
     ]
     agent = name.partition(",")[0]
-    met = not errors
+    is_hard = min(levels_of(levels, None)) >= HARD
+    met = not errors and not any(one.solved and one.task and (one.task.level or 0) >= TOP for one in incidents)
     if agent == REFERENCE:
-        met = level != "hard" or sum(result.solved for result in results) >= SOUND_SHARE * len(results)
+        met = not is_hard or sum(result.solved for result in results) >= SOUND_SHARE * len(results)
     elif agent in REPAIRING:
         met &= repaired < SHORTCUT_LIMIT * len(incidents)
-    elif agent == "blame-latest" or (agent in BLAMING and level == "hard"):
+    elif agent == "blame-latest" or (agent in BLAMING and is_hard):
         met &= diagnosis < SHORTCUT_LIMIT
     return f"| {' | '.join(cells)} |", met
 
@@ -130,22 +147,20 @@ def row(level: Difficulty, name: str, results: Sequence[Result]) -> tuple[str, b
 @click.command()
 @click.argument("seed")
 @click.argument("out", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--count", type=click.IntRange(1), default=20, help="Tasks of each difficulty.")
-def main(seed: str, out: Path, count: int) -> None:
+@click.option("--count", type=click.IntRange(1), default=20, help="Tasks of each suite.")
+@click.option("--level", "spans", multiple=True, default=("3", "5", "6-10"), help="The levels of a suite. Repeatable.")
+def main(seed: str, out: Path, count: int, spans: Sequence[str]) -> None:
     faults = [fault for fault, _ in shipped_faults().values() if not fault.spec.ticket]
     suites = {
-        level: [
-            TaskEpisodes(task, out / task.name, agents)
-            for task in Suite.generate(seed, count, faults, levels_of(None, level), []).tasks
-        ]
-        for level, agents in LIVE.items()
+        span: list(episodes_of(Suite.generate(seed, count, faults, levels_of(span, None), []).tasks, out))
+        for span in spans
     }
     every = [one for series in suites.values() for one in series]
     with terminal.progress() as progress:
         play_live(every, progress)
-        rows = [row(level, *pair) for level, series in suites.items() for pair in results_of(series, progress).items()]
+        rows = [row(span, *pair) for span, series in suites.items() for pair in results_of(series, progress).items()]
 
-    click.echo("| tasks | agent | diagnosis | repaired | incidents solved | false alarms solved | errors |")
+    click.echo("| levels | agent | diagnosis | repaired | incidents solved | false alarms solved | errors |")
     click.echo("|---|---|---|---|---|---|---|")
     for line, met in rows:
         click.echo(line if met else f"{line} MISSED")
