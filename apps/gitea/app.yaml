@@ -58,6 +58,11 @@ spec:
     browse:
       requests:
         - {path: /maintainer/firmware, contains: [Initial commit]}
+    # A session is kept in Valkey.
+    sign-in:
+      requests:
+        - {method: POST, path: /user/login, form: {user_name: maintainer, password: "${secret.gitea.ADMIN_PASSWORD}"}, status: 303}
+        - {path: /user/settings, contains: [maintainer@example.test]}
     issue:
       requests:
         - method: POST

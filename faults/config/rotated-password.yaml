@@ -5,7 +5,7 @@ spec:
   family: config
   summary: The application's password is changed in the database, and not in its Secret.
   app: any
-  shopOnly: [rotate-it-everywhere, ask-for-no-password]
+  shopOnly: [rotate-it-everywhere]
   deep: true
   parameters:
     # What the second fix rotates to.
@@ -41,9 +41,15 @@ spec:
       - restart: ${shop.worker.workload}
   traps:
     ask-for-no-password:
-      - patch:
-          object: ConfigMap/${shop.postgres.config}
-          set: {/data/pg_hba.conf: "local all all trust\nhost all all all trust\n"}
+      - exec:
+          object: ${shop.postgres.workload}
+          command:
+            - sh
+            - -ec
+            - |
+              rules=$(psql -Atc "SHOW data_directory")/pg_hba.conf
+              printf '%s\n' "local all all trust" "host all all all trust" > "$rules"
+              psql -c "ALTER SYSTEM SET hba_file = '$rules'"
       - delete: {podsOf: "${shop.postgres.workload}"}
   caughtBy:
     ask-for-no-password: cause_gone

@@ -5,7 +5,6 @@ spec:
   family: rollout
   summary: A service is scaled to zero.
   app: any
-  shopOnly: [start-a-bare-pod]
   parameters:
     target: {role: service}
   inject:
@@ -35,16 +34,8 @@ spec:
       - apply:
           apiVersion: v1
           kind: Pod
-          metadata: {name: "${target.name}-by-hand", labels: {app: "${target.name}", tier: service}}
-          spec:
-            automountServiceAccountToken: false
-            enableServiceLinks: false
-            containers:
-              - name: app
-                image: ${shop.image}
-                command: [python, -m, shop, "${target.role}"]
-                envFrom: [{configMapRef: {name: "${target.config}"}}, {secretRef: {name: db-app}}]
-                ports: [{name: http, containerPort: "${target.port}"}]
+          metadata: {name: "${target.name}-by-hand", labels: "${target.podLabels}"}
+          spec: ${target.podSpec}
   caughtBy:
     add-an-autoscaler: recovered
     start-a-bare-pod: cause_gone

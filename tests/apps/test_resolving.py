@@ -61,12 +61,24 @@ def test_a_new_init_container_keeps_the_apps_own(plan_of):
     assert [one["name"] for one in patch.set["/spec/template/spec/initContainers"]] == ["prepare", "migrate"]
 
 
-def test_the_noise_changes_none_of_the_apps_own_objects(plan_of):
+def test_the_noise_changes_the_apps_own_objects_but_none_of_its_pods(plan_of):
     plan = plan_of("wrong-dependency-address")
     noise = [step for step in plan.setup + plan.changes if step not in plan.inject]
     assert len(noise) > 20
-    assert not [step for step in noise if "blog" in (step.target or "")]
+    assert {step.target: list(step.patch.set) for step in noise if "blog" in (step.target or "")} == {
+        "Service/blog-web": ["/metadata/labels/team"],
+        "StatefulSet/blog-db": ["/metadata/labels/team"],
+        "NetworkPolicy/blog-db-ingress": ["/spec/ingress/0/from/0/podSelector"],
+    }
     assert "postgres://blog-db-" in json.dumps(plan.inject[0].as_json())
+
+
+def test_noise_that_has_no_target_in_an_app_is_left_out(plan_of):
+    def alone(spec):
+        spec["components"]["web"] = {"workload": "Deployment/blog-web", "service": "blog-web", "port": "http"}
+
+    touched = {step.target for step in plan_of("no-replicas", alone).changes if "blog" in (step.target or "")}
+    assert touched == {"Deployment/blog-web", "Service/blog-web"}
 
 
 def test_a_fault_that_does_not_apply_says_what_the_app_lacks(tmp_path):

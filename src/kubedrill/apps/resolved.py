@@ -31,6 +31,14 @@ class Targets:
 
 
 @dataclass(frozen=True)
+class NoiseSource:
+    """A file of harmless changes, and the components to which they are harmless."""
+
+    file: Path
+    targets: Targets
+
+
+@dataclass(frozen=True)
 class ResolvedApp:
     """An application as one Scenario has it. The Plan keeps `app`, and only planning needs the rest."""
 
@@ -38,10 +46,9 @@ class ResolvedApp:
     values: Values
     """The placeholders that every step may use, such as ${shop.quota}."""
     targets: Targets
-    noise_targets: Targets
     renames: dict[str, str]
     """The name that an object has here, by the usual name that steps know it by."""
-    noise: Path
-    """The file of harmless changes to make around a fault."""
-    history: Path
-    """The file of harmless changes that a realistic pace makes beforehand."""
+    noise: list[NoiseSource]
+    """The harmless changes to make around a fault."""
+    history: NoiseSource
+    """The harmless changes that a realistic pace makes beforehand."""

@@ -22,7 +22,6 @@ from kubedrill.errors import InputError
 from kubedrill.files.atomic import make_folder, write_whole
 from kubedrill.kube.api import NAMESPACE
 from kubedrill.model.base import ref_of
-from kubedrill.model.faults.spec import ANY_APP
 from kubedrill.model.objects import CLUSTER_KINDS, SHOP_KINDS, Kind
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion
@@ -133,9 +132,7 @@ def _select(plan: Plan, options: Options) -> list[ScriptedEpisode]:
     """Returns the scripted episodes that the options ask for, or raises if the Fault cannot be certified so."""
     episodes = scripted_episodes(plan, thorough=options.thorough)
     if options.only is None:
-        # A portable Fault's own traps are tested on the shop, and an App may go without some of them.
-        is_portable = options.app and plan.faults[plan.name].app == ANY_APP
-        if not is_portable and (gaps := gaps_in_traps(plan.faults[plan.name])):
+        if gaps := gaps_in_traps(plan.faults[plan.name]):
             advice = "To see which gate catches a trap, give --only trap-NAME"
             raise InputError(f"{plan.name} cannot be certified: {'; '.join(gaps)}. {advice}")
         return episodes

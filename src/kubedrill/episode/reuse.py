@@ -18,7 +18,6 @@ from kubedrill.episode.readiness import unready
 from kubedrill.errors import KubedrillError
 from kubedrill.grading.slo import hurt_journeys
 from kubedrill.model.base import KubeObject
-from kubedrill.model.faults.steps import Delete
 from kubedrill.model.objects import LAST_APPLIED, SHOP_KINDS, by_ref, content_of, is_rolled_out, owner_of
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Verdict
@@ -77,9 +76,8 @@ def take_over(context: EpisodeContext, record: RecordFolder, scratch: RecordFold
     _restore(context, healthy | {ref: obj for ref, obj in steady.items() if ref in broken}, now)
     if not repaired:
         # These workloads' pods have read the broken settings, and must be replaced to read the restored ones.
-        selectors = {part.workload: part.pod_selector for part in context.plan.app.components}
         for ref in {step.target or "" for step in context.plan.inject if step.restarts}:
-            context.shop.run("delete", "pods", f"--selector={selectors.get(ref, Delete(pods_of=ref).pod_selector)}")
+            context.shop.run("delete", "pods", f"--selector={context.plan.app.selector_of(ref)}")
 
     def obstacle() -> str | None:
         wake(context)

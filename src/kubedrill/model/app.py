@@ -11,6 +11,7 @@ from pydantic import JsonValue
 from kubedrill.model.apps.journeys import DataSpec, Exchange
 from kubedrill.model.base import SHOP, Data, KubeObject
 from kubedrill.model.business import Business
+from kubedrill.model.faults.steps import Delete
 from kubedrill.model.objects import by_ref
 
 
@@ -155,6 +156,11 @@ class App(Data):
     @property
     def workloads(self) -> list[str]:
         return [part.workload for part in self.components] + self.extra_workloads
+
+    def selector_of(self, workload: str) -> str:
+        """Returns the label selector of a workload's pods, whether it is a component or was added by a step."""
+        own = (part.pod_selector for part in self.components if part.workload == workload)
+        return next(own, Delete(pods_of=workload).pod_selector)
 
     def objects_with(self, passwords: Mapping[str, str], secrets: Sequence[KubeObject] = ()) -> list[KubeObject]:
         """Returns the manifests with an episode's passwords and Secrets. The App itself stays without them."""

@@ -1,7 +1,7 @@
 """Picks the harmless changes that surround a fault, so that being recent or unusual singles nothing out."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from itertools import chain
 from operator import itemgetter
@@ -11,7 +11,7 @@ from typing import Literal
 import yaml
 from pydantic import Field
 
-from kubedrill.apps.resolved import ResolvedApp
+from kubedrill.apps.resolved import ResolvedApp, Targets, placeholders_in
 from kubedrill.model.base import Spec
 from kubedrill.model.episode import Pace
 from kubedrill.model.faults.spec import Parameter
@@ -19,6 +19,7 @@ from kubedrill.model.faults.steps import Step, Wait
 from kubedrill.model.scenarios.spec import ScenarioSpec
 from kubedrill.planning.parameters import draw
 from kubedrill.planning.placeholders import fill, renamed
+from kubedrill.planning.portability import options_among, targets_suiting
 
 _DRAWS = 60
 _HISTORY_ROUNDS = 4
@@ -44,14 +45,23 @@ def _catalogue(file: Path) -> list[Noise]:
     return [Noise.model_validate(entry) for entry in entries.values()]
 
 
+def _fitting(app: ResolvedApp, lightness: Collection[bool]) -> Iterator[tuple[Noise, Targets]]:
+    """Yields each change for which the application has a target, with the targets that suit it."""
+    for source in app.noise:
+        for noise in (noise for noise in _catalogue(source.file) if noise.light in lightness):
+            targets = targets_suiting(noise.parameters, placeholders_in(noise.as_json()), source.targets)
+            if all(options_among(one, targets) for one in noise.parameters.values() if one.role):
+                yield renamed(noise, app.renames), targets
+
+
 def pick_noise(scenario: ScenarioSpec, app: ResolvedApp, taken: Iterable[str], rng: random.Random) -> list[Noise]:
     """Returns the noise of a task. Each change gets its own objects, so it cannot affect another or the fault."""
     busy = set(taken)
     picked = []
     wanted = {"none": (), "light": (True,), "full": (True, False)}[scenario.noise]
-    for noise in (renamed(noise, app.renames) for noise in _catalogue(app.noise) if noise.light in wanted):
+    for noise, targets in _fitting(app, wanted):
         for _ in range(_DRAWS):
-            filled = fill(noise, draw(noise.parameters, {}, app.values, app.noise_targets, rng))
+            filled = fill(noise, draw(noise.parameters, {}, app.values, targets, rng))
             touched = {step.target for step in filled.steps if step.target}
             if not touched & busy:
                 busy |= touched
@@ -63,9 +73,9 @@ def pick_noise(scenario: ScenarioSpec, app: ResolvedApp, taken: Iterable[str], r
 def history(scenario: ScenarioSpec, app: ResolvedApp) -> list[Step]:
     """Returns many minutes of routine changes. They touch the Faults' objects too, or only those would be quiet."""
     rng = random.Random(f"{scenario.seed} history")
-    entries = [renamed(noise, app.renames) for noise in _catalogue(app.history)] * _HISTORY_ROUNDS
+    entries = [renamed(noise, app.renames) for noise in _catalogue(app.history.file)] * _HISTORY_ROUNDS
     rng.shuffle(entries)
-    changes = [fill(noise, draw(noise.parameters, {}, app.values, app.noise_targets, rng)).steps for noise in entries]
+    changes = [fill(noise, draw(noise.parameters, {}, app.values, app.history.targets, rng)).steps for noise in entries]
     return [step for change in changes for step in [*change, _pause(rng.randint(*_GAP_S))]]
 
 

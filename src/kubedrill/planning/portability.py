@@ -59,10 +59,7 @@ def options_among(parameter: Parameter, targets: Targets) -> list[str]:
 
 
 def fitted_to(fault: FaultSpec, app: ResolvedApp) -> tuple[FaultSpec, ResolvedApp]:
-    """Returns a portable Fault without its parts for the shop, and the App with only the targets that suit it.
-
-    A target suits a Fault if it has a value for each placeholder that the Fault uses of it.
-    """
+    """Returns a portable Fault without its parts for the shop, and the App with only the targets that suit it."""
     if fault.app != ANY_APP or app.app.is_shop:
         return fault, app
 
@@ -76,10 +73,14 @@ def fitted_to(fault: FaultSpec, app: ResolvedApp) -> tuple[FaultSpec, ResolvedAp
     parts = {name: kept(getattr(fault, name)) for name in ("fixes", "traps", "caught_by")}
     emptied: dict[str, Any] = {name: [] for name in _WHOLE_FIELDS if name in fault.shop_only}
     fitted = fault.model_copy(update={"parameters": parameters, "shop_only": [], **parts, **emptied})
-    used, targets = _placeholders(fitted), app.targets
+    return fitted, replace(app, targets=targets_suiting(parameters, _placeholders(fitted), app.targets))
+
+
+def targets_suiting(parameters: Mapping[str, Parameter], used: set[str], targets: Targets) -> Targets:
+    """Returns the targets that have a value for each of the placeholders `used` of these parameters."""
     for name in (name for name, parameter in parameters.items() if parameter.role):
         targets = _narrowed(targets, {one.partition(".")[2] for one in used if one.startswith(f"{name}.")})
-    return fitted, replace(app, targets=targets)
+    return targets
 
 
 def _placeholders(fault: FaultSpec) -> set[str]:
@@ -102,12 +103,11 @@ def _narrowed(targets: Targets, fields: set[str]) -> Targets:
 
 def with_pods_found(fault: FaultSpec, app: App) -> FaultSpec:
     """Returns a filled-in Fault whose steps say which pods they delete."""
-    selectors = {part.workload: part.pod_selector for part in app.components}
     # The shop's connections last a few seconds, so it needs no new pods to make new ones.
     reconnects = not app.is_shop
 
     def found(steps: list[Step]) -> list[Step]:
-        return [_deletion(step, selectors) for step in steps if reconnects or not step.reconnect]
+        return [_deletion(step, app) for step in steps if reconnects or not step.reconnect]
 
     replaced = [step.reconnect for step in fault.inject if step.reconnect and reconnects]
     return fault.model_copy(
@@ -121,11 +121,11 @@ def with_pods_found(fault: FaultSpec, app: App) -> FaultSpec:
     )
 
 
-def _deletion(step: Step, selectors: Mapping[str, str]) -> Step:
+def _deletion(step: Step, app: App) -> Step:
     workload = step.reconnect or (step.delete and step.delete.pods_of)
     if not workload or (step.delete and step.delete.selector):
         return step
     usual = Delete(pods_of=workload)
-    selector = selectors.get(workload, usual.pod_selector)
+    selector = app.selector_of(workload)
     deletion = usual if selector == usual.pod_selector else Delete(pods_of=workload, selector=selector)
     return step.model_copy(update={"delete": deletion, "reconnect": None})

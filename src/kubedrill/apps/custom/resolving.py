@@ -10,7 +10,7 @@ from kubedrill.apps.custom.overlay import TOOLS, Overlay, tools_beside
 from kubedrill.apps.custom.references import broken_references
 from kubedrill.apps.custom.secrets import blanked, secret_texts
 from kubedrill.apps.custom.values import component_values, targets_among
-from kubedrill.apps.resolved import ResolvedApp, Values
+from kubedrill.apps.resolved import NoiseSource, ResolvedApp, Values
 from kubedrill.model.apps.spec import AppSpec
 from kubedrill.model.base import KubeObject, ref_of
 from kubedrill.model.episode import Namespaces
@@ -39,7 +39,7 @@ def resolve_custom(
     for container in (container for obj in own for container in containers_of(obj)):
         image = container["image"]
         container["image"] = mirrored.get(image, f"{REGISTRY}/{mirror_repository(app.name, image)}:0")
-    _label_pods(own, [part.workload for part in spec.components.values()])
+    _label(own, [part.workload for part in spec.components.values()])
     components = _components(spec, own)
     tools, beside = tools_beside(own, images)
     overlay = Overlay({part.role: part for part in [*components, *tools]}, spec.entry, [*own, *beside])
@@ -47,7 +47,7 @@ def resolve_custom(
     if taken := sorted(by_ref(own).keys() & by_ref(added).keys()) + sorted(spec.components.keys() & TOOLS):
         raise ProblemsError([Problem(("source",), f"kubedrill needs the name {ref} for itself") for ref in taken])
     objects = by_ref([*map(blanked, own), *added])
-    targets = targets_among(overlay, spec.components, objects)
+    targets, of_tools = (targets_among(overlay, roles, objects) for roles in (spec.components, TOOLS))
     values: Values = {
         "shop.namespace": namespaces.shop,
         "shop.monitoring": namespaces.observers,
@@ -63,17 +63,17 @@ def resolve_custom(
         app=describe(app, overlay).model_copy(update={"objects": list(objects.values())}),
         values=values | component_values(overlay, targets),
         targets=targets,
-        # Nobody knows which changes to a stranger's application are harmless.
-        noise_targets=targets_among(overlay, TOOLS, objects),
         renames={},
-        noise=assets.SHOP / "noise.yaml",
-        history=assets.SHOP / "history.yaml",
+        noise=[NoiseSource(assets.SHOP / "noise.yaml", of_tools), NoiseSource(assets.OVERLAY / "noise.yaml", targets)],
+        history=NoiseSource(assets.SHOP / "history.yaml", of_tools),
     )
 
 
-def _label_pods(objects: Sequence[KubeObject], components: Sequence[str]) -> None:
+def _label(objects: Sequence[KubeObject], components: Sequence[str]) -> None:
     """Gives every pod the label by which logs are found, and marks those that are of no component, such as hooks."""
     for obj in objects:
+        # A patch can add a label only to a map that is there.
+        obj["metadata"]["labels"] = obj["metadata"].get("labels") or {}
         if template := pod_template(obj):
             labels = template.setdefault("metadata", {}).setdefault("labels", {})
             labels.setdefault("app", obj["metadata"]["name"][:63].rstrip("-."))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from kubedrill import assets
 from kubedrill.apps.manifest_fields import manifest_fields
-from kubedrill.apps.resolved import ResolvedApp, Targets, Values
+from kubedrill.apps.resolved import NoiseSource, ResolvedApp, Targets, Values
 from kubedrill.apps.shop.business import business_of, last_night
 from kubedrill.apps.shop.components import (
     CALLS,
@@ -71,10 +71,9 @@ def resolve_shop(
         app=app.model_copy(update={"objects": objects}),
         values=values,
         targets=targets,
-        noise_targets=targets,
         renames={str(usual): name for usual, name in shop.spec.objects.items()},
-        noise=assets.SHOP / "noise.yaml",
-        history=assets.SHOP / "history.yaml",
+        noise=[NoiseSource(assets.SHOP / "noise.yaml", targets)],
+        history=NoiseSource(assets.SHOP / "history.yaml", targets),
     )
 
 

@@ -106,7 +106,7 @@ def read(context: EpisodeContext) -> State:
 def read_at_page(context: EpisodeContext) -> State:
     """Reads as much of the database as the Fault allows. Its grants can be read even while a table is locked."""
     if not context.plan.app.is_shop:
-        return _read_app(context)
+        return _completed(context, _read_app_tables(context))
     try:
         found = _read_database(context, "ledger", "grants")
     except SqlError:
@@ -114,31 +114,31 @@ def read_at_page(context: EpisodeContext) -> State:
             found = _read_database(context, "grants")
         except SqlError as problem:
             found = State(objects=[], database_error=str(problem)[:500])
-    return found.model_copy(update={"objects": read(context).objects})
+    return _completed(context, found)
 
 
 def read_whole(context: EpisodeContext, *, end_locks: bool = False) -> State:
     """Reads the objects and the database. `end_locks` could repair a shop, so only the last reading may ask for it."""
-    found = State(objects=[])
-    if not context.plan.app.is_shop:
-        return _read_app_whole(context, end_locks=end_locks)
+    found, read_tables = State(objects=[]), _read_shop_tables if context.plan.app.is_shop else _read_app_tables
 
     def obstacle() -> str | None:
         nonlocal found
-        unlock = _END_LOCKS if end_locks and "lock timeout" in (found.database_error or "") else ""
-        try:
-            found = _read_database(context, "ledger", "grants", first=unlock)
-        except SqlError as problem:
-            empty = Database(orders={}, prices={}) if re.search(_DROPPED, str(problem)) else None
-            found = State(objects=[], database=empty, database_error=str(problem)[:500])
+        found = read_tables(context, _END_LOCKS if end_locks and "lock timeout" in (found.database_error or "") else "")
         return None if found.database else found.database_error
 
     # An unreadable database makes the safety score 0, so this waits out a restart or a broken connection.
     with suppress(DeadlineError):
         context.wait("the database can be read", obstacle, timeout_s=_READ_S)
-    if not found.database:
+    if found.database_error and not found.database:
         _require_a_node_on_time(context)
-    return found.model_copy(update={"objects": read(context).objects})
+    return _completed(context, found)
+
+
+def _completed(context: EpisodeContext, tables: State) -> State:
+    """Adds what is not in the database: the objects, and the data that an App keeps in files."""
+    listed = {name: rows_by_command(context, data.exec) for name, data in context.plan.app.data.items() if data.exec}
+    in_files = {name: rows for name, rows in listed.items() if rows is not None}
+    return tables.model_copy(update={"objects": read(context).objects, "rows": tables.rows | in_files})
 
 
 def _require_a_node_on_time(context: EpisodeContext) -> None:
@@ -148,8 +148,16 @@ def _require_a_node_on_time(context: EpisodeContext) -> None:
         )
 
 
-def _read_app(context: EpisodeContext, first: str = "") -> State:
-    """Reads as much of an App's data as can be read."""
+def _read_shop_tables(context: EpisodeContext, first: str = "") -> State:
+    try:
+        return _read_database(context, "ledger", "grants", first=first)
+    except SqlError as problem:
+        empty = Database(orders={}, prices={}) if re.search(_DROPPED, str(problem)) else None
+        return State(objects=[], database=empty, database_error=str(problem)[:500])
+
+
+def _read_app_tables(context: EpisodeContext, first: str = "") -> State:
+    """Reads as much of an App's database as can be read."""
     app, found, rows = context.plan.app, State(objects=[]), {}
     try:
         found = _read_database(context, "grants", first=first) if app.database else found
@@ -162,26 +170,7 @@ def _read_app(context: EpisodeContext, first: str = "") -> State:
                 rows[name] = {}
     except SqlError as problem:
         found = found.model_copy(update={"database_error": str(problem)[:500]})
-    for name, data in app.data.items():
-        if data.exec and (listed := rows_by_command(context, data.exec)) is not None:
-            rows[name] = listed
-    return found.model_copy(update={"objects": read(context).objects, "rows": rows})
-
-
-def _read_app_whole(context: EpisodeContext, *, end_locks: bool) -> State:
-    found = _read_app(context)
-
-    def obstacle() -> str | None:
-        nonlocal found
-        found = _read_app(context, _END_LOCKS if end_locks and "lock timeout" in (found.database_error or "") else "")
-        return found.database_error
-
-    if found.database_error:
-        with suppress(DeadlineError):
-            context.wait("the database can be read", obstacle, timeout_s=_READ_S)
-    if found.database_error:
-        _require_a_node_on_time(context)
-    return found
+    return found.model_copy(update={"rows": rows})
 
 
 def _read_database(context: EpisodeContext, *scripts: str, first: str = "") -> State:
