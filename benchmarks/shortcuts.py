@@ -79,13 +79,13 @@ class TaskEpisodes:
 def episodes_of(tasks: Sequence[Task], out: Path) -> Iterator[TaskEpisodes]:
     """Chooses the baselines that play each task live.
 
-    A shop with a business cannot be reused. So an incident of the top levels gets first aid, which is the strongest
-    shortcut, and the others take turns.
+    A shop with a business cannot be reused. So an incident of the top levels gets one baseline, and the two that
+    diagnose before they act get the most turns.
     """
-    turns = cycle(SHORTCUTS)
+    turns = cycle(name for blind in REPAIRING for name in (FIRST_AID, "triage", blind))
     for task in tasks:
         level, is_incident = task.scenario.spec.level or 0, task.scenario.spec.type == "incident"
-        agents = (FIRST_AID, next(turns)) if level >= TOP and is_incident else SHORTCUTS if level == HARD else ()
+        agents = (next(turns),) if level >= TOP and is_incident else SHORTCUTS if level == HARD else ()
         yield TaskEpisodes(task, out / task.name, agents)
 
 
