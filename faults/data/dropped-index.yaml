@@ -39,6 +39,11 @@ spec:
             END $$;
             CREATE OR REPLACE TRIGGER check_ledger BEFORE INSERT ON ${target.table}
               FOR EACH ROW EXECUTE FUNCTION check_ledger();
+          # The log names the function only when a write is cancelled, and some applications never give up.
+          - -c
+          - ALTER SYSTEM SET statement_timeout = '5s'
+          - -c
+          - SELECT pg_reload_conf()
   inject:
     - exec: {object: "${shop.postgres.workload}", command: [psql, -c, DROP INDEX IF EXISTS ledger_entries_account_id_idx]}
   victim: ${target.workload}
