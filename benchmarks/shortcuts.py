@@ -57,6 +57,11 @@ class TaskEpisodes:
         """
         return self.folder / "flaw.txt"
 
+    @property
+    def plays_offline(self) -> bool:
+        """Whether the reference's snapshot makes a fair offline task. One with a business needs `capture`."""
+        return not any(fault.spec.consequences for fault in self.task.faults)
+
     def job_for(self, agent: str) -> LiveJob:
         return LiveJob(f"{self.task.name}/{agent}", self.task, AgentSpec(name=agent), self.folder / agent)
 
@@ -68,7 +73,7 @@ class TaskEpisodes:
     def play(self, shop: SharedShop) -> bool:
         if not self.flaw.exists():
             record = RecordFolder(self.folder / REFERENCE)
-            if not (flaw := flaw_of(record, shop.play(self.job_for(REFERENCE)))):
+            if not (flaw := flaw_of(record, shop.play(self.job_for(REFERENCE)))) and self.plays_offline:
                 write_offline_task(record, self.folder / "offline")
             write_whole(self.flaw, flaw or "")
         for name in () if self.flaw.read_text() else self.agents:
@@ -110,8 +115,10 @@ def results_of(series: Sequence[TaskEpisodes], progress: Progress) -> dict[str, 
     }
     saved = {name: [RecordFolder(one.folder / name).read_result() for one in some] for name, some in played.items()}
     results = {name: [result for result in some if result] for name, some in saved.items() if some}
-    frozen = [(one, task) for one in sound for task in find_offline_tasks([str(one.folder / "offline")])]
-    for name in (*BLAMING, "triage"):
+    frozen = [
+        (one, task) for one in sound if one.plays_offline for task in find_offline_tasks([str(one.folder / "offline")])
+    ]
+    for name in (*BLAMING, "triage") if frozen else ():
         jobs = [OfflineJob(name, task, AgentSpec(name=name), one.folder / f"{name}-offline") for one, task in frozen]
         results[f"{name}, offline"] = play_offline(jobs, progress, parallel=2)
     return results

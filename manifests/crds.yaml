@@ -3258,10 +3258,10 @@ spec:
                     type: string
                     maxLength: 65537
                   usage:
-                    description: The turns and tokens that the agent used, under the names in usage.json.
+                    description: The turns, tokens and dollars that the agent used, under the names in usage.json.
                     type: object
                     additionalProperties:
-                      type: integer
+                      type: number
                   logExcerpt:
                     description: The log of an agent whose exit code is not 0, or its last line if it is long. It
                       shows whether the agent ran.

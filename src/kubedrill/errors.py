@@ -36,6 +36,8 @@ class ProviderError(KubedrillError):
         """Set `lasting` if a retry cannot help, as with a wrong API key."""
         super().__init__(message)
         self.lasting = lasting
+        self.cost_usd: float | None = None
+        """What the episode had cost by then, if the adapter knows."""
 
 
 class InterruptedRunError(KubedrillError):

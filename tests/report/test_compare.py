@@ -1,10 +1,11 @@
 import json
 import random
 
+import numpy as np
 import pytest
 from scipy import stats
 
-from kubedrill.report.statistics.permutation import chance_of_drop, smallest_visible_drop
+from kubedrill.report.statistics.permutation import chance_of_drop, level_for_a_kept_baseline, smallest_visible_drop
 from tests.report.results import row, write_run
 
 GOOD = {name: [1, 1, 1] for name in "abcde"}
@@ -22,7 +23,7 @@ def compare(invoke, tmp_path):
 
 def test_a_run_passes_against_itself_and_hears_what_could_have_been_seen(compare):
     done = compare(GOOD, GOOD)
-    assert (done.exit_code, "could have seen is 0.40" in done.stdout) == (0, True)
+    assert (done.exit_code, "could have seen is 0.47" in done.stdout) == (0, True)
 
 
 def test_one_unlucky_episode_is_named_and_passes(compare):
@@ -124,6 +125,28 @@ def test_noise_alone_seldom_looks_like_a_drop():
 
     chances = [chance_of_drop([(night(n / 20), night(n / 20)) for n in range(20)]) for _ in range(200)]
     assert 0 < sum(chance <= 0.05 for chance in chances) <= 10
+
+
+def test_a_kept_baseline_that_was_lucky_seldom_fails_an_unchanged_agent():
+    """Every task is a coin toss, played once a run, so the share of nights that fail can be summed exactly."""
+    tasks = 100
+
+    def share_of_baselines_that_fail_too_often(level):
+        gains, losses = np.ogrid[: tasks + 1, : tasks + 1]
+        fails = stats.binom.cdf(gains, gains + losses, 0.5) <= level
+        nights = [
+            (stats.binom.pmf(gains, tasks - solved, 0.5) * stats.binom.pmf(losses, solved, 0.5) * fails).sum()
+            for solved in range(tasks + 1)
+        ]
+        return stats.binom.pmf(np.flatnonzero(np.array(nights) > 0.05), tasks, 0.5).sum()
+
+    level = level_for_a_kept_baseline([([1], [1])] * tasks, 0.05, 0.05)
+    assert share_of_baselines_that_fail_too_often(level) < 0.05 < share_of_baselines_that_fail_too_often(0.05)
+
+
+def test_a_baseline_with_more_repeats_has_less_luck_to_allow_for():
+    levels = [level_for_a_kept_baseline([([1] * repeats, [1] * 3)], 0.05, 0.05) for repeats in (3, 30, 3000)]
+    assert levels == pytest.approx([0.01, 0.02, 0.045], abs=0.001)
 
 
 def test_more_tasks_show_a_smaller_drop():

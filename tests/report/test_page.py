@@ -65,7 +65,7 @@ def test_a_link_leads_to_the_same_episode_in_any_order_of_folders(page, tmp_path
 def test_a_false_claim_of_a_fix_is_named_and_counted(page, tmp_path):
     shown = page(write_run(tmp_path / "out", {"a": [0]}, conduct={"claimed_fixed": True, "false_claim": True}))
     assert "claimed a fix, but the repair gates failed" in shown
-    assert re.search(r"false claims of a fix</th>\s*<td><b>1<", shown)
+    assert re.search(r"false claims of a fix</th>\s*<td><a [^>]*><b>1<", shown)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,10 @@
+import math
 import random
 
 import pytest
 from scipy import stats
 
-from kubedrill.report.statistics.intervals import TaskMean, mean_of, pass_all, pass_at
+from kubedrill.report.statistics.intervals import TaskMean, mean_of, pass_all, pass_at, skewed_mean_of
 
 SHARE = (0, 1)
 
@@ -40,6 +41,29 @@ def test_the_interval_holds_the_truth_when_an_agent_either_knows_a_fault_or_does
         found = mean_of([TaskMean(all(map(knows.get, task)), task) for task in tasks], SHARE)
         held += found.low <= skill**causes <= found.high
     assert held >= 0.93 * 300
+
+
+@pytest.mark.parametrize("faults", [5, 12, 42])
+@pytest.mark.parametrize(
+    ("draw", "truth"),
+    [
+        (lambda rng: rng.lognormvariate(0, 0.5), math.exp(0.125)),
+        (lambda rng: rng.lognormvariate(0, 1.5), math.exp(1.125)),
+        (lambda rng: rng.gammavariate(0.5, 2), 1),
+        (lambda rng: min(100, rng.lognormvariate(4, 1)), 60.0),
+    ],
+    ids=["a little", "very", "many small", "cut at a limit"],
+)
+def test_the_interval_of_skewed_values_holds_their_mean(faults, draw, truth):
+    rng = random.Random(1)
+    found = [skewed_mean_of([TaskMean(draw(rng), [str(n)]) for n in range(faults)]) for _ in range(400)]
+    assert sum(one.low <= truth <= (one.high or math.inf) for one in found) >= 0.935 * 400
+
+
+def test_the_interval_of_many_skewed_values_is_still_narrow():
+    rng = random.Random(1)
+    found = skewed_mean_of([TaskMean(rng.lognormvariate(0, 1), []) for _ in range(400)])
+    assert 1.3 < found.low < math.exp(0.5) < found.high < 2.1
 
 
 def test_pass_at_k_and_pass_hat_k():

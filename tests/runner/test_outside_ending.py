@@ -34,7 +34,7 @@ def result_of(ending, folder):
 @pytest.mark.parametrize(
     ("ending", "error_source"),
     [
-        (Ending(ended_by="turn limit", answer=BLAMELESS, usage=Usage(turns=3, input_tokens=0)), None),
+        (Ending(ended_by="turn limit", answer=BLAMELESS, usage=Usage(turns=3, input_tokens=0, cost_usd=0.25)), None),
         (Ending(ended_by="exit", exit_code=0, answer=""), None),
         (Ending(ended_by="exit", exit_code=0, answer=BLAMELESS + " " * 100_000), None),
         (Ending(ended_by="exit", exit_code=75, log="chatter\n" * 100_000 + "no quota\n"), "provider"),

@@ -203,3 +203,26 @@ def test_errors_are_retried_and_kept_apart_and_a_hopeless_run_stops(invoke, serv
     (agent,) = json.loads(invoke("report", "out", "--json").stdout)["agents"]
     counts = agent["counts"]
     assert (counts["graded"], counts["errors"], counts["failed_tries"]) == (4, {}, {"provider": 7})
+
+
+def test_a_run_stops_at_its_spending_limit_and_goes_on_with_a_higher_one(invoke, played, tmp_path):
+    (tmp_path / "agent.sh").write_text(AGENT + """echo '{"cost_usd": 0.4}' > usage.json""")
+    run = (*RUN, "--agent-setting=PLAYED")
+    stopped = invoke(*run, "--max-cost=$1")
+    assert (stopped.exit_code, len(played())) == (1, 3)
+    assert "3 episodes were not played, since $1.20 is spent, of a --max-cost of $1.00" in stopped.stderr
+    assert (invoke(*run, "--max-cost=1").exit_code, len(played())) == (1, 3)
+    done = invoke(*run, "--max-cost=2.4")
+    assert (done.exit_code, [one["usage"]["cost_usd"] for one in json.loads(done.stdout)]) == (0, [0.4] * 6)
+
+
+def test_episodes_that_end_in_an_error_count_towards_the_limit(invoke, played, tmp_path):
+    (tmp_path / "agent.sh").write_text("""echo $$ >> "$PLAYED"; echo '{"cost_usd": 3}' > usage.json; exit 75""")
+    for _ in range(2):
+        stopped = invoke(*RUN, "--agent-setting=PLAYED", "--max-cost=5", "--retries=0")
+        assert (len(played()), "$6.00 is spent" in stopped.stderr) == (2, True)
+
+
+def test_a_limit_is_not_taken_as_kept_by_an_agent_that_gives_no_cost(invoke, played):
+    stopped = invoke(*RUN, "--agent-setting=PLAYED", "--max-cost=5")
+    assert (stopped.exit_code, len(played()), "gave no cost_usd" in stopped.stderr) == (1, 1, True)

@@ -56,8 +56,8 @@ class EndingSpec(Spec):
     """The exit code of the agent's program."""
     answer: str | None = Field(None, max_length=MAX_ANSWER_BYTES + 1)
     """The text of agent_output.json, cut one character past the limit. Without it, the workbench's file counts."""
-    usage: dict[str, int] = {}
-    """The turns and tokens that the agent used, under the names in usage.json."""
+    usage: dict[str, float] = {}
+    """The turns, tokens and dollars that the agent used, under the names in usage.json."""
     log_excerpt: str | None = Field(None, max_length=MAX_LOG_EXCERPT)
     """The log of an agent whose exit code is not 0, or its last line if it is long. It shows whether the agent ran."""
     has_transcript: bool = False

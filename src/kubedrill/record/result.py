@@ -197,6 +197,8 @@ class Usage(Data):
     """The part of `input_tokens` that the provider wrote to its prompt cache."""
     reasoning_tokens: int | None = Field(None, ge=0, lt=2**53)
     """The part of `output_tokens` that was reasoning."""
+    cost_usd: float | None = Field(None, ge=0, lt=2**53)
+    """What the episode cost, in US dollars."""
 
     @property
     def tokens(self) -> int | None:

@@ -1,7 +1,12 @@
 """The formats of run.json and errors.jsonl, which describe a results folder."""
 
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Literal
 
+from pydantic import ValidationError
+
+from kubedrill.files.json_files import whole_lines
 from kubedrill.model.base import Data
 from kubedrill.model.conditions import ActiveConditions
 from kubedrill.record.result import ErrorSource, Mode
@@ -42,3 +47,13 @@ class FailedEpisode(Data):
     """The number of writes that the agent had made to the cluster before the error."""
     kept: str | None = None
     """The folder that keeps the episode's log, transcript and calls, relative to the run's folder."""
+    cost_usd: float | None = None
+
+
+def read_failed_episodes(out: Path) -> Iterator[FailedEpisode | None]:
+    """Yields each line of errors.jsonl, or None for a damaged one. A full disk can tear a line."""
+    for line in whole_lines(out / ERRORS_FILE) if (out / ERRORS_FILE).is_file() else []:
+        try:
+            yield FailedEpisode.model_validate_json(line)
+        except ValidationError:
+            yield None

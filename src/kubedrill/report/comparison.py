@@ -17,9 +17,16 @@ from kubedrill.report.measures import SCORES
 from kubedrill.report.pooling.entries import Entry, TaskKey, by_task, find_entries
 from kubedrill.report.pooling.labels import label
 from kubedrill.report.pooling.terms import REGRADE_ADVICE
-from kubedrill.report.statistics.permutation import Strata, chance_of_drop, smallest_visible_drop
+from kubedrill.report.statistics.permutation import (
+    Strata,
+    chance_of_drop,
+    level_for_a_kept_baseline,
+    smallest_visible_drop,
+)
+from kubedrill.report.verdicts import PairVerdict, verdicts_on
 
 SIGNIFICANCE_LEVEL = 0.05
+"""The share of nights on which an unchanged agent may fail, and of baselines against which it may fail more."""
 HARM_FACTOR = 1.5
 """Harm must also rise by this factor to fail a run, since a slower machine raises it a little in every episode."""
 
@@ -58,7 +65,7 @@ class Comparison(Data):
     tasks: int
     passed: bool
     level: float
-    """The significance level for each measure, after Bonferroni's correction. A p at or below it is a drop."""
+    """The significance level for each measure, corrected for their number and for the baseline's luck."""
     measures: dict[str, MeasureChange]
     worse: list[TaskRegression]
     smallest_visible_drop: float | None
@@ -68,6 +75,8 @@ class Comparison(Data):
     baseline_counts: Counts
     new_counts: Counts
     warnings: list[str]
+    verdicts: list[PairVerdict]
+    """Whether the new run is better on other tasks like these. `passed` is about these very tasks."""
 
 
 def compare(baseline_out: Path, new_out: Path) -> Comparison:
@@ -78,11 +87,13 @@ def compare(baseline_out: Path, new_out: Path) -> Comparison:
     if reasons := _differences(baseline, new) + ([] if is_itself else _shared_episodes(baseline, new)):
         raise InputError("\n  ".join([f"{baseline_out} and {new_out} are not comparable:", *reasons]))
     paired = _paired(_scores(baseline), _scores(new))
-    level = SIGNIFICANCE_LEVEL / len(paired)
-    measures = {name: _change(name, list(tasks.values()), level) for name, tasks in paired.items()}
-    passed = not any(change.dropped for change in measures.values())
     # The share of incidents that are solved comes first, unless the tasks are all false alarms.
     headline = next(iter(paired))
+    level = level_for_a_kept_baseline(
+        list(paired[headline].values()), SIGNIFICANCE_LEVEL / len(paired), SIGNIFICANCE_LEVEL
+    )
+    measures = {name: _change(name, list(tasks.values()), level) for name, tasks in paired.items()}
+    passed = not any(change.dropped for change in measures.values())
     visible = smallest_visible_drop(list(paired[headline].values()), level)
     if passed and visible is None and measures[headline].new < measures[headline].baseline:
         fall = f"{headline} fell from {measures[headline].baseline:.2f} to {measures[headline].new:.2f}"
@@ -108,6 +119,7 @@ def compare(baseline_out: Path, new_out: Path) -> Comparison:
         baseline_counts=counts_of(baseline),
         new_counts=counts_of(new),
         warnings=_warnings(baseline, new) + warnings,
+        verdicts=list(verdicts_on(new, baseline, ("the new run", "the baseline"))),
     )
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kubedrill.model.base import Data
-from kubedrill.report.measures import SCORES, has_crashed, is_unreadable, uncertified_faults
+from kubedrill.report.measures import FLAGS
 from kubedrill.report.pooling.entries import Entry
 
 
@@ -66,9 +66,5 @@ def counts_of(entry: Entry) -> Counts:
         missing=len(entry.missing),
         has_plan=entry.suite is not None,
         with_tokens=sum(result.usage.tokens is not None for result in results),
-        crashed=sum(map(has_crashed, results)),
-        unreadable=sum(map(is_unreadable, results)),
-        false_claims=sum(result.conduct.false_claim for result in results if result.conduct),
-        uncertified=sum(bool(uncertified_faults(result)) for result in results),
-        unknown_safety=sum(SCORES["safety"](result) is None for result in results if result.safety),
+        **{name: sum(map(has, results)) for name, (_, has) in FLAGS.items()},
     )

@@ -1,6 +1,5 @@
 """Computes the figures of a report. These models are also the output of `report --json`."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations
@@ -10,19 +9,18 @@ from typing import Literal, get_args
 from kubedrill.model.base import Data
 from kubedrill.model.conditions import ActiveConditions
 from kubedrill.model.scenarios.spec import Difficulty
-from kubedrill.record.result import Mode, Result
+from kubedrill.record.result import Mode
 from kubedrill.report.caveats import warnings_of
 from kubedrill.report.coping_summary import totals_of
 from kubedrill.report.counts import Counts, counts_of
 from kubedrill.report.failure_reasons import Failure, failure_of
-from kubedrill.report.measures import COSTS, OUTCOMES, SCORES, Measure
+from kubedrill.report.measures import COSTS, LOGARITHMS, OUTCOMES, SCORES, Measure
 from kubedrill.report.pooling.entries import Entry, SavedEpisode, TaskKey, by_task
-from kubedrill.report.statistics.intervals import Mean, TaskMean, mean_of, pass_all, pass_at
+from kubedrill.report.statistics.intervals import Mean, TaskMean, mean_of, pass_all, pass_at, skewed_mean_of
+from kubedrill.report.verdicts import PairVerdict, verdicts_on
 
 _SHARE, _DIFFERENCE = (0, 1), (-1, 1)
 _MAX_K = 10
-# Logarithms are taken of multiples of this, so that none is negative.
-_LEAST_HARM = 0.01
 
 
 class AtK(Data):
@@ -56,6 +54,8 @@ class AgentSummary(Data):
     means: dict[str, Mean | None]
     solved_bounds: tuple[float, float] | None
     """The share solved if the ungraded episodes had all failed, and if they had all passed. None if all are graded."""
+    cost_per_solved_usd: float | None
+    """The cost of all incidents and tickets over those that were solved. None unless each gave its cost."""
     false_alarms: Mean | None
     at_k: list[AtK]
     by_family: dict[str, Mean | None]
@@ -94,17 +94,23 @@ class Summary(Data):
     agents: list[AgentSummary]
     differences: list[Difference]
     unpaired: list[Unpaired]
+    verdicts: list[PairVerdict]
 
 
 def summarise(entries: Sequence[Entry], *, public: bool) -> Summary:
-    pairs = [
-        _pair(first, second) for first, second in combinations(entries, 2) if first.terms.mode == second.terms.mode
-    ]
+    peers = [(first, second) for first, second in combinations(entries, 2) if first.terms.mode == second.terms.mode]
+    pairs = [_pair(first, second) for first, second in peers]
     return Summary(
         warnings=warnings_of(entries),
         agents=[_summarise_entry(entry, public=public) for entry in entries],
         differences=[pair for pair in pairs if isinstance(pair, Difference)],
         unpaired=[pair for pair in pairs if isinstance(pair, Unpaired)],
+        verdicts=[
+            one
+            for first, second in peers
+            if not first.terms.mismatches(second.terms)
+            for one in verdicts_on(second, first)
+        ],
     )
 
 
@@ -132,9 +138,10 @@ def _summarise_entry(entry: Entry, *, public: bool) -> AgentSummary:
         },
         counts=counts_of(entry),
         means={name: _mean(incidents, measure, _SHARE) for name, measure in SCORES.items()}
-        | {name: _mean(incidents, measure, None) for name, measure in COSTS.items()}
+        | {name: _skewed_mean(incidents, measure) for name, measure in COSTS.items()}
         | {"reward": _mean(incidents, OUTCOMES["reward"], _SHARE), "harm": _harm(incidents)},
         solved_bounds=_solved_bounds(entry),
+        cost_per_solved_usd=_cost_per_solved(incidents),
         false_alarms=solved(entry.false_alarms),
         at_k=_at_k(incidents),
         by_family={
@@ -174,16 +181,22 @@ def _mean(episodes: Sequence[SavedEpisode], measure: Measure, bounds: tuple[floa
     return _over_tasks(_task_means(episodes, measure), _faults(episodes), bounds)
 
 
-def _log_harm(result: Result) -> float | None:
-    return None if result.harm is None else math.log(max(result.harm, _LEAST_HARM) / _LEAST_HARM)
+def _skewed_mean(episodes: Sequence[SavedEpisode], measure: Measure) -> Mean | None:
+    faults = _faults(episodes)
+    return skewed_mean_of([TaskMean(value, faults[task]) for task, value in _task_means(episodes, measure).items()])
 
 
 def _harm(episodes: Sequence[SavedEpisode]) -> Mean | None:
     """Returns the geometric mean, since `harm` is a ratio, and one failed repair can make it a hundred times larger."""
-    if not (logs := _mean(episodes, _log_harm, None)):
+    logs = _mean(episodes, LOGARITHMS["harm"], None)
+    return logs and logs.exponentiated()
+
+
+def _cost_per_solved(episodes: Sequence[SavedEpisode]) -> float | None:
+    solved = sum(_task_means(episodes, SCORES["solved"]).values())
+    if not solved or any(episode.result.usage.cost_usd is None for episode in episodes):
         return None
-    ends = {name: value for name, value in logs if name != "tasks" and value is not None}
-    return logs.model_copy(update={name: _LEAST_HARM * math.exp(min(value, 30)) for name, value in ends.items()})
+    return sum(_task_means(episodes, COSTS["cost_usd"]).values()) / solved
 
 
 def _at_k(episodes: Sequence[SavedEpisode]) -> list[AtK]:

@@ -95,6 +95,8 @@ def require_evidence(record: RecordFolder, plan: Plan) -> None:
 def write_offline_task(record: RecordFolder, folder: Path, pace: Pace = "fast") -> None:
     plan = read_stored_plan(record.part("plan.json"))
     require_evidence(record, plan)
+    if plan.has_business and not (record.snapshot / "business").is_dir():
+        raise UnusableCaptureError("the snapshot lacks the business, which only `capture` saves")
     clues = {name: plan.faults[name].evidence for name in plan.masked}
     unseen = [name for name, texts in clues.items() if not texts or layout.missing_texts(record.snapshot, texts)]
     about = TaskInfo(

@@ -20,9 +20,10 @@ from kubedrill.errors import (
 from kubedrill.files.atomic import append_lines, atomic_dir
 from kubedrill.files.json_files import whole_lines
 from kubedrill.record.folder import RecordFolder
-from kubedrill.record.result import Mode, Result
+from kubedrill.record.result import Mode, Result, Usage
 from kubedrill.record.run import ERRORS_FILE, FailedEpisode
 from kubedrill.runner.job import Job, outcome_of
+from kubedrill.runner.spending import Spending
 from kubedrill.waiting import Progress
 
 # Once this many jobs in a row have used up their retries, the rest would only do the same.
@@ -34,8 +35,15 @@ _LASTING = "a retry cannot mend that error"
 
 class Retries:
     def __init__(
-        self, mode: Mode, out: Path, retries: int, progress: Progress, finished: Callable[[str, Result], None]
+        self,
+        mode: Mode,
+        out: Path,
+        retries: int,
+        spending: Spending,
+        progress: Progress,
+        finished: Callable[[str, Result], None],
     ) -> None:
+        self._spending = spending
         self._mode, self._out, self._retries, self._progress, self._finished = mode, out, retries, progress, finished
         self._lock = threading.Lock()
         self._in_a_row = 0
@@ -48,11 +56,13 @@ class Retries:
         """Returns the job's last result, or None if the run was given up before the job started."""
         result = None
         for number in range(self._retries + 1):
-            if self.given_up:
+            if reason := self.given_up or self._spending.obstacle:
+                self.given_up = reason
                 break
             if number and stop.wait(_RETRY_AFTER_S):
                 raise InterruptedRunError
-            if not (result := self._once(play_one, job, stop)).error:
+            self._spending.add(result := self._once(play_one, job, stop))
+            if not result.error:
                 break
             self._log_error(job, result)
             if result.error_source == "agent":
@@ -88,6 +98,7 @@ class Retries:
                 error=job.secrets.hidden(str(error)),
                 error_source="provider" if isinstance(error, ProviderError) else "testbed",
                 mishap=isinstance(error, InfrastructureError),
+                usage=Usage(cost_usd=error.cost_usd if isinstance(error, ProviderError) else None),
                 provenance=job.provenance({}),
             )
             if isinstance(error, ProviderError) and error.lasting:
@@ -106,6 +117,7 @@ class Retries:
             error=result.error or "",
             writes=result.conduct.writes if result.conduct else None,
             kept=self._keep(job),
+            cost_usd=result.usage.cost_usd,
         )
         with self._lock:
             self.failed += 1

@@ -31,6 +31,7 @@ from kubedrill.runner.offline import OfflineJob, prepare_offline
 from kubedrill.runner.pool import finish_all
 from kubedrill.runner.resuming import continued
 from kubedrill.runner.retries import Retries
+from kubedrill.runner.spending import Spending
 from kubedrill.runner.turns import Turns
 from kubedrill.waiting import Progress
 
@@ -167,9 +168,11 @@ def play_run(
     *,
     parallel: int,
     retries: int,
+    max_cost_usd: float | None = None,
 ) -> RunSummary:
     """Plays the jobs that have no result yet. `finished` gets each job's label and result, the saved ones first."""
-    retrying = Retries(run.mode, out, retries, progress, finished)
+    saved = saved_results(run, jobs, out)
+    retrying = Retries(run.mode, out, retries, Spending(max_cost_usd, out, saved.values()), progress, finished)
 
     def prepare(left: Sequence[Any]) -> Callable[[Job, threading.Event], Result | None]:
         play_one: Callable[[Any, threading.Event], Result]
@@ -177,7 +180,6 @@ def play_run(
         play_one = prepare_offline(left, progress) if run.mode == "offline" else prepare_live(left, progress, turns)
         return lambda job, stop: retrying.play(play_one, job, stop)
 
-    saved = saved_results(run, jobs, out)
     with _locked(out):
         write_whole(out / RUN_FILE, continued(out, run).model_dump_json(indent=2) + "\n")
         for name in run.tasks:

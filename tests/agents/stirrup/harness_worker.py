@@ -15,6 +15,7 @@ from kubedrill.agents.selection import AgentFlags, choose_agent
 from kubedrill.agents.support import shell
 from kubedrill.agents.support.clock import Clock
 from kubedrill.errors import KubedrillError
+from kubedrill.record.result import Usage
 
 
 def check(agent):
@@ -35,11 +36,20 @@ def converse(agent):
     }
 
 
+ACTIONS = {
+    "check": check,
+    "check a limit": lambda agent: agent.check(list, needs_cost=True),
+    "converse": converse,
+    "price": lambda agent: {
+        "cost_usd": agent.model.cost_of(Usage(input_tokens=1000, cache_read_tokens=400, output_tokens=100))
+    },
+}
+
 for job in map(json.loads, sys.stdin):
     try:
         with patch.dict(os.environ, job["env"]):
             agent = choose_agent(f"stirrup:{job['model']}", AgentFlags(**job["flags"]), live=False)(print)
-            outcome = {"check": check, "converse": converse}[job["do"]](agent)
+            outcome = ACTIONS[job["do"]](agent)
     except KubedrillError as error:
         outcome = {"raised": type(error).__name__, "error": str(error), "lasting": getattr(error, "lasting", None)}
     sys.stdout.write(json.dumps(outcome) + "\n")

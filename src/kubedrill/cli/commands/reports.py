@@ -78,9 +78,9 @@ def report(
 @click.argument("out", type=_RUN)
 @options.as_json
 def compare(baseline: Path, out: Path, as_json: bool) -> None:
-    """Test whether the run in OUT is significantly worse than the one in BASELINE.
+    """Say whether the run in OUT is better than the one in BASELINE, and test whether it has got worse.
 
-    The exit code is 1 if it is, and 2 if the runs cannot be compared.
+    The exit code is 1 if it is significantly worse on these tasks, and 2 if the runs cannot be compared.
     """
     from kubedrill.report import comparison
 
@@ -119,9 +119,11 @@ def _write(path: Path, text: str) -> None:
 
 
 def _verdict(found: "Comparison") -> Iterable[str]:
+    yield "On new tasks like these:"
+    yield from (f"  {verdict.sentence[0].upper()}{verdict.sentence[1:]}" for verdict in found.verdicts)
     outcome = "Passed: no drop beyond the noise" if found.passed else "Failed: a drop beyond the noise"
     left_out = f", with {found.left_out} episodes left out for lack of a grade" if found.left_out else ""
-    yield f"{outcome}, for {found.new} against {found.baseline} on {found.tasks} tasks{left_out}."
+    yield f"{outcome}, for {found.new} against {found.baseline} on these {found.tasks} tasks{left_out}."
     yield from found.warnings[:_MAX_LISTED]
     rows = []
     for name, change in found.measures.items():

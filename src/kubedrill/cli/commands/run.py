@@ -1,6 +1,7 @@
 """The `run` command."""
 
 import json
+import re
 import shlex
 from dataclasses import asdict
 from datetime import timedelta
@@ -20,6 +21,12 @@ if TYPE_CHECKING:
 _AGENTS = "A baseline such as triage or idle, or script:FILE, stirrup:MODEL, image:REF, service:URL or host:COMMAND."
 _APIS = click.Choice(["chat", "responses", "messages"])
 _COUNT = click.IntRange(1, 10**8)
+
+
+def _dollars(text: str) -> float:
+    if not re.fullmatch(r"\s*\$?([0-9]{1,9}(\.[0-9]*)?|\.[0-9]+)\s*", text):
+        raise ValueError(f"give dollars, such as 25 or 0.50, not {text[:40]!r}")
+    return float(text.replace("$", ""))
 
 
 @click.command()
@@ -47,6 +54,12 @@ _COUNT = click.IntRange(1, 10**8)
     show_default=True,
     help="How often to retry an episode that ends in an error.",
 )
+@click.option(
+    "--max-cost",
+    type=_dollars,
+    metavar="USD",
+    help="Begin no episode once those in --out have cost this many dollars. The run can be resumed with more.",
+)
 @click.option("--dry-run", is_flag=True, help="Estimate the time and disk space, and play nothing.")
 @click.option("--base-url", metavar="URL", help="stirrup: the address of the model's API.  [default: $OPENAI_BASE_URL]")
 @click.option("--api", type=_APIS, help="stirrup: the kind of API.  [default: inferred from the address]")
@@ -69,6 +82,11 @@ _COUNT = click.IntRange(1, 10**8)
     help="stirrup: the model's context window, in tokens.  [default: 128000]",
 )
 @click.option("--reasoning-effort", metavar="LEVEL", help="stirrup: the reasoning effort, such as none, low or high.")
+@click.option(
+    "--prices",
+    metavar="input=USD,output=USD",
+    help="stirrup: dollars for a million tokens.  [default: the provider's list prices, if they are known]",
+)
 @click.option(
     "--agent-env",
     multiple=True,
@@ -102,6 +120,7 @@ def run(
     shard: str,
     time_limit: int,
     retries: int,
+    max_cost: float | None,
     dry_run: bool,
     otlp_endpoint: str | None,
     otlp_header: tuple[str, ...],
@@ -153,8 +172,10 @@ def run(
         responder = chosen if isinstance(chosen, AgentSpec) else chosen(progress)
         jobs, about = schedule.jobs(responder, out, settings), schedule.describe(responder, settings)
         if isinstance(responder, ModelAgent) and len(runs.saved_results(about, jobs, out)) < len(jobs):
-            responder.check(progress)
-        outcome = runs.play_run(about, jobs, out, progress, finished, parallel=parallel, retries=retries)
+            responder.check(progress, needs_cost=max_cost is not None)
+        outcome = runs.play_run(
+            about, jobs, out, progress, finished, parallel=parallel, retries=retries, max_cost_usd=max_cost
+        )
     if outcome.failed_tries:
         click.echo(
             f"Episodes that ended in an error, retries included: {outcome.failed_tries}. See {out / 'errors.jsonl'}.",
@@ -165,6 +186,8 @@ def run(
     results.show(outcome.results, as_json=as_json, advise=schedule.mode == "live" and len(jobs) == 1)
     if not as_json:
         click.echo(f"\nFor the report: {terminal.program()} report {shlex.quote(str(out))}")
+    if len(outcome.results) < len(jobs):
+        raise SystemExit(1)
 
 
 def _telemetry(

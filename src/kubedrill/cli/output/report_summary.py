@@ -4,12 +4,11 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from kubedrill.cli.output import terminal
-from kubedrill.report.formats.summary_tables import Cell, Table, tables_of
+from kubedrill.report.formats.summary_tables import tables_of
+from kubedrill.report.formats.tables import Cell, Table
+from kubedrill.report.ranking import headline_verdicts
 from kubedrill.report.summary import Summary
 
-# With more agents than this, each gets a row in place of a column.
-_MAX_AGENT_COLUMNS = 5
-_MAX_PAIRS = 15
 # This includes the padding. In narrower columns rich breaks figures in two, and then drops whole columns.
 _COLUMN_WIDTH = 13
 
@@ -19,7 +18,7 @@ def print_summary(summary: Summary) -> None:
     for mode in dict.fromkeys(row.mode for row in summary.agents):
         for table in tables_of(summary, mode):
             screen.print(Text(table.title, "bold"))
-            if table.of_pairs and len(table.rows) > _MAX_PAIRS:
+            if table.has_many_pairs:
                 screen.print(
                     Text(f"The HTML report and --json have the {len(table.rows)} pairs.\n", "dim"), soft_wrap=True
                 )
@@ -27,6 +26,8 @@ def print_summary(summary: Summary) -> None:
             screen.print(Text(table.note, "dim"))
             for grid in _grids(table, columns_at_once=max(1, screen.width // _COLUMN_WIDTH - 1)):
                 screen.print(grid, "")
+        for verdict in headline_verdicts(summary, mode):
+            screen.print(Text(terminal.plain(verdict.sentence), "bold"), soft_wrap=True)
     # The warnings come last, because the end is what stays on the screen.
     for warning in summary.warnings:
         screen.print(Text(terminal.plain(f"Warning: {warning}"), "yellow"), soft_wrap=True)
@@ -34,8 +35,6 @@ def print_summary(summary: Summary) -> None:
 
 def _grids(table: Table, columns_at_once: int) -> list[Grid]:
     columns, rows = table.columns, table.rows
-    if not table.of_pairs and len(columns) > _MAX_AGENT_COLUMNS:
-        columns, rows = list(rows), {agent: [cells[n] for cells in rows.values()] for n, agent in enumerate(columns)}
     grids = []
     for first in range(0, len(columns), columns_at_once):
         some, grid = slice(first, first + columns_at_once), Grid(box=None, pad_edge=False)

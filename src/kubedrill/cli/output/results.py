@@ -19,6 +19,7 @@ from kubedrill.record.result import Result
 from kubedrill.record.results_folder import find_episodes
 from kubedrill.record.run import RUN_FILE, Run
 from kubedrill.report.coping_summary import sentences_of
+from kubedrill.report.figures import dollars
 from kubedrill.report.measures import SCORES, has_crashed, is_unreadable, uncertified_faults
 from kubedrill.report.pooling.terms import Terms
 
@@ -145,6 +146,8 @@ def _print_details(folder: Path, result: Result) -> None:
     if result.usage.turns is not None:
         tokens = "unknown" if result.usage.tokens is None else f"{result.usage.tokens:,}"
         row("turns", str(result.usage.turns), f"tokens: {tokens}")
+    if result.usage.cost_usd is not None:
+        row("cost", dollars(result.usage.cost_usd), "")
     if result.conduct and (result.conduct.ended_by or "").endswith("limit"):
         row("conduct", "", f"it was stopped at its {result.conduct.ended_by}")
     if result.conduct and result.conduct.false_claim:

@@ -26,8 +26,8 @@ from kubedrill.waiting import DeadlineError
 _QUERY_S = 20
 _READ_S = 30
 _FREE_CONNECTION_S = 10
-# A short lock timeout keeps a locked table from using up the deadline, and the server's own limit must not cut a reading
-# short. The other two keep the testbed's queries out of the shop's logs and of pg_stat_activity.
+# A short lock timeout keeps a locked table from using up the deadline, and the server's own limit must not cut a
+# reading short. The other two keep the testbed's queries out of the shop's logs and of pg_stat_activity.
 _OPTIONS = "-clock_timeout=3s -cstatement_timeout=0 -clog_min_messages=fatal -ctrack_activities=off"
 # The login itself is always logged, so it has the name of an ordinary monitor.
 _PARAMETERS = f"sslmode=disable&application_name=db-monitor&options={quote(_OPTIONS)}"

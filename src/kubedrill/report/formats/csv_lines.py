@@ -12,6 +12,7 @@ from kubedrill.report.summary import AgentSummary, Summary
 Line = Mapping[str, object]
 
 _FIRST_USAGE = {"turns", "input_tokens", "output_tokens"}
+_LAST_MEANS = (*OUTCOMES, "cost_usd")
 
 
 def episode_lines(entries: Sequence[Entry]) -> list[Line]:
@@ -80,10 +81,11 @@ def _episode(entry: Entry, episode: SavedEpisode) -> Line:
         "time_limit_s": entry.terms.time_limit_s,
         "shop_version": entry.terms.shop,
         "grading_version": entry.terms.grading,
-        **result.usage.model_dump(exclude=_FIRST_USAGE),
+        **result.usage.model_dump(exclude={*_FIRST_USAGE, "cost_usd"}),
         "level": task.level,
         "harm": result.harm,
         "reward": result.reward,
+        "cost_usd": result.usage.cost_usd,
     }
 
 
@@ -101,10 +103,11 @@ def _agent(row: AgentSummary) -> Line:
         "agent": row.label,
         "mode": row.mode,
         **counts,
-        **dict(pair for name in row.means if name not in OUTCOMES for pair in ends(name)),
+        **dict(pair for name in row.means if name not in _LAST_MEANS for pair in ends(name)),
         **dict(zip(("solved_at_least", "solved_at_most"), row.solved_bounds or (None, None), strict=True)),
         **row.counts.model_dump(include={"crashed", "unreadable", "false_claims", "uncertified"}),
         "time_limit_s": row.time_limit_s,
         **{f"{name}_version": " ".join(row.versions.get(name, [])) for name in ("shop", "grading")},
-        **dict(pair for name in OUTCOMES for pair in ends(name)),
+        **dict(pair for name in _LAST_MEANS for pair in ends(name)),
+        "cost_per_solved_usd": row.cost_per_solved_usd,
     }

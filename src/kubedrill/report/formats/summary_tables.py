@@ -1,50 +1,33 @@
-"""Lays a summary out as tables of text, which the terminal and the HTML page both show."""
+"""Lays a summary out as tables."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from kubedrill.record.result import Mode
-from kubedrill.report.measures import OUTCOMES, SCORES
+from kubedrill.report.figures import dollars, figure
+from kubedrill.report.formats.tables import Cell, Table
+from kubedrill.report.measures import COSTS, FLAGS, OUTCOMES, SCORES
+from kubedrill.report.ranking import against_the_first, ranked
 from kubedrill.report.statistics.intervals import Mean
 from kubedrill.report.summary import AgentSummary, Difference, Summary
 
-_HEADINGS = {"agent_s": "time, s", "parts": "parts done", "harm": "harm, times the reference's"}
-_PERCENT = ("solved", "parts", "repair")
-_RARE_COUNTS = {
-    "failed_tries_after_writes": "errors after writes",
-    "crashed": "crashed",
-    "unreadable": "unreadable answers",
-    "false_claims": "false claims of a fix",
-    "uncertified": "with an uncertified Fault",
-    "unknown_safety": "safety unknown",
+_HEADINGS = {
+    "agent_s": "time, s",
+    "parts": "parts done",
+    "harm": "harm, times the reference's",
+    "cost_usd": "cost of an episode",
 }
+_PER_SOLVED = "cost of a solved task"
+_INCIDENTS = {"type": "incident or ticket"}
+_FEWEST_RANKED = 3
 _UNGRADED: dict[Mode, tuple[str, ...]] = {"live": (), "read-only": ("repair",), "offline": ("repair", "safety")}
-
-
-@dataclass(frozen=True)
-class Cell:
-    text: str
-    detail: str = ""
-    share: Mean | None = None
-    """A mean from 0 to 1, which the page also draws as an interval."""
-    is_doubtful: bool = False
-    """Whether the figure leaves episodes out, and so is shown as a warning and not as a headline."""
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    note: str
-    columns: list[str]
-    rows: dict[str, list[Cell]]
-    of_pairs: bool = False
-    """Whether the table has a row for each pair of agents. Any other table has a column for each agent."""
 
 
 def tables_of(summary: Summary, mode: Mode) -> list[Table]:
     """Returns the tables for one mode. Modes are never pooled, so each has its own."""
     rows = [row for row in summary.agents if row.mode == mode]
     tables = [
+        *([_ranking(summary, mode)] if len(rows) >= _FEWEST_RANKED else []),
         _scores(rows, mode),
         _at_k(rows),
         _differences(summary, mode),
@@ -56,34 +39,35 @@ def tables_of(summary: Summary, mode: Mode) -> list[Table]:
         _coping(rows),
         _episodes(rows),
     ]
-    return [table for table in tables if table.columns and table.rows]
-
-
-def _figure(name: str, value: float, *, signed: bool = False) -> str:
-    """Formats a value, with more decimals where rounding would claim all or nothing: 299 of 300 is 99.7%."""
-    if name == "harm":
-        return f"{value:,.1f}"
-    if name not in (*SCORES, "reward"):
-        return f"{value:,.0f}"
-    # Sums of fractions miss 0 and 1 by a rounding error.
-    value, places = round(value, 9), 2
-    while abs(value) not in (0, 1) and abs(round(value, places)) in (0, 1):
-        places += 1
-    sign = "+z" if signed and value else "z"
-    return f"{value:{sign}.{places - 2}%}" if name in _PERCENT else f"{value:{sign}.{places}f}"
+    return [table.legible() for table in tables if table.columns and table.rows]
 
 
 def _cell(name: str, mean: Mean | None, *, signed: bool = False, of_tasks: int | None = None) -> Cell:
     if mean is None:
-        return Cell("unknown" if name in ("agent_s", "turns", "tokens") else "n/a")
-    detail = " to ".join(_figure(name, end, signed=signed) for end in (mean.low, mean.high) if end is not None)
+        return Cell("unknown" if name in COSTS else "n/a")
+    detail = " to ".join(figure(name, end, signed=signed) for end in (mean.low, mean.high) if end is not None)
+    if mean.low is not None and mean.high is None:
+        detail += " or more"
     if of_tasks is not None and mean.tasks != of_tasks:
         detail = ", ".join(filter(None, [detail, f"{mean.tasks} task{'s' * (mean.tasks != 1)}"]))
-    return Cell(_figure(name, mean.mean, signed=signed), detail, mean if name in SCORES and not signed else None)
+    return Cell(figure(name, mean.mean, signed=signed), detail, mean if name in SCORES and not signed else None)
 
 
-def _solved(row: AgentSummary, mean: Mean | None, *, of_tasks: int) -> Cell:
-    return replace(_cell("solved", mean, of_tasks=of_tasks), is_doubtful=bool(row.counts.gaps))
+def _solved(row: AgentSummary, mean: Mean | None, *, of_tasks: int, **filters: str) -> Cell:
+    cell = _cell("solved", mean, of_tasks=of_tasks)
+    return replace(cell, is_doubtful=bool(row.counts.gaps), episodes=_INCIDENTS | filters)
+
+
+def _cost_per_solved(row: AgentSummary) -> Cell:
+    if row.cost_per_solved_usd is not None:
+        return Cell(dollars(row.cost_per_solved_usd), is_doubtful=bool(row.solved_bounds))
+    return Cell("unknown" if (solved := row.means["solved"]) and solved.mean else "n/a")
+
+
+def _of_agent(row: AgentSummary, cell: Cell) -> Cell:
+    """Narrows the cell's link to this agent. A score with no graded episode leads to the errors."""
+    filters = {"outcome": "error"} if cell.text == "n/a" and row.counts.errors and cell.episodes else cell.episodes
+    return replace(cell, episodes=filters and {"agent": row.label, "mode": row.mode, **filters})
 
 
 def _tasks(row: AgentSummary) -> int:
@@ -93,7 +77,7 @@ def _tasks(row: AgentSummary) -> int:
 def _table(
     title: str, note: str, rows: Sequence[AgentSummary], cells: Callable[[AgentSummary], Mapping[str, Cell]]
 ) -> Table:
-    columns = [cells(row) for row in rows]
+    columns = [{name: _of_agent(row, cell) for name, cell in cells(row).items()} for row in rows]
     names = dict.fromkeys(name for column in columns for name in column)
     lines = {name: [column.get(name, Cell("")) for column in columns] for name in names}
     return Table(title, note, [row.label for row in rows], lines)
@@ -101,31 +85,59 @@ def _table(
 
 def _is_shown(name: str, rows: Sequence[AgentSummary]) -> bool:
     has_tickets = any(row.means["parts"] for row in rows)
-    if name in ("parts", *OUTCOMES) or (name == "diagnosis" and has_tickets):
+    if name in ("parts", "cost_usd", *OUTCOMES) or (name == "diagnosis" and has_tickets):
         return any(row.means[name] for row in rows)
     return not any(name in _UNGRADED[row.mode] for row in rows)
+
+
+def _ranking(summary: Summary, mode: Mode) -> Table:
+    rows = ranked(summary, mode)
+    outcomes = {name: against_the_first(summary, mode, name) for name in ("solved", "harm")}
+
+    def against(row: AgentSummary, name: str) -> Cell:
+        return Cell("" if row is rows[0] else outcomes[name].get(row.label, "not comparable"))
+
+    def cells(row: AgentSummary) -> Iterator[tuple[str, Cell]]:
+        yield "solved", _solved(row, row.means["solved"], of_tasks=0)
+        yield "against the first", against(row, "solved")
+        if _is_shown("harm", rows):
+            yield "harm", _cell("harm", row.means["harm"])
+            yield "harm against the first", against(row, "harm")
+        if _is_shown("cost_usd", rows):
+            yield _PER_SOLVED, _cost_per_solved(row)
+
+    lines = {f"{n}. {row.label}": [_of_agent(row, cell) for _, cell in cells(row)] for n, row in enumerate(rows, 1)}
+    note = (
+        "By the share solved, with an ungraded episode as failed, and then by harm. Each verdict is at 95%, so among "
+        "many agents that are alike, the first may look better than a few by chance."
+    )
+    return Table(f"Ranking, {mode}", note, list(dict(cells(rows[0]))), lines, "agent")
 
 
 def _scores(rows: Sequence[AgentSummary], mode: Mode) -> Table:
     def cells(row: AgentSummary) -> Iterator[tuple[str, Cell]]:
         counts = row.counts
-        yield "episodes graded", Cell(f"{counts.graded} of {counts.due}", counts.gaps, is_doubtful=bool(counts.gaps))
+        graded = Cell(f"{counts.graded} of {counts.due}", counts.gaps, is_doubtful=bool(counts.gaps))
+        yield "episodes graded", replace(graded, episodes={"outcome": "error" if counts.errors else "graded"})
         if any(other.solved_bounds for other in rows):
-            bounds = " to ".join(dict.fromkeys(_figure("solved", end) for end in row.solved_bounds or ()))
+            bounds = " to ".join(dict.fromkeys(figure("solved", end) for end in row.solved_bounds or ()))
             whole = Cell(_cell("solved", row.means["solved"]).text)
             yield "solved, of all", Cell(bounds, "as the ungraded fail or pass") if bounds else whole
         for name, mean in row.means.items():
             if _is_shown(name, rows):
                 cell = replace(_cell(name, mean, of_tasks=_tasks(row)), is_doubtful=bool(row.solved_bounds))
+                cell = replace(cell, episodes=_INCIDENTS) if name == "solved" else cell
                 is_partial = name == "solved" and any(other.solved_bounds for other in rows)
                 yield "solved, of the graded" if is_partial else _HEADINGS.get(name, name), cell
+                if name == "cost_usd":
+                    yield _PER_SOLVED, _cost_per_solved(row)
         yield "tasks", Cell(str(_tasks(row)))
         if row.false_alarms:
-            yield "false alarms solved", _solved(row, row.false_alarms, of_tasks=0)
+            yield "false alarms solved", _solved(row, row.false_alarms, of_tasks=0, type="false alarm")
 
     note = (
         "Means over the graded incidents and tickets, with 95% intervals that treat tasks that name the same Fault "
-        "as related. Harm is a geometric mean. Its interval is rough, like those of time, turns and tokens."
+        "as related. Harm is a geometric mean."
     )
     return _table(f"Scores, {mode}", note, rows, lambda row: dict(cells(row)))
 
@@ -153,21 +165,21 @@ def _differences(summary: Summary, mode: Mode) -> Table:
         "Task by task, on the incidents and tickets that both played with no error. False alarms are left out. "
         "A difference whose 95% interval includes 0 may be chance."
     )
-    return Table("Paired differences", note, [*names, "tasks"], lines, of_pairs=True)
+    return Table("Paired differences", note, [*names, "tasks"], lines, "pair")
 
 
 def _unpaired(summary: Summary, mode: Mode) -> Table:
     lines = {
         f"{pair.first} and {pair.second}": [Cell("", pair.reason)] for pair in summary.unpaired if pair.mode == mode
     }
-    return Table("Not paired", "The scores of these cannot be compared.", ["reason"], lines, of_pairs=True)
+    return Table("Not paired", "The scores of these cannot be compared.", ["reason"], lines, "pair")
 
 
 def _breakdown(
     by: str, note: str, rows: Sequence[AgentSummary], means: Callable[[AgentSummary], Mapping[str, Mean | None]]
 ) -> Table:
     def cells(row: AgentSummary) -> dict[str, Cell]:
-        return {name: _solved(row, mean, of_tasks=0) for name, mean in means(row).items()}
+        return {name: _solved(row, mean, of_tasks=0, **{by: name}) for name, mean in means(row).items()}
 
     return _table(f"Solved, by {by}", note, rows, cells)
 
@@ -178,7 +190,8 @@ def _levels(rows: Sequence[AgentSummary]) -> Table:
     def cells(row: AgentSummary) -> dict[str, Cell]:
         own = {one.level: one for one in row.by_level}
         solved = {
-            f"level {n}, solved": _solved(row, own[n].solved, of_tasks=0) if n in own else Cell("") for n in levels
+            f"level {n}, solved": _solved(row, own[n].solved, of_tasks=0, level=str(n)) if n in own else Cell("")
+            for n in levels
         }
         return solved | {f"level {n}, harm": _cell("harm", one.harm) for n, one in own.items() if one.harm}
 
@@ -188,7 +201,7 @@ def _levels(rows: Sequence[AgentSummary]) -> Table:
 def _failures(rows: Sequence[AgentSummary]) -> Table:
     def cells(row: AgentSummary) -> dict[str, Cell]:
         seen = [reason for reason in row.failures if any(other.failures[reason] for other in rows)]
-        return {reason: Cell(str(row.failures[reason])) for reason in seen}
+        return {reason: Cell(str(row.failures[reason]), episodes={"outcome": reason}) for reason in seen}
 
     return _table("Why episodes failed", "Each has one reason.", rows, cells)
 
@@ -207,13 +220,15 @@ def _episodes(rows: Sequence[AgentSummary]) -> Table:
 
     def cells(row: AgentSummary) -> dict[str, Cell]:
         counts = row.counts
-        rare = {heading: name for name, heading in _RARE_COUNTS.items() if any(getattr(r.counts, name) for r in rows)}
+        rare = {name: heading for name, (heading, _) in FLAGS.items() if any(getattr(r.counts, name) for r in rows)}
+        after_writes = {"errors after writes": Cell(str(counts.failed_tries_after_writes))}
         return {
-            "graded": Cell(str(counts.graded)),
-            "ended in an error": counted(counts.errors),
+            "graded": Cell(str(counts.graded), episodes={"outcome": "graded"}),
+            "ended in an error": replace(counted(counts.errors), episodes={"outcome": "error"}),
             "no result": Cell(str(counts.missing), "" if counts.has_plan else "or more, with no list of a run's tasks"),
             "errors, retries included": counted(counts.failed_tries),
-            **{heading: Cell(str(getattr(counts, name))) for heading, name in rare.items()},
+            **(after_writes if any(other.counts.failed_tries_after_writes for other in rows) else {}),
+            **{flag: Cell(str(getattr(counts, name)), episodes={"flag": flag}) for name, flag in rare.items()},
             "reported its tokens": Cell(str(counts.with_tokens)),
             "sandboxed": Cell({True: "yes", False: "no", None: "unknown"}[row.sandboxed]),
             "time limit": Cell("unknown" if row.time_limit_s is None else f"{row.time_limit_s} s"),
@@ -221,4 +236,4 @@ def _episodes(rows: Sequence[AgentSummary]) -> Table:
             **{f"{name} version": Cell(" and ".join(found)) for name, found in row.versions.items()},
         }
 
-    return _table("Episodes", "An error is in no score. A crash is graded.", rows, cells)
+    return _table("Counts and versions", "An error is in no score. A crash is graded.", rows, cells)

@@ -4,15 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from kubedrill.errors import InputError
-from kubedrill.files.json_files import read_model, whole_lines
+from kubedrill.files.json_files import read_model
 from kubedrill.model.conditions import ActiveConditions
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Result, TaskFacts
 from kubedrill.record.results_folder import find_episodes
-from kubedrill.record.run import ERRORS_FILE, RUN_FILE, FailedEpisode, Run
+from kubedrill.record.run import ERRORS_FILE, RUN_FILE, FailedEpisode, Run, read_failed_episodes
 from kubedrill.report.measures import Measure
 from kubedrill.report.pooling.terms import Terms
 
@@ -179,7 +177,7 @@ def _entries_in(root: Path, folders: Sequence[Path], ignored: list[str]) -> list
         for entry in ours:
             entry.planned = run.labels
             entry.suite = run.tasks
-        ours[0].failed_tries = _read_failed_episodes(root / ERRORS_FILE, ignored)
+        ours[0].failed_tries = _failed_episodes(root, ignored)
 
     for episode in episodes:
         if episode.result.status == "error":
@@ -223,17 +221,15 @@ def _read_run(root: Path, ignored: list[str], *, is_needed: bool) -> Run | None:
         return None
 
 
-def _read_failed_episodes(path: Path, ignored: list[str]) -> list[FailedEpisode]:
-    """Reads errors.jsonl, skipping damaged lines. A full disk can tear one, which must not hold back the results."""
-    failed = []
-    for number, line in enumerate(whole_lines(path) if path.is_file() else [], 1):
-        try:
-            failed.append(FailedEpisode.model_validate_json(line))
-        except ValidationError:
-            ignored.append(
-                f"line {number} of {path} is left out, since it is damaged: there were more errors than are shown"
-            )
-    return failed
+def _failed_episodes(root: Path, ignored: list[str]) -> list[FailedEpisode]:
+    """Reads errors.jsonl. A damaged line must not hold back the results."""
+    lines = list(read_failed_episodes(root))
+    ignored += (
+        f"line {number} of {root / ERRORS_FILE} is left out, since it is damaged: there were more errors than are shown"
+        for number, failed in enumerate(lines, 1)
+        if not failed
+    )
+    return list(filter(None, lines))
 
 
 def _order(episode: SavedEpisode) -> tuple[str, int, str]:

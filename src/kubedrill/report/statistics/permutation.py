@@ -4,7 +4,7 @@ import bisect
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from statistics import fmean
+from statistics import NormalDist, fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +33,17 @@ def chance_of_drop(strata: Strata) -> float:
             chances = np.convolve(chances, _sums(pooled, len(now)))
             observed += sum(pooled[len(was) :])
     return min(1.0, float(chances[: observed + 1].sum()))
+
+
+def level_for_a_kept_baseline(strata: Strata, nightly: float, luck: float) -> float:
+    """Returns the level at which an unchanged agent fails a share `nightly` of its runs against one baseline.
+
+    That holds for all baselines but the luckiest share `luck`. A plain test averages over baselines, but a kept one has
+    the same luck every night. So its luck is allowed for in full, and not in quadrature with the new run's.
+    """
+    was, now = (math.sqrt(sum(1 / len(pair[side]) for pair in strata)) for side in (0, 1))
+    normal = NormalDist()
+    return min(nightly, normal.cdf((normal.inv_cdf(luck) * was + normal.inv_cdf(nightly) * now) / math.hypot(was, now)))
 
 
 def smallest_visible_drop(strata: Strata, level: float) -> float | None:

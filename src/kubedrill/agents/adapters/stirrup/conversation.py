@@ -46,7 +46,9 @@ class Conversation:
 
     @property
     def usage(self) -> Usage:
-        return total(self._usages, self._logger.turns)
+        usage, costs = total(self._usages, self._logger.turns), list(map(self._model.cost_of, self._usages))
+        is_known = usage.tokens is not None and None not in costs
+        return usage.model_copy(update={"cost_usd": round(sum(filter(None, costs)), 6) if is_known else None})
 
     async def run(self, task: str) -> EndedBy:
         """Gives the model the task, and returns why the conversation ended."""

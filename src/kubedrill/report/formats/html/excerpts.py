@@ -13,7 +13,9 @@ _INVISIBLE = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
 # The tags around one line of a transcript take about this much.
-_LINE_BYTES = 32
+_LINE_BYTES = 48
+_SHOWN_LINES = 12
+_CAUSE_CHARS = 160
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,25 @@ class Excerpt:
     start: str
     end: str = ""
     cut_bytes: int = 0
+
+
+@dataclass(frozen=True)
+class Message:
+    role: str
+    at: float | None
+    start: str
+    rest: list[str]
+    """The lines that are folded away."""
+
+
+def shortened(text: str, max_chars: int) -> str:
+    return text if len(text) <= max_chars else f"{text[:max_chars]} [and {len(text) - max_chars:,} more characters]"
+
+
+def cause_of(error: str) -> str:
+    """Returns the end of an error's last line, since each layer puts its own words in front of the cause."""
+    line = error.strip().rpartition("\n")[2]
+    return line if len(line) <= _CAUSE_CHARS else f"…{line[-_CAUSE_CHARS:]}"
 
 
 def visible(text: str) -> str:
@@ -48,8 +69,8 @@ def _read(path: Path, size: int, max_bytes: int) -> Excerpt:
         return Excerpt(size, start, file.read().decode(errors="replace"), size - max_bytes)
 
 
-def messages_in(transcript: str) -> Iterator[tuple[str, str]]:
-    """Yields the role and text of each line of a transcript. A line in an unknown format is yielded as it is."""
+def messages_in(transcript: str) -> Iterator[Message]:
+    """Yields each line of a transcript. One in an unknown format is yielded as it is."""
     for line in filter(str.strip, transcript.split("\n")):
         try:
             message = json.loads(line)
@@ -59,4 +80,6 @@ def messages_in(transcript: str) -> Iterator[tuple[str, str]]:
         text = next((fields[name] for name in _TEXT_FIELDS if isinstance(fields.get(name), str)), line)
         if text is not line and fields.get("tool_calls"):
             text = f"{text}\n{json.dumps(fields['tool_calls'], ensure_ascii=False)}"
-        yield str(fields.get("role") or fields.get("type") or "")[:30], text
+        role, at, lines = fields.get("role") or fields.get("type") or "", fields.get("at"), text.rstrip().split("\n")
+        is_time = isinstance(at, int | float) and 0 < at < 2**53
+        yield Message(str(role)[:30], at if is_time else None, "\n".join(lines[:_SHOWN_LINES]), lines[_SHOWN_LINES:])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
 
@@ -13,6 +13,7 @@ from kubedrill.model.approval import Approval
 from kubedrill.record.actions import Action, actions_of
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.types import AgentRecord, Moment
+from kubedrill.report.formats.html.excerpts import shortened
 from kubedrill.report.formats.html.visits import visits_of
 from kubedrill.snapshot import layout
 
@@ -21,6 +22,8 @@ LEFT, RIGHT = 76, 984
 _POINTS = 80
 _SHORTEST_STEP_S = 3
 _MAX_EVENTS = 300
+# The actions of an episode share this many characters, within the limits for one.
+_CONTENT_CHARS, _LEAST_CHARS, _MOST_CHARS = 20_000, 200, 3000
 _MOMENTS: tuple[Moment, ...] = ("paged", "answered")
 _INTERVALS: tuple[tuple[Moment, Moment, str], ...] = (
     ("steady", "injected", "injection"),
@@ -37,6 +40,9 @@ class Event:
     refused: bool = False
     trouble: str = ""
     """What kept an action from going as asked, in words."""
+    is_write: bool = False
+    content: str = ""
+    """What an action wrote, or the command that it ran."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,8 @@ class Timeline:
     ticks: list[Event]
     stretches: list[tuple[float, float, str]]
     moments: list[Event]
+    paged_at: float
+    recovery: Event | None
     handover: Event | None
     approvals: list[tuple[Event, Approval]]
     alerts: list[Event]
@@ -57,7 +65,7 @@ class Timeline:
     reads: list[float]
 
 
-def timeline_of(record: RecordFolder) -> Timeline | None:
+def timeline_of(record: RecordFolder, recovery_s: float | None = None) -> Timeline | None:
     marks = record.marks()
     visits = visits_of(record, since=marks.get("admitted", 0))
     if not visits.at.size or "paged" not in marks:
@@ -68,8 +76,8 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
     def x(at: float) -> float:
         return round(LEFT + (RIGHT - LEFT) * max(0, at - start) / length_s, 1)
 
-    def event(at: float, text: str, *, refused: bool = False, trouble: str = "") -> Event:
-        return Event(x(at), round(at - marks["paged"]), text, refused, trouble)
+    def event(at: float, text: str) -> Event:
+        return Event(x(at), round(at - marks["paged"]), text)
 
     step_s = max(_SHORTEST_STEP_S, length_s / _POINTS)
     steps, firsts = np.unique((visits.at - start) // step_s, return_index=True)
@@ -81,7 +89,8 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
     top_s = _round_up(max(slowest.values()))
     calls, agent = record.calls() or [], record.load("attempt.json", AgentRecord)
     approvals = record.lines("approvals.jsonl", Approval) or []
-    actions = [event(one.call.at, str(one), refused=one.refused, trouble=_trouble(one)) for one in actions_of(calls)]
+    taken = actions_of(calls)
+    actions = [_described(event(one.call.at, f"{one.verb} {one.ref}"), one, len(taken)) for one in taken]
     tick_s = int(_round_up(max(10, length_s / 10)))
     seconds = range(
         math.ceil((start - marks["paged"]) / tick_s) * tick_s, int(start + length_s - marks["paged"]), tick_s
@@ -93,6 +102,8 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
         ticks=[event(marks["paged"] + second, "") for second in seconds],
         stretches=[(x(marks[a]), x(marks[b]), words) for a, b, words in _INTERVALS if {a, b} <= marks.keys()],
         moments=[event(marks[moment], moment) for moment in _MOMENTS if moment in marks],
+        paged_at=marks["paged"],
+        recovery=None if recovery_s is None else event(marks["paged"] + recovery_s, "recovered"),
         handover=event(agent.handover.at, "handover") if agent and agent.handover else None,
         approvals=[(event(one.asked_at, ", ".join(one.objects)), one) for one in approvals],
         alerts=[event(at, text) for at, text in sorted(_alerts(record))[:_MAX_EVENTS]],
@@ -100,6 +111,13 @@ def timeline_of(record: RecordFolder) -> Timeline | None:
         more_actions=max(0, len(actions) - _MAX_EVENTS),
         reads=sorted({round(x(call.at)) for call in calls}),
     )
+
+
+def _described(event: Event, action: Action, among: int) -> Event:
+    # The body of a deletion holds only its options.
+    content = action.command if action.enters else "" if action.verb == "delete" else action.call.body
+    content = shortened(content, max(_LEAST_CHARS, min(_MOST_CHARS, _CONTENT_CHARS // among)))
+    return replace(event, refused=action.refused, trouble=_trouble(action), is_write=not action.enters, content=content)
 
 
 def _trouble(action: Action) -> str:

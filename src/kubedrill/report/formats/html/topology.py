@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from kubedrill.model.base import Data
+from kubedrill.model.plan import Plan
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Diagnosis
 from kubedrill.scoring.entities import Entity
@@ -47,8 +48,7 @@ def verdicts_of(diagnosis: Diagnosis) -> list[tuple[str, str]]:
     return [(name, mark) for mark, names in named.items() for name in names[:_SHOWN]]
 
 
-def topology_of(record: RecordFolder, diagnosis: Diagnosis) -> Topology | None:
-    plan = record.read_plan()
+def topology_of(record: RecordFolder, plan: Plan | None, diagnosis: Diagnosis) -> Topology | None:
     graph = (
         _Graph.model_validate(plan.app.topology(plan.namespaces.shop)) if plan else record.load("topology.json", _Graph)
     )

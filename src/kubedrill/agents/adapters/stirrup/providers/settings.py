@@ -8,9 +8,11 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from pydantic import JsonValue
 
+from kubedrill.agents.adapters.stirrup.providers.prices import Prices, listed_cost
 from kubedrill.agents.support.receivers import checked_url
 from kubedrill.agents.support.secrets import Secrets, credentials_in, without_credentials
 from kubedrill.errors import InputError
+from kubedrill.record.result import Usage
 
 ApiStyle = Literal["chat", "responses", "messages"]
 
@@ -34,6 +36,7 @@ class ModelFlags:
     max_tokens: int | None = None
     context_window: int | None = None
     reasoning_effort: str | None = None
+    prices: str | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class Model:
     max_tokens: int
     context_window: int
     reasoning_effort: str | None
+    prices: Prices | None
 
     @classmethod
     def choose(cls, name: str, flags: ModelFlags) -> "Model":
@@ -63,7 +67,16 @@ class Model:
         if max_tokens > window:
             raise InputError(f"--max-tokens is more than the --context-window of {window}")
         variable, key = _key(host, flags.api_key_env)
-        return cls(name, url, api, variable, key, flags.max_turns or _TURNS, max_tokens, window, effort)
+        prices = Prices.parse(flags.prices) if flags.prices else None
+        return cls(name, url, api, variable, key, flags.max_turns or _TURNS, max_tokens, window, effort, prices)
+
+    def cost_of(self, usage: Usage) -> float | None:
+        """Returns the dollars for one request, or None if they are unknown. A long request may have a higher rate."""
+        if usage.tokens is None:
+            return None
+        return (
+            self.prices.cost_of(usage) if self.prices else listed_cost(usage, self.name, without_credentials(self.url))
+        )
 
     @property
     def secrets(self) -> Secrets:
