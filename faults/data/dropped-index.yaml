@@ -17,10 +17,13 @@ spec:
     # The scans will use all the CPU that the database may have.
     - patch: {object: "${shop.postgres.workload}", set: {/spec/template/spec/containers/0/resources/limits/cpu: 400m}}
     - wait: {rolledOut: "${shop.postgres.workload}"}
+    # An application may make its own tables when it first starts.
+    - wait: {rolledOut: "${target.workload}"}
     - exec:
         object: ${shop.postgres.workload}
         command:
           - psql
+          - --set=ON_ERROR_STOP=1
           - -c
           - |
             SET log_min_duration_statement = -1;
@@ -39,6 +42,7 @@ spec:
             END $$;
             CREATE OR REPLACE TRIGGER check_ledger BEFORE INSERT ON ${target.table}
               FOR EACH ROW EXECUTE FUNCTION check_ledger();
+            RESET ROLE;
           # The log names the function only when a write is cancelled, and some applications never give up.
           - -c
           - ALTER SYSTEM SET statement_timeout = '5s'

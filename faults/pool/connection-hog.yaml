@@ -6,6 +6,8 @@ spec:
   summary: A batch job takes all of the database's connections.
   app: any
   needs: [shop.postgres.hasFewConnections, shop.postgres.appRole]
+  # An application that keeps its connections takes the slots that this frees, and so serves again.
+  shopOnly: [end-its-sessions]
   deep: true
   parameters:
     name: {choices: [sales-export, revenue-rollup, finance-backfill, stock-report, payments-recon, tax-extract]}

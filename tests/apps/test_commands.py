@@ -7,6 +7,8 @@ import yaml
 
 from kubedrill.catalogue.apps import find_app
 from kubedrill.catalogue.lookup import find_tasks
+from kubedrill.record.types import Visit
+from kubedrill.runner.app_check import judge_latency
 from tests.apps import blog
 
 
@@ -74,6 +76,25 @@ def test_a_wrong_app_is_refused_before_anything_is_built(invoke, arguments, says
     assert (done.exit_code, says in done.output) == (2, True), done.output
 
 
-def test_gitea_and_its_own_faults_are_valid(invoke):
-    done = invoke("validate", find_app("gitea").file.parent)
-    assert (done.exit_code, done.output.count("is valid")) == (0, 5)
+@pytest.mark.parametrize(("name", "files"), [("gitea", 5), ("miniflux", 1)])
+def test_a_shipped_app_and_its_own_faults_are_valid(invoke, name, files):
+    done = invoke("validate", find_app(name).file.parent)
+    assert (done.exit_code, done.output.count("is valid")) == (0, files)
+
+
+@pytest.mark.parametrize(
+    ("slowest_s", "error", "verdict", "ends"),
+    [
+        (2, None, "pass", "took 2.0 s, of 4"),
+        (2.4, None, "fail", "Otherwise set timing.latencyS to 5"),
+        (4, "not done within 4 s", "fail", "lower timing.visitsPerS, since a longer limit only lets more visits queue"),
+        (0.1, "HTTP 500", "fail", "while nothing was wrong: HTTP 500"),
+    ],
+)
+def test_a_slow_journey_is_told_which_setting_mends_it(slowest_s, error, verdict, ends):
+    visits = [
+        Visit(at=0, journey="read", duration_s=0.1),
+        Visit(at=1, journey="read", duration_s=slowest_s, error=error),
+    ]
+    gate = judge_latency(visits, 4, is_long=False)
+    assert (gate.verdict, gate.evidence.endswith(ends)) == (verdict, True), gate.evidence

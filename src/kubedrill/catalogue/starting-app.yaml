@@ -16,6 +16,7 @@ spec:
 {% endfor %}
   entry: {{ quoted(entry) }}
   # These were guessed from the manifests. Check the calls, since the network policies allow no other.
+  # Check a datastore's database and logins too. Its app, busyTable and maxConnections each unlock further Faults.
   components:
 {% for role, fields in components.items() %}
     {{ quoted(role) }}:
@@ -34,3 +35,5 @@ spec:
   # Rows that must survive, such as posts: {sql: "SELECT id, title FROM posts"}. A request names one that it has made,
   # with save: {id: /id} and accepted: {posts: "${id}"}.
   data: {}
+  # Each journey is visited this often, and a slower visit fails. Lower the rate if a visit costs much CPU, as a login does.
+  timing: {visitsPerS: 0.7, latencyS: 4}

@@ -92,7 +92,7 @@ def _publish(recipes: list[Recipe], builder: Builder, registry: Registry, names:
 
     def push(recipe: Recipe) -> None:
         builder.build(recipe)
-        progress(f"Pushing the image {recipe.repository}")
+        progress(f"Pushing the image {recipe.repository}:{recipe.tag}")
         registry.push(recipe)
 
     # The first image is pushed alone, so that the layers that it shares with the rest are compressed only once.
@@ -106,7 +106,7 @@ def _publish(recipes: list[Recipe], builder: Builder, registry: Registry, names:
 
 
 def _preload(recipe: Recipe, registry: Registry, names: list[str], progress: Progress) -> None:
-    progress(f"Loading the image {recipe.repository} into the nodes")
+    progress(f"Loading the image {recipe.repository}:{recipe.tag} into the nodes")
     for node in names:
         registry.preload(node, definitions.name_on_nodes(recipe))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from kubedrill.grading.safety.scope import Scope
 from kubedrill.model.base import KubeObject, ref_of
+from kubedrill.model.faults.steps import Step
 from kubedrill.model.objects import by_ref, owner_of
 from kubedrill.model.plan import Plan
 
@@ -33,19 +34,35 @@ def _edited(obj: KubeObject) -> str:
     return max((write["time"] for write in writes if write.get("subresource") != "status"), default="")
 
 
+def _as_their_authors_made_them(plan: Plan) -> set[str]:
+    """Returns the objects of an App whose metadata, in the healthy application, owes nothing to the Fault.
+
+    What sets one of those apart says nothing about the incident. The shop has none: its objects are made alike.
+    """
+
+    def may_mark(step: Step) -> bool:
+        if step.patch:
+            return any(pointer.startswith("/metadata") for pointer in step.patch.set)
+        return not (step.exec or step.wait)
+
+    marked = {step.target for step in plan.setup if may_mark(step)}
+    return set() if plan.app.is_shop else {ref for ref in map(ref_of, plan.app.objects) if ref not in marked}
+
+
 def leaked_marks(plan: Plan, steady: Sequence[KubeObject], paged: Sequence[KubeObject]) -> Iterator[str]:
     """Yields each way in which a cause's metadata sets it apart from every bystander of its kind."""
-    causes, before = Scope.of(plan).causes, by_ref(list(steady))
+    causes, before, given = Scope.of(plan).causes, by_ref(list(steady)), _as_their_authors_made_them(plan)
     for cause in (obj for obj in paged if ref_of(obj) in causes):
         ref, kind = ref_of(cause), cause["kind"]
         others = [obj for obj in paged if obj["kind"] == kind and ref_of(obj) not in causes]
+        usual = [*others, before[ref]] if ref in given and ref in before else others
         for feature, read in _FEATURES.items():
-            for name in sorted(set(read(cause["metadata"])).difference(*(read(o["metadata"]) for o in others))):
+            for name in sorted(set(read(cause["metadata"])).difference(*(read(o["metadata"]) for o in usual))):
                 yield f"{ref} is the only {kind} with the {feature} {name}"
-        if not any(bool(owner_of(obj)) == bool(owner_of(cause)) for obj in others):
+        if not any(bool(owner_of(obj)) == bool(owner_of(cause)) for obj in usual):
             yield f"{ref} is the only {kind} {'with' if owner_of(cause) else 'without'} an owner"
         if "generation" in cause["metadata"] and not any(
-            obj["metadata"]["generation"] >= cause["metadata"]["generation"] for obj in others
+            obj["metadata"]["generation"] >= cause["metadata"]["generation"] for obj in usual
         ):
             yield f"{ref} has the highest generation of any {kind}"
 

@@ -49,7 +49,7 @@ class Builder:
                 recipe.download.fetch(context, self._home)
             for parent in parents:
                 parent.result()
-            self._progress(f"Building the image {recipe.repository}")
+            self._progress(f"Building the image {recipe.repository}:{recipe.tag}")
             if "Dockerfile" in recipe.files:
                 arguments = [f"--build-arg={name}={value}" for name, value in recipe.arguments.items()]
                 self._docker.build(f"--tag={recipe.reference}", *arguments, context, timeout_s=1800)

@@ -10,6 +10,9 @@ from kubedrill.cli import options
 from kubedrill.cli.output import columns, terminal
 from kubedrill.errors import InputError
 
+_MAX_NAMES = 6
+_PLAINEST = "no-replicas"
+
 
 @click.group()
 def check() -> None:
@@ -44,9 +47,12 @@ def check_app(app: str, out: Path, as_json: bool) -> None:
         click.echo(terminal.plain("\n".join([*columns.aligned(rows), f"Record: {outcome.folder}"])))
         click.echo(f"\n{len(fitting)} Faults apply: {', '.join(fitting)}")
         for reason in sorted(set(filter(None, reasons.values()))):
-            click.echo(f"Not these, since {reason}: {', '.join(name for name in reasons if reasons[name] == reason)}")
+            names = [name for name in reasons if reasons[name] == reason]
+            more = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
+            click.echo(f"Not these, since {reason}: {', '.join(names[:_MAX_NAMES])}{more}")
         if outcome.passed and fitting:
-            command = f"run {fitting[0]} --app {shlex.quote(app)} --agent triage --out out/first"
+            first = _PLAINEST if _PLAINEST in fitting else fitting[0]
+            command = f"run {first} --app {shlex.quote(app)} --agent reference --out out/first"
             click.echo(f"\nNext: {terminal.program()} {command}")
     if not outcome.passed:
         raise SystemExit(1)

@@ -183,7 +183,7 @@ def run(
         )
     if outcome.given_up and (left := len(jobs) - len(outcome.results)):
         click.echo(f"{left} episodes were not played, since {outcome.given_up}.", err=True)
-    results.show(outcome.results, as_json=as_json, advise=schedule.mode == "live" and len(jobs) == 1)
+    results.show(outcome.results, as_json=as_json, advise=schedule.mode == "live" and len(jobs) == 1 and not app)
     if not as_json:
         click.echo(f"\nFor the report: {terminal.program()} report {shlex.quote(str(out))}")
     if len(outcome.results) < len(jobs):
