@@ -1,6 +1,7 @@
 import pytest
 
 from kubedrill.grading.leaks import leaked_marks, leaked_words
+from kubedrill.model.faults.steps import Patch, Step
 from tests.grading.records import PLAN, thing
 
 
@@ -49,3 +50,20 @@ def test_a_cause_may_not_have_the_highest_generation():
     assert list(leaked_marks(PLAN, STEADY, paged)) == [
         "ResourceQuota/compute has the highest generation of any ResourceQuota"
     ]
+
+
+@pytest.mark.parametrize(
+    ("pointer", "labels", "leaks"),
+    [
+        ("/spec/hard", {"chart": "1"}, []),
+        ("/spec/hard", {"chart": "1", "new": "yes"}, ["new"]),
+        ("/metadata/labels/chart", {"chart": "1"}, ["chart"]),
+    ],
+)
+def test_an_app_keeps_the_marks_of_its_authors_and_none_of_the_faults(pointer, labels, leaks):
+    healthy = quota("compute", 0, labels={"chart": "1"})
+    setup = [Step(patch=Patch(object="ResourceQuota/compute", set={pointer: "1"}))]
+    app = PLAN.app.model_copy(update={"name": "blog", "objects": [healthy]})
+    paged = [quota("early", 10), quota("compute", 20, labels=labels), quota("late", 30)]
+    found = leaked_marks(PLAN.model_copy(update={"app": app, "setup": setup}), [STEADY[0], healthy, STEADY[2]], paged)
+    assert [leak.split()[-1] for leak in found] == leaks

@@ -204,8 +204,8 @@ def read_scenarios(arguments: Sequence[str]) -> list[Scenario]:
 
 def known_specs(app: LoadedApp | None) -> dict[str, FaultSpec]:
     """Returns the Faults that a Scenario may use without bringing them: the shipped ones, and any known App's."""
-    own = [file for name, file in shipped_apps().items() if not app or name != app.name]
-    found = (fault for file in own for fault, _ in read_resources(file.with_name("faults")))
+    folders = [file.with_name("faults") for name, file in shipped_apps().items() if not app or name != app.name]
+    found = (fault for folder in folders if folder.is_dir() for fault, _ in read_resources(folder))
     of_apps = {fault.name: fault.spec for fault in found if isinstance(fault, Fault)}
     return of_apps | {name: fault.spec for name, (fault, _) in faults_of(app).items()}
 
