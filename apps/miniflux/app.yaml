@@ -71,8 +71,11 @@ spec:
             <opml version="2.0"><body><outline text="Blogs ${visit.id}">
             <outline text="Blog ${visit.id}" xmlUrl="http://feeds.invalid/${visit.id}.xml" htmlUrl="http://feeds.invalid/"/>
             </outline></body></opml>
+        # An import reports success even if it could not store a feed, so only this reply is a promise.
+        - path: /v1/categories/${category}/feeds
+          login: *reader
+          expect: {/0/title: "Blog ${visit.id}"}
           accepted: {feeds: "http://feeds.invalid/${visit.id}.xml"}
-        - {path: "/v1/categories/${category}/feeds", login: *reader, expect: {/0/title: "Blog ${visit.id}"}}
     new-account:
       requests:
         - method: POST
