@@ -140,4 +140,4 @@ def test_a_tickets_page_has_the_request_and_says_what_was_not_done(invoke, tmp_p
     invoke("report", ".")
     page = (tmp_path / "report.html").read_text()
     assert "<pre>Retire it.</pre>" in page
-    assert "not done: it is not so that its login is refused" in page
+    assert "<h2>What it left undone</h2><ul><li>It is not so that its login is refused.</li></ul>" in page

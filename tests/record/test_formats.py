@@ -63,7 +63,11 @@ def test_nothing_in_a_sample_is_lost(stored, pattern):
 @pytest.mark.parametrize("command", PRINTED.values())
 def test_nothing_that_a_command_printed_is_lost(stored, invoke, command):
     was = json.loads((stored / f"{command.split()[0]}.json").read_text())
-    assert lost(was, json.loads(invoke(*command.split(), "--json").stdout)) == []
+    now = json.loads(invoke(*command.split(), "--json").stdout)
+    # The level is computed and not stored, and it is now stricter, to allow for the luck of a kept baseline.
+    if "level" in was:
+        assert 0 < now.pop("level") < was.pop("level")
+    assert lost(was, now) == []
 
 
 def test_every_format_with_a_version_has_a_sample():
