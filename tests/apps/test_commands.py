@@ -1,6 +1,7 @@
 """These render charts with the real Helm."""
 
 import json
+import shutil
 
 import pytest
 import yaml
@@ -63,6 +64,25 @@ def test_a_suite_on_a_shipped_app_names_it_and_needs_no_flag(invoke):
     assert {(plan.app.name, plan.scenario.level) for plan in plans} == {("gitea", level) for level in (2, 3, 4, 6)}
 
 
+def test_a_suite_has_only_the_faults_that_were_certified_on_the_app_if_any_were(invoke, tmp_path):
+    own = shutil.copytree(find_app("gitea").file.parent, tmp_path / "own")
+
+    def faults_of_a_suite(name):
+        done = invoke("generate", "--app=own", "--seed=s", "--count=20", "--level=3", f"--out={name}")
+        tasks = find_tasks([name], app=find_app("own"))
+        return done.stderr.splitlines()[0], {fault.name for task in tasks for fault in task.faults}
+
+    for certificate in own.glob("certificates/*"):
+        if certificate.stem != "missing-image":
+            certificate.unlink()
+    said = "1 of 30 Faults are certified on gitea, so the suite has only those."
+    assert faults_of_a_suite("one") == (said, {"missing-image"})
+
+    shutil.rmtree(own / "certificates")
+    said, faults = faults_of_a_suite("all")
+    assert (said.endswith("so give --verify to drop unsound tasks."), len(faults) > 10) == (True, True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "says"),
     [
@@ -78,7 +98,7 @@ def test_a_wrong_app_is_refused_before_anything_is_built(invoke, arguments, says
 
 @pytest.mark.parametrize(("name", "files"), [("gitea", 5), ("miniflux", 1)])
 def test_a_shipped_app_and_its_own_faults_are_valid(invoke, name, files):
-    done = invoke("validate", find_app(name).file.parent)
+    done = invoke("validate", name)
     assert (done.exit_code, done.output.count("is valid")) == (0, files)
 
 

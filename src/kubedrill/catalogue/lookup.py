@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kubedrill import assets
 from kubedrill.catalogue.apps import LoadedApp, app_named, shipped_apps
-from kubedrill.catalogue.certificates import current_certificate
+from kubedrill.catalogue.certificates import current_certificate, last_certificate
 from kubedrill.catalogue.resource_files import files_in, read_resources
 from kubedrill.catalogue.validation import examine
 from kubedrill.errors import InputError
@@ -131,6 +131,11 @@ def catalogue_of(app: LoadedApp | None) -> dict[str, tuple[Fault, Path]]:
     """Returns the Faults that apply to the application."""
     faults = faults_of(app)
     return {name: faults[name] for name, reason in misfits(app).items() if not reason}
+
+
+def once_certified(app: LoadedApp) -> list[Fault]:
+    """Returns the Faults that have a certificate on the App. A stale one counts, or an upgrade would change a suite."""
+    return [fault for fault, file in catalogue_of(app).values() if last_certificate(fault, file, app)]
 
 
 def rights_needed(fault: FaultSpec, app: LoadedApp | None = None) -> dict[str, list[str]]:

@@ -64,15 +64,17 @@ def new_app(name: str, chart: Path, values: tuple[Path, ...], out: Path | None) 
 def validate(files: tuple[Path, ...], app: str | None, as_json: bool) -> None:
     """Check Apps, Faults, Scenarios and approval policies, with no cluster.
 
-    A FILE may be a folder of them. Every problem is reported at once, and the exit code is then 2.
+    A FILE may be a folder of them, or a shipped App's name. Every problem is reported at once, and the exit code
+    is then 2.
     """
-    from kubedrill.catalogue.apps import find_app
+    from kubedrill.catalogue.apps import find_app, shipped_apps
     from kubedrill.catalogue.lookup import known_specs
     from kubedrill.catalogue.validation import examine
     from kubedrill.files.yaml_files import FileError, Located
     from kubedrill.model.problems import Problem
 
-    own = find_app(app)
+    own, shipped = find_app(app), {Path(name): file.parent for name, file in shipped_apps().items()}
+    files = tuple(path if path.exists() else shipped.get(path, path) for path in files)
     checked = examine(files, known_specs(own), own)
     read = [file for _, file in checked.resources] + [located.file for located in checked.problems]
     read += checked.policies + [one.file for one in checked.apps]

@@ -43,9 +43,9 @@ _SAFE_SEED_CHARS = 20
 @click.option(
     "--faults",
     multiple=True,
-    metavar="DIR",
+    metavar="NAME|PATH",
     shell_complete=completion.files,
-    help="Use the Faults in this folder instead of the catalogue.",
+    help="Use this Fault, or those in this folder, instead of the catalogue.",
 )
 @click.option("--verify", is_flag=True, help="Play each task with its reference fixes, and keep only sound ones.")
 @click.option("--records", type=options.FOLDER, help="Keep the records of --verify here. They hold the answers.")
@@ -89,6 +89,13 @@ def generate(
     own = find_app(app)
     found = lookup.find_faults(faults, app=own, allow_cluster_scope=allow_cluster_scope or not verify)
     pool = [fault for fault, _ in found or lookup.catalogue_of(own).values()]
+    if own and not found:
+        # A Fault that applies to an App may not hurt it at all.
+        certified = lookup.once_certified(own)
+        if len(certified) < len(pool):
+            advice = "so the suite has only those" if certified else "so give --verify to drop unsound tasks"
+            click.echo(f"{len(certified)} of {len(pool)} Faults are certified on {own.name}, {advice}.", err=True)
+        pool = certified or pool
     chosen = generation.select(pool, families, excluded_families, tickets=tickets)
     suite = generation.Suite.generate(seed, count, chosen, levels, lookup.read_scenarios(excluded), own)
     files, dropped = suite.files(), None
