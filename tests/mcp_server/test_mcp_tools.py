@@ -9,7 +9,7 @@ import pytest
 from mcp import Client
 
 from kubedrill.agents.support.shell import Output
-from kubedrill.mcp_server import telemetry_text, tools
+from kubedrill.mcp_server import tools
 from kubedrill.mcp_server.backends import NotPagedError
 
 
@@ -85,8 +85,14 @@ def test_a_long_command_reports_progress(monkeypatch):
     assert call(desk, "shell", {"command": "make"}, progress_callback=hear) == (False, "done")
 
 
-def test_a_span_keeps_the_type_of_its_error():
-    tags = [{"key": "error", "value": True}, {"key": "error.type", "value": "TimeoutError"}]
-    span = {"spanID": "a", "references": [], "startTime": 0, "duration": 2000, "operationName": "GET", "tags": tags}
-    trace = {"traceID": "1", "spans": [span | {"processID": "p"}], "processes": {"p": {"serviceName": "cart"}}}
-    assert telemetry_text.traces({"data": [trace]}).splitlines()[1] == "  cart: GET 2 ms ERROR error.type=TimeoutError"
+def test_an_argument_that_a_query_does_not_have_is_refused():
+    is_error, text = call(Desk(), "logs", {"query": "{}", "since": "5m"})
+    assert (is_error, text) == (True, "`logs` takes query, minutes, start, end, limit, and not since")
+
+
+def test_a_trace_that_jaeger_lacks_gives_its_reason():
+    printed = '{"data":null,"errors":[{"code":404,"msg":"trace not found"}]}curl: (22) The URL returned error: 404\n'
+    assert call(Desk(Output(printed, 22)), "traces", {"trace_id": "ab12"}) == (
+        True,
+        "the query was refused: trace not found",
+    )

@@ -84,12 +84,16 @@ def test_the_mcp_tools_read_the_telemetry_and_say_what_to_correct(incident):
         ("alerts", {}, False, 'alertname="ErrorBudgetBurn"'),
         ("promql", {"query": 'up{service="cart"}'}, False, 'service="cart"} 1'),
         ("promql", {"query": "vector(7)", "minutes": 1}, False, "=7 "),
-        ("promql", {"query": '{__name__=~"http_.+"}'}, False, "were cut"),
+        ("promql", {"query": '{__name__=~"http_.+"}'}, False, "more series"),
         ("promql", {"query": "up{'; echo $HOME"}, True, "was refused: invalid parameter"),
         ("traces", {"service": "frontend", "errors_only": True}, False, " ms ERROR"),
+        ("traces", {"service": "frontend", "end": "2020-01-01T00:00:00Z"}, False, "Nothing was found"),
+        ("traces", {"trace_id": "abc"}, True, "trace not found"),
         ("traces", {"service": "front"}, True, "These have: cart"),
         ("logs", {"query": '{app="frontend"}', "limit": 3}, False, " frontend-"),
-        ("logs", {"query": '{app="nobody"}'}, False, "Nothing was found"),
+        ("logs", {"query": '{service="cart"}'}, False, "Nothing was found. The labels are app, "),
+        ("logs", {"query": '{app="frontend"}', "end": "2020-01-01T00:00:00Z"}, False, "Nothing was found"),
+        ("promql", {"query": "time()", "end": "2020-01-01T00:00:00Z"}, False, "1577836800"),
         ("logs", {"query": "errors please"}, True, "a query reads"),
     ]
     program = str(Path(sys.executable).with_name("kubedrill"))
@@ -97,8 +101,12 @@ def test_the_mcp_tools_read_the_telemetry_and_say_what_to_correct(incident):
     async def use():
         server = StdioServerParameters(command=program, args=["mcp"], cwd=incident.folder, env=dict(os.environ))
         async with Client(server) as client:
+            listed = await client.call_tool("traces", {"service": "cart"})
+            trace_id = listed.content[0].text.split()[1]
+            calls.append(("traces", {"trace_id": trace_id}, False, f"trace {trace_id} at "))
             return [await client.call_tool(tool, arguments) for tool, arguments, _, _ in calls]
 
-    for (tool, arguments, is_error, words), reply in zip(calls, asyncio.run(use()), strict=True):
+    replies = asyncio.run(use())
+    for (tool, arguments, is_error, words), reply in zip(calls, replies, strict=True):
         text = reply.content[0].text
         assert (reply.is_error, words in text) == (is_error, True), f"{tool} {json.dumps(arguments)}: {text[:600]}"
