@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from kubedrill.cli.commands import (
-    apps,
     authoring,
     catalogue,
+    check,
     cluster,
     episodes,
     export,
@@ -74,6 +74,6 @@ main.add_command(suites.capture)
 main.add_command(scoring.score)
 main.add_command(authoring.new)
 main.add_command(authoring.validate)
-main.add_command(apps.check)
+main.add_command(check.check)
 main.add_command(catalogue.certify)
 main.add_command(export.export)

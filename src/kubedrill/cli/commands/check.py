@@ -1,4 +1,4 @@
-"""The `check app` command."""
+"""The `check` commands."""
 
 import json
 import shlex
@@ -16,7 +16,7 @@ _PLAINEST = "no-replicas"
 
 @click.group()
 def check() -> None:
-    """Try something of yours on the cluster."""
+    """Try an App or an approval policy of yours."""
 
 
 @check.command("app")
@@ -55,4 +55,35 @@ def check_app(app: str, out: Path, as_json: bool) -> None:
             command = f"run {first} --app {shlex.quote(app)} --agent reference --out out/first"
             click.echo(f"\nNext: {terminal.program()} {command}")
     if not outcome.passed:
+        raise SystemExit(1)
+
+
+@check.command("policy")
+@click.argument("policy", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("calls", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@options.as_json
+def check_policy(policy: Path, calls: Path, as_json: bool) -> None:
+    """Say what an approval POLICY does with each example in the file CALLS, with no cluster.
+
+    The exit code is 1 if a decision is not the one that its example expects.
+    """
+    from kubedrill.catalogue.example_calls import read_example_calls, try_call
+    from kubedrill.catalogue.resource_files import read_policy
+    from kubedrill.kube.fields import pointers_of
+
+    rules = read_policy(policy, pointers_of)
+    trials = [try_call(rules, call) for call in read_example_calls(calls)]
+    unexpected = sum(not trial.is_as_expected for trial in trials)
+    if as_json:
+        decided = [vars(trial) | {"call": trial.call.model_dump()} for trial in trials]
+        click.echo(json.dumps({"passed": not unexpected, "calls": decided}, indent=2))
+    else:
+        for trial in trials:
+            call = trial.call
+            click.echo(terminal.plain(" ".join([call.verb, call.object, *call.fields, *map(repr, call.commands)])))
+            decider = f"rule {trial.rule}" if trial.rule else "`otherwise`"
+            surprise = "" if trial.is_as_expected else f", BUT {call.expect} WAS EXPECTED"
+            click.echo(terminal.plain(f"  {trial.decision}, by {decider}{surprise}. {trial.reason}".rstrip()))
+        click.echo(f"\nNot as expected: {unexpected} of {len(trials)}")
+    if unexpected:
         raise SystemExit(1)
