@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from kubedrill.api import Usage, open_episode
 from kubedrill.catalogue.offline_tasks import find_offline_tasks
 from kubedrill.export.harbor import export_tasks
 
@@ -16,6 +17,12 @@ from harbor.models.task.task import Task
 task = Task(sys.argv[1])
 print(Task.is_valid_dir(sys.argv[1]), task.config.agent.user, task.paths.solve_path.exists(), task.instruction[:17])
 print(task.config.agent.explicit_phase_policy().network_mode.value)
+"""
+ACCEPT = """
+import sys
+from harbor.models.trajectories import Trajectory
+steps = Trajectory.model_validate_json(open(sys.argv[1]).read()).steps
+print([(step.source, len(step.tool_calls or [])) for step in steps])
 """
 
 
@@ -69,3 +76,13 @@ def test_their_reader_finds_it(replies, names, tool, expected):
 def test_harbors_loader_accepts_an_export(sample, tmp_path):
     (folder,) = export_tasks([sample], tmp_path)
     assert peers_python("-c", LOAD, folder) == "True app True # You are on call\nno-network\n"
+
+
+def test_harbors_models_accept_a_trajectory(engine, tmp_path):
+    with open_episode("sample", out=tmp_path) as episode:
+        episode.note("reasoning", "Look first.")
+        episode.shell("ls snapshot")
+        episode.note("assistant", "It is a false alarm.")
+        episode.submit({"contributing_factors": []}, usage=Usage(input_tokens=1, cost_usd=0.1))
+    steps = peers_python("-c", ACCEPT, episode.folder / "trajectory.json")
+    assert steps == "[('user', 0), ('agent', 1), ('agent', 0)]\n"

@@ -14,6 +14,7 @@ from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Provenance, Result
 from kubedrill.record.types import AgentRecord
 from kubedrill.runner.live.client import LiveEpisode
+from kubedrill.trajectory import write_trajectory
 
 
 class IncidentState(Data):
@@ -57,7 +58,9 @@ def collect(episode: LiveEpisode, state: IncidentState) -> None:
             named = {"agent": state.agent, "agent_digest": state.provenance.agent_digest}
             record.save("attempt.json", agent_record.model_copy(update=named))
         record.save("provenance.json", state.provenance)
-        result = read_model(record.result, Result)
-        record.save_result(result.model_copy(update={"agent": state.agent, "provenance": state.provenance}))
+        known = {"agent": state.agent, "provenance": state.provenance}
+        result = read_model(record.result, Result).model_copy(update=known)
+        write_trajectory(record, result)
+        record.save_result(result)
     state.model_copy(update={"is_collected": True}).save(episode.testbed.cluster.home)
     episode.delete()

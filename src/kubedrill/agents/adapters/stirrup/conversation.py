@@ -155,7 +155,7 @@ class _TranscriptLogger:
         self.turns += 1
         for block in message.blocks:
             if block.kind == "tool_call":
-                self._add("call", f"{block.name} {block.arguments}")
+                self._add("call", f"{block.name} {block.arguments}", tool=block.name)
             elif block.kind == "text":
                 self._add("assistant", block.text)
             elif block.kind == "reasoning":
