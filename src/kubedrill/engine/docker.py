@@ -1,6 +1,7 @@
 """Drives a container engine, the user's or the private one, through the docker command."""
 
 import os
+import threading
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,6 +12,8 @@ from kubedrill.engine.commands import CommandError, CommandTimeoutError, run
 
 _ANSWER_S = 120
 _PUSH_TRIES = 3
+# Removing a repository's last tag removes the image's digest too. If two tags go at once, both try that and one fails.
+_UNTAGGING = threading.Lock()
 
 
 def without_proxies(kept: Container[str] = ()) -> list[str]:
@@ -69,7 +72,8 @@ class Docker:
             if not any(self.succeeds("push", target, timeout_s=900) for _ in range(_PUSH_TRIES - 1)):
                 self.run("push", target, timeout_s=900)
         finally:
-            self.run("rmi", target)
+            with _UNTAGGING:
+                self.run("rmi", target)
 
     def containers(self, *, stopped_too: bool = False) -> set[str]:
         return set(self.run("ps", f"--all={stopped_too}", "--format={{.Names}}").split())
