@@ -1,0 +1,174 @@
+"""Reads the state of the account out of moto."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from moto.s3.models import FakeKey
+
+from kubedrill.model.cloud.account import Account, Policy, Resource
+from kubedrill.model.cloud.conditions import listed
+from kubedrill.observers.cloud.emulator import Emulator
+
+_QUEUE_SETTINGS = ("VisibilityTimeout", "MessageRetentionPeriod", "DelaySeconds", "MaximumMessageSize", "RedrivePolicy")
+
+
+def read_account(emulator: Emulator, *, contents: bool) -> Account:
+    """Returns the account. Without `contents` it leaves out the buckets' objects, which IAM does not need."""
+    readers = (_buckets(emulator, contents), *(read(emulator) for read in (_queues, _keys, _secrets, _senders, _iam)))
+    return Account(**dict(emulator.home), resources=[resource for reader in readers for resource in reader])
+
+
+def document(text: str | bytes | None) -> Policy | None:
+    """Returns a policy as JSON. moto stores some that are none, and those grant nothing."""
+    with suppress(ValueError, RecursionError):
+        return found if isinstance(found := json.loads(text or "null"), dict) else None
+    return None
+
+
+def _plain(value: object) -> Any:
+    """Returns one of moto's objects as JSON."""
+    return json.loads(json.dumps(value, default=lambda one: getattr(one, "__dict__", None) or str(one)))
+
+
+def _buckets(emulator: Emulator, contents: bool) -> Iterator[Resource]:
+    s3 = emulator.backend("s3")
+    for bucket in s3.buckets.values():
+        stored = {key: bucket.keys.getlist(key) for key in bucket.keys} if contents else {}
+        rule = (bucket.encryption or {}).get("Rule", {}).get("ApplyServerSideEncryptionByDefault", {})
+        settings = {
+            "versioning": bucket.versioning_status,
+            "encryption": bucket.encryption,
+            "public_access_block": bucket.public_access_block,
+            "lifecycle": bucket.rules,
+            "logging": bucket.logging,
+            "replication": getattr(bucket, "replication", None),
+            "notifications": bucket.notification_configuration,
+            "cors": bucket.cors,
+        }
+        yield Resource(
+            ref=f"S3Bucket/{bucket.name}",
+            arn=bucket.arn,
+            region=bucket.region_name,
+            tags=s3.tagger.get_tag_dict_for_resource(bucket.arn),
+            policy=document(bucket.policy),
+            settings=_plain({name: value for name, value in settings.items() if value}),
+            blocks_public=bool(bucket.public_access_block and bucket.public_access_block.restrict_public_buckets),
+            key=rule.get("KMSMasterKeyID") or "",
+            objects={key: _digest(all_[-1]) for key, all_ in stored.items() if all_ and isinstance(all_[-1], FakeKey)},
+            versions={key: [_digest(one) for one in all_ if isinstance(one, FakeKey)] for key, all_ in stored.items()},
+        )
+
+
+def _digest(stored: FakeKey) -> str:
+    # An ETag would do, but that of a copy differs if it was made in parts.
+    return hashlib.sha256(stored.value).hexdigest()[:12]
+
+
+def _queues(emulator: Emulator) -> Iterator[Resource]:
+    for region, sqs in emulator.regions("sqs"):
+        for queue in sqs.queues.values():
+            attributes = queue.attributes
+            yield Resource(
+                ref=emulator.home.ref("SqsQueue", queue.name, region),
+                arn=queue.queue_arn,
+                region=region,
+                tags=queue.tags or {},
+                policy=document(queue.policy),
+                settings={name: attributes[name] for name in _QUEUE_SETTINGS if attributes.get(name) is not None},
+                key=queue.kms_master_key_id or "",
+            )
+
+
+def _keys(emulator: Emulator) -> Iterator[Resource]:
+    states: Any = {"Enabled": "enabled", "PendingDeletion": "pending deletion"}
+    for region, kms in emulator.regions("kms"):
+        for key in kms.keys.values():
+            policy = document(key.policy) or {}
+            # A grant gives what a statement of the key's policy would.
+            grants = [
+                {"Effect": "Allow", "Principal": {"AWS": one.grantee_principal}, "Action": f"kms:{operation}"}
+                for one in key.grants.values()
+                for operation in one.operations
+            ]
+            aliases = sorted(name for name, alias in kms.aliases.items() if alias.target_key_id == key.id)
+            yield Resource(
+                ref=emulator.home.ref("KmsKey", emulator.key_names.get(key.id, key.id), region),
+                arn=key.arn,
+                region=region,
+                tags=kms.tagger.get_tag_dict_for_resource(key.id),
+                policy=policy | {"Statement": [*listed(policy.get("Statement")), *grants]},
+                settings={"aliases": [*aliases], "description": key.description},
+                state=states.get(key.key_state, "disabled"),
+            )
+
+
+def _secrets(emulator: Emulator) -> Iterator[Resource]:
+    for region, manager in emulator.regions("secretsmanager"):
+        for secret in dict.values(manager.secrets):
+            # A replica has only its own name, region and ARN.
+            source = getattr(secret, "source", secret)
+            current = next((one for one in source.versions.values() if "AWSCURRENT" in one["version_stages"]), {})
+            value = str(current.get("secret_string") or current.get("secret_binary"))
+            yield Resource(
+                ref=emulator.home.ref("AwsSecret", source.name, region),
+                arn=secret.arn,
+                region=region,
+                tags={tag["Key"]: tag.get("Value", "") for tag in source.tags or []},
+                policy=document(source.policy),
+                settings={"description": source.description, "value": hashlib.sha256(value.encode()).hexdigest()[:12]},
+                state="pending deletion" if source.deleted_date else "enabled",
+                key=source.kms_key_id or "",
+            )
+
+
+def _senders(emulator: Emulator) -> Iterator[Resource]:
+    for region, ses in emulator.regions("ses"):
+        for name in ses.email_identities:
+            ref = emulator.home.ref("SesIdentity", name, region)
+            yield Resource(ref=ref, arn=emulator.home.arn_of("SesIdentity", region, name), region=region)
+
+
+def _iam(emulator: Emulator) -> Iterator[Resource]:
+    iam = emulator.backend("iam")
+
+    def current(policy: Any) -> Policy:
+        return next((document(version.document) or {} for version in policy.versions if version.is_default), {})
+
+    def permissions(*holders: Any) -> list[Policy]:
+        inline = [document(text) or {} for holder in holders for text in holder.policies.values()]
+        return inline + [current(policy) for holder in holders for policy in holder.managed_policies.values()]
+
+    def settings(holder: Any) -> dict[str, Any]:
+        inline = {name: document(text) for name, text in holder.policies.items()}
+        return {"inline_policies": inline, "attached_policies": sorted(holder.managed_policies)}
+
+    for user in iam.users.values():
+        groups = [group for group in iam.groups.values() if user in group.users]
+        keys = {key.access_key_id: key.status for key in user.access_keys}
+        own = {"groups": sorted(group.name for group in groups), "access_keys": keys, "password": bool(user.password)}
+        yield Resource(
+            ref=f"IamUser/{user.name}",
+            arn=user.arn,
+            tags=iam.tagger.get_tag_dict_for_resource(user.arn),
+            settings=settings(user) | own,
+            permissions=permissions(user, *groups),
+        )
+    for role in iam.roles.values():
+        boundary = iam.managed_policies.get(role.permissions_boundary_arn)
+        yield Resource(
+            ref=f"IamRole/{role.name}",
+            arn=role.arn,
+            tags={tag["Key"]: tag["Value"] for tag in role.tags.values()},
+            policy=document(role.assume_role_policy_document),
+            settings=settings(role) | {"description": role.description, "boundary": role.permissions_boundary_arn},
+            permissions=permissions(role),
+            boundary=current(boundary) if boundary else None,
+        )
+    for group in iam.groups.values():
+        yield Resource(ref=f"IamGroup/{group.name}", arn=group.arn, settings=settings(group))
+    for arn, policy in iam.managed_policies.items():
+        if f":{emulator.home.account}:" in arn:
+            yield Resource(ref=f"IamPolicy/{policy.name}", arn=arn, settings={"document": current(policy)})
