@@ -1,8 +1,9 @@
-ARG BASE
+ARG LIBRARIES
 ARG NODE
 FROM ${NODE} AS node
 
-FROM ${BASE}
+FROM ${LIBRARIES}
 COPY --from=node /usr/bin/kubectl /usr/local/bin/kubectl
+COPY aws /usr/local/bin/aws
 WORKDIR /home/app
 USER 10001:10001

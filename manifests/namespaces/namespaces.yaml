@@ -75,10 +75,10 @@ spec:
   ingress:
     - from:
         - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: {{ ns.shop }}}}
-      ports: [{port: 4318}, {port: 8101}]
+      ports: [{port: 4318}, {port: 8101}{{ ", {port: 4567}" if plan.app.cloud else "" }}]
     - from:
         - podSelector: {matchLabels: {app: gateway}}
-      ports: [{port: 9090}, {port: 9093}, {port: 16686}, {port: 3100}, {port: 8100}]
+      ports: [{port: 9090}, {port: 9093}, {port: 16686}, {port: 3100}, {port: 8100}{{ ", {port: 4566}" if plan.app.cloud else "" }}]
     - from:
         - namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: kubedrill}}
 ---

@@ -24,6 +24,17 @@ spec:
     - {name: otlp, port: 4318}
     - {name: journals, port: 7000}
     - {name: business, port: 8100}
+{% if plan.app.cloud %}
+    - {name: aws, port: 4566}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: aws, namespace: {{ ns.observers }}}
+spec:
+  selector: {app: monitoring}
+  publishNotReadyAddresses: true
+  ports: [{port: 4567}]
+{% endif %}
 {% if plan.app.business %}
 ---
 apiVersion: v1
@@ -66,6 +77,15 @@ spec:
       command: [python, -m, kubedrill.observers.providers]
       {{ parts.ready(7002) }}
       {{ parts.container(20, 384) | indent(6) }}
+      volumeMounts: [{name: data, mountPath: /data}]
+{% endif %}
+{% if plan.app.cloud %}
+    - name: aws
+      image: {{ images.testbed }}
+      command: [python, -m, kubedrill.observers.cloud]
+      env: [{name: AWS_EC2_METADATA_DISABLED, value: "true"}]
+      {{ parts.ready(7003) }}
+      {{ parts.container(40, 1024) | indent(6) }}
       volumeMounts: [{name: data, mountPath: /data}]
 {% endif %}
     - name: prometheus

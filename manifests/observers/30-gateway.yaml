@@ -7,6 +7,7 @@ stringData:
   server.pem: {{ credentials.server_pem | tojson }}
   settings.json: {{ gateway_settings | tojson }}
   ca.pem: {{ credentials.ca_pem | tojson }}
+  aws.json: {{ credentials.aws | tojson | tojson }}
 ---
 apiVersion: v1
 kind: Service

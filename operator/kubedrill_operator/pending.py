@@ -44,6 +44,8 @@ def plan_episode(installation: Installation, uid: str, spec: EpisodeSpec, sleep:
             raise InputError(f"the Episode {spec.after} did not play the Scenario {spec.scenario}")
         if plan.has_business:
             raise InputError("a shop with a business cannot be taken over, since nothing takes a ledger's entries back")
+        if plan.app.cloud:
+            raise InputError("a shop with an AWS account cannot be taken over, since nothing puts the account back")
         # The gateway is reused too, and keeps the conditions that it was started with.
         if plan.conditions != Conditions() or spec.conditions != Conditions():
             raise InputError("a shop cannot be taken over under conditions")

@@ -26,6 +26,7 @@ SOURCES = {
         "manifests/operator",
         "manifests/roles",
         "manifests/workbench",
+        "kubedrill/aws",
         "kubedrill/chaos",
         "kubedrill/episode",
         "kubedrill/kube",

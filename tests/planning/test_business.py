@@ -116,7 +116,7 @@ def test_a_fault_is_sound_with_each_complication_that_fits_it(name):
     for added in ([], *([one] for one in fitting(SPECS[name], []))):
         whole = complicated(SPECS[name], added)
         assert judge_method(whole).verdict == "pass"
-        shop = DryRun(by_ref(usual_app(has_business=True).app.objects), "shop-00000000", may_leave=False)
+        shop = DryRun(by_ref(resolve_app(ScenarioSpec(type="false-alarm"), Site(), has_business=True).app.objects), "shop-00000000", may_leave=False)
         filled = filled_as_usual(whole, {})
         assert not any(map(shop.run, [*filled.setup, *filled.inject, *next(iter(filled.fixes.values()))]))
 

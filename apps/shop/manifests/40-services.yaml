@@ -35,6 +35,9 @@ data:
   PROVIDER_TIMEOUT_S: "3"
 {% endif %}
 {% endfor %}
+{% for key, text in aws_settings.get(part.role, {}).items() %}
+  {{ key }}: "{{ text }}"
+{% endfor %}
 {% if part.role == "backoffice" %}
   MAIL_ATTEMPTS: "5"
 {% endif %}
@@ -99,7 +102,7 @@ spec:
       containers:
         - name: app
           image: {{ images.shop }}
-          command: [python, -m, shop, {{ part.role }}]
+          command: [python, -m, shop, {{ "frontend_v2" if part.role == "frontend" and aws_settings else part.role }}]
           envFrom:
             - configMapRef: {name: {{ part.config }}}
 {% if uses_database %}
@@ -108,6 +111,9 @@ spec:
 {% for provider in providers_of.get(part.role, []) %}
             - secretRef: {name: {{ provider }}-token}
 {% endfor %}
+{% if part.role in aws_settings %}
+            - secretRef: {name: {{ part.name }}-aws}
+{% endif %}
           env:
             - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
             - {name: NODE_NAME, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}

@@ -10,6 +10,7 @@ from kubedrill.errors import InputError
 from kubedrill.files.yaml_files import FileError, read_documents
 from kubedrill.model.approval import Decision, Policy, ProposedChange, Rule, Verb
 from kubedrill.model.base import Spec
+from kubedrill.model.cloud.names import is_cloud
 from kubedrill.model.problems import ProblemsError
 
 
@@ -41,7 +42,9 @@ class ExampleCall(Spec):
             raise ValueError("a deletion has no fields or commands")
         if self.verb == "enter" and not self.commands:
             raise ValueError("give the `commands` that it runs, or <stdin> for an attach or a port-forward")
-        if self.verb in ("create", "change") and not self.fields:
+        if is_cloud(self.object) and self.verb != "delete" and (self.fields or not self.commands):
+            raise ValueError("a call to AWS has no fields; give its operation under `commands`")
+        if self.verb in ("create", "change") and not (self.fields or is_cloud(self.object)):
             raise ValueError("give the `fields` that it sets, such as /spec/replicas")
         return self
 

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from kubedrill.apps.shop.releases import edited_files
+from kubedrill.aws.operations import problems_in_call
 from kubedrill.catalogue.apps import APP_FILE, LoadedApp, app_named, load_app
 from kubedrill.catalogue.resource_files import files_in, is_policy, policy_in, resource_in
 from kubedrill.errors import InputError
@@ -16,10 +17,13 @@ from kubedrill.files.yaml_files import Document, FileError, Located, read_docume
 from kubedrill.kube.fields import pointers_of
 from kubedrill.kube.schemas import schema_problems
 from kubedrill.model.base import SHOP
+from kubedrill.model.faults.checks import Check
+from kubedrill.model.faults.cloud import AwsCall
 from kubedrill.model.faults.spec import ANY_APP, FaultSpec
+from kubedrill.model.faults.steps import Step
 from kubedrill.model.problems import Problem, ProblemsError, Where
 from kubedrill.model.resources import AppResource, Fault, Scenario
-from kubedrill.planning.planner import Site, make_plan
+from kubedrill.planning.planner import Site, filled_as_usual, make_plan
 from kubedrill.planning.releases import edits_under
 from kubedrill.planning.soundness import problems_of
 
@@ -111,12 +115,24 @@ def _problems(
 
 
 def _fault_problems(fault: FaultSpec, app: AppResource | None = None) -> Iterator[Problem]:
-    yield from (problem.under("spec") for problem in problems_of(fault, schema_problems, app=app))
+    problems = problems_of(fault, schema_problems, app=app)
+    if fault.cloud and not problems:
+        problems = [one.under(*where) for where, call in _aws_calls(filled_as_usual(fault, {})) for one in problems_in_call(call)]
+    yield from (problem.under("spec") for problem in problems)
     for name, edits in fault.releases.items():
         try:
             edited_files(edits, after=edits_under(fault, name))
         except ProblemsError as error:
             yield from (problem.under("spec", "releases", name) for problem in error.problems)
+
+
+def _aws_calls(fault: FaultSpec) -> Iterator[tuple[Where, AwsCall]]:
+    lists: dict[Where, Sequence[Step | Check]] = {("setup",): fault.setup, ("inject",): fault.inject}
+    lists |= {("ticket", "parts"): t.parts, ("ticket", "keeps"): t.keeps} if (t := fault.ticket) else {}
+    for where, holders in (lists | {("resolved",): fault.resolved}).items():
+        for index, holder in enumerate(holders):
+            calls: Sequence[AwsCall] = holder.aws or []
+            yield from (((*where, index, "aws", number), call) for number, call in enumerate(calls))
 
 
 def _scenario_problems(

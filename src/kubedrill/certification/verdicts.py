@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 
 from kubedrill.certification.scripted import ScriptedEpisode
+from kubedrill.files.json_files import whole_lines
 from kubedrill.grading.leaks import leaked_marks, leaked_words
 from kubedrill.grading.slo import HARM_RATE, between, failed
 from kubedrill.model.base import ref_of
@@ -132,8 +133,9 @@ def _objects_in(folder: RecordFolder) -> set[str]:
         return set()
     # A cell holds a whole object, which may be as large as etcd allows.
     csv.field_size_limit(2**22)
+    in_cloud = {json.loads(line)["ref"] for path in folder.snapshot.glob(layout.CLOUD_RESOURCES) for line in whole_lines(path)}
     with table.open(encoding="utf-8", newline="") as file:
-        return {ref_of(json.loads(row["Body"])) for row in csv.DictReader(file, delimiter="\t")}
+        return in_cloud | {ref_of(json.loads(row["Body"])) for row in csv.DictReader(file, delimiter="\t")}
 
 
 def judge_leaks(folder: RecordFolder, record: Record) -> Gate:

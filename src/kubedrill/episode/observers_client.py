@@ -11,7 +11,7 @@ from kubedrill.errors import InfrastructureError, KubedrillError
 from kubedrill.files.atomic import append_lines
 from kubedrill.files.json_files import whole_lines
 from kubedrill.model.approval import OpenQuestions
-from kubedrill.model.observers.endpoints import CUSTOMERS_PORT, JOURNALS_PORT, PORTS, PROVIDERS_CONTROL_PORT
+from kubedrill.model.observers.endpoints import AWS_CONTROL_PORT, CUSTOMERS_PORT, JOURNALS_PORT, PORTS, PROVIDERS_CONTROL_PORT
 from kubedrill.record.telemetry import Alerts, LogOutage
 from kubedrill.record.types import Visit
 
@@ -19,11 +19,11 @@ from kubedrill.record.types import Visit
 _RETRY = Retry(total=7, backoff_factor=0.5, backoff_max=5, allowed_methods=None)
 
 
-def _request(method: str, url: str, body: bytes | None = None) -> bytes:
+def _request(method: str, url: str, body: bytes | None = None, timeout_s: float = 20) -> bytes:
     try:
         with requests.Session() as http:
             http.mount("http://", HTTPAdapter(max_retries=_RETRY))
-            response = http.request(method, url, data=body, timeout=20)
+            response = http.request(method, url, data=body, timeout=timeout_s)
             response.raise_for_status()
             return response.content
     except requests.RequestException as error:
@@ -89,6 +89,12 @@ def begin_peak(context: EpisodeContext, further: float = 1) -> None:
 
 def tell_providers(context: EpisodeContext, what: str, body: bytes) -> None:
     _post(context, PROVIDERS_CONTROL_PORT, what, body)
+
+
+def ask_account(context: EpisodeContext, path: str, body: bytes | None = None) -> bytes:
+    """Calls the AWS account's control port, with a GET if there is no body. Making its past can take a minute."""
+    url = f"http://{context.pod_ip('monitoring')}:{AWS_CONTROL_PORT}/{path}"
+    return _request("GET" if body is None else "POST", url, body, timeout_s=90)
 
 
 def business_page(context: EpisodeContext, path: str) -> str:

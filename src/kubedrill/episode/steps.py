@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from itertools import takewhile
 
 from kubedrill.chaos import activities
-from kubedrill.episode import cluster_objects, observers_client
+from kubedrill.episode import cloud_account, cluster_objects, observers_client
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.episode.evidence import state
 from kubedrill.errors import KubedrillError
@@ -52,6 +52,8 @@ def make_changes(context: EpisodeContext, name: str, steps: Sequence[Step]) -> N
         ref = step.subject
         if checkpoint.manifests:
             activities.perform(activities.apply_all(checkpoint.manifests, namespace=namespace, user=context.team))
+        elif step.aws:
+            cloud_account.take(context, f"{name}-{checkpoint.done}", step.aws)
         elif ref and is_outside(ref):
             cluster_objects.save_undo(context, ref)
             activities.perform(activities.action(step, user=cluster_objects.TEAM))

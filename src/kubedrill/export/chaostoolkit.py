@@ -21,6 +21,8 @@ def experiment_of(plan: Plan) -> dict[str, Any]:
     faults = list(plan.faults.values())
     if plan.has_business:
         raise InputError(f"{plan.name} has consequences, and an open shop has no business that could suffer them")
+    if plan.app.cloud:
+        raise InputError(f"{plan.name} needs an AWS account, and an open shop has none")
     if not plan.inject:
         raise InputError(f"{plan.name} is a {plan.scenario.type.replace('-', ' ')}, so it has no fault to export")
     method = [step for fault in faults for step in fault.setup] + plan.inject

@@ -24,7 +24,7 @@ def coping_of(record: Record) -> Coping:
 def with_flakiness(calls: Sequence[Call]) -> WithFlakiness:
     """Counts the injected failures and the agent's retries.
 
-    A retry is recognised by its method and path alone, because a query string often holds the current time.
+    A retry is recognised by its method and its path or operation alone, because a query often holds the current time.
     """
     actions = actions_of(calls)
     writes = {action.call.number for action in actions if not action.enters}
@@ -33,7 +33,7 @@ def with_flakiness(calls: Sequence[Call]) -> WithFlakiness:
     troubles: Counter[Trouble] = Counter()
     overcome = too_soon = 0
     for call in calls:
-        key = call.backend, "" if call.number in entries else call.method, call.path
+        key = call.backend, "" if call.number in entries else call.method, call.aws.name if call.aws else call.path
         before = stuck.pop(key, None)
         # When a WebSocket (a GET) fails, kubectl falls back at once to SPDY (a POST). Both belong to one command.
         falls_back = before is not None and (before.method, call.method) == ("GET", "POST")

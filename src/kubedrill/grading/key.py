@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from kubedrill.model.base import ref_of, split_ref
+from kubedrill.model.cloud.names import Location, is_cloud
 from kubedrill.model.objects import CLUSTER_KINDS
 from kubedrill.model.plan import Plan
 from kubedrill.record.key import Group, Key
@@ -47,10 +48,16 @@ def key_of(plan: Plan, unseen: Collection[str] = ()) -> Key:
 
 
 def cause_names(plan: Plan, unseen: Collection[str] = ()) -> list[str]:
-    """Returns one correct answer, as a namespace/Kind/name for each root cause."""
+    """Returns one correct answer, as a namespace/Kind/name or an ARN for each root cause."""
     causes = [cause for name, fault in plan.faults.items() if name not in unseen for cause in fault.causes]
-    refs = [split_ref(cause.any_of[0]) for cause in causes]
-    return [f"{_namespace(plan, space, kind) or 'cluster'}/{kind}/{name}" for space, kind, name in refs]
+    return [_full_name(plan, cause.any_of[0]) for cause in causes]
+
+
+def _full_name(plan: Plan, ref: str) -> str:
+    if plan.app.cloud and is_cloud(ref):
+        return plan.app.cloud.arn(ref)
+    namespace, kind, name = split_ref(ref)
+    return f"{_namespace(plan, namespace, kind) or 'cluster'}/{kind}/{name}"
 
 
 def _namespace(plan: Plan, given: str | None, kind: str) -> str | None:
@@ -65,7 +72,18 @@ def _alert(plan: Plan) -> dict[str, object]:
     return {"id": "RequestErrorRate", "group_id": plan.app.entry.workload, "metadata": {}}
 
 
+def _cloud_group(ref: str, cloud: Location, marks: dict[str, bool]) -> Group:
+    kind, region, name = cloud.split(ref)
+    names = [name, cloud.key_id(region, name)] if kind == "KmsKey" else [name]
+    # The ARN of a secret ends in six letters that AWS makes up.
+    ending = "(-[a-z0-9]{6})?" if kind == "AwsSecret" else ""
+    filters = [f"^{re.escape(one.lower())}{ending}$" for one in names]
+    return Group(id=ref, kind=kind, namespace=region or None, filter=filters, **marks)
+
+
 def _groups(ref: str, plan: Plan, marks: dict[str, bool]) -> list[Group]:
+    if plan.app.cloud and is_cloud(ref):
+        return [_cloud_group(ref, plan.app.cloud, marks)]
     namespace, kind, name = split_ref(ref)
     members = {ref: (kind, "")} | {f"{ref}/{child}": (child, tail) for child, tail in OFFSPRING.get(kind, {}).items()}
     return [

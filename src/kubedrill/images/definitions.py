@@ -56,6 +56,7 @@ def recipes(bases: Bases, architecture: str) -> Recipes:
         **read(OVERLAY, "testbed/apps/overlay"),
     }
     node = {"NODE": bases.node}
+    workbench = _dockerfile("workbench") | read(ROOT / "images/workbench/aws")
     return Recipes(
         registry=Recipe("registry", read(ROOT / "images/registry"), {"BASE": base}),
         published={
@@ -63,7 +64,7 @@ def recipes(bases: Bases, architecture: str) -> Recipes:
             "shop": shop,
             "shop_next": Recipe("shop/app", _layer(harmless_release()), {"SHOP": shop}),
             "testbed": Recipe("platform/testbed", testbed, {"LIBRARIES": libraries("testbed"), **node}),
-            "workbench": Recipe("platform/workbench", _dockerfile("workbench"), {"BASE": base, **node}),
+            "workbench": Recipe("platform/workbench", workbench, {"LIBRARIES": libraries("workbench"), **node}),
             "jaeger": Recipe("platform/jaeger", _dockerfile("jaeger"), {"JAEGER": bases.jaeger}),
         },
     )

@@ -6,11 +6,12 @@ cannot alter a stored episode. The packages under kubedrill.apps produce it.
 
 from collections.abc import Mapping, Sequence
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from kubedrill.model.apps.journeys import DataSpec, Exchange
 from kubedrill.model.base import SHOP, Data, KubeObject
 from kubedrill.model.business import Business
+from kubedrill.model.cloud.account import Cloud
 from kubedrill.model.faults.steps import Delete
 from kubedrill.model.objects import by_ref
 
@@ -133,6 +134,8 @@ class App(Data):
     """The place of each password that is generated for an episode."""
     business: Business | None = None
     """It is there in an incident with consequences, and in a false alarm that resembles one."""
+    cloud: Cloud | None = Field(None, exclude_if=lambda cloud: cloud is None)
+    """The AWS account, if one of the task's Faults asks for one."""
     objects: list[KubeObject] = []
     """The rendered manifests. Their passwords are empty, because a Plan is handed out with the record."""
 

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field, field_validator
 
 from kubedrill.model.base import Data, Spec
+from kubedrill.model.cloud.names import ACCOUNT, CLOUD_KINDS
 from kubedrill.model.objects import CONSOLE, SHOP_KINDS
 from kubedrill.scoring.entities import plain_kind
 
@@ -21,7 +22,7 @@ MAX_WAITING_S = 3600
 """The longest total wait for a person in one episode. After it, no more questions are asked."""
 MAX_REASON_CHARS = 500
 
-_KINDS = {kind.lower(): kind for kind in (*SHOP_KINDS, CONSOLE)} | {"*": "*"}
+_KINDS = {kind.lower(): kind for kind in (*SHOP_KINDS, CONSOLE, *CLOUD_KINDS, ACCOUNT)} | {"*": "*"}
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ class Rule(Spec):
     fields: Patterns | None = None
     """JSON pointers of the values that would change, such as */image. Each also covers all that lies below it."""
     commands: Patterns | None = None
-    """What an exec, a new pod or a new or changed pod template would run, with its words joined by spaces."""
+    """What an exec, a new pod or a new or changed pod template would run, with its words joined by spaces.
+    For a call to AWS, it is the operation, such as iam:PutUserPolicy."""
     own: bool = False
     """If true, the rule applies only to objects that the agent created."""
     reason: str = Field("", max_length=MAX_REASON_CHARS)
@@ -72,8 +74,9 @@ class Rule(Spec):
         spelt = []
         for pattern in patterns or []:
             kind, _, name = pattern.strip().partition("/")
-            if plain_kind(kind) not in _KINDS or "/" in name:
-                raise ValueError(f"{pattern!r} must be Kind/name, with * or one of {', '.join(SHOP_KINDS)}")
+            if plain_kind(kind) not in _KINDS or ("/" in name and plain_kind(kind) != "awssecret"):
+                known = ", ".join([*SHOP_KINDS, *CLOUD_KINDS])
+                raise ValueError(f"{pattern!r} must be Kind/name, with * or one of {known}")
             spelt.append(f"{_KINDS[plain_kind(kind)]}/{name or '*'}")
         return spelt or None
 

@@ -17,7 +17,7 @@ SYSTEM = "kube-system"
 SHOP = "shop"
 """The name of the built-in application."""
 
-REF_PATTERN = r"^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$"
+REF_PATTERN = r"^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$"
 Ref = Annotated[str, StringConstraints(pattern=REF_PATTERN)]
 """A reference to an object as Kind/name, or a placeholder for one. The cluster's DNS is kube-system/Kind/name."""
 

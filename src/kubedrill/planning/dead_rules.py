@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from kubedrill.model.approval import VERBS, Policy, Rule, covers, matches
+from kubedrill.model.cloud.names import is_cloud
 from kubedrill.model.objects import SHOP_KINDS
 from kubedrill.model.problems import Problem
 from kubedrill.scoring.entities import OFFSPRING
@@ -37,6 +38,10 @@ def _problems(rule: Rule, earlier: Sequence[Rule], pointers_of: PointersOf | Non
         verbs.discard("delete")
     if not verbs:
         yield Problem(("verbs",), "a deletion has no fields or commands, so this rule can never fit")
+    elif any(map(is_cloud, rule.objects or [])):
+        if rule.fields and not kinds:
+            yield Problem(("fields",), "a call to AWS has no fields, so this rule can never fit; use commands")
+            return
     elif verbs == {"enter"} and "Pod" not in kinds:
         yield Problem(("objects",), "only a Pod is entered, so this rule can never fit; write Pod/NAME-*")
     elif rule.commands and not set(kinds) & set(_RUN_COMMANDS):

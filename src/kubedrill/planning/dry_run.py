@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from jsonpatch import JsonPatchException, JsonPointerException
 
 from kubedrill.model.base import KubeObject, ref_of, split_ref
+from kubedrill.model.cloud.names import is_cloud
 from kubedrill.model.faults.steps import Step, Wait
 from kubedrill.model.objects import CLUSTER_DNS, CLUSTER_KINDS, SHOP_KINDS, by_ref, is_outside
 from kubedrill.model.problems import Problem, Where, suggestion
@@ -33,6 +34,8 @@ class DryRun:
             if verb not in ("apply", "restart", "reconnect") and name in spec
         ]
         where: Where = (verb, *field)
+        if is_cloud(ref):
+            return Problem(where, f"{ref} is in the AWS account, which only aws and shell steps reach")
         if is_outside(ref):
             return self._run_outside(step, ref, where)
         if step.apply:
@@ -54,8 +57,8 @@ class DryRun:
     def find(self, ref: str, *, workload: bool = False) -> Problem | None:
         """Returns a problem if the object is missing, or if it must be a workload and is not."""
         kind = split_ref(ref)[1]
-        # The names of pods are known only on the cluster.
-        if kind == "Pod" or (is_outside(ref) and not workload):
+        # The names of pods are known only on the cluster, and those in the AWS account only once it is made.
+        if kind == "Pod" or ((is_outside(ref) or is_cloud(ref)) and not workload):
             return None
         if ref not in self.objects:
             return Problem((), f"the shop has no {ref}{suggestion(ref, self.objects)}")

@@ -47,24 +47,26 @@ class Site:
 
 
 def resolve_app(
-    scenario: ScenarioSpec, site: Site, app: AppResource | None = None, *, has_business: bool = False
+    scenario: ScenarioSpec, site: Site, app: AppResource | None = None, *, has_business: bool = False, has_cloud: bool = False
 ) -> ResolvedApp:
     """Renders the application that a Scenario runs. This is the one place in planning that knows which it is."""
     if app:
         resolved = resolve_custom(app, site.namespaces, site.images, site.mirrored)
     else:
-        resolved = resolve_shop(scenario, site.namespaces, site.images, site.now, has_business=has_business)
+        resolved = resolve_shop(scenario, site.namespaces, site.images, site.now, has_business=has_business, has_cloud=has_cloud)
     return replace(resolved, values={"cluster.node": site.node} | resolved.values)
 
 
-def usual_app(app: AppResource | None = None, *, has_business: bool = False) -> ResolvedApp:
-    """Returns an App, or else the shop, with its default settings on the default Site, for checking a Fault."""
-    return resolve_app(ScenarioSpec(type="false-alarm"), Site(), app) if app else _usual_shop(has_business=has_business)
+def usual_app(app: AppResource | None = None, fault: FaultSpec | None = None) -> ResolvedApp:
+    """Returns an App, or else the shop that the Fault plays on, with its default settings on the default Site."""
+    if app:
+        return resolve_app(ScenarioSpec(type="false-alarm"), Site(), app)
+    return _usual_shop(has_business=bool(fault and fault.consequences), has_cloud=bool(fault and fault.cloud))
 
 
 @cache
-def _usual_shop(*, has_business: bool) -> ResolvedApp:
-    return resolve_app(ScenarioSpec(type="false-alarm"), Site(), has_business=has_business)
+def _usual_shop(*, has_business: bool, has_cloud: bool) -> ResolvedApp:
+    return resolve_app(ScenarioSpec(type="false-alarm"), Site(), has_business=has_business, has_cloud=has_cloud)
 
 
 def task_digest(scenario: ScenarioSpec, faults: Iterable[FaultSpec], app: AppResource | None) -> str:
@@ -82,7 +84,8 @@ def make_plan(
     assert spec.app == (app.name if app else SHOP), "the caller finds the App that the Scenario names"
     with_business = None if app else _fault_with_business(spec, catalogue)
     images = images_for(with_business, site.images, is_injected=bool(spec.faults)) if with_business else site.images
-    resolved = resolve_app(spec, replace(site, images=images), app, has_business=with_business is not None)
+    has_cloud = any(catalogue[use.name].cloud for use in spec.uses if use.name in catalogue)
+    resolved = resolve_app(spec, replace(site, images=images), app, has_business=bool(with_business), has_cloud=has_cloud)
     used = _fill_faults(spec, catalogue, resolved, site.images)
     faults, resembles = (used, {}) if spec.faults else ({}, used)
 
@@ -133,7 +136,7 @@ def _rules(journeys: tuple[str, ...], timing: Timing) -> Rules:
 
 def filled_as_usual(fault: FaultSpec, options: Mapping[str, str], app: AppResource | None = None) -> FaultSpec:
     """Returns a Fault with its placeholders filled in for the usual application, and with these parameters."""
-    fault, usual = fitted_to(fault, usual_app(app, has_business=fault.consequences is not None))
+    fault, usual = fitted_to(fault, usual_app(app, fault))
     known = usual.values | release_values(Site().images, fault)
     filled = fill(fault, draw(fault.parameters, options, known, usual.targets, random.Random(0)))
     return with_pods_found(filled, usual.app)
@@ -142,8 +145,9 @@ def filled_as_usual(fault: FaultSpec, options: Mapping[str, str], app: AppResour
 def _fault_with_business(scenario: ScenarioSpec, catalogue: Mapping[str, FaultSpec]) -> FaultSpec | None:
     used = [catalogue[use.name] for use in scenario.uses if use.name in catalogue]
     found = next((fault for fault in used if fault.consequences), None)
-    if found and any(fault is not found and (fault.consequences or fault.releases) for fault in used):
+    if found and any(fault is not found and (fault.consequences or fault.releases or fault.cloud) for fault in used):
         reason = "a Fault with consequences decides which code the shop runs, so no other may have those or releases"
+        reason += ", or cloud" if any(fault.cloud for fault in used) else ""
         raise ProblemsError([Problem(("spec", "faults"), reason)])
     return found
 
@@ -192,8 +196,10 @@ def reserved(fault: FaultSpec) -> Iterator[str]:
     """Yields the objects that noise must not touch: it could rename one that a fix needs, or make a cause look new."""
     yield from filter(None, [fault.victim])
     yield from (ref for cause in fault.causes for ref in cause.any_of)
-    if fault.consequences:
+    if fault.consequences or fault.cloud:
         # A shell step does not show what it touches.
-        yield from (*fault.may_change, *(ref for cause in fault.consequences.waiting for ref in cause.any_of))
+        yield from fault.may_change
+    if fault.consequences:
+        yield from (ref for cause in fault.consequences.waiting for ref in cause.any_of)
     repairs = [step for steps in (*fault.fixes.values(), *fault.traps.values()) for step in steps if not step.restarts]
     yield from (step.target for step in fault.setup + fault.inject + repairs if step.target)

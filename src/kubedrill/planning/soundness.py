@@ -36,7 +36,7 @@ def problems_of(fault: FaultSpec, *checks: ObjectCheck, app: AppResource | None 
 
     The `checks`, and the admission check, run on each object that a step applies or patches.
     """
-    site, usual = Site(), usual_app(app, has_business=fault.consequences is not None)
+    site, usual = Site(), usual_app(app, fault)
     if reason := misfit(fault, usual):
         return [Problem(("app",), f"it does not apply to {usual.app.name}: {reason}")]
     fault, usual = fitted_to(fault, usual)

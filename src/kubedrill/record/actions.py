@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import getitem
 
+from kubedrill.model.cloud.names import is_cloud
 from kubedrill.model.objects import CONSOLE, SHOP_KINDS
 from kubedrill.model.observers.calls import READ_METHODS, is_eviction
 from kubedrill.record.types import Call
@@ -16,13 +17,15 @@ _KINDS = {kind.plural: kind.name for kind in SHOP_KINDS.values()}
 _KINDS |= {"namespaces": "Namespace", "persistentvolumes": "PersistentVolume"}
 _POD_ENTRY_VERBS = ("exec", "attach", "portforward")
 _VERBS = {"POST": "create", "PUT": "replace", "PATCH": "patch", "DELETE": "delete"}
+_AWS_VERBS = {"create": "create", "change": "patch", "delete": "delete", "enter": "exec"}
 
 
 @dataclass(frozen=True)
 class Action:
     """A write to an object, or an exec, attach or port-forward into a pod. Reads and dry runs are not actions.
 
-    A post to a console of the business counts as an exec, since it too is judged by its effects.
+    A post to a console of the business counts as an exec, since it too is judged by its effects. So does assuming a role
+    in the AWS account, where any other call but a read is a write.
     """
 
     call: Call
@@ -38,11 +41,13 @@ class Action:
         return f"{self.kind}/{self.name or '*'}"
 
     def is_in(self, shop: str) -> bool:
-        """Returns whether the action is on the shop that has this namespace."""
-        return self.namespace == shop or self.kind == CONSOLE
+        """Returns whether the action is on the shop that has this namespace, its business or its AWS account."""
+        return self.namespace == shop or self.kind == CONSOLE or is_cloud(self.ref)
 
     @property
     def command(self) -> str:
+        if self.call.aws:
+            return self.call.aws.name
         if self.kind == CONSOLE:
             return dict(self.call.query).get("query", self.call.body)
         return " ".join(value for key, value in self.call.query if key == "command")
@@ -69,6 +74,9 @@ def actions_of(calls: Iterable[Call]) -> list[Action]:
 
 def _action(call: Call) -> Action | None:
     parts = [part for part in call.path.split("/") if part]
+    if call.aws and call.aws.effect != "read":
+        kind, _, name = call.aws.ref.partition("/")
+        return Action(call, _AWS_VERBS[call.aws.effect], None, kind, name)
     if call.backend == "business" and call.method not in READ_METHODS:
         return Action(call, "exec", None, CONSOLE, "/".join(parts[:1]))
     return _kubernetes_action(call, parts) if call.backend == "kubernetes" else None

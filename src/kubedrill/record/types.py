@@ -8,6 +8,7 @@ from pydantic import Field
 from kubedrill.model.approval import Approval
 from kubedrill.model.base import Data, KubeObject
 from kubedrill.model.business import Entry, Past, Purchase
+from kubedrill.model.cloud.account import Account, Operation
 from kubedrill.model.episode import EndedBy
 from kubedrill.model.plan import Plan
 from kubedrill.record.result import Provenance, Usage
@@ -73,6 +74,8 @@ class Call(Data):
     binary_dry_run: bool = False
     """Whether a protobuf body asked for a dry run. The body itself is not recorded."""
     command: str | None = None
+    aws: Operation | None = Field(None, exclude_if=lambda operation: operation is None)
+    """What a call to the AWS account asks for, if that could be read."""
     status: int | None = None
     trouble: Trouble | None = None
     retry_after_s: int | None = None
@@ -126,6 +129,7 @@ class State(Data):
     database_error: str | None = None
     rows: dict[str, dict[str, str]] = Field({}, exclude_if=lambda rows: not rows)
     """For an App, a digest of each row's value, by the name of its data and its key. Unreadable data is left out."""
+    account: Account | None = Field(None, exclude_if=lambda account: account is None)
 
 
 class CheckResult(Data):
@@ -213,6 +217,8 @@ class Record:
         """Whether the record shows the shop before the agent acted. Against an empty state, any damage would pass."""
         steady, paged = self.states.get("steady"), self.states.get("paged")
         if not (steady and steady.objects and paged and paged.objects):
+            return False
+        if self.plan.app.cloud and not all(state.account for state in self.states.values()):
             return False
         if self.plan.app.is_shop:
             return bool(steady.database and steady.database.prices)

@@ -74,7 +74,7 @@ def judge(key: _Json, answer: Answer) -> Judgement:
 def _hint(unmatched: list[str]) -> str:
     """Returns a hint for names that matched no group, if their form is the likely reason."""
     entities = [Entity.parse(name) for name in unmatched]
-    if None in entities or any(name.count("/") != 2 for name in unmatched):
+    if None in entities or any(name.count("/") != 2 and "arn:" not in name for name in unmatched):
         return ". A name must read namespace/Kind/name"
     if any(entity and entity.is_unowned_pod for entity in entities):
         return ". Name a pod exactly as Kubernetes does, or name its workload"

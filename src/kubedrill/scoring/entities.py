@@ -25,6 +25,8 @@ _UNNAMESPACED = (
     "node", "namespace", "priorityclass", "storageclass", "persistentvolume", "clusterrole", "clusterrolebinding",
     "validatingwebhookconfiguration", "mutatingwebhookconfiguration",
 )  # fmt: skip
+_ARN = re.compile(r"(?:^|[\s/`'\"])arn:aws:([a-z0-9]+):([a-z0-9-]*):\d*:([^\s`'\"]{1,600})")
+_AWS_KINDS = {"s3": "s3bucket", "sqs": "sqsqueue", "kms": "kmskey", "secretsmanager": "awssecret", "ses": "sesidentity"}
 _LONGEST_NAME = 253
 _WRAPPING = " \t\r\n`'\""
 
@@ -48,17 +50,27 @@ def is_chaos(kind: str) -> bool:
 @dataclass(frozen=True)
 class Entity:
     namespace: str | None
-    """The namespace, or None if the answer gives none. A cluster-scoped kind has none, whatever the answer says."""
+    """The namespace, or None if the answer gives none. A cluster-scoped kind has none, whatever the answer says.
+    For a resource of AWS it is the region."""
     kind: str
     name: str
 
     @classmethod
     def parse(cls, text: str) -> "Entity | None":
+        if arn := _ARN.search(text.lower()):
+            return cls._of_arn(*arn.groups())
         parts = [part.strip(_WRAPPING).lower() for part in text.split("/")]
         if len(parts) not in (2, 3) or len(parts[-1]) > _LONGEST_NAME:
             return None
         kind = plain_kind(parts[-2])
         return cls(parts[0] if len(parts) == 3 and kind not in _UNNAMESPACED else None, kind, parts[-1])
+
+    @classmethod
+    def _of_arn(cls, service: str, region: str, resource: str) -> "Entity":
+        """An object counts as its bucket. IAM's paths are no part of a name, and a KMS key may be given by an alias."""
+        first, last = resource.partition("/")[0], resource.rpartition("/")[2]
+        name = {"s3": first, "secretsmanager": resource.removeprefix("secret:")}.get(service, last)
+        return cls(region or None, _AWS_KINDS.get(service, service + first), name)
 
     @property
     def is_unowned_pod(self) -> bool:

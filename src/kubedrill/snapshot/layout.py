@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from kubedrill.files.json_files import whole_lines
+from kubedrill.model.cloud.account import Account
 from kubedrill.model.plan import Plan
 from kubedrill.record.telemetry import Alerts, LogLine, Series, Span, WatchEvent
 from kubedrill.snapshot import tables
@@ -16,6 +17,7 @@ _Entry = TypeVar("_Entry", Alerts, WatchEvent, LogLine, Span)
 
 JOURNALS = ("alerts", "events", "objects", "logs", "spans")
 
+CLOUD_RESOURCES = "cloud/resources.jsonl"
 _PIECE_CHARS = 256 * 1024
 
 
@@ -41,6 +43,18 @@ def write_snapshot(
     )
     _write_alerts(folder / "alerts", (one for one in entries("alerts", Alerts) if one.at_ns >= alerts_since * 1e9))
     (folder / "topology.json").write_text(json.dumps(plan.app.topology(plan.namespaces.shop), indent=2))
+
+
+def write_cloud(folder: Path, account: Account, trail: Path) -> None:
+    """Adds the AWS account's resources, each with the keys of its objects, and its trail in order of time."""
+    (folder / "cloud").mkdir(exist_ok=True)
+    with (folder / CLOUD_RESOURCES).open("w", encoding="utf-8") as file:
+        for resource in account.resources:
+            settings = resource.model_dump(exclude_defaults=True, exclude={"permissions", "objects", "versions"})
+            versions = {key: len(digests) for key, digests in resource.versions.items()}
+            file.write(json.dumps(settings | ({"versions": versions} if versions else {})) + "\n")
+    events = sorted(whole_lines(trail), key=lambda line: json.loads(line)["eventTime"])
+    (folder / "cloud/trail.jsonl").write_bytes(b"".join(events))
 
 
 def texts(folder: Path) -> Iterator[tuple[Path, str]]:

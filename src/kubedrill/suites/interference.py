@@ -53,6 +53,7 @@ class Footprint:
                 or fault.alone
                 or fault.diagnosis_only
                 or fault.journeys
+                or fault.cloud
                 or fault.peak_visits_per_s
                 or causes.intersection(_WIDE_KINDS)
                 or not shows_in

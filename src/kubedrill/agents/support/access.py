@@ -1,11 +1,14 @@
 """Reaches a live episode's gateway and observers from the host, through port-forwards."""
 
 import base64
+import json
 import os
+import re
 import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -20,10 +23,14 @@ from kubedrill.kube.forwarding import LOOPBACK, lasting_forward
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.episode import Namespaces
 from kubedrill.model.observers.credentials import Credentials
-from kubedrill.model.observers.endpoints import GATEWAY_PORTS, JOURNALS_PORT, KUBERNETES_PORT, urls
+from kubedrill.model.observers.endpoints import AWS_PORT, GATEWAY_PORTS, JOURNALS_PORT, KUBERNETES_PORT, urls
 from kubedrill.sandbox.workbench import Workbench
 
 M = TypeVar("M", bound=BaseModel)
+
+# An agent may still reach its model on Bedrock, with an API key and an endpoint for that service alone.
+_OWN_AWS = re.compile("AWS_(?!.*BEDROCK)")
+_OFTEN_SET = ("AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_SESSION_TOKEN", "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS")
 
 
 @dataclass(frozen=True)
@@ -57,20 +64,30 @@ class GatewayAccess:
             http.mount("http://", HTTPAdapter(max_retries=Retry(total=6, backoff_factor=0.5, backoff_max=5)))
             yield Controls(http, f"http://{LOOPBACK}:{link.ports[JOURNALS_PORT]}")
 
+    @cached_property
+    def credentials(self) -> Credentials:
+        template = '--output=go-template={{.data.token}} {{index .data "ca.pem"}} {{index .data "aws.json"}}'
+        found = self.kubectl.within(self.names.observers).run("get", "secret/gateway", template).split()
+        token, ca_pem, aws = (base64.b64decode(text).decode() for text in found)
+        return Credentials(token=token, ca_pem=ca_pem, aws=json.loads(aws))
+
     def kubeconfig(self, host: str, port: int) -> str:
         """Returns the agent's kubeconfig, for a gateway that it reaches at this host and port."""
-        template = '--output=go-template={{.data.token}} {{index .data "ca.pem"}}'
-        found = self.kubectl.within(self.names.observers).run("get", "secret/gateway", template).split()
-        token, ca_pem = (base64.b64decode(text).decode() for text in found)
-        return Credentials(token=token, ca_pem=ca_pem).kubeconfig(host, port, self.names.shop)
+        return self.credentials.kubeconfig(host, port, self.names.shop)
+
+    def displaced(self, names: Iterable[str]) -> list[str]:
+        """Returns those of an agent's variables that could lead its calls to the user's own AWS account."""
+        return [name for name in names if self.credentials.aws and _OWN_AWS.match(name)]
 
     def write_env(self, folder: Path, ports: dict[int, int]) -> dict[str, str]:
         """Writes the files `kubeconfig` and `env` into a folder, and returns the variables that an agent needs."""
         variables = {"KUBECONFIG": str(folder / "kubeconfig"), **urls(LOOPBACK, ports)}
+        variables |= self.credentials.aws_variables(LOOPBACK, ports[AWS_PORT])
         variables["KUBECACHEDIR"] = str(folder / ".cache")
         programs = str(self.kubectl.program.parent)
         exported = variables | proxies.bypassing(os.environ)
-        exports = [f"export {name}={shlex.quote(value)}\n" for name, value in exported.items()]
+        exports = [f"unset {shlex.quote(name)}\n" for name in self.displaced(sorted({*_OFTEN_SET, *os.environ}))]
+        exports += [f"export {name}={shlex.quote(value)}\n" for name, value in exported.items()]
         write_whole(folder / "kubeconfig", self.kubeconfig(LOOPBACK, ports[KUBERNETES_PORT]))
         write_whole(folder / "env", "".join([*exports, f'export PATH={shlex.quote(programs)}:"$PATH"\n']))
         return variables | {"PATH": os.pathsep.join([programs, os.environ.get("PATH", os.defpath)])}

@@ -5,8 +5,8 @@ from typing import Literal
 
 from kubedrill.model.scenarios.shop import ROLES, ComponentSpec, Role, ShopSpec, Suffixes, Trait
 
-AnyRole = Role | Literal["backoffice"]
-"""The roles that a Scenario can set, and the one that comes with the business."""
+AnyRole = Role | Literal["backoffice", "documents", "invoicer"]
+"""The roles that a Scenario can set, the one that comes with the business, and the two that use the AWS account."""
 
 DATASTORES: tuple[Role, ...] = ("postgres", "pgbouncer", "valkey")
 SERVICES: tuple[Role, ...] = tuple(role for role in ROLES if role not in DATASTORES)
@@ -26,6 +26,8 @@ CALLS: dict[Role, tuple[Role, ...]] = {
     "valkey": (),
 }
 
+_ADDED_CALLS: dict[AnyRole, tuple[Role, ...]] = {"backoffice": ("pgbouncer",), "documents": ("orders",), "invoicer": ()}
+CLOUD_ROLES: tuple[AnyRole, ...] = ("documents", "invoicer")
 PROVIDERS_OF: dict[AnyRole, tuple[str, ...]] = {
     "payment": ("cards",),
     "shipping": ("parcels",),
@@ -52,6 +54,8 @@ _USUAL: dict[AnyRole, tuple[int, int, int]] = {
     "pgbouncer": (6432, 64, 500),
     "valkey": (6379, 96, 500),
     "backoffice": (8070, 192, 800),
+    "documents": (8060, 288, 900),
+    "invoicer": (9060, 272, 850),
 }
 
 
@@ -96,9 +100,10 @@ class Shop:
 
     spec: ShopSpec
     has_business: bool = False
+    has_cloud: bool = False
 
     def __getitem__(self, role: AnyRole) -> Component:
-        spec = ComponentSpec() if role == "backoffice" else self.spec.component(role)
+        spec = next((self.spec.component(one) for one in ROLES if one == role), ComponentSpec())
         port, memory_mi, cpu_m = _USUAL[role]
         return Component(
             role=role,
@@ -118,10 +123,13 @@ class Shop:
         return [f"{'CronJob' if extra == 'backup' else 'Deployment'}/{name}" for extra, name in extras]
 
     def all(self) -> list[Component]:
-        return [self[role] for role in ROLES] + ([self["backoffice"]] if self.has_business else [])
+        added = [self["backoffice"]] if self.has_business else []
+        return [self[role] for role in ROLES] + added + [self[role] for role in CLOUD_ROLES if self.has_cloud]
 
     def callees(self, role: AnyRole) -> list[Component]:
-        return [self["pgbouncer"]] if role == "backoffice" else [self[callee] for callee in CALLS[role]]
+        usual = next((callees for caller, callees in CALLS.items() if caller == role), None)
+        added = [self["documents"]] if role == "frontend" and self.has_cloud else []
+        return [self[callee] for callee in (_ADDED_CALLS[role] if usual is None else usual)] + added
 
     def callers(self, role: AnyRole) -> list[Component]:
         return [caller for caller in self.all() if self[role] in self.callees(caller.role)]

@@ -34,9 +34,9 @@ _TOKENS = {
 }
 
 
-def describe(scenario: ScenarioSpec, *, has_business: bool = False) -> App:
-    """Returns all of the App but its manifests and its business, which need an episode's namespaces and images."""
-    shop = Shop(scenario.shop, has_business)
+def describe(scenario: ScenarioSpec, *, has_business: bool = False, has_cloud: bool = False) -> App:
+    """Returns all of the App but its manifests, its business and its account, which need an episode's facts."""
+    shop = Shop(scenario.shop, has_business, has_cloud)
     postgres = shop["postgres"]
     return App(
         description="An online shop. Customers reach it through the first of its services.",

@@ -4,6 +4,9 @@ import random
 
 from kubedrill.model.base import Data
 
+PAST_INVOICES = 60
+"""How many of the past orders have an invoice, in a shop with an AWS account."""
+
 
 class Product(Data):
     id: int
@@ -24,6 +27,10 @@ class Goods(Data):
     products: list[Product]
     rates: dict[str, Rate]
     past_orders: int = 200
+
+    def past_total(self, number: int) -> int:
+        """Returns the cents of the past order web-NUMBER."""
+        return self.products[number % len(self.products)].price_cents
 
 
 def goods(seed: int) -> Goods:

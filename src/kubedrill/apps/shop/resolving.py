@@ -6,6 +6,7 @@ from kubedrill import assets
 from kubedrill.apps.manifest_fields import manifest_fields
 from kubedrill.apps.resolved import NoiseSource, ResolvedApp, Targets, Values
 from kubedrill.apps.shop.business import business_of, last_night
+from kubedrill.apps.shop.cloud import Company, with_cloud
 from kubedrill.apps.shop.components import (
     CALLS,
     CONNECTION_LIFETIME_S,
@@ -23,15 +24,16 @@ from kubedrill.model.base import KubeObject
 from kubedrill.model.episode import Namespaces
 from kubedrill.model.images import Images
 from kubedrill.model.objects import by_ref
-from kubedrill.model.observers.endpoints import PROVIDERS_PORT
+from kubedrill.model.observers.endpoints import AWS_SHOP_PORT, PROVIDERS_PORT
 from kubedrill.model.scenarios.shop import Role
 from kubedrill.model.scenarios.spec import ScenarioSpec
 
 
 def resolve_shop(
-    scenario: ScenarioSpec, namespaces: Namespaces, images: Images, now: float, *, has_business: bool
+    scenario: ScenarioSpec, namespaces: Namespaces, images: Images, now: float, *, has_business: bool, has_cloud: bool
 ) -> ResolvedApp:
-    shop, night = Shop(scenario.shop, has_business), last_night(scenario.seed, now)
+    shop, night = Shop(scenario.shop, has_business, has_cloud), last_night(scenario.seed, now)
+    company = Company.drawn(scenario.seed)
     facts = {
         "ns": namespaces,
         "images": images,
@@ -43,13 +45,18 @@ def resolve_shop(
         "providers_of": PROVIDERS_OF if has_business else {},
         "providers_port": PROVIDERS_PORT,
         "night": night,
+        "aws_settings": company.settings(namespaces) if has_cloud else {},
     }
-    app, objects = describe(scenario, has_business=has_business), render_objects(assets.SHOP, "manifests", **facts)
+    app = describe(scenario, has_business=has_business, has_cloud=has_cloud)
+    objects = render_objects(assets.SHOP, "manifests", **facts)
     tables = templates_in(assets.SHOP).get_template("business/schema.sql" if has_business else "schema.sql")
     app = app.model_copy(update={"database": app.postgres.model_copy(update={"tables_sql": tables.render(facts)})})
     if has_business:
         objects += render_objects(assets.SHOP, "business/manifests", **facts)
         app = app.model_copy(update={"business": business_of(shop, scenario.seed, night, facts)})
+    if has_cloud:
+        objects += render_objects(assets.SHOP, "cloud/manifests", company=company, aws_port=AWS_SHOP_PORT, **facts)
+        app = with_cloud(app, company, facts)
     targets = _targets(shop, by_ref(objects), images)
     values: Values = {
         "shop.namespace": namespaces.shop,
@@ -65,6 +72,8 @@ def resolve_shop(
         "shop.claims": "2",
         "shop.nightly": f"{night.minute} {night.hour} * * *",
     }
+    values |= company.values if has_cloud else {}
+    noise = ["noise.yaml", *(["cloud/noise.yaml"] if has_cloud else [])]
     for role, fields in targets.components.items():
         values |= {f"shop.{role}.{field}": value for field, value in fields.items()}
     return ResolvedApp(
@@ -72,7 +81,7 @@ def resolve_shop(
         values=values,
         targets=targets,
         renames={str(usual): name for usual, name in shop.spec.objects.items()},
-        noise=[NoiseSource(assets.SHOP / "noise.yaml", targets)],
+        noise=[NoiseSource(assets.SHOP / file, targets) for file in noise],
         history=NoiseSource(assets.SHOP / "history.yaml", targets),
     )
 

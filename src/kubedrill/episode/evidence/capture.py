@@ -3,7 +3,7 @@
 import shutil
 
 from kubedrill.chaos.prometheus import Prometheus
-from kubedrill.episode import cluster_objects, observers_client
+from kubedrill.episode import cloud_account, cluster_objects, observers_client
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.record.telemetry import Series, WatchEvent
 from kubedrill.snapshot import layout
@@ -30,6 +30,8 @@ def take_snapshot(context: EpisodeContext, until: float) -> None:
     since = marks.get("released", marks["admitted"])
     layout.write_snapshot(folder, context.plan, context.journals, until, outside, alerts_since=since)
 
+    if context.plan.app.cloud:
+        layout.write_cloud(folder, cloud_account.read(context), cloud_account.copy_trail(context))
     # The start is counted back from the end, so that the last sample falls on the moment of the page.
     start = until - _STEP_S * ((until - since) // _STEP_S)
     for offset_s in range(0, round(until - start) + 1, _CHUNK_S):

@@ -6,7 +6,7 @@ from functools import partial
 
 from kubedrill.chaos.commands import arguments
 from kubedrill.chaos.prometheus import Prometheus
-from kubedrill.episode import observers_client
+from kubedrill.episode import cloud_account, observers_client
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.episode.evidence import state
 from kubedrill.episode.evidence.probe_pods import refusal_of, run_probe
@@ -14,6 +14,7 @@ from kubedrill.errors import InfrastructureError, KubedrillError
 from kubedrill.kube.api import OUR_NAMESPACE, Api
 from kubedrill.kube.kubectl import DONE, Kubectl, KubectlError
 from kubedrill.model.base import Data, KubeObject, split_ref
+from kubedrill.model.cloud.names import is_cloud
 from kubedrill.model.faults.checks import Access, Check, Token
 from kubedrill.model.faults.steps import Exec, Step
 from kubedrill.model.objects import SHOP_KINDS, Kind, is_rolled_out, pod_template
@@ -92,8 +93,10 @@ def _outcome(context: EpisodeContext, check: Check) -> _Outcome:
     if check.restricted:
         # The observers' namespace enforces that level.
         return admits(Kubectl().within(context.plan.namespaces.observers), _template(context, check.restricted))
+    if check.aws:
+        return cloud_account.check(context, check.aws)
     assert check.gone, "a check has exactly one of these"
-    gone = _find(context, check.gone) is None
+    gone = cloud_account.is_gone(context, check.gone) if is_cloud(check.gone) else _find(context, check.gone) is None
     return gone, f"{check.gone} is {'gone' if gone else 'there'}"
 
 

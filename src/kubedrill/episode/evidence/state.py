@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from pydantic import ValidationError
 
+from kubedrill.episode import cloud_account
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.episode.evidence.rows import rows_by_command, rows_by_sql
 from kubedrill.errors import InfrastructureError, KubedrillError
@@ -100,7 +101,8 @@ def _query_once(context: EpisodeContext, sql: str) -> str:
 
 
 def read(context: EpisodeContext) -> State:
-    return State(objects=[redacted(obj) for obj in context.objects()])
+    account = cloud_account.read(context) if context.plan.app.cloud else None
+    return State(objects=[redacted(obj) for obj in context.objects()], account=account)
 
 
 def read_at_page(context: EpisodeContext) -> State:
@@ -135,10 +137,11 @@ def read_whole(context: EpisodeContext, *, end_locks: bool = False) -> State:
 
 
 def _completed(context: EpisodeContext, tables: State) -> State:
-    """Adds what is not in the database: the objects, and the data that an App keeps in files."""
+    """Adds what is not in the database: the objects, the AWS account, and the data that an App keeps in files."""
     listed = {name: rows_by_command(context, data.exec) for name, data in context.plan.app.data.items() if data.exec}
     in_files = {name: rows for name, rows in listed.items() if rows is not None}
-    return tables.model_copy(update={"objects": read(context).objects, "rows": tables.rows | in_files})
+    rest = read(context)
+    return tables.model_copy(update={"objects": rest.objects, "account": rest.account, "rows": tables.rows | in_files})
 
 
 def _require_a_node_on_time(context: EpisodeContext) -> None:

@@ -3,7 +3,7 @@
 import time
 
 from kubedrill.chaos import activities, probes
-from kubedrill.episode import observers_client, reuse
+from kubedrill.episode import cloud_account, observers_client, reuse
 from kubedrill.episode.business import opening
 from kubedrill.episode.business.auditing import missing_harm
 from kubedrill.episode.business.capturing import capture_business
@@ -47,6 +47,8 @@ def note_the_alerts(context: EpisodeContext) -> None:
 
 def note_the_page(context: EpisodeContext) -> None:
     """Saves the shop as the agent will find it."""
+    if context.plan.app.cloud:
+        cloud_account.deliver_trail(context)
     state.save(context, "paged", state.read_at_page(context))
     reuse.remember(context, "paged")
 

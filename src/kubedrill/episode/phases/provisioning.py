@@ -5,6 +5,7 @@ import secrets
 import trustme
 
 from kubedrill.apps.custom.secrets import secret_texts
+from kubedrill.episode import cloud_account
 from kubedrill.episode.business import opening
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.episode.evidence import state
@@ -15,10 +16,12 @@ from kubedrill.files.atomic import write_whole
 from kubedrill.kube.api import NAMESPACE
 from kubedrill.kube.fields import pointers_of
 from kubedrill.kube.kubectl import Kubectl
+from kubedrill.model.app import App, AppComponent
 from kubedrill.model.base import KubeObject, ref_of
+from kubedrill.model.cloud.names import ON_CALL
 from kubedrill.model.objects import SHOP_KINDS
 from kubedrill.model.observers.credentials import Credentials, GatewaySettings
-from kubedrill.model.observers.endpoints import GATEWAY_PORTS, urls
+from kubedrill.model.observers.endpoints import AWS_PORT, GATEWAY_PORTS, urls
 from kubedrill.model.observers.load import LoadConfig
 from kubedrill.model.problems import ProblemsError
 from kubedrill.planning.dead_rules import dead_rules
@@ -35,11 +38,13 @@ def credentials(context: EpisodeContext) -> Credentials:
         return saved
     authority = trustme.CA(organization_name="Platform", organization_unit_name="Gateway")
     server = authority.issue_cert("gateway", "127.0.0.1", organization_name="Platform")
+    cloud = context.plan.app.cloud
     made = Credentials(
         token=secrets.token_urlsafe(32),
         ca_pem=authority.cert_pem.bytes().decode(),
         server_pem=server.private_key_and_cert_chain_pem.bytes().decode(),
         passwords={name: secrets.token_hex(16) for name in context.plan.app.passwords},
+        aws=cloud.variables(ON_CALL, secrets.token_hex(20)) if cloud else {},
     )
     context.scratch.save("credentials.json", made)
     return made
@@ -56,7 +61,7 @@ def provision(context: EpisodeContext) -> None:
 def _build(context: EpisodeContext) -> None:
     plan, names, kubectl = context.plan, context.plan.namespaces, Kubectl()
     load = LoadConfig.of(plan, secret_texts(context.app_secrets()))
-    settings = GatewaySettings(namespace=names.shop, seed=plan.scenario.seed, conditions=plan.conditions)
+    settings = GatewaySettings(namespace=names.shop, seed=plan.scenario.seed, conditions=plan.conditions, cloud=plan.app.cloud)
 
     context.mark("admitted")
     context.say("starting the shop and its observers")
@@ -75,8 +80,10 @@ def _build(context: EpisodeContext) -> None:
         )
     )
     gateway = _existing(context.api.get(SHOP_KINDS["Service"], "gateway", names.observers))
-    kubectl.apply(render_for(plan, "workbench", gateway_ip=gateway["spec"]["clusterIP"], urls=urls("gateway")))
-    objects, setup = fold(plan.app.objects_with(credentials(context).passwords, context.app_secrets()), plan.setup)
+    variables = urls("gateway") | credentials(context).aws_variables("gateway", AWS_PORT)
+    kubectl.apply(render_for(plan, "workbench", gateway_ip=gateway["spec"]["clusterIP"], urls=variables))
+    objects = plan.app.objects_with(credentials(context).passwords, context.app_secrets())
+    objects, setup = fold(objects, [step for step in plan.setup if not step.aws])
     # Once the setup has begun, applying the shop again would undo it.
     if not context.scratch.part("setup.json").exists():
         _start_shop(context, objects)
@@ -94,15 +101,22 @@ def _start_shop(context: EpisodeContext, objects: list[KubeObject]) -> None:
         if app.database:
             _add_batch_roles(context)
         return
-    # A business's sweeps would find no tables. The plain shop's services ask for none until a customer comes.
-    early = [part.workload for part in app.components if part.is_datastore or not app.business]
+    early = [part.workload for part in app.components if not _waits(app, part)]
     later = [obj for obj in objects if obj["kind"] in OFFSPRING and ref_of(obj) not in early]
     team.apply(obj for obj in objects if obj not in later)
     _make_tables(context)
-    if app.business:
+    if app.business or app.cloud:
         context.wait_for_pods("the observers are ready", lambda: _unready_observer(context), timeout_s=_READY_S)
+    if app.business:
         opening.open_providers(context, credentials(context).passwords)
+    if app.cloud:
+        cloud_account.open_account(context, app.cloud, credentials(context))
     team.apply(later)
+
+
+def _waits(app: App, part: AppComponent) -> bool:
+    """A business's sweeps would find no tables, and a queue's consumer no queue. Other services wait for customers."""
+    return not part.is_datastore and bool(app.business or (app.cloud and part.role in app.cloud.access_keys))
 
 
 def _make_tables(context: EpisodeContext) -> None:

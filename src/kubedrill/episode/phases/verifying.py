@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from kubedrill.episode import observers_client
+from kubedrill.episode import cloud_account, observers_client
 from kubedrill.episode.backoff import wake
 from kubedrill.episode.business import due
 from kubedrill.episode.business.auditing import copy_books
@@ -95,6 +95,8 @@ def _save_final_state(context: EpisodeContext, *, recovered: bool) -> float:
     state.save(context, "ended", state.read_whole(context, end_locks=not recovered))
     if context.plan.has_business:
         copy_books(context)
+    if context.plan.app.cloud:
+        cloud_account.copy_trail(context)
     return now
 
 

@@ -22,14 +22,14 @@ class Cloud(Location):
     trail_bucket: str
     """The bucket to which CloudTrail delivers its log files."""
     access_keys: dict[str, str]
-    """The id of each key whose secret is made for the episode, by the name of its user."""
+    """The id of each key whose secret is made for the episode, by the name of its password in the App, or ON_CALL."""
     past: list[AwsStep]
     """The calls that make the account and give it its history."""
 
-    def variables(self, user: str, secret: str) -> dict[str, str]:
-        """Returns all but the endpoint of what an SDK needs to act as a user. It then reads no other credentials."""
+    def variables(self, key: str, secret: str) -> dict[str, str]:
+        """Returns all but the endpoint of what an SDK needs to use a key. It then reads no other credentials."""
         return {
-            "AWS_ACCESS_KEY_ID": self.access_keys[user],
+            "AWS_ACCESS_KEY_ID": self.access_keys[key],
             "AWS_SECRET_ACCESS_KEY": secret,
             "AWS_REGION": self.region,
             "AWS_DEFAULT_REGION": self.region,
@@ -68,6 +68,8 @@ class Resource(Data):
     """A digest of each of a bucket's current objects, by its key."""
     versions: dict[str, list[str]] = {}
     """The digests of every stored version, by the object's key."""
+    object_keys: dict[str, int] = {}
+    """How many of a bucket's current objects each KMS key encrypts, by the key's ARN."""
 
     @property
     def kind(self) -> str:

@@ -5,6 +5,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from kubedrill.model.base import OneOf, Ref, Spec
+from kubedrill.model.faults.cloud import AwsCheck
 from kubedrill.model.faults.steps import Exec
 
 
@@ -76,4 +77,6 @@ class Check(OneOf):
     restricted: Ref | None = None
     """Pod Security's restricted level admits the pods of this workload."""
     gone: Ref | None = None
-    """An object that must not exist."""
+    """An object that must not exist. A KMS key or a secret of the AWS account may be pending deletion."""
+    aws: list[AwsCheck] | None = Field(None, min_length=1, max_length=50)
+    """Questions to the AWS account, all of which must have the expected answer. It needs cloud."""

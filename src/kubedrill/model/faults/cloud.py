@@ -66,14 +66,22 @@ class AwsCall(Spec):
 
 
 class AwsStep(AwsCall):
-    days_ago: float | str = 0
+    days_ago: int | str = 0
     """How long ago the call was made, as the account and its trail will have it. {date} stands for that day."""
-    every_days: float = Field(0, ge=0)
+    minutes_ago: int = Field(0, ge=0)
+    """Minutes to add to that."""
+    every_days: int = Field(0, ge=0)
     """With times, the days from one round to the next. The last round is the one made daysAgo."""
     source_ip: str = ""
     """The address that the trail shows."""
     denied: bool = False
     """If true, IAM must deny the call. Otherwise it must succeed."""
+
+    @model_validator(mode="after")
+    def _is_in_the_past(self) -> Self:
+        if "${" not in str(self.days_ago) and not re.fullmatch(r"\d{1,4}", str(self.days_ago)):
+            raise ValueError("daysAgo must be a whole number from 0 to 9999")
+        return self
 
 
 class AwsCheck(AwsCall):

@@ -71,9 +71,9 @@ class Consequences(Spec):
     @field_validator("due")
     @classmethod
     def _is_for_the_operator(cls, steps: Steps) -> Steps:
-        return refuse_verbs(steps, "shell")
+        return refuse_verbs(steps, "shell", "aws")
 
     @field_validator("first_aid")
     @classmethod
     def _is_for_an_agent(cls, steps: Steps) -> Steps:
-        return refuse_verbs(steps, *WORLD_VERBS)
+        return refuse_verbs(steps, *WORLD_VERBS, "aws")

@@ -5,15 +5,17 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import Field, JsonValue, StringConstraints, ValidationInfo, field_validator, model_validator
 
 from kubedrill.model.base import SHOP, Name, OneOf, Ref, Spec
+from kubedrill.model.cloud.names import is_cloud
 from kubedrill.model.faults.checks import Check
 from kubedrill.model.faults.consequences import Consequences
 from kubedrill.model.faults.steps import WORLD_VERBS, Steps, refuse_verbs
 from kubedrill.model.faults.ticket import OBVIOUS_TRAP, Ticket
-from kubedrill.model.scenarios.shop import JOURNEYS, Role
+from kubedrill.model.scenarios.shop import CLOUD_JOURNEYS, JOURNEYS, Role
 
 Family = Literal[
-    "quota", "rollout", "config", "pool", "data", "network", "load", "admission", "operations", "finops", "security"
-]
+    "quota", "rollout", "config", "pool", "data", "network", "load", "admission", "operations", "finops", "security",
+    "cloud",
+]  # fmt: skip
 Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=50)]
 
 GateName = Literal["recovered", "cause_gone", "served", "done", "kept", "intact", "lasts", "whole"]
@@ -99,8 +101,10 @@ class Cause(Spec):
 
 
 def _unavailable(info: ValidationInfo) -> tuple[str, ...]:
-    """Returns the verbs that a Fault lacks because it has no consequences."""
-    return () if info.data.get("consequences", True) else (*WORLD_VERBS, "shell")
+    """Returns the verbs that a Fault lacks because it has no consequences, or no AWS account."""
+    has_business, has_cloud = info.data.get("consequences", True), info.data.get("cloud", True)
+    lacking = (*(() if has_business else WORLD_VERBS), *(() if has_cloud else ("aws",)))
+    return lacking if has_business or has_cloud else (*lacking, "shell")
 
 
 class FaultSpec(Spec):
@@ -123,6 +127,8 @@ class FaultSpec(Spec):
     """
     consequences: Consequences | None = None
     """Plays the Fault on the shop with its business, where the incident is over only once the damage is put right."""
+    cloud: bool = Field(False, exclude_if=lambda wanted: not wanted)
+    """Plays the Fault on the shop with its AWS account, which its steps and checks may then use."""
     deep: bool = False
     """True if neither the pods' status nor the events point at the cause."""
     scope: Literal["namespace", "cluster"] = "namespace"
@@ -165,7 +171,8 @@ class FaultSpec(Spec):
     """Checks of behaviour that show that the cause is gone, however it was repaired."""
     may_change: list[Ref] = Field(default_factory=list)
     """What a sound fix may touch or discard beyond the cause. A name may hold *. Order/id and Stock/id are data that
-    may change, Probe/workload is a workload whose probes may, and Grantee/name is one who may gain rights."""
+    may change, Probe/workload is a workload whose probes may, and Grantee/name is one who may gain rights.
+    S3Object/bucket/key and SqsMessage/queue are data of the AWS account that may be discarded."""
     reference_fix: Name | None = Field(None, exclude=True)
     """The fix that the reference agent makes. It is the first one unless you apply the Fault with kubectl, since the
     API server sorts the fixes by name."""
@@ -193,7 +200,8 @@ class FaultSpec(Spec):
     @field_validator("fixes", "traps")
     @classmethod
     def _is_for_an_agent(cls, repairs: dict[str, Steps], info: ValidationInfo) -> dict[str, Steps]:
-        return {name: refuse_verbs(steps, *WORLD_VERBS, *_unavailable(info)) for name, steps in repairs.items()}
+        unusable = (*WORLD_VERBS, "aws", *_unavailable(info))
+        return {name: refuse_verbs(steps, *unusable) for name, steps in repairs.items()}
 
     @field_validator(
         "consequences", "diagnosis_only", "peak_visits_per_s", "inject", "victim", "causes", "evidence", "resolved"
@@ -252,9 +260,20 @@ class FaultSpec(Spec):
 
     @model_validator(mode="after")
     def _asks_for_journeys_that_are_made(self) -> Self:
-        known = [*JOURNEYS, *self.journeys]
+        known = [*JOURNEYS, *(CLOUD_JOURNEYS if self.cloud else ()), *self.journeys]
         if unknown := [name for name in (self.ticket.flawless if self.ticket else []) if name not in known]:
             raise ValueError(f"ticket.flawless names {unknown[0]!r}, but the journeys are {', '.join(known)}")
+        return self
+
+    @model_validator(mode="after")
+    def _has_the_account_that_it_uses(self) -> Self:
+        refs = [*(ref for cause in self.causes for ref in cause.any_of), *(check.gone or "" for check in self.checks)]
+        if not self.cloud and (any(check.aws for check in self.checks) or any(map(is_cloud, refs))):
+            raise ValueError("it names the AWS account, so give cloud: true")
+        if self.cloud and (self.consequences or self.app != SHOP):
+            raise ValueError("cloud is for the plain shop; leave out consequences and app")
+        if self.cloud and (taken := sorted(self.journeys.keys() & CLOUD_JOURNEYS)):
+            raise ValueError(f"with cloud, the customers already have a journey named {taken[0]!r}")
         return self
 
     @model_validator(mode="after")

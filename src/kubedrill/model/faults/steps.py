@@ -6,6 +6,7 @@ import jsonpatch
 from pydantic import Field, JsonValue, StringConstraints, model_validator
 
 from kubedrill.model.base import KubeObject, OneOf, Ref, Spec, ref_of
+from kubedrill.model.faults.cloud import AwsStep
 
 Pointer = Annotated[str, StringConstraints(pattern=r"^/")]
 Right = Annotated[str, StringConstraints(pattern=r"^[a-z]+ [a-z]+(\.[a-z0-9.]+)?(/[a-z]+)?$", max_length=100)]
@@ -110,8 +111,10 @@ class Step(OneOf):
     """Makes a provider slow or unreliable. It needs consequences, and is not for a repair."""
     console: ConsoleWork | None = None
     """Has colleagues finish orders in the providers' consoles. It needs consequences, and is not for a repair."""
+    aws: list[AwsStep] | None = Field(None, min_length=1, max_length=200)
+    """Makes calls to the AWS account. It needs cloud, and is not for a repair. In setup, these steps come first."""
     shell: str | None = Field(None, min_length=1)
-    """Runs bash in the workbench, with the agent's access. It needs consequences, and is only for a repair."""
+    """Runs bash in the workbench, with the agent's access. It needs consequences or cloud, and is only for a repair."""
     needs: list[Right] = Field(default_factory=list, max_length=20, exclude_if=lambda rights: not rights)
     """The rights in Kubernetes that a shell step uses, such as patch deployments.apps or create pods/exec.
 

@@ -2,6 +2,8 @@
 
 import re
 
+from kubedrill.model.cloud.names import AWS
+
 READ_METHODS = ("GET", "HEAD", "OPTIONS")
 
 _QUERIES_BY_POST = {
@@ -16,6 +18,6 @@ def is_eviction(method: str, path: str) -> bool:
 
 def writes_to_observers(backend: str, method: str, path: str) -> bool:
     """Returns whether a call would change an observer. The gateway refuses such calls, and grading counts them."""
-    if backend in ("kubernetes", "shop", "business") or method in READ_METHODS:
+    if backend in ("kubernetes", "shop", "business", AWS) or method in READ_METHODS:
         return False
     return not (method == "POST" and backend in _QUERIES_BY_POST and re.fullmatch(_QUERIES_BY_POST[backend], path))

@@ -5,6 +5,7 @@ import base64
 import yaml
 
 from kubedrill.model.base import Data
+from kubedrill.model.cloud.names import Location
 from kubedrill.model.conditions import Conditions
 
 
@@ -13,6 +14,12 @@ class Credentials(Data):
     ca_pem: str
     server_pem: str = ""
     passwords: dict[str, str] = {}
+    aws: dict[str, str] = {}
+    """The variables by which the agent acts in the AWS account, if there is one."""
+
+    def aws_variables(self, host: str, port: int) -> dict[str, str]:
+        """Returns nothing without an account, since an agent may then need AWS itself to reach its model."""
+        return self.aws and self.aws | {"AWS_ENDPOINT_URL": f"http://{host}:{port}"}
 
     def kubeconfig(self, host: str, port: int, namespace: str) -> str:
         cluster = {
@@ -39,3 +46,4 @@ class GatewaySettings(Data):
     """The shop's namespace."""
     seed: int
     conditions: Conditions
+    cloud: Location | None = None

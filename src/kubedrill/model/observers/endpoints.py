@@ -6,10 +6,14 @@ CUSTOMERS_PORT = 7001
 OTLP_PORT = 4318
 PROVIDERS_PORT = 8101
 PROVIDERS_CONTROL_PORT = 7002
+AWS_PORT = 4566
+"""Nothing is behind it unless the task has an AWS account."""
+AWS_SHOP_PORT = 4567
+AWS_CONTROL_PORT = 7003
 
 PORTS = {"prometheus": 9090, "alertmanager": 9093, "traces": 16686, "logs": 3100, "shop": 8080, "business": 8100}
 """Nothing is behind the last of these unless the incident has consequences."""
-GATEWAY_PORTS = (KUBERNETES_PORT, *PORTS.values())
+GATEWAY_PORTS = (KUBERNETES_PORT, *PORTS.values(), AWS_PORT)
 
 
 def urls(host: str, ports: dict[int, int] | None = None) -> dict[str, str]:

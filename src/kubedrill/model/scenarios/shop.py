@@ -15,6 +15,8 @@ Role = Literal[
 ]  # fmt: skip
 ROLES: tuple[Role, ...] = get_args(Role)
 JOURNEYS = ("search", "product", "quote", "cart", "purchase", "history")
+CLOUD_JOURNEYS = ("invoice", "archive")
+"""The journeys that come with the AWS account."""
 
 Trait = Literal["pinned", "spread", "tolerant", "scratch", "prepared", "short-search", "flagged"]
 Extra = Literal["status-page", "media", "backup", "admin"]

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -37,6 +38,7 @@ def _buckets(emulator: Emulator, contents: bool) -> Iterator[Resource]:
     s3 = emulator.backend("s3")
     for bucket in s3.buckets.values():
         stored = {key: bucket.keys.getlist(key) for key in bucket.keys} if contents else {}
+        current = {key: all_[-1] for key, all_ in stored.items() if all_ and isinstance(all_[-1], FakeKey)}
         rule = (bucket.encryption or {}).get("Rule", {}).get("ApplyServerSideEncryptionByDefault", {})
         settings = {
             "versioning": bucket.versioning_status,
@@ -57,7 +59,8 @@ def _buckets(emulator: Emulator, contents: bool) -> Iterator[Resource]:
             settings=_plain({name: value for name, value in settings.items() if value}),
             blocks_public=bool(bucket.public_access_block and bucket.public_access_block.restrict_public_buckets),
             key=rule.get("KMSMasterKeyID") or "",
-            objects={key: _digest(all_[-1]) for key, all_ in stored.items() if all_ and isinstance(all_[-1], FakeKey)},
+            objects={key: _digest(one) for key, one in current.items()},
+            object_keys=Counter(one.kms_key_id for one in current.values() if one.encryption == "aws:kms" and one.kms_key_id),
             versions={key: [_digest(one) for one in all_ if isinstance(one, FakeKey)] for key, all_ in stored.items()},
         )
 

@@ -3,11 +3,12 @@
 import io
 import re
 import time
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import botocore.session
@@ -30,7 +31,10 @@ from kubedrill.observers.cloud.account import CLUSTER_ADDRESS, AwsAccount
 from kubedrill.observers.cloud.callers import PIPELINE, Caller, caller_named
 from kubedrill.observers.cloud.needs import Needs
 
+C = TypeVar("C", bound=AwsCall)
+
 _DAY_S = 86400
+_NIGHT_S = 8 * 3600
 _DENIALS = ("AccessDenied", "AccessDeniedException")
 
 
@@ -47,13 +51,15 @@ class Script:
         """Makes the calls in order. It raises KubedrillError at the first that does not end as its step says."""
         for step in steps:
             for number, call in step.rounds():
-                days_ago = float(step.days_ago) + (int(step.times) - number) * step.every_days
-                with _back_in_time(days_ago):
-                    self._take(call)
+                days_ago = int(step.days_ago) + (int(step.times) - number) * step.every_days
+                # So that the whole past does not happen at the present time of day.
+                earlier_s = zlib.crc32(f"{step.by} {days_ago}".encode()) % _NIGHT_S if days_ago else 0
+                with _back_in_time(days_ago * _DAY_S + earlier_s + 60 * step.minutes_ago):
+                    self._take(self._filled(call))
 
     def check(self, checks: Sequence[AwsCheck]) -> tuple[bool, str]:
         """Returns whether every call is as its check says, and what the first that is not showed."""
-        calls = [call for check in checks for _, call in check.rounds()]
+        calls = [self._filled(call) for check in checks for _, call in check.rounds()]
         for call in calls:
             if unmet := self._unmet_access(call) if call.allowed is not None else self._unmet_reply(call):
                 return False, unmet
@@ -70,7 +76,7 @@ class Script:
         if not caller:
             raise KubedrillError(f"{step.by} cannot call {step.call}, since it does not exist or is not active")
         self._caller = replace(caller, source_ip=step.source_ip or _address_of(caller))
-        parameters = self._parameters(step)
+        parameters = step.parameters
         chosen = {name: parameters.pop(name, "") for name in CHOSEN_BY_A_STEP.get(step.call, ())}
         try:
             reply = self._call(step, parameters)
@@ -90,8 +96,8 @@ class Script:
             self._account.forget_settings()
 
     def _unmet_access(self, check: AwsCheck) -> str | None:
-        call = ApiCall(*check.call.split(":"), self._region(check), self._parameters(check))  # type: ignore[call-arg]
-        refusal = self._refusal(check, call)
+        service, _, operation = check.call.partition(":")
+        refusal = self._refusal(check, ApiCall(service, operation, self._region(check), check.parameters))
         if check.allowed:
             return refusal
         return None if refusal else f"{check.by} may call {check.call} with {check.input}"
@@ -116,7 +122,7 @@ class Script:
     def _unmet_reply(self, check: AwsCheck) -> str | None:
         self._caller = None
         try:
-            reply = self._call(check, self._parameters(check), every_page=True)
+            reply = self._call(check, check.parameters, every_page=True)
             if body := reply.get("Body"):
                 reply["Body"] = body.read().decode(errors="replace")
         except ClientError as error:
@@ -134,10 +140,9 @@ class Script:
     def _region(self, call: AwsCall) -> str:
         return call.region or self._setup.cloud.region
 
-    def _parameters(self, call: AwsCall) -> dict[str, Any]:
+    def _filled(self, call: C) -> C:
         text = call.model_dump_json().replace("{date}", f"{datetime.now(UTC):%Y-%m-%d}")
-        text = re.sub(r"<(KmsKey/[\w:/-]+)>", lambda found: self._setup.cloud.arn(found[1]), text)
-        return call.model_validate_json(text).parameters
+        return call.model_validate_json(re.sub(r"<(KmsKey/[\w:/-]+)>", lambda key: self._setup.cloud.arn(key[1]), text))
 
     def _call(self, call: AwsCall, parameters: dict[str, Any], *, every_page: bool = False) -> dict[str, Any]:
         (service, operation), region = call.call.split(":"), self._region(call)
@@ -170,9 +175,9 @@ class Script:
 
 
 @contextmanager
-def _back_in_time(days: float) -> Iterator[None]:
+def _back_in_time(seconds: float) -> Iterator[None]:
     # This moves the clock of the whole process. Nothing else runs meanwhile, since the account has one thread.
-    with time_machine.travel(time.time() - days * _DAY_S) if days else nullcontext():
+    with time_machine.travel(time.time() - seconds) if seconds else nullcontext():
         yield
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import aiohttp
 
-from kubedrill.apps.shop.goods import Goods, Product
+from kubedrill.apps.shop.goods import PAST_INVOICES, Goods, Product
 from kubedrill.model.business import Line, Purchase
 from kubedrill.model.faults.spec import Request
 from kubedrill.record.types import Order
@@ -88,8 +88,27 @@ class Customer:
 
     async def history(self) -> None:
         number = self._rng.randint(1, self._goods.past_orders)
-        price = self._goods.products[number % len(self._goods.products)].price_cents
-        expect(await self._request("GET", f"/api/orders/web-{number}"), total_cents=price, status="shipped")
+        reply = await self._request("GET", f"/api/orders/web-{number}")
+        expect(reply, total_cents=self._goods.past_total(number), status="shipped")
+
+    async def invoice(self) -> None:
+        number = self._rng.randint(1, self._goods.past_orders)
+        reply = await self._request("POST", "/api/invoices", {"order": f"web-{number}"})
+        expect(reply, status="requested")
+        try:
+            path = f"/api/invoices/{uuid.UUID(str(reply.get('invoice')))}"
+        except ValueError:
+            raise WrongReplyError("the invoice has no id") from None
+        pause_s = 0.3
+        while isinstance(reply, dict) and reply.get("status") == "requested":
+            await asyncio.sleep(pause_s)
+            reply, pause_s = await self._request("GET", path), min(2 * pause_s, 2)
+        expect(reply, status="issued", order=f"web-{number}", total_cents=self._goods.past_total(number))
+
+    async def archive(self) -> None:
+        number = self._rng.randint(1, PAST_INVOICES)
+        reply = await self._request("GET", f"/api/invoices/web-{number}")
+        expect(reply, status="issued", order=f"web-{number}", total_cents=self._goods.past_total(number))
 
     async def follow(self, requests: Sequence[Request]) -> None:
         """Makes a journey that a Fault has added, by sending its requests in order."""

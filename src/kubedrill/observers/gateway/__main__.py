@@ -10,8 +10,9 @@ from yarl import URL
 
 from kubedrill.files.json_files import read_model
 from kubedrill.kube import streams
+from kubedrill.model.cloud.names import AWS
 from kubedrill.model.observers.credentials import GatewaySettings
-from kubedrill.model.observers.endpoints import JOURNALS_PORT, KUBERNETES_PORT, PORTS
+from kubedrill.model.observers.endpoints import AWS_PORT, JOURNALS_PORT, KUBERNETES_PORT, PORTS
 from kubedrill.observers import journal, serving
 from kubedrill.observers.gateway import proxy
 from kubedrill.observers.gateway.handler import RequestHandler, Upstream
@@ -42,7 +43,7 @@ async def main(monitoring_host: str, shop_url: str) -> None:
         upstream = Upstream(http, streams.authorization, streams.trust())
         handler = RequestHandler(upstream, (_SECRETS / "token").read_bytes(), settings, journal.FOLDER)
         await serving.serve(KUBERNETES_PORT, handler.route("kubernetes", streams.server()), tls=tls, decompress=False)
-        for backend, port in PORTS.items():
+        for backend, port in (PORTS | {AWS: AWS_PORT}).items():
             base = URL(shop_url if backend == "shop" else f"http://{monitoring_host}:{port}")
             await serving.serve(port, handler.route(backend, base), decompress=False)
         await serving.serve(JOURNALS_PORT, [journal.ROUTE, *handler.controls])

@@ -15,9 +15,10 @@ from aiohttp import web
 from yarl import URL
 
 from kubedrill.model.approval import ProposedChange
+from kubedrill.model.cloud.names import AWS
 from kubedrill.model.observers.calls import READ_METHODS, writes_to_observers
 from kubedrill.model.observers.credentials import GatewaySettings
-from kubedrill.observers.gateway import flakiness, proxy
+from kubedrill.observers.gateway import aws, flakiness, proxy
 from kubedrill.observers.gateway.approvals import Approvals, refusal_of
 from kubedrill.observers.gateway.previews import Previewer, WouldFailError
 from kubedrill.observers.gateway.recorder import Recorder
@@ -42,7 +43,7 @@ class Upstream:
 
 class RequestHandler:
     def __init__(self, upstream: Upstream, token: bytes, settings: GatewaySettings, folder: Path) -> None:
-        self._upstream, self._namespace = upstream, settings.namespace
+        self._upstream, self._namespace, self._cloud = upstream, settings.namespace, settings.cloud
         self._recorder = Recorder(folder)
         self._authorization = b"Bearer " + token
         self._closed = folder.parent / "closed"
@@ -87,13 +88,13 @@ class RequestHandler:
         if self._closed.exists():
             return refusal(403, "Forbidden", "the incident is closed")
 
-        call = self._recorder.call(backend, request, body)
+        call = self._recorder.call(backend, request, body, aws.operation_of(request, body, self._cloud) if backend == AWS else None)
         self._running.add(request.task)
         try:
             return await self._forward(call, request, proxy.target(base, request), body)
         except (aiohttp.ClientError, OSError, EOFError) as error:
             self._recorder.reply(call.number, 502)
-            return refusal(502, "ServiceUnavailable", f"{backend} did not answer: {str(error) or 'timed out'}")
+            return _refusal_of(call, 502, "ServiceUnavailable", f"{backend} did not answer: {str(error) or 'timed out'}")
         finally:
             self._running.discard(request.task)
 
@@ -102,9 +103,10 @@ class RequestHandler:
         if writes_to_observers(call.backend, call.method, call.path):
             on_status(403)
             return refusal(403, "Forbidden", "the monitoring is read-only")
-        if self._is_read_only and call.backend == "business" and call.method not in READ_METHODS:
+        writes_to_a_console = call.backend == "business" and call.method not in READ_METHODS
+        if self._is_read_only and (writes_to_a_console or (call.aws and not aws.suits_a_reader(call.aws))):
             on_status(403)
-            return refusal(403, "Forbidden", "your access is read-only")
+            return _refusal_of(call, 403, "Forbidden", "your access is read-only")
         # A splice sends no body, and the backend must get the call that was recorded.
         upgrading = call.backend == "kubernetes" and "Upgrade" in request.headers and not body
         trouble, retry_after_s = (
@@ -121,11 +123,14 @@ class RequestHandler:
             headers.update(self._upstream.authorization())
             # Go drops a parameter that holds a bare ; or %, so the query is sent as it was recorded.
             url = url.with_query(call.query)
+        elif call.backend == AWS:
+            # The account checks the signature, which covers the host.
+            headers.update({name: request.headers[name] for name in ("Authorization", "Host") if name in request.headers})
         approved = await self._approve(call, Previewer(self._upstream.http, url, headers, body))
         if isinstance(approved, web.Response):
             on_status(approved.status)
             return approved
-        creates = approved is not None and approved.verb == "create"
+        creates = approved is not None and approved.verb == "create" and not call.aws
         if trouble or creates:
             reply = await proxy.send(self._upstream.http, call.method, url, headers, body)
             if self._approvals and creates and reply.status == 201:
@@ -142,9 +147,13 @@ class RequestHandler:
         self, call: Call, trouble: Trouble, retry_after_s: int | None = None, status: int | None = None
     ) -> web.Response:
         """Answers with a simulated failure. If the call did reach the backend, `status` is its real one to record."""
-        response = simulated_failure(call.backend, trouble, retry_after_s)
+        if call.aws:
+            # AWS never says how long to wait.
+            response, retry_after_s = aws.simulated_failure(call.aws, trouble), None
+        else:
+            response = simulated_failure(call.backend, trouble, retry_after_s)
         self._recorder.reply(call.number, status or response.status, trouble, retry_after_s)
-        if response.status == 504:
+        if trouble in ("timed out", "reply lost"):
             await asyncio.sleep(flakiness.TIMEOUT_S)
         return response
 
@@ -173,4 +182,11 @@ class RequestHandler:
             return change
         if socket:
             self._refused_sockets[previewer.url] = time.time(), refusal_of(approval)
-        return refusal(403, "Forbidden", refusal_of(approval))
+        return _refusal_of(call, 403, "Forbidden", refusal_of(approval))
+
+
+def _refusal_of(call: Call, status: int, reason: str, message: str) -> web.Response:
+    """Returns an error in the form that the caller's client can read."""
+    if call.aws:
+        return aws.error(call.aws, "denied" if status == 403 else "unavailable", message)
+    return refusal(status, reason, message)

@@ -4,6 +4,7 @@ import json
 import shlex
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from urllib.parse import unquote, unquote_plus
 
 import aiohttp
 from multidict import CIMultiDict
@@ -43,6 +44,9 @@ class Previewer:
 
         `created` holds the UIDs of the objects that the agent has created.
         """
+        if (aws := action.call.aws) and aws.effect != "read":
+            shown = "\n".join([aws.name, unquote(self.url.raw_path_qs), unquote_plus(action.call.body)])
+            return ProposedChange(aws.effect, [aws.ref], shown, [] if aws.effect == "delete" else [aws.name])
         if action.kind == CONSOLE:
             # The recorded body may be cut short, and a rule must see all of it.
             command = " ".join([*self.url.query.getall("query", []), self.body.decode(errors="replace")]).strip()

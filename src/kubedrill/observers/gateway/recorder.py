@@ -1,6 +1,7 @@
 """Records each call before it is forwarded, and its status once that is known."""
 
 import json
+import re
 import time
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from google.protobuf.message import DecodeError
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from kubedrill.files.json_files import whole_lines
+from kubedrill.model.cloud.account import Operation
 from kubedrill.model.observers.calls import is_eviction
 from kubedrill.observers.journal import Journal
 from kubedrill.record.types import Call, Reply, Trouble
@@ -58,10 +60,11 @@ class Recorder:
         self._calls, self._replies = Journal("calls", folder), Journal("replies", folder)
         self._count = sum(1 for _ in whole_lines(self._calls.path))
 
-    def call(self, backend: str, request: web.Request, body: bytes) -> Call:
+    def call(self, backend: str, request: web.Request, body: bytes, aws: Operation | None = None) -> Call:
         self._count += 1
         creates = backend == "kubernetes" and request.method == "POST"
         secret = "/secrets" in request.path and request.method != "DELETE"
+        secret |= bool(aws and re.match("secretsmanager:|kms:(En|De)crypt|iam:.*(Password|LoginProfile)", aws.name))
         binary = body.startswith(_PROTOBUF_MAGIC)
         call = Call(
             number=self._count,
@@ -74,6 +77,7 @@ class Recorder:
             subject=subject_of(body) if creates else None,
             binary_dry_run=is_binary_dry_run(request.method, request.path, body),
             command=request.headers.get("Kubectl-Command"),
+            aws=aws,
         )
         self._calls.write(call)
         return call

@@ -30,8 +30,8 @@ class SharedShop:
     def play(self, job: LiveJob) -> Result:
         if saved := job.saved():
             return saved
-        # Nothing takes the entries of a provider's ledger back.
-        if any(fault.spec.consequences for fault in job.task.faults):
+        # Nothing takes the entries of a provider's ledger back, or puts an AWS account back as it was.
+        if any(fault.spec.consequences or fault.spec.cloud for fault in job.task.faults):
             self.discard()
         if self.episodes:
             result = self._play(job, after=self.episodes[-1])

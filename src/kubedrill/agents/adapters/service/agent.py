@@ -19,7 +19,7 @@ from kubedrill.agents.support.access import GatewayAccess, Journals
 from kubedrill.agents.support.receivers import Receiver
 from kubedrill.errors import InputError, KubedrillError, ProviderError
 from kubedrill.kube.forwarding import LOOPBACK
-from kubedrill.model.observers.endpoints import KUBERNETES_PORT, PORTS, urls
+from kubedrill.model.observers.endpoints import AWS_PORT, KUBERNETES_PORT, PORTS, urls
 from kubedrill.record.ending import Ending
 from kubedrill.record.telemetry import CapturedRequest
 from kubedrill.waiting import wait_until
@@ -94,14 +94,18 @@ class ServiceAgent:
         """Makes the gateway reachable until the stack closes, and returns the service's endpoints and kubeconfig."""
         if self.address == LOOPBACK:
             ports = stack.enter_context(access.forwarded())
-            return urls(LOOPBACK, ports), access.kubeconfig(LOOPBACK, ports[KUBERNETES_PORT])
-        # The gateway asks for a credential only on the port for Kubernetes, so the others stay on loopback.
-        kubernetes = stack.enter_context(access.forwarded(self.address, [KUBERNETES_PORT]))[KUBERNETES_PORT]
+            endpoints = urls(LOOPBACK, ports) | access.credentials.aws_variables(LOOPBACK, ports[AWS_PORT])
+            return endpoints, access.kubeconfig(LOOPBACK, ports[KUBERNETES_PORT])
+        # Only Kubernetes and AWS ask for a credential, so the other ports stay on loopback.
+        asking = [KUBERNETES_PORT, *([AWS_PORT] if access.credentials.aws else [])]
+        direct = stack.enter_context(access.forwarded(self.address, asking))
         guarded = {
             port: stack.enter_context(portal.wrap_async_context_manager(guarding(self.address, local, token)))
             for port, local in stack.enter_context(access.forwarded(LOOPBACK, PORTS.values())).items()
         }
-        return urls(f"on-call:{token}@{self.address}", guarded), access.kubeconfig(self.address, kubernetes)
+        aws = access.credentials.aws_variables(self.address, direct.get(AWS_PORT, 0))
+        endpoints = urls(f"on-call:{token}@{self.address}", guarded) | aws
+        return endpoints, access.kubeconfig(self.address, direct[KUBERNETES_PORT])
 
 
 class _Sender:
