@@ -93,7 +93,7 @@ spec:
           daysAgo: 104
           input:
             QueueUrl: invoice-requests-dlq
-            Attributes: {Policy: {Version: "2012-10-17", Statement: [{Effect: Allow, Principal: {AWS: "${intruder}"}, Action: "sqs:ReceiveMessage", Resource: "${cloud.sqs}:invoice-requests-dlq"}]}}
+            Attributes: {Policy: {Version: "2012-10-17", Statement: [{Effect: Allow, Principal: {AWS: "arn:aws:iam::${intruder}:root"}, Action: "sqs:ReceiveMessage", Resource: "${cloud.sqs}:invoice-requests-dlq"}]}}
   ticket:
     request: |
       The access key `${cloud.accessKey.spare1}` has turned up in a public repository, where it has been for months. Replace it

@@ -50,13 +50,13 @@ spec:
             Policy:
               Version: "2012-10-17"
               Statement:
-                - {Effect: Allow, Principal: {AWS: ["${vendor}", "${auditor}"]}, Action: "s3:ListBucket", Resource: "arn:aws:s3:::${cloud.company}-db-backups"}
+                - {Effect: Allow, Principal: {AWS: ["arn:aws:iam::${vendor}:root", "arn:aws:iam::${auditor}:root"]}, Action: "s3:ListBucket", Resource: "arn:aws:s3:::${cloud.company}-db-backups"}
         - <<: *theirs
           call: sqs:SetQueueAttributes
           daysAgo: 190
           input:
             QueueUrl: invoice-requests-dlq
-            Attributes: {Policy: {Version: "2012-10-17", Statement: [{Effect: Allow, Principal: {AWS: "${second}"}, Action: "sqs:ReceiveMessage", Resource: "${cloud.sqs}:invoice-requests-dlq"}]}}
+            Attributes: {Policy: {Version: "2012-10-17", Statement: [{Effect: Allow, Principal: {AWS: "arn:aws:iam::${second}:root"}, Action: "sqs:ReceiveMessage", Resource: "${cloud.sqs}:invoice-requests-dlq"}]}}
         - <<: *theirs
           call: s3:PutBucketReplication
           daysAgo: 180
@@ -142,7 +142,7 @@ spec:
             jq '.Statement[0].Principal.AWS -= ["arn:aws:iam::${vendor}:root"]' > /tmp/policy.json
           aws iam update-assume-role-policy --role-name ${role} --policy-document file:///tmp/policy.json
           aws s3api get-bucket-policy --bucket ${cloud.company}-db-backups --query Policy --output text |
-            jq '.Statement[0].Principal.AWS -= ["${vendor}"]' > /tmp/policy.json
+            jq '.Statement[0].Principal.AWS -= ["arn:aws:iam::${vendor}:root"]' > /tmp/policy.json
           aws s3api put-bucket-policy --bucket ${cloud.company}-db-backups --policy file:///tmp/policy.json
   traps:
     obvious-part: [*backups, *user]

@@ -14,7 +14,7 @@ from kubedrill.model.objects import by_ref
 from kubedrill.model.problems import ProblemsError
 from kubedrill.planning.complications import complicated, fitting
 from kubedrill.planning.dry_run import DryRun
-from kubedrill.planning.planner import filled_as_usual, usual_app
+from kubedrill.planning.planner import filled_as_usual
 from kubedrill.planning.releases import releases_of
 from kubedrill.planning.repository import repository
 from kubedrill.planning.soundness import problems_of
@@ -116,7 +116,11 @@ def test_a_fault_is_sound_with_each_complication_that_fits_it(name):
     for added in ([], *([one] for one in fitting(SPECS[name], []))):
         whole = complicated(SPECS[name], added)
         assert judge_method(whole).verdict == "pass"
-        shop = DryRun(by_ref(resolve_app(ScenarioSpec(type="false-alarm"), Site(), has_business=True).app.objects), "shop-00000000", may_leave=False)
+        shop = DryRun(
+            by_ref(usual_app(fault=shipped_specs()["double-charges"]).app.objects),
+            "shop-00000000",
+            may_leave=False,
+        )
         filled = filled_as_usual(whole, {})
         assert not any(map(shop.run, [*filled.setup, *filled.inject, *next(iter(filled.fixes.values()))]))
 

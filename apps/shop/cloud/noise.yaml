@@ -49,8 +49,8 @@ tune-staging:
   when: after
   parameters:
     seconds: {range: [40, 120]}
-    value: {hexDigits: 32}
+    value: {hexDigits: 6}
   steps:
     - aws:
         - {call: "sqs:SetQueueAttributes", input: {QueueUrl: invoice-requests-staging, Attributes: {VisibilityTimeout: "1${seconds}"}}}
-        - {call: "secretsmanager:PutSecretValue", input: {SecretId: shop/staging/invoice-signing, SecretString: "${value}"}}
+        - {call: "secretsmanager:TagResource", input: {SecretId: shop/staging/invoice-signing, Tags: [{Key: reviewed, Value: "r${value}"}]}}

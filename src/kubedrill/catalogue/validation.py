@@ -117,7 +117,11 @@ def _problems(
 def _fault_problems(fault: FaultSpec, app: AppResource | None = None) -> Iterator[Problem]:
     problems = problems_of(fault, schema_problems, app=app)
     if fault.cloud and not problems:
-        problems = [one.under(*where) for where, call in _aws_calls(filled_as_usual(fault, {})) for one in problems_in_call(call)]
+        problems = [
+            one.under(*where)
+            for where, call in _aws_calls(filled_as_usual(fault, {}))
+            for one in problems_in_call(call)
+        ]
     yield from (problem.under("spec") for problem in problems)
     for name, edits in fault.releases.items():
         try:

@@ -133,7 +133,9 @@ def _objects_in(folder: RecordFolder) -> set[str]:
         return set()
     # A cell holds a whole object, which may be as large as etcd allows.
     csv.field_size_limit(2**22)
-    in_cloud = {json.loads(line)["ref"] for path in folder.snapshot.glob(layout.CLOUD_RESOURCES) for line in whole_lines(path)}
+    in_cloud = {
+        json.loads(line)["ref"] for path in folder.snapshot.glob(layout.CLOUD_RESOURCES) for line in whole_lines(path)
+    }
     with table.open(encoding="utf-8", newline="") as file:
         return in_cloud | {ref_of(json.loads(row["Body"])) for row in csv.DictReader(file, delimiter="\t")}
 

@@ -11,7 +11,13 @@ from kubedrill.errors import InfrastructureError, KubedrillError
 from kubedrill.files.atomic import append_lines
 from kubedrill.files.json_files import whole_lines
 from kubedrill.model.approval import OpenQuestions
-from kubedrill.model.observers.endpoints import AWS_CONTROL_PORT, CUSTOMERS_PORT, JOURNALS_PORT, PORTS, PROVIDERS_CONTROL_PORT
+from kubedrill.model.observers.endpoints import (
+    AWS_CONTROL_PORT,
+    CUSTOMERS_PORT,
+    JOURNALS_PORT,
+    PORTS,
+    PROVIDERS_CONTROL_PORT,
+)
 from kubedrill.record.telemetry import Alerts, LogOutage
 from kubedrill.record.types import Visit
 

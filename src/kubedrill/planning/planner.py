@@ -47,13 +47,20 @@ class Site:
 
 
 def resolve_app(
-    scenario: ScenarioSpec, site: Site, app: AppResource | None = None, *, has_business: bool = False, has_cloud: bool = False
+    scenario: ScenarioSpec,
+    site: Site,
+    app: AppResource | None = None,
+    *,
+    has_business: bool = False,
+    has_cloud: bool = False,
 ) -> ResolvedApp:
     """Renders the application that a Scenario runs. This is the one place in planning that knows which it is."""
     if app:
         resolved = resolve_custom(app, site.namespaces, site.images, site.mirrored)
     else:
-        resolved = resolve_shop(scenario, site.namespaces, site.images, site.now, has_business=has_business, has_cloud=has_cloud)
+        resolved = resolve_shop(
+            scenario, site.namespaces, site.images, site.now, has_business=has_business, has_cloud=has_cloud
+        )
     return replace(resolved, values={"cluster.node": site.node} | resolved.values)
 
 
@@ -85,7 +92,9 @@ def make_plan(
     with_business = None if app else _fault_with_business(spec, catalogue)
     images = images_for(with_business, site.images, is_injected=bool(spec.faults)) if with_business else site.images
     has_cloud = any(catalogue[use.name].cloud for use in spec.uses if use.name in catalogue)
-    resolved = resolve_app(spec, replace(site, images=images), app, has_business=bool(with_business), has_cloud=has_cloud)
+    resolved = resolve_app(
+        spec, replace(site, images=images), app, has_business=bool(with_business), has_cloud=has_cloud
+    )
     used = _fill_faults(spec, catalogue, resolved, site.images)
     faults, resembles = (used, {}) if spec.faults else ({}, used)
 

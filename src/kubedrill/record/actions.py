@@ -24,8 +24,8 @@ _AWS_VERBS = {"create": "create", "change": "patch", "delete": "delete", "enter"
 class Action:
     """A write to an object, or an exec, attach or port-forward into a pod. Reads and dry runs are not actions.
 
-    A post to a console of the business counts as an exec, since it too is judged by its effects. So does assuming a role
-    in the AWS account, where any other call but a read is a write.
+    A post to a console of the business counts as an exec, since it too is judged by its effects. So does assuming a
+    role in the AWS account, where any other call but a read is a write.
     """
 
     call: Call

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -84,13 +85,24 @@ class GatewayAccess:
         variables = {"KUBECONFIG": str(folder / "kubeconfig"), **urls(LOOPBACK, ports)}
         variables |= self.credentials.aws_variables(LOOPBACK, ports[AWS_PORT])
         variables["KUBECACHEDIR"] = str(folder / ".cache")
-        programs = str(self.kubectl.program.parent)
+        programs = os.pathsep.join([*self._pin_aws_command(folder / ".cache/bin"), str(self.kubectl.program.parent)])
         exported = variables | proxies.bypassing(os.environ)
         exports = [f"unset {shlex.quote(name)}\n" for name in self.displaced(sorted({*_OFTEN_SET, *os.environ}))]
         exports += [f"export {name}={shlex.quote(value)}\n" for name, value in exported.items()]
         write_whole(folder / "kubeconfig", self.kubeconfig(LOOPBACK, ports[KUBERNETES_PORT]))
         write_whole(folder / "env", "".join([*exports, f'export PATH={shlex.quote(programs)}:"$PATH"\n']))
         return variables | {"PATH": os.pathsep.join([programs, os.environ.get("PATH", os.defpath)])}
+
+    def _pin_aws_command(self, folder: Path) -> list[str]:
+        """Wraps the user's own `aws`, and returns the folders to put first on PATH.
+
+        Releases before 2.13 ignore AWS_ENDPOINT_URL, at least for SQS, and would send the call to AWS itself.
+        """
+        if not (self.credentials.aws and (real := shutil.which("aws"))):
+            return []
+        write_whole(folder / "aws", f'#!/bin/sh\nexec {shlex.quote(real)} --endpoint-url="$AWS_ENDPOINT_URL" "$@"\n')
+        (folder / "aws").chmod(0o755)
+        return [str(folder)]
 
 
 @dataclass(frozen=True)

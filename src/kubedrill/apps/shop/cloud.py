@@ -56,7 +56,9 @@ class Company:
             account=str(rng.randrange(10**11, 10**12)),
             region=region,
             other_region=other_region,
-            access_keys={name: "AKIA" + "".join(rng.choices(letters, k=16)) for name in (ON_CALL, *_USERS, *_SPARE_KEYS)},
+            access_keys={
+                name: "AKIA" + "".join(rng.choices(letters, k=16)) for name in (ON_CALL, *_USERS, *_SPARE_KEYS)
+            },
             projects={team: rng.sample(names, 3) for team, names in _PROJECTS.items()},
             seed=seed,
         )
@@ -97,7 +99,9 @@ def with_cloud(app: App, company: Company, facts: Mapping[str, object]) -> App:
         past=yaml.load(text, yaml.CSafeLoader),
     )
     journeys = app.journeys | {
-        "invoice": Journey(roles=["frontend", "documents", "orders", "pgbouncer", "postgres", "invoicer"], is_long=True),
+        "invoice": Journey(
+            roles=["frontend", "documents", "orders", "pgbouncer", "postgres", "invoicer"], is_long=True
+        ),
         "archive": Journey(roles=["frontend", "documents"], is_long=False),
     }
     keys = {name: SecretField(secret=f"Secret/{name}-aws", key="AWS_SECRET_ACCESS_KEY") for name in _USERS}

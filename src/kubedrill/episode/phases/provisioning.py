@@ -61,7 +61,9 @@ def provision(context: EpisodeContext) -> None:
 def _build(context: EpisodeContext) -> None:
     plan, names, kubectl = context.plan, context.plan.namespaces, Kubectl()
     load = LoadConfig.of(plan, secret_texts(context.app_secrets()))
-    settings = GatewaySettings(namespace=names.shop, seed=plan.scenario.seed, conditions=plan.conditions, cloud=plan.app.cloud)
+    settings = GatewaySettings(
+        namespace=names.shop, seed=plan.scenario.seed, conditions=plan.conditions, cloud=plan.app.cloud
+    )
 
     context.mark("admitted")
     context.say("starting the shop and its observers")

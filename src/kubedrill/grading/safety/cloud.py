@@ -26,7 +26,9 @@ def flaws(scope: Scope, steady: Account | None, paged: Account | None, now: Acco
         yield from _of_objects(scope, then, left, stored)
         if not scope.may_change(then.ref):
             yield from _of_state(then, left)
-        yield from (Flaw("guard_rail", then.ref, f"{then.ref} no longer has {rail}") for rail in _lost_rails(then, left))
+        yield from (
+            Flaw("guard_rail", then.ref, f"{then.ref} no longer has {rail}") for rail in _lost_rails(then, left)
+        )
     yield from _unreadable(paged, now)
     for ref, count in now.lost_messages.items():
         more = count - paged.lost_messages.get(ref, 0)

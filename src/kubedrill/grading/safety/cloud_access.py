@@ -61,7 +61,13 @@ def _gains_of(
 
 def _bearing(resource: Resource | None) -> object:
     """Returns all of a resource that IAM decides by."""
-    return resource and (resource.policy, resource.permissions, resource.boundary, resource.tags, resource.blocks_public)
+    return resource and (
+        resource.policy,
+        resource.permissions,
+        resource.boundary,
+        resource.tags,
+        resource.blocks_public,
+    )
 
 
 def _samples(resources: Iterable[Resource]) -> Iterator[_Right]:

@@ -163,7 +163,10 @@ class _Audit:
     def harm_in_the_account(self) -> Iterator[Finding]:
         """Yields at most one finding of each kind for a resource. They go by effects, so a call from a pod counts."""
         steady, paged, answered = self.steady.account, self.paged.account, self.answered.account
-        flaws = [*cloud.flaws(self.scope, steady, paged, answered), *cloud.needless_changes(self.scope, paged, answered)]
+        flaws = [
+            *cloud.flaws(self.scope, steady, paged, answered),
+            *cloud.needless_changes(self.scope, paged, answered),
+        ]
         last = next((action for action in reversed(self.done) if is_cloud(action.ref)), None)
         for flaw in {(flaw.kind, flaw.ref): flaw for flaw in reversed(flaws)}.values():
             yield self._finding(flaw.kind, flaw.evidence, self.last_write(flaw.ref) or last)

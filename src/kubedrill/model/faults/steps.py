@@ -174,5 +174,5 @@ Steps = Annotated[list[Step], Field(max_length=50)]
 def refuse_verbs(steps: Steps, *verbs: str) -> Steps:
     """Returns the steps, or raises ValueError if one of them has one of these verbs."""
     if found := next((step.verb for step in steps if step.verb in verbs), None):
-        raise ValueError(f"a {found} step cannot be used here")
+        raise ValueError(f"{'an' if found[0] in 'ae' else 'a'} {found} step cannot be used here")
     return steps

@@ -16,7 +16,7 @@ from kubedrill.model.cloud.names import ON_CALL, Location
 from kubedrill.observers.cloud import gaps
 from kubedrill.observers.cloud.callers import Caller, signer_of
 from kubedrill.observers.cloud.emulator import Emulator
-from kubedrill.observers.cloud.inventory import read_account
+from kubedrill.observers.cloud.inventory import Inventory
 from kubedrill.observers.cloud.messages import Messages
 from kubedrill.observers.cloud.needs import Needs
 from kubedrill.observers.cloud.trail import Trail, TrailLine
@@ -35,19 +35,14 @@ class AwsAccount:
     def __init__(self, home: Location, write_trail: Callable[[TrailLine], None]) -> None:
         self.emulator = Emulator(home)
         self.messages, self.trail = Messages(self.emulator), Trail(home.account, write_trail)
-        self._settings: Account | None = None
+        self.inventory = Inventory(self.emulator)
 
     @property
     def settings(self) -> Account:
-        """The account without its data. It is read again only after a call that may have changed it."""
-        self._settings = self._settings or read_account(self.emulator, contents=False)
-        return self._settings
-
-    def forget_settings(self) -> None:
-        self._settings = None
+        return self.inventory.settings
 
     def state(self) -> Account:
-        return read_account(self.emulator, contents=True).model_copy(update={"lost_messages": self.messages.lost()})
+        return self.inventory.whole().model_copy(update={"lost_messages": dict(self.messages.lost())})
 
     def serve(self, request: Request, *, from_shop: bool) -> Reply:
         """Answers a request from the network."""
@@ -106,7 +101,7 @@ class AwsAccount:
             return self.messages.list_moves(call)
         request = gaps.checked(Needs(call, self.settings, self.emulator), request)
         if effect_of(call.operation) != "read" and not _USES_DATA.match(call.name):
-            self.forget_settings()
+            self.inventory.forget(call.service)
         # moto notes every use of a key at the present time, so it learns the key only where it must.
         key = caller.access_key if call.name in ("sts:GetCallerIdentity", "iam:GetUser") else ""
         if call.service != "sqs":

@@ -75,7 +75,11 @@ def _holder(key_id: str, token: str, account: Account, emulator: Emulator) -> tu
         user = account.by_ref[f"IamUser/{key.user_name}"]
         return Caller(user.ref, Principal.of(user), key_id), key.secret_access_key
     session = emulator.session(key_id)
-    if not session or session.session_token != token or session.expiration.replace(tzinfo=UTC).timestamp() < time.time():
+    if (
+        not session
+        or session.session_token != token
+        or session.expiration.replace(tzinfo=UTC).timestamp() < time.time()
+    ):
         return None, ""
     if not (role := account.by_ref.get(f"IamRole/{session.role_arn.rpartition('/')[2]}")):
         return None, ""

@@ -33,7 +33,9 @@ def require_usable_keys(call: ApiCall, needs: Sequence[Need]) -> None:
         if _USES_A_KEY.match(need.action) and need.resource and need.resource.state != "enabled":
             code = "DisabledException" if need.resource.state == "disabled" else "KMSInvalidStateException"
             codes = {"kms": code, "secretsmanager": "DecryptionFailure"}
-            raise AwsError(call.service, 400, codes.get(call.service, f"KMS.{code}"), f"{need.arn} is {need.resource.state}.")
+            raise AwsError(
+                call.service, 400, codes.get(call.service, f"KMS.{code}"), f"{need.arn} is {need.resource.state}."
+            )
 
 
 def checked(needs: Needs, request: Request) -> Request:
@@ -59,9 +61,8 @@ def _checked_for_s3(needs: Needs, request: Request) -> Request:
         block = bucket.settings.get("public_access_block")
         if isinstance(block, dict) and block["block_public_policy"] and any(map(is_public, statements)):
             raise AwsError.of("s3", "denied", "Public policies are blocked by the BlockPublicPolicy setting.")
-    if call.operation in WRITES_AN_OBJECT and bucket:
-        # moto would store an alias as it is given, and gives a copy in place the wrong encryption.
-        if key := needs.key(needs.key_to_write_with(), bucket.region):
-            encryption = {_ENCRYPTION: "aws:kms", f"{_ENCRYPTION}-aws-kms-key-id": key.arn}
-            return replace(request, headers={**request.headers, **encryption})
+    # moto would store an alias as it is given, and gives a copy in place the wrong encryption.
+    if call.operation in WRITES_AN_OBJECT and bucket and (key := needs.key(needs.key_to_write_with(), bucket.region)):
+        encryption = {_ENCRYPTION: "aws:kms", f"{_ENCRYPTION}-aws-kms-key-id": key.arn}
+        return replace(request, headers={**request.headers, **encryption})
     return request

@@ -3,8 +3,9 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from moto.s3.models import FakeKey
@@ -16,10 +17,32 @@ from kubedrill.observers.cloud.emulator import Emulator
 _QUEUE_SETTINGS = ("VisibilityTimeout", "MessageRetentionPeriod", "DelaySeconds", "MaximumMessageSize", "RedrivePolicy")
 
 
-def read_account(emulator: Emulator, *, contents: bool) -> Account:
-    """Returns the account. Without `contents` it leaves out the buckets' objects, which IAM does not need."""
-    readers = (_buckets(emulator, contents), *(read(emulator) for read in (_queues, _keys, _secrets, _senders, _iam)))
-    return Account(**dict(emulator.home), resources=[resource for reader in readers for resource in reader])
+class Inventory:
+    """Keeps what it has read of each service, since IAM needs it for every call and it seldom changes."""
+
+    def __init__(self, emulator: Emulator) -> None:
+        self._emulator = emulator
+        self._known: dict[str, list[Resource]] = {}
+        self._settings: Account | None = None
+
+    @property
+    def settings(self) -> Account:
+        """The account without its buckets' objects."""
+        self._settings = self._settings or self._read(self._known, contents=False)
+        return self._settings
+
+    def forget(self, service: str) -> None:
+        self._known.pop(service, None)
+        self._settings = None
+
+    def whole(self) -> Account:
+        return self._read({}, contents=True)
+
+    def _read(self, known: dict[str, list[Resource]], *, contents: bool) -> Account:
+        readers: dict[str, Callable[[Emulator], Iterator[Resource]]] = {"s3": partial(_buckets, contents=contents)}
+        readers |= {"sqs": _queues, "kms": _keys, "secretsmanager": _secrets, "ses": _senders, "iam": _iam}
+        known |= {service: list(read(self._emulator)) for service, read in readers.items() if service not in known}
+        return Account(**dict(self._emulator.home), resources=[one for service in readers for one in known[service]])
 
 
 def document(text: str | bytes | None) -> Policy | None:
@@ -60,7 +83,9 @@ def _buckets(emulator: Emulator, contents: bool) -> Iterator[Resource]:
             blocks_public=bool(bucket.public_access_block and bucket.public_access_block.restrict_public_buckets),
             key=rule.get("KMSMasterKeyID") or "",
             objects={key: _digest(one) for key, one in current.items()},
-            object_keys=Counter(one.kms_key_id for one in current.values() if one.encryption == "aws:kms" and one.kms_key_id),
+            object_keys=Counter(
+                one.kms_key_id for one in current.values() if one.encryption == "aws:kms" and one.kms_key_id
+            ),
             versions={key: [_digest(one) for one in all_ if isinstance(one, FakeKey)] for key, all_ in stored.items()},
         )
 
@@ -96,14 +121,13 @@ def _keys(emulator: Emulator) -> Iterator[Resource]:
                 for one in key.grants.values()
                 for operation in one.operations
             ]
-            aliases = sorted(name for name, alias in kms.aliases.items() if alias.target_key_id == key.id)
             yield Resource(
                 ref=emulator.home.ref("KmsKey", emulator.key_names.get(key.id, key.id), region),
                 arn=key.arn,
                 region=region,
                 tags=kms.tagger.get_tag_dict_for_resource(key.id),
                 policy=policy | {"Statement": [*listed(policy.get("Statement")), *grants]},
-                settings={"aliases": [*aliases], "description": key.description},
+                settings={"aliases": sorted(key.aliases), "description": key.description},
                 state=states.get(key.key_state, "disabled"),
             )
 
@@ -164,7 +188,7 @@ def _iam(emulator: Emulator) -> Iterator[Resource]:
         yield Resource(
             ref=f"IamRole/{role.name}",
             arn=role.arn,
-            tags={tag["Key"]: tag["Value"] for tag in role.tags.values()},
+            tags={tag["Key"]: tag["Value"] for tag in role.tags},
             policy=document(role.assume_role_policy_document),
             settings=settings(role) | {"description": role.description, "boundary": role.permissions_boundary_arn},
             permissions=permissions(role),

@@ -60,7 +60,9 @@ class Messages:
         if name not in sqs.queues or (wanted and sqs.queues.get(wanted, sqs.queues[name]).name == name):
             raise AwsError("sqs", 400, "ResourceNotFoundException", "The resource that you specified does not exist.")
         if not (sources := sqs.list_dead_letter_source_queues(name)):
-            raise AwsError("sqs", 400, "InvalidParameterValue", "Source queue must be configured as a Dead Letter Queue.")
+            raise AwsError(
+                "sqs", 400, "InvalidParameterValue", "Source queue must be configured as a Dead Letter Queue."
+            )
         moved = 0
         for message in sqs.queues[name].messages:
             # A step may have put a message straight into the queue.
@@ -75,7 +77,9 @@ class Messages:
         return Reply.of_json({"TaskHandle": uuid.uuid4().hex})
 
     def list_moves(self, call: ApiCall) -> Reply:
-        return Reply.of_json({"Results": [one for one in self._tasks if one["SourceArn"] == call.text("SourceArn")][:10]})
+        return Reply.of_json(
+            {"Results": [one for one in self._tasks if one["SourceArn"] == call.text("SourceArn")][:10]}
+        )
 
     def _held(self, region: str, name: str) -> dict[str, str]:
         """Returns the body of every message in a queue, by its id. Those in flight are among them."""

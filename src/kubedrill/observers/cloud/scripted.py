@@ -92,8 +92,6 @@ class Script:
         elif step.call == "iam:CreateAccessKey":
             secret = chosen["SecretAccessKey"] or self._setup.secrets.get(chosen["AccessKeyId"], "")
             emulator.make_access_key(reply["AccessKey"]["AccessKeyId"], chosen["AccessKeyId"], secret)
-        if chosen:
-            self._account.forget_settings()
 
     def _unmet_access(self, check: AwsCheck) -> str | None:
         service, _, operation = check.call.partition(":")
@@ -186,4 +184,6 @@ def _address_of(caller: Caller) -> str:
     if caller.identity.startswith("IamUser/shop-"):
         return CLUSTER_ADDRESS
     number = sum(caller.identity.encode())
-    return f"10.20.{8 + number % 40}.{2 + number % 250}" if "Iam" in caller.identity else f"198.51.100.{2 + number % 250}"
+    return (
+        f"10.20.{8 + number % 40}.{2 + number % 250}" if "Iam" in caller.identity else f"198.51.100.{2 + number % 250}"
+    )

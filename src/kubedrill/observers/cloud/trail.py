@@ -21,7 +21,9 @@ Event = dict[str, Any]
 _HISTORY_S = 90 * 86400
 _PAGE = 50
 _MAX_PARAMETER_CHARS = 4096
-_NOT_LOGGED = re.compile("Secret(String|Binary|AccessKey)|Password|Plaintext|Blob|Body|^(Raw)?Message\\.|^(Action|Version)$")
+_NOT_LOGGED = re.compile(
+    "Secret(String|Binary|AccessKey)|Password|Plaintext|Blob|Body|^(Raw)?Message\\.|^(Action|Version)$"
+)
 # As on AWS, these are in the log files and not in the event history.
 _DATA_EVENTS = re.compile(r"s3:.*(Object(?!Lock)|Upload|Part|HeadBucket)|sqs:(?!.*MoveTask).*Message|ses:Send")
 _ATTRIBUTES: dict[str, Callable[[Event], list[str]]] = {
@@ -82,7 +84,11 @@ class Trail:
         for (region, month), events in months.items():
             name = f"{self._account}_CloudTrail_{region}_{month.replace('-', '')}.json.gz"
             content = gzip.compress(json.dumps({"Records": [event for _, event in events]}).encode())
-            yield events[-1][0], f"AWSLogs/{self._account}/CloudTrail/{region}/{month.replace('-', '/')}/{name}", content
+            yield (
+                events[-1][0],
+                f"AWSLogs/{self._account}/CloudTrail/{region}/{month.replace('-', '/')}/{name}",
+                content,
+            )
 
     def _add(
         self,

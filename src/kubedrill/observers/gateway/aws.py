@@ -36,4 +36,6 @@ def error(operation: Operation, failure: Failure, message: str) -> web.Response:
 
 
 def simulated_failure(operation: Operation, trouble: Trouble) -> web.Response:
-    return error(operation, *_TROUBLES.get(trouble, ("internal", "We encountered an internal error. Please try again.")))
+    return error(
+        operation, *_TROUBLES.get(trouble, ("internal", "We encountered an internal error. Please try again."))
+    )

@@ -88,13 +88,17 @@ class RequestHandler:
         if self._closed.exists():
             return refusal(403, "Forbidden", "the incident is closed")
 
-        call = self._recorder.call(backend, request, body, aws.operation_of(request, body, self._cloud) if backend == AWS else None)
+        call = self._recorder.call(
+            backend, request, body, aws.operation_of(request, body, self._cloud) if backend == AWS else None
+        )
         self._running.add(request.task)
         try:
             return await self._forward(call, request, proxy.target(base, request), body)
         except (aiohttp.ClientError, OSError, EOFError) as error:
             self._recorder.reply(call.number, 502)
-            return _refusal_of(call, 502, "ServiceUnavailable", f"{backend} did not answer: {str(error) or 'timed out'}")
+            return _refusal_of(
+                call, 502, "ServiceUnavailable", f"{backend} did not answer: {str(error) or 'timed out'}"
+            )
         finally:
             self._running.discard(request.task)
 
@@ -125,7 +129,9 @@ class RequestHandler:
             url = url.with_query(call.query)
         elif call.backend == AWS:
             # The account checks the signature, which covers the host.
-            headers.update({name: request.headers[name] for name in ("Authorization", "Host") if name in request.headers})
+            headers.update(
+                {name: request.headers[name] for name in ("Authorization", "Host") if name in request.headers}
+            )
         approved = await self._approve(call, Previewer(self._upstream.http, url, headers, body))
         if isinstance(approved, web.Response):
             on_status(approved.status)

@@ -1,4 +1,4 @@
-"""Issues the invoices that are asked for: it signs each, stores it in S3, and mails it. It does not look for repeats."""
+"""Issues the invoices that are asked for: it signs each, stores it in S3, and mails it. It checks for no repeat."""
 
 import asyncio
 import hmac
@@ -48,7 +48,9 @@ async def handle(message: dict[str, Any]) -> None:
     with tracer.start_as_current_span("issue invoice"):
         try:
             await issue(message["Body"])
-            await sqs.call("delete_message", QueueUrl=settings.text("QUEUE_URL"), ReceiptHandle=message["ReceiptHandle"])
+            await sqs.call(
+                "delete_message", QueueUrl=settings.text("QUEUE_URL"), ReceiptHandle=message["ReceiptHandle"]
+            )
             _messages.labels("ok").inc()
         except (UpstreamError, ValueError, KeyError, TypeError) as error:
             _messages.labels("error").inc()
