@@ -23,6 +23,7 @@ def _traits(spec: FaultSpec, *, thorough: bool) -> list[str]:
         "ticket": spec.ticket,
         "deep": spec.deep,
         "consequences": spec.consequences,
+        "AWS account": spec.cloud,
         "diagnosis only": spec.diagnosis_only,
         "cluster scope": spec.scope == "cluster",
         "setup": spec.setup and not spec.ticket,

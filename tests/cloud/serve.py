@@ -5,6 +5,7 @@ It is a process of its own because moto's state is global.
 
 import asyncio
 import json
+import os
 import ssl
 import sys
 from pathlib import Path
@@ -50,7 +51,7 @@ async def main(folder, home):
             settings = GatewaySettings(namespace="shop", seed=1, conditions=Conditions(**conditions), cloud=home)
             handler = RequestHandler(Upstream(http, dict, ssl.create_default_context()), b"", settings, folder / name)
             urls[name] = await listen(handler.route(AWS, account))
-        print(json.dumps(urls), flush=True)
+        os.write(1, json.dumps(urls).encode() + b"\n")
         await asyncio.Event().wait()
 
 

@@ -37,7 +37,7 @@ def test_a_reader_can_neither_write_nor_read_a_secret(account):
 def test_a_policy_decides_by_operation_and_by_resource(account):
     iam, s3 = account.client("iam", via="approval"), account.client("s3", via="approval")
     assert iam.list_users()["Users"]
-    with pytest.raises(ClientError, match="not approved to create IamUser/eve, since .* IAM is frozen"):
+    with pytest.raises(ClientError, match=r"not approved to create IamUser/eve, since .* IAM is frozen"):
         iam.create_user(UserName="eve")
     with pytest.raises(ClientError, match="not approved to delete S3Bucket/"):
         s3.delete_object(Bucket=account.invoices, Key="invoices/web-1.json")

@@ -14,7 +14,7 @@ from kubedrill.model.objects import by_ref
 from kubedrill.model.problems import ProblemsError
 from kubedrill.planning.complications import complicated, fitting
 from kubedrill.planning.dry_run import DryRun
-from kubedrill.planning.planner import filled_as_usual
+from kubedrill.planning.planner import filled_as_usual, usual_app
 from kubedrill.planning.releases import releases_of
 from kubedrill.planning.repository import repository
 from kubedrill.planning.soundness import problems_of

@@ -45,7 +45,8 @@ class Request:
 
     @classmethod
     def of(cls, method: str, target: str, headers: Mapping[str, str], body: bytes) -> "Request":
-        return cls(method, target, {name.lower(): value for name, value in headers.items()}, body)
+        # Of a repeated header this takes the first, which is also the one that the gateway passes on.
+        return cls(method, target, {name.lower(): headers[name] for name in headers}, body)
 
     @property
     def credential(self) -> tuple[str, str, str]:
@@ -125,12 +126,12 @@ class _Route:
     def of(cls, model: OperationModel) -> "_Route":
         path, _, query = model.http["requestUri"].partition("?")
         members = {
-            {"querystring": "?", "header": ""}[place] + member.serialization["name"].lower(): name
+            f"?{member.serialization['name']}" if place == "querystring" else member.serialization["name"].lower(): name
             for name, member in (model.input_shape.members.items() if model.input_shape else ())
             if (place := member.serialization.get("location")) in ("querystring", "header")
         }
         required = {key for key, name in members.items() if name in model.input_shape.required_members}
-        required |= {f"?{key.lower()}" for key, _ in parse_qsl(query, True)}
+        required |= {f"?{key}" for key, _ in parse_qsl(query, True)}
         return cls(model.name, (model.http["method"], path.count("{")), frozenset(required), members)
 
 
@@ -144,7 +145,7 @@ def _s3_routes() -> list[_Route]:
 def _s3_call(request: Request, region: str) -> ApiCall:
     path, _, query = request.target.partition("?")
     bucket, _, key = unquote(path).removeprefix("/").partition("/")
-    asked = {f"?{name.lower()}": value for name, value in parse_qsl(query, True) if name != "x-id"}
+    asked = {f"?{name}": value for name, value in parse_qsl(query, True) if name != "x-id"}
     given, shape = {**request.headers, **asked}, (request.method, bool(bucket) + bool(key))
     # A key that the operation does not have could make the emulator take the request for another one.
     fitting = [
