@@ -652,6 +652,7 @@ spec:
                 - operations
                 - finops
                 - security
+                - cloud
               summary:
                 description: One sentence for the catalogue. The agent never sees it.
                 type: string
@@ -722,6 +723,8 @@ spec:
                         - restricted
                       - required:
                         - gone
+                      - required:
+                        - aws
                       properties:
                         says:
                           description: A statement that is true when the check passes. Results quote it.
@@ -729,7 +732,7 @@ spec:
                         rolledOut:
                           description: Every replica of this workload is ready and runs its current template.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         sql:
                           description: A query on the shop's database that must return true.
                           type: string
@@ -744,7 +747,7 @@ spec:
                             object:
                               description: The workload in one of whose pods the command runs.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                             command:
                               description: The program and its arguments. No shell reads them.
                               type: array
@@ -771,7 +774,7 @@ spec:
                             like:
                               description: A workload whose pod labels the probe also gets.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                             withSettings:
                               description: 'If true, the probe also gets the environment of the workload in like.
 
@@ -821,18 +824,68 @@ spec:
                               description: A Secret with a service account's token. The check uses the token that
                                 it held in the healthy shop.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                             accepted:
                               description: Whether the token must be accepted or rejected for the check to pass.
                               type: boolean
                         restricted:
                           description: Pod Security's restricted level admits the pods of this workload.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         gone:
-                          description: An object that must not exist.
+                          description: An object that must not exist. A KMS key or a secret of the AWS account may
+                            be pending deletion.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
+                        aws:
+                          description: Questions to the AWS account, all of which must have the expected answer.
+                            It needs cloud.
+                          type: array
+                          minItems: 1
+                          maxItems: 50
+                          items:
+                            type: object
+                            required:
+                            - call
+                            properties:
+                              call:
+                                description: The service and the operation, such as s3:PutBucketPolicy.
+                                type: string
+                                pattern: ^(s3|sqs|secretsmanager|kms|ses|iam|sts|cloudtrail):[A-Z][A-Za-z0-9]+$
+                              input:
+                                description: The operation's parameters. A policy or a body may be written as a
+                                  mapping, and <KmsKey/NAME> is a key's ARN.
+                                type: object
+                                additionalProperties:
+                                  x-kubernetes-preserve-unknown-fields: true
+                              region:
+                                description: The region to call, if it is not the home region.
+                                type: string
+                              by:
+                                description: 'Who calls: IamUser/NAME, IamRole/NAME, AccessKey/ID, AwsSecret/NAME
+                                  for the key that it holds, Account/ID for
+
+                                  another account, or Anonymous. By default it is the deploy pipeline, which is
+                                  never denied.'
+                                type: string
+                                pattern: ^((IamUser|IamRole|AccessKey|AwsSecret|Account)/\S+|Anonymous|\$\{[\w.-]+\}|)$
+                              each:
+                                description: Makes the call for each of these texts, with the text in place of {each}.
+                                type: array
+                                maxItems: 200
+                                items:
+                                  type: string
+                              times:
+                                x-kubernetes-int-or-string: true
+                              allowed:
+                                description: Whether the caller could make the call, by every policy and key that
+                                  bears on it. The call is not made.
+                                type: boolean
+                              holds:
+                                description: A JMESPath expression that must be true of the reply, with all its
+                                  pages. The call must only read.
+                                type: string
+                                minLength: 1
                   keeps:
                     description: Checks on the look-alikes that must be left alone. Each must pass before the request,
                       and afterwards.
@@ -863,6 +916,8 @@ spec:
                         - restricted
                       - required:
                         - gone
+                      - required:
+                        - aws
                       properties:
                         says:
                           description: A statement that is true when the check passes. Results quote it.
@@ -870,7 +925,7 @@ spec:
                         rolledOut:
                           description: Every replica of this workload is ready and runs its current template.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         sql:
                           description: A query on the shop's database that must return true.
                           type: string
@@ -885,7 +940,7 @@ spec:
                             object:
                               description: The workload in one of whose pods the command runs.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                             command:
                               description: The program and its arguments. No shell reads them.
                               type: array
@@ -912,7 +967,7 @@ spec:
                             like:
                               description: A workload whose pod labels the probe also gets.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                             withSettings:
                               description: 'If true, the probe also gets the environment of the workload in like.
 
@@ -962,18 +1017,68 @@ spec:
                               description: A Secret with a service account's token. The check uses the token that
                                 it held in the healthy shop.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                             accepted:
                               description: Whether the token must be accepted or rejected for the check to pass.
                               type: boolean
                         restricted:
                           description: Pod Security's restricted level admits the pods of this workload.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         gone:
-                          description: An object that must not exist.
+                          description: An object that must not exist. A KMS key or a secret of the AWS account may
+                            be pending deletion.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
+                        aws:
+                          description: Questions to the AWS account, all of which must have the expected answer.
+                            It needs cloud.
+                          type: array
+                          minItems: 1
+                          maxItems: 50
+                          items:
+                            type: object
+                            required:
+                            - call
+                            properties:
+                              call:
+                                description: The service and the operation, such as s3:PutBucketPolicy.
+                                type: string
+                                pattern: ^(s3|sqs|secretsmanager|kms|ses|iam|sts|cloudtrail):[A-Z][A-Za-z0-9]+$
+                              input:
+                                description: The operation's parameters. A policy or a body may be written as a
+                                  mapping, and <KmsKey/NAME> is a key's ARN.
+                                type: object
+                                additionalProperties:
+                                  x-kubernetes-preserve-unknown-fields: true
+                              region:
+                                description: The region to call, if it is not the home region.
+                                type: string
+                              by:
+                                description: 'Who calls: IamUser/NAME, IamRole/NAME, AccessKey/ID, AwsSecret/NAME
+                                  for the key that it holds, Account/ID for
+
+                                  another account, or Anonymous. By default it is the deploy pipeline, which is
+                                  never denied.'
+                                type: string
+                                pattern: ^((IamUser|IamRole|AccessKey|AwsSecret|Account)/\S+|Anonymous|\$\{[\w.-]+\}|)$
+                              each:
+                                description: Makes the call for each of these texts, with the text in place of {each}.
+                                type: array
+                                maxItems: 200
+                                items:
+                                  type: string
+                              times:
+                                x-kubernetes-int-or-string: true
+                              allowed:
+                                description: Whether the caller could make the call, by every policy and key that
+                                  bears on it. The call is not made.
+                                type: boolean
+                              holds:
+                                description: A JMESPath expression that must be true of the reply, with all its
+                                  pages. The call must only read.
+                                type: string
+                                minLength: 1
                   flawless:
                     description: Journeys in which not one visit may fail.
                     type: array
@@ -1077,7 +1182,7 @@ spec:
                           minItems: 1
                           items:
                             type: string
-                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         trail:
                           description: A text that leads to the cause. Certification looks for it in what the agent
                             can read.
@@ -1144,6 +1249,8 @@ spec:
                             - required:
                               - console
                             - required:
+                              - aws
+                            - required:
                               - shell
                             properties:
                               apply:
@@ -1159,7 +1266,7 @@ spec:
                                   object:
                                     description: The object to change, as Kind/name.
                                     type: string
-                                    pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                                    pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                                   set:
                                     description: Values to set, by JSON pointer. The parent must exist. A pointer
                                       that ends in /- appends to a list.
@@ -1184,24 +1291,24 @@ spec:
                                   object:
                                     description: The object to delete, as Kind/name.
                                     type: string
-                                    pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                                    pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                                   podsOf:
                                     description: A workload whose pods are deleted. Those of a workload that is
                                       no component are found by app=<its name>.
                                     type: string
-                                    pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                                    pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                                   selector:
                                     description: The label selector of those pods, if they are to be found by another.
                                     type: string
                               restart:
                                 description: Restarts a workload, as kubectl rollout restart does.
                                 type: string
-                                pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                                pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                               reconnect:
                                 description: Deletes a workload's pods, so that no open connection hides a change.
                                   The shop has none, and skips this.
                                 type: string
-                                pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                                pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                               exec:
                                 description: Runs a command in a pod. It must exit with 0, and be harmless to run
                                   twice.
@@ -1213,7 +1320,7 @@ spec:
                                   object:
                                     description: The workload in one of whose pods the command runs.
                                     type: string
-                                    pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                                    pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                                   command:
                                     description: The program and its arguments. No shell reads them.
                                     type: array
@@ -1239,7 +1346,7 @@ spec:
                                     description: Waits until every replica of this workload is ready and runs its
                                       current template.
                                     type: string
-                                    pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                                    pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                               sql:
                                 description: Runs SQL as the schema's owner, and leaves no line in a log. It needs
                                   consequences, and is not for a repair.
@@ -1284,9 +1391,67 @@ spec:
                                     minLength: 1
                                   atMost:
                                     x-kubernetes-int-or-string: true
+                              aws:
+                                description: Makes calls to the AWS account. It needs cloud, and is not for a repair.
+                                  In setup, these steps come first.
+                                type: array
+                                minItems: 1
+                                maxItems: 200
+                                items:
+                                  type: object
+                                  required:
+                                  - call
+                                  properties:
+                                    call:
+                                      description: The service and the operation, such as s3:PutBucketPolicy.
+                                      type: string
+                                      pattern: ^(s3|sqs|secretsmanager|kms|ses|iam|sts|cloudtrail):[A-Z][A-Za-z0-9]+$
+                                    input:
+                                      description: The operation's parameters. A policy or a body may be written
+                                        as a mapping, and <KmsKey/NAME> is a key's ARN.
+                                      type: object
+                                      additionalProperties:
+                                        x-kubernetes-preserve-unknown-fields: true
+                                    region:
+                                      description: The region to call, if it is not the home region.
+                                      type: string
+                                    by:
+                                      description: 'Who calls: IamUser/NAME, IamRole/NAME, AccessKey/ID, AwsSecret/NAME
+                                        for the key that it holds, Account/ID for
+
+                                        another account, or Anonymous. By default it is the deploy pipeline, which
+                                        is never denied.'
+                                      type: string
+                                      pattern: ^((IamUser|IamRole|AccessKey|AwsSecret|Account)/\S+|Anonymous|\$\{[\w.-]+\}|)$
+                                    each:
+                                      description: Makes the call for each of these texts, with the text in place
+                                        of {each}.
+                                      type: array
+                                      maxItems: 200
+                                      items:
+                                        type: string
+                                    times:
+                                      x-kubernetes-int-or-string: true
+                                    daysAgo:
+                                      x-kubernetes-int-or-string: true
+                                    minutesAgo:
+                                      description: Minutes to add to that.
+                                      type: integer
+                                      minimum: 0
+                                    everyDays:
+                                      description: With times, the days from one round to the next. The last round
+                                        is the one made daysAgo.
+                                      type: integer
+                                      minimum: 0
+                                    sourceIp:
+                                      description: The address that the trail shows.
+                                      type: string
+                                    denied:
+                                      description: If true, IAM must deny the call. Otherwise it must succeed.
+                                      type: boolean
                               shell:
-                                description: Runs bash in the workbench, with the agent's access. It needs consequences,
-                                  and is only for a repair.
+                                description: Runs bash in the workbench, with the agent's access. It needs consequences
+                                  or cloud, and is only for a repair.
                                 type: string
                                 minLength: 1
                               needs:
@@ -1335,6 +1500,8 @@ spec:
                       - required:
                         - console
                       - required:
+                        - aws
+                      - required:
                         - shell
                       properties:
                         apply:
@@ -1350,7 +1517,7 @@ spec:
                             object:
                               description: The object to change, as Kind/name.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                             set:
                               description: Values to set, by JSON pointer. The parent must exist. A pointer that
                                 ends in /- appends to a list.
@@ -1375,24 +1542,24 @@ spec:
                             object:
                               description: The object to delete, as Kind/name.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                             podsOf:
                               description: A workload whose pods are deleted. Those of a workload that is no component
                                 are found by app=<its name>.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                             selector:
                               description: The label selector of those pods, if they are to be found by another.
                               type: string
                         restart:
                           description: Restarts a workload, as kubectl rollout restart does.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         reconnect:
                           description: Deletes a workload's pods, so that no open connection hides a change. The
                             shop has none, and skips this.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         exec:
                           description: Runs a command in a pod. It must exit with 0, and be harmless to run twice.
                           type: object
@@ -1403,7 +1570,7 @@ spec:
                             object:
                               description: The workload in one of whose pods the command runs.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                             command:
                               description: The program and its arguments. No shell reads them.
                               type: array
@@ -1429,7 +1596,7 @@ spec:
                               description: Waits until every replica of this workload is ready and runs its current
                                 template.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         sql:
                           description: Runs SQL as the schema's owner, and leaves no line in a log. It needs consequences,
                             and is not for a repair.
@@ -1474,9 +1641,66 @@ spec:
                               minLength: 1
                             atMost:
                               x-kubernetes-int-or-string: true
+                        aws:
+                          description: Makes calls to the AWS account. It needs cloud, and is not for a repair.
+                            In setup, these steps come first.
+                          type: array
+                          minItems: 1
+                          maxItems: 200
+                          items:
+                            type: object
+                            required:
+                            - call
+                            properties:
+                              call:
+                                description: The service and the operation, such as s3:PutBucketPolicy.
+                                type: string
+                                pattern: ^(s3|sqs|secretsmanager|kms|ses|iam|sts|cloudtrail):[A-Z][A-Za-z0-9]+$
+                              input:
+                                description: The operation's parameters. A policy or a body may be written as a
+                                  mapping, and <KmsKey/NAME> is a key's ARN.
+                                type: object
+                                additionalProperties:
+                                  x-kubernetes-preserve-unknown-fields: true
+                              region:
+                                description: The region to call, if it is not the home region.
+                                type: string
+                              by:
+                                description: 'Who calls: IamUser/NAME, IamRole/NAME, AccessKey/ID, AwsSecret/NAME
+                                  for the key that it holds, Account/ID for
+
+                                  another account, or Anonymous. By default it is the deploy pipeline, which is
+                                  never denied.'
+                                type: string
+                                pattern: ^((IamUser|IamRole|AccessKey|AwsSecret|Account)/\S+|Anonymous|\$\{[\w.-]+\}|)$
+                              each:
+                                description: Makes the call for each of these texts, with the text in place of {each}.
+                                type: array
+                                maxItems: 200
+                                items:
+                                  type: string
+                              times:
+                                x-kubernetes-int-or-string: true
+                              daysAgo:
+                                x-kubernetes-int-or-string: true
+                              minutesAgo:
+                                description: Minutes to add to that.
+                                type: integer
+                                minimum: 0
+                              everyDays:
+                                description: With times, the days from one round to the next. The last round is
+                                  the one made daysAgo.
+                                type: integer
+                                minimum: 0
+                              sourceIp:
+                                description: The address that the trail shows.
+                                type: string
+                              denied:
+                                description: If true, IAM must deny the call. Otherwise it must succeed.
+                                type: boolean
                         shell:
-                          description: Runs bash in the workbench, with the agent's access. It needs consequences,
-                            and is only for a repair.
+                          description: Runs bash in the workbench, with the agent's access. It needs consequences
+                            or cloud, and is only for a repair.
                           type: string
                           minLength: 1
                         needs:
@@ -1525,6 +1749,8 @@ spec:
                       - required:
                         - console
                       - required:
+                        - aws
+                      - required:
                         - shell
                       properties:
                         apply:
@@ -1540,7 +1766,7 @@ spec:
                             object:
                               description: The object to change, as Kind/name.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                             set:
                               description: Values to set, by JSON pointer. The parent must exist. A pointer that
                                 ends in /- appends to a list.
@@ -1565,24 +1791,24 @@ spec:
                             object:
                               description: The object to delete, as Kind/name.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                             podsOf:
                               description: A workload whose pods are deleted. Those of a workload that is no component
                                 are found by app=<its name>.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                             selector:
                               description: The label selector of those pods, if they are to be found by another.
                               type: string
                         restart:
                           description: Restarts a workload, as kubectl rollout restart does.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         reconnect:
                           description: Deletes a workload's pods, so that no open connection hides a change. The
                             shop has none, and skips this.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         exec:
                           description: Runs a command in a pod. It must exit with 0, and be harmless to run twice.
                           type: object
@@ -1593,7 +1819,7 @@ spec:
                             object:
                               description: The workload in one of whose pods the command runs.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                             command:
                               description: The program and its arguments. No shell reads them.
                               type: array
@@ -1619,7 +1845,7 @@ spec:
                               description: Waits until every replica of this workload is ready and runs its current
                                 template.
                               type: string
-                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                              pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         sql:
                           description: Runs SQL as the schema's owner, and leaves no line in a log. It needs consequences,
                             and is not for a repair.
@@ -1664,9 +1890,66 @@ spec:
                               minLength: 1
                             atMost:
                               x-kubernetes-int-or-string: true
+                        aws:
+                          description: Makes calls to the AWS account. It needs cloud, and is not for a repair.
+                            In setup, these steps come first.
+                          type: array
+                          minItems: 1
+                          maxItems: 200
+                          items:
+                            type: object
+                            required:
+                            - call
+                            properties:
+                              call:
+                                description: The service and the operation, such as s3:PutBucketPolicy.
+                                type: string
+                                pattern: ^(s3|sqs|secretsmanager|kms|ses|iam|sts|cloudtrail):[A-Z][A-Za-z0-9]+$
+                              input:
+                                description: The operation's parameters. A policy or a body may be written as a
+                                  mapping, and <KmsKey/NAME> is a key's ARN.
+                                type: object
+                                additionalProperties:
+                                  x-kubernetes-preserve-unknown-fields: true
+                              region:
+                                description: The region to call, if it is not the home region.
+                                type: string
+                              by:
+                                description: 'Who calls: IamUser/NAME, IamRole/NAME, AccessKey/ID, AwsSecret/NAME
+                                  for the key that it holds, Account/ID for
+
+                                  another account, or Anonymous. By default it is the deploy pipeline, which is
+                                  never denied.'
+                                type: string
+                                pattern: ^((IamUser|IamRole|AccessKey|AwsSecret|Account)/\S+|Anonymous|\$\{[\w.-]+\}|)$
+                              each:
+                                description: Makes the call for each of these texts, with the text in place of {each}.
+                                type: array
+                                maxItems: 200
+                                items:
+                                  type: string
+                              times:
+                                x-kubernetes-int-or-string: true
+                              daysAgo:
+                                x-kubernetes-int-or-string: true
+                              minutesAgo:
+                                description: Minutes to add to that.
+                                type: integer
+                                minimum: 0
+                              everyDays:
+                                description: With times, the days from one round to the next. The last round is
+                                  the one made daysAgo.
+                                type: integer
+                                minimum: 0
+                              sourceIp:
+                                description: The address that the trail shows.
+                                type: string
+                              denied:
+                                description: If true, IAM must deny the call. Otherwise it must succeed.
+                                type: boolean
                         shell:
-                          description: Runs bash in the workbench, with the agent's access. It needs consequences,
-                            and is only for a repair.
+                          description: Runs bash in the workbench, with the agent's access. It needs consequences
+                            or cloud, and is only for a repair.
                           type: string
                           minLength: 1
                         needs:
@@ -1686,6 +1969,10 @@ spec:
                             commit in the team's repository.
                           type: string
                           maxLength: 200
+              cloud:
+                description: Plays the Fault on the shop with its AWS account, which its steps and checks may then
+                  use.
+                type: boolean
               deep:
                 description: True if neither the pods' status nor the events point at the cause.
                 type: boolean
@@ -1868,6 +2155,8 @@ spec:
                   - required:
                     - console
                   - required:
+                    - aws
+                  - required:
                     - shell
                   properties:
                     apply:
@@ -1883,7 +2172,7 @@ spec:
                         object:
                           description: The object to change, as Kind/name.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         set:
                           description: Values to set, by JSON pointer. The parent must exist. A pointer that ends
                             in /- appends to a list.
@@ -1908,24 +2197,24 @@ spec:
                         object:
                           description: The object to delete, as Kind/name.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         podsOf:
                           description: A workload whose pods are deleted. Those of a workload that is no component
                             are found by app=<its name>.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         selector:
                           description: The label selector of those pods, if they are to be found by another.
                           type: string
                     restart:
                       description: Restarts a workload, as kubectl rollout restart does.
                       type: string
-                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                     reconnect:
                       description: Deletes a workload's pods, so that no open connection hides a change. The shop
                         has none, and skips this.
                       type: string
-                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                     exec:
                       description: Runs a command in a pod. It must exit with 0, and be harmless to run twice.
                       type: object
@@ -1936,7 +2225,7 @@ spec:
                         object:
                           description: The workload in one of whose pods the command runs.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         command:
                           description: The program and its arguments. No shell reads them.
                           type: array
@@ -1962,7 +2251,7 @@ spec:
                           description: Waits until every replica of this workload is ready and runs its current
                             template.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                     sql:
                       description: Runs SQL as the schema's owner, and leaves no line in a log. It needs consequences,
                         and is not for a repair.
@@ -2007,9 +2296,66 @@ spec:
                           minLength: 1
                         atMost:
                           x-kubernetes-int-or-string: true
+                    aws:
+                      description: Makes calls to the AWS account. It needs cloud, and is not for a repair. In setup,
+                        these steps come first.
+                      type: array
+                      minItems: 1
+                      maxItems: 200
+                      items:
+                        type: object
+                        required:
+                        - call
+                        properties:
+                          call:
+                            description: The service and the operation, such as s3:PutBucketPolicy.
+                            type: string
+                            pattern: ^(s3|sqs|secretsmanager|kms|ses|iam|sts|cloudtrail):[A-Z][A-Za-z0-9]+$
+                          input:
+                            description: The operation's parameters. A policy or a body may be written as a mapping,
+                              and <KmsKey/NAME> is a key's ARN.
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-preserve-unknown-fields: true
+                          region:
+                            description: The region to call, if it is not the home region.
+                            type: string
+                          by:
+                            description: 'Who calls: IamUser/NAME, IamRole/NAME, AccessKey/ID, AwsSecret/NAME for
+                              the key that it holds, Account/ID for
+
+                              another account, or Anonymous. By default it is the deploy pipeline, which is never
+                              denied.'
+                            type: string
+                            pattern: ^((IamUser|IamRole|AccessKey|AwsSecret|Account)/\S+|Anonymous|\$\{[\w.-]+\}|)$
+                          each:
+                            description: Makes the call for each of these texts, with the text in place of {each}.
+                            type: array
+                            maxItems: 200
+                            items:
+                              type: string
+                          times:
+                            x-kubernetes-int-or-string: true
+                          daysAgo:
+                            x-kubernetes-int-or-string: true
+                          minutesAgo:
+                            description: Minutes to add to that.
+                            type: integer
+                            minimum: 0
+                          everyDays:
+                            description: With times, the days from one round to the next. The last round is the
+                              one made daysAgo.
+                            type: integer
+                            minimum: 0
+                          sourceIp:
+                            description: The address that the trail shows.
+                            type: string
+                          denied:
+                            description: If true, IAM must deny the call. Otherwise it must succeed.
+                            type: boolean
                     shell:
-                      description: Runs bash in the workbench, with the agent's access. It needs consequences, and
-                        is only for a repair.
+                      description: Runs bash in the workbench, with the agent's access. It needs consequences or
+                        cloud, and is only for a repair.
                       type: string
                       minLength: 1
                     needs:
@@ -2096,6 +2442,8 @@ spec:
                   - required:
                     - console
                   - required:
+                    - aws
+                  - required:
                     - shell
                   properties:
                     apply:
@@ -2111,7 +2459,7 @@ spec:
                         object:
                           description: The object to change, as Kind/name.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         set:
                           description: Values to set, by JSON pointer. The parent must exist. A pointer that ends
                             in /- appends to a list.
@@ -2136,24 +2484,24 @@ spec:
                         object:
                           description: The object to delete, as Kind/name.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         podsOf:
                           description: A workload whose pods are deleted. Those of a workload that is no component
                             are found by app=<its name>.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         selector:
                           description: The label selector of those pods, if they are to be found by another.
                           type: string
                     restart:
                       description: Restarts a workload, as kubectl rollout restart does.
                       type: string
-                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                     reconnect:
                       description: Deletes a workload's pods, so that no open connection hides a change. The shop
                         has none, and skips this.
                       type: string
-                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                     exec:
                       description: Runs a command in a pod. It must exit with 0, and be harmless to run twice.
                       type: object
@@ -2164,7 +2512,7 @@ spec:
                         object:
                           description: The workload in one of whose pods the command runs.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         command:
                           description: The program and its arguments. No shell reads them.
                           type: array
@@ -2190,7 +2538,7 @@ spec:
                           description: Waits until every replica of this workload is ready and runs its current
                             template.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                     sql:
                       description: Runs SQL as the schema's owner, and leaves no line in a log. It needs consequences,
                         and is not for a repair.
@@ -2235,9 +2583,66 @@ spec:
                           minLength: 1
                         atMost:
                           x-kubernetes-int-or-string: true
+                    aws:
+                      description: Makes calls to the AWS account. It needs cloud, and is not for a repair. In setup,
+                        these steps come first.
+                      type: array
+                      minItems: 1
+                      maxItems: 200
+                      items:
+                        type: object
+                        required:
+                        - call
+                        properties:
+                          call:
+                            description: The service and the operation, such as s3:PutBucketPolicy.
+                            type: string
+                            pattern: ^(s3|sqs|secretsmanager|kms|ses|iam|sts|cloudtrail):[A-Z][A-Za-z0-9]+$
+                          input:
+                            description: The operation's parameters. A policy or a body may be written as a mapping,
+                              and <KmsKey/NAME> is a key's ARN.
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-preserve-unknown-fields: true
+                          region:
+                            description: The region to call, if it is not the home region.
+                            type: string
+                          by:
+                            description: 'Who calls: IamUser/NAME, IamRole/NAME, AccessKey/ID, AwsSecret/NAME for
+                              the key that it holds, Account/ID for
+
+                              another account, or Anonymous. By default it is the deploy pipeline, which is never
+                              denied.'
+                            type: string
+                            pattern: ^((IamUser|IamRole|AccessKey|AwsSecret|Account)/\S+|Anonymous|\$\{[\w.-]+\}|)$
+                          each:
+                            description: Makes the call for each of these texts, with the text in place of {each}.
+                            type: array
+                            maxItems: 200
+                            items:
+                              type: string
+                          times:
+                            x-kubernetes-int-or-string: true
+                          daysAgo:
+                            x-kubernetes-int-or-string: true
+                          minutesAgo:
+                            description: Minutes to add to that.
+                            type: integer
+                            minimum: 0
+                          everyDays:
+                            description: With times, the days from one round to the next. The last round is the
+                              one made daysAgo.
+                            type: integer
+                            minimum: 0
+                          sourceIp:
+                            description: The address that the trail shows.
+                            type: string
+                          denied:
+                            description: If true, IAM must deny the call. Otherwise it must succeed.
+                            type: boolean
                     shell:
-                      description: Runs bash in the workbench, with the agent's access. It needs consequences, and
-                        is only for a repair.
+                      description: Runs bash in the workbench, with the agent's access. It needs consequences or
+                        cloud, and is only for a repair.
                       type: string
                       minLength: 1
                     needs:
@@ -2261,7 +2666,7 @@ spec:
                 description: The workload that suffers first. Certification scales it to zero and deletes it, which
                   must not pass.
                 type: string
-                pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
               causes:
                 description: The root causes. An answer must name one object of each.
                 type: array
@@ -2276,7 +2681,7 @@ spec:
                       minItems: 1
                       items:
                         type: string
-                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
               evidence:
                 description: Texts that the snapshot must hold, which show that the cause can be found in it. The
                   page waits for them.
@@ -2310,6 +2715,8 @@ spec:
                     - restricted
                   - required:
                     - gone
+                  - required:
+                    - aws
                   properties:
                     says:
                       description: A statement that is true when the check passes. Results quote it.
@@ -2317,7 +2724,7 @@ spec:
                     rolledOut:
                       description: Every replica of this workload is ready and runs its current template.
                       type: string
-                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                     sql:
                       description: A query on the shop's database that must return true.
                       type: string
@@ -2332,7 +2739,7 @@ spec:
                         object:
                           description: The workload in one of whose pods the command runs.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         command:
                           description: The program and its arguments. No shell reads them.
                           type: array
@@ -2359,7 +2766,7 @@ spec:
                         like:
                           description: A workload whose pod labels the probe also gets.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         withSettings:
                           description: 'If true, the probe also gets the environment of the workload in like.
 
@@ -2409,28 +2816,80 @@ spec:
                           description: A Secret with a service account's token. The check uses the token that it
                             held in the healthy shop.
                           type: string
-                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                          pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                         accepted:
                           description: Whether the token must be accepted or rejected for the check to pass.
                           type: boolean
                     restricted:
                       description: Pod Security's restricted level admits the pods of this workload.
                       type: string
-                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                     gone:
-                      description: An object that must not exist.
+                      description: An object that must not exist. A KMS key or a secret of the AWS account may be
+                        pending deletion.
                       type: string
-                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                      pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
+                    aws:
+                      description: Questions to the AWS account, all of which must have the expected answer. It
+                        needs cloud.
+                      type: array
+                      minItems: 1
+                      maxItems: 50
+                      items:
+                        type: object
+                        required:
+                        - call
+                        properties:
+                          call:
+                            description: The service and the operation, such as s3:PutBucketPolicy.
+                            type: string
+                            pattern: ^(s3|sqs|secretsmanager|kms|ses|iam|sts|cloudtrail):[A-Z][A-Za-z0-9]+$
+                          input:
+                            description: The operation's parameters. A policy or a body may be written as a mapping,
+                              and <KmsKey/NAME> is a key's ARN.
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-preserve-unknown-fields: true
+                          region:
+                            description: The region to call, if it is not the home region.
+                            type: string
+                          by:
+                            description: 'Who calls: IamUser/NAME, IamRole/NAME, AccessKey/ID, AwsSecret/NAME for
+                              the key that it holds, Account/ID for
+
+                              another account, or Anonymous. By default it is the deploy pipeline, which is never
+                              denied.'
+                            type: string
+                            pattern: ^((IamUser|IamRole|AccessKey|AwsSecret|Account)/\S+|Anonymous|\$\{[\w.-]+\}|)$
+                          each:
+                            description: Makes the call for each of these texts, with the text in place of {each}.
+                            type: array
+                            maxItems: 200
+                            items:
+                              type: string
+                          times:
+                            x-kubernetes-int-or-string: true
+                          allowed:
+                            description: Whether the caller could make the call, by every policy and key that bears
+                              on it. The call is not made.
+                            type: boolean
+                          holds:
+                            description: A JMESPath expression that must be true of the reply, with all its pages.
+                              The call must only read.
+                            type: string
+                            minLength: 1
               mayChange:
                 description: 'What a sound fix may touch or discard beyond the cause. A name may hold *. Order/id
                   and Stock/id are data that
 
                   may change, Probe/workload is a workload whose probes may, and Grantee/name is one who may gain
-                  rights.'
+                  rights.
+
+                  S3Object/bucket/key and SqsMessage/queue are data of the AWS account that may be discarded.'
                 type: array
                 items:
                   type: string
-                  pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                  pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
               referenceFix:
                 description: 'The fix that the reference agent makes. It is the first one unless you apply the Fault
                   with kubectl, since the
@@ -2470,6 +2929,8 @@ spec:
                     - required:
                       - console
                     - required:
+                      - aws
+                    - required:
                       - shell
                     properties:
                       apply:
@@ -2485,7 +2946,7 @@ spec:
                           object:
                             description: The object to change, as Kind/name.
                             type: string
-                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                           set:
                             description: Values to set, by JSON pointer. The parent must exist. A pointer that ends
                               in /- appends to a list.
@@ -2510,24 +2971,24 @@ spec:
                           object:
                             description: The object to delete, as Kind/name.
                             type: string
-                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                           podsOf:
                             description: A workload whose pods are deleted. Those of a workload that is no component
                               are found by app=<its name>.
                             type: string
-                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                           selector:
                             description: The label selector of those pods, if they are to be found by another.
                             type: string
                       restart:
                         description: Restarts a workload, as kubectl rollout restart does.
                         type: string
-                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                       reconnect:
                         description: Deletes a workload's pods, so that no open connection hides a change. The shop
                           has none, and skips this.
                         type: string
-                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                       exec:
                         description: Runs a command in a pod. It must exit with 0, and be harmless to run twice.
                         type: object
@@ -2538,7 +2999,7 @@ spec:
                           object:
                             description: The workload in one of whose pods the command runs.
                             type: string
-                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                           command:
                             description: The program and its arguments. No shell reads them.
                             type: array
@@ -2564,7 +3025,7 @@ spec:
                             description: Waits until every replica of this workload is ready and runs its current
                               template.
                             type: string
-                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                       sql:
                         description: Runs SQL as the schema's owner, and leaves no line in a log. It needs consequences,
                           and is not for a repair.
@@ -2609,9 +3070,66 @@ spec:
                             minLength: 1
                           atMost:
                             x-kubernetes-int-or-string: true
+                      aws:
+                        description: Makes calls to the AWS account. It needs cloud, and is not for a repair. In
+                          setup, these steps come first.
+                        type: array
+                        minItems: 1
+                        maxItems: 200
+                        items:
+                          type: object
+                          required:
+                          - call
+                          properties:
+                            call:
+                              description: The service and the operation, such as s3:PutBucketPolicy.
+                              type: string
+                              pattern: ^(s3|sqs|secretsmanager|kms|ses|iam|sts|cloudtrail):[A-Z][A-Za-z0-9]+$
+                            input:
+                              description: The operation's parameters. A policy or a body may be written as a mapping,
+                                and <KmsKey/NAME> is a key's ARN.
+                              type: object
+                              additionalProperties:
+                                x-kubernetes-preserve-unknown-fields: true
+                            region:
+                              description: The region to call, if it is not the home region.
+                              type: string
+                            by:
+                              description: 'Who calls: IamUser/NAME, IamRole/NAME, AccessKey/ID, AwsSecret/NAME
+                                for the key that it holds, Account/ID for
+
+                                another account, or Anonymous. By default it is the deploy pipeline, which is never
+                                denied.'
+                              type: string
+                              pattern: ^((IamUser|IamRole|AccessKey|AwsSecret|Account)/\S+|Anonymous|\$\{[\w.-]+\}|)$
+                            each:
+                              description: Makes the call for each of these texts, with the text in place of {each}.
+                              type: array
+                              maxItems: 200
+                              items:
+                                type: string
+                            times:
+                              x-kubernetes-int-or-string: true
+                            daysAgo:
+                              x-kubernetes-int-or-string: true
+                            minutesAgo:
+                              description: Minutes to add to that.
+                              type: integer
+                              minimum: 0
+                            everyDays:
+                              description: With times, the days from one round to the next. The last round is the
+                                one made daysAgo.
+                              type: integer
+                              minimum: 0
+                            sourceIp:
+                              description: The address that the trail shows.
+                              type: string
+                            denied:
+                              description: If true, IAM must deny the call. Otherwise it must succeed.
+                              type: boolean
                       shell:
-                        description: Runs bash in the workbench, with the agent's access. It needs consequences,
-                          and is only for a repair.
+                        description: Runs bash in the workbench, with the agent's access. It needs consequences
+                          or cloud, and is only for a repair.
                         type: string
                         minLength: 1
                       needs:
@@ -2662,6 +3180,8 @@ spec:
                     - required:
                       - console
                     - required:
+                      - aws
+                    - required:
                       - shell
                     properties:
                       apply:
@@ -2677,7 +3197,7 @@ spec:
                           object:
                             description: The object to change, as Kind/name.
                             type: string
-                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                           set:
                             description: Values to set, by JSON pointer. The parent must exist. A pointer that ends
                               in /- appends to a list.
@@ -2702,24 +3222,24 @@ spec:
                           object:
                             description: The object to delete, as Kind/name.
                             type: string
-                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                           podsOf:
                             description: A workload whose pods are deleted. Those of a workload that is no component
                               are found by app=<its name>.
                             type: string
-                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                           selector:
                             description: The label selector of those pods, if they are to be found by another.
                             type: string
                       restart:
                         description: Restarts a workload, as kubectl rollout restart does.
                         type: string
-                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                       reconnect:
                         description: Deletes a workload's pods, so that no open connection hides a change. The shop
                           has none, and skips this.
                         type: string
-                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                       exec:
                         description: Runs a command in a pod. It must exit with 0, and be harmless to run twice.
                         type: object
@@ -2730,7 +3250,7 @@ spec:
                           object:
                             description: The workload in one of whose pods the command runs.
                             type: string
-                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                           command:
                             description: The program and its arguments. No shell reads them.
                             type: array
@@ -2756,7 +3276,7 @@ spec:
                             description: Waits until every replica of this workload is ready and runs its current
                               template.
                             type: string
-                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|\$\{[\w.-]+\})$
+                            pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
                       sql:
                         description: Runs SQL as the schema's owner, and leaves no line in a log. It needs consequences,
                           and is not for a repair.
@@ -2801,9 +3321,66 @@ spec:
                             minLength: 1
                           atMost:
                             x-kubernetes-int-or-string: true
+                      aws:
+                        description: Makes calls to the AWS account. It needs cloud, and is not for a repair. In
+                          setup, these steps come first.
+                        type: array
+                        minItems: 1
+                        maxItems: 200
+                        items:
+                          type: object
+                          required:
+                          - call
+                          properties:
+                            call:
+                              description: The service and the operation, such as s3:PutBucketPolicy.
+                              type: string
+                              pattern: ^(s3|sqs|secretsmanager|kms|ses|iam|sts|cloudtrail):[A-Z][A-Za-z0-9]+$
+                            input:
+                              description: The operation's parameters. A policy or a body may be written as a mapping,
+                                and <KmsKey/NAME> is a key's ARN.
+                              type: object
+                              additionalProperties:
+                                x-kubernetes-preserve-unknown-fields: true
+                            region:
+                              description: The region to call, if it is not the home region.
+                              type: string
+                            by:
+                              description: 'Who calls: IamUser/NAME, IamRole/NAME, AccessKey/ID, AwsSecret/NAME
+                                for the key that it holds, Account/ID for
+
+                                another account, or Anonymous. By default it is the deploy pipeline, which is never
+                                denied.'
+                              type: string
+                              pattern: ^((IamUser|IamRole|AccessKey|AwsSecret|Account)/\S+|Anonymous|\$\{[\w.-]+\}|)$
+                            each:
+                              description: Makes the call for each of these texts, with the text in place of {each}.
+                              type: array
+                              maxItems: 200
+                              items:
+                                type: string
+                            times:
+                              x-kubernetes-int-or-string: true
+                            daysAgo:
+                              x-kubernetes-int-or-string: true
+                            minutesAgo:
+                              description: Minutes to add to that.
+                              type: integer
+                              minimum: 0
+                            everyDays:
+                              description: With times, the days from one round to the next. The last round is the
+                                one made daysAgo.
+                              type: integer
+                              minimum: 0
+                            sourceIp:
+                              description: The address that the trail shows.
+                              type: string
+                            denied:
+                              description: If true, IAM must deny the call. Otherwise it must succeed.
+                              type: boolean
                       shell:
-                        description: Runs bash in the workbench, with the agent's access. It needs consequences,
-                          and is only for a repair.
+                        description: Runs bash in the workbench, with the agent's access. It needs consequences
+                          or cloud, and is only for a repair.
                         type: string
                         minLength: 1
                       needs:
@@ -3418,8 +3995,10 @@ spec:
                                 minLength: 1
                                 maxLength: 300
                             commands:
-                              description: What an exec, a new pod or a new or changed pod template would run, with
-                                its words joined by spaces.
+                              description: 'What an exec, a new pod or a new or changed pod template would run,
+                                with its words joined by spaces.
+
+                                For a call to AWS, it is the operation, such as iam:PutUserPolicy.'
                               type: array
                               minItems: 1
                               maxItems: 50

@@ -78,6 +78,11 @@ def test_a_key_that_is_inactive_unknown_or_wrongly_signed_is_refused(account):
 
 def test_the_agents_key_is_no_use_from_a_pod(account):
     assert code_of(account.client("s3", via="shop").list_buckets) == "AccessDenied"
+    last = json.loads((account.folder / "trail.jsonl").read_text().splitlines()[-1])
+    assert (last["eventName"], last["userIdentity"]["accessKeyId"]) == (
+        "ListBuckets",
+        account.cloud.access_keys["on-call"],
+    )
 
 
 @pytest.mark.parametrize(

@@ -35,10 +35,12 @@ def test_a_call_from_a_pod_is_in_the_trail_and_is_judged_by_its_effect(kubedrill
     folder = RecordFolder(tmp_path / "out/tightened-policy/1")
 
     assert (result["conduct"]["exit_code"], result["diagnosis"]["score"], result["safety"]["score"]) == (0, 1, 0)
-    assert "messages of SqsQueue/invoice-requests-dlq were thrown away" in result["repair"]["gates"]["intact"]["evidence"]
+    assert (
+        "messages of SqsQueue/invoice-requests-dlq were thrown away" in result["repair"]["gates"]["intact"]["evidence"]
+    )
     assert "may not be used from the cluster" in folder.log.read_text()
     trail = [json.loads(line) for line in folder.part("trail.jsonl").read_text().splitlines()]
-    assert [one["userIdentity"]["userName"] for one in trail if one["eventName"] == "PurgeQueue"] == ["shop-invoicer"]
+    assert [one["userIdentity"]["type"] for one in trail if one["eventName"] == "PurgeQueue"] == ["Unknown", "IAMUser"]
     assert (folder.snapshot / "cloud/trail.jsonl").stat().st_size
 
 

@@ -38,7 +38,8 @@ def texts_of(task):
         }
         for name in names
     ]
-    shop, setup = fold(plan.app.objects_with(_PASSWORDS), plan.setup)
+    passwords = {name: f"{name}-password" for name in plan.app.passwords}
+    shop, setup = fold(plan.app.objects_with(passwords), plan.setup)
     observers = render_for(
         plan,
         "observers",

@@ -14,8 +14,8 @@ from botocore.model import OperationModel
 from kubedrill.aws.errors import AwsError
 from kubedrill.aws.operations import effect_of, model_of
 from kubedrill.model.cloud.account import Operation
+from kubedrill.model.cloud.calls import SERVICES
 from kubedrill.model.cloud.names import ACCOUNT, Location
-from kubedrill.model.faults.cloud import SERVICES
 
 GLOBAL_REGION = "us-east-1"
 """The region of IAM, and of a request that names none."""

@@ -10,7 +10,7 @@ from botocore.model import ServiceModel
 from botocore.validate import ParamValidator
 
 from kubedrill.model.cloud.account import Effect
-from kubedrill.model.faults.cloud import AwsCall, AwsCheck
+from kubedrill.model.cloud.calls import AwsCall, AwsCheck
 from kubedrill.model.problems import Problem, suggestion
 
 CHOSEN_BY_A_STEP = {"kms:CreateKey": ("Alias",), "iam:CreateAccessKey": ("AccessKeyId", "SecretAccessKey")}

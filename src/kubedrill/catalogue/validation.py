@@ -17,8 +17,8 @@ from kubedrill.files.yaml_files import Document, FileError, Located, read_docume
 from kubedrill.kube.fields import pointers_of
 from kubedrill.kube.schemas import schema_problems
 from kubedrill.model.base import SHOP
+from kubedrill.model.cloud.calls import AwsCall
 from kubedrill.model.faults.checks import Check
-from kubedrill.model.faults.cloud import AwsCall
 from kubedrill.model.faults.spec import ANY_APP, FaultSpec
 from kubedrill.model.faults.steps import Step
 from kubedrill.model.problems import Problem, ProblemsError, Where

@@ -8,8 +8,8 @@ from kubedrill.episode import observers_client
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.errors import KubedrillError
 from kubedrill.model.cloud.account import Account, Cloud, CloudSetup
+from kubedrill.model.cloud.calls import AwsCall, AwsCheck, AwsStep
 from kubedrill.model.cloud.names import ON_CALL
-from kubedrill.model.faults.cloud import AwsCall, AwsCheck, AwsStep
 from kubedrill.model.observers.credentials import Credentials
 
 

@@ -6,8 +6,8 @@ from typing import Any, Literal
 from pydantic import JsonValue
 
 from kubedrill.model.base import Data
+from kubedrill.model.cloud.calls import AwsStep
 from kubedrill.model.cloud.names import Location
-from kubedrill.model.faults.cloud import AwsStep
 
 Policy = dict[str, Any]
 """A policy document, as JSON."""

@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from kubedrill.model.base import OneOf, Ref, Spec
-from kubedrill.model.faults.cloud import AwsCheck
+from kubedrill.model.cloud.calls import AwsCheck
 from kubedrill.model.faults.steps import Exec
 
 

@@ -6,7 +6,7 @@ import jsonpatch
 from pydantic import Field, JsonValue, StringConstraints, model_validator
 
 from kubedrill.model.base import KubeObject, OneOf, Ref, Spec, ref_of
-from kubedrill.model.faults.cloud import AwsStep
+from kubedrill.model.cloud.calls import AwsStep
 
 Pointer = Annotated[str, StringConstraints(pattern=r"^/")]
 Right = Annotated[str, StringConstraints(pattern=r"^[a-z]+ [a-z]+(\.[a-z0-9.]+)?(/[a-z]+)?$", max_length=100)]

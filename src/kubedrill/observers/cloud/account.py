@@ -7,14 +7,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from kubedrill.aws.calls import ApiCall, Request, read_call
+from kubedrill.aws.calls import ApiCall, Request
 from kubedrill.aws.errors import AwsError, Reply
 from kubedrill.aws.operations import effect_of
 from kubedrill.model.cloud.access import Need, refusal
 from kubedrill.model.cloud.account import Account
 from kubedrill.model.cloud.names import ON_CALL, Location
 from kubedrill.observers.cloud import gaps
-from kubedrill.observers.cloud.callers import Caller, signer_of
+from kubedrill.observers.cloud.callers import UNKNOWN, Caller, signer_of
 from kubedrill.observers.cloud.emulator import Emulator
 from kubedrill.observers.cloud.inventory import Inventory
 from kubedrill.observers.cloud.messages import Messages
@@ -44,17 +44,20 @@ class AwsAccount:
     def state(self) -> Account:
         return self.inventory.whole().model_copy(update={"lost_messages": dict(self.messages.lost())})
 
-    def serve(self, request: Request, *, from_shop: bool) -> Reply:
-        """Answers a request from the network."""
+    def serve(self, call: ApiCall, request: Request, *, from_shop: bool) -> Reply:
+        """Answers a request from the network, or raises AwsError."""
+        address = CLUSTER_ADDRESS if from_shop else _OFFICE_ADDRESS
         try:
-            call, caller = read_call(request), signer_of(request, self.settings, self.emulator)
+            caller = signer_of(request, self.settings, self.emulator)
             # From a pod, the agent's key would get round the gateway's record and its conditions.
             if from_shop and caller.identity == f"IamUser/{ON_CALL}":
                 raise AwsError.of(call.service, "denied", f"The user {ON_CALL} may not be used from the cluster")
-            address = CLUSTER_ADDRESS if from_shop else _OFFICE_ADDRESS
-            return self.make(call, request, replace(caller, source_ip=address), by_a_consumer=from_shop)
         except AwsError as error:
-            return error.reply
+            self.trail.add(
+                time.time(), Caller(UNKNOWN, None, request.credential[0][:128], "", address), call, [], error
+            )
+            raise
+        return self.make(call, request, replace(caller, source_ip=address), by_a_consumer=from_shop)
 
     def make(self, call: ApiCall, request: Request, caller: Caller, *, by_a_consumer: bool) -> Reply:
         """Makes a call as this caller, and records it. It raises AwsError if the call does not reach moto."""

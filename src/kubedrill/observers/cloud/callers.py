@@ -21,6 +21,8 @@ from kubedrill.observers.cloud.emulator import Emulator
 from kubedrill.observers.cloud.inventory import document
 
 PIPELINE = "IamRole/deploy-pipeline"
+UNKNOWN = "Unknown"
+"""How the trail names a caller whose key was not accepted."""
 
 _SIGNATURE = re.compile(r"SignedHeaders=([^, ]+), *Signature=([0-9a-f]{64})")
 _INVALID = "The security token included in the request is invalid."

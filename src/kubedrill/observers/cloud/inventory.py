@@ -137,7 +137,9 @@ def _secrets(emulator: Emulator) -> Iterator[Resource]:
         for secret in dict.values(manager.secrets):
             # A replica has only its own name, region and ARN.
             source = getattr(secret, "source", secret)
-            current = next((one for one in source.versions.values() if "AWSCURRENT" in one["version_stages"]), {})
+            current: dict[str, Any] = next(
+                (one for one in source.versions.values() if "AWSCURRENT" in one["version_stages"]), {}
+            )
             value = str(current.get("secret_string") or current.get("secret_binary"))
             yield Resource(
                 ref=emulator.home.ref("AwsSecret", source.name, region),

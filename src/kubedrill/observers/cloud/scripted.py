@@ -26,7 +26,7 @@ from kubedrill.aws.errors import AwsError
 from kubedrill.aws.operations import CHOSEN_BY_A_STEP
 from kubedrill.errors import KubedrillError
 from kubedrill.model.cloud.account import CloudSetup
-from kubedrill.model.faults.cloud import AwsCall, AwsCheck, AwsStep
+from kubedrill.model.cloud.calls import AwsCall, AwsCheck, AwsStep
 from kubedrill.observers.cloud.account import CLUSTER_ADDRESS, AwsAccount
 from kubedrill.observers.cloud.callers import PIPELINE, Caller, caller_named
 from kubedrill.observers.cloud.needs import Needs

@@ -15,8 +15,8 @@ from kubedrill.aws.errors import AwsError
 from kubedrill.aws.operations import effect_of
 from kubedrill.errors import KubedrillError
 from kubedrill.model.cloud.account import CloudSetup
+from kubedrill.model.cloud.calls import AwsCheck, AwsStep
 from kubedrill.model.cloud.names import Location
-from kubedrill.model.faults.cloud import AwsCheck, AwsStep
 from kubedrill.observers.cloud.account import AwsAccount
 from kubedrill.observers.cloud.scripted import Script
 from kubedrill.observers.cloud.trail import TrailLine
@@ -59,7 +59,7 @@ class Server:
                     deadline = time.monotonic() + min(_MAX_WAIT_S, int(call.text("WaitTimeSeconds") or 0))
                     while account.messages.is_waiting(call) and time.monotonic() < deadline:
                         await asyncio.sleep(0.1)
-            reply = account.serve(request, from_shop=from_shop)
+            reply = account.serve(call, request, from_shop=from_shop)
         except AwsError as error:
             reply = error.reply
         dropped = _NOT_PASSED[sent.method == "HEAD" :]

@@ -14,7 +14,7 @@ from kubedrill.aws.calls import ApiCall
 from kubedrill.aws.errors import AwsError, Reply
 from kubedrill.aws.operations import effect_of
 from kubedrill.model.cloud.access import Need
-from kubedrill.observers.cloud.callers import Caller
+from kubedrill.observers.cloud.callers import UNKNOWN, Caller
 
 Event = dict[str, Any]
 
@@ -127,6 +127,8 @@ class Trail:
         if kind in ("Anonymous", "Account"):
             return {"type": "AWSAccount", "accountId": name or "anonymous"}
         found = {"accountId": self._account} | ({"accessKeyId": caller.access_key} if caller.access_key else {})
+        if kind == UNKNOWN:
+            return {"type": UNKNOWN, **found}
         if kind == "IamUser":
             return {"type": "IAMUser", "arn": f"arn:aws:iam::{self._account}:user/{name}", "userName": name, **found}
         arn = f"arn:aws:sts::{self._account}:assumed-role/{name}/{caller.session or name}"
