@@ -20,6 +20,12 @@ spec:
     - name: Ready
       type: boolean
       jsonPath: .status.ready
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Problem
+      type: string
+      jsonPath: .status.problems[0]
     - name: Description
       type: string
       jsonPath: .spec.description
@@ -158,6 +164,7 @@ spec:
                       description: The Service that its callers use. A worker has none.
                       type: string
                     port:
+                      description: The number or the name of that Service's main port. By default it is the first.
                       x-kubernetes-int-or-string: true
                     container:
                       description: Its main container. By default it is the first.
@@ -582,19 +589,58 @@ spec:
                     minimum: 20
                     maximum: 300
           status:
+            description: What the operator found when it checked the resource.
             type: object
             properties:
               ready:
-                description: Whether the operator found no problem that would keep the App from running.
+                description: Whether the operator found no problem that would keep it from working.
                 type: boolean
               problems:
-                description: The reasons why the App cannot run.
+                description: The reasons why it cannot work.
                 type: array
                 items:
                   type: string
               observedGeneration:
                 description: The generation that this status is about.
                 type: integer
+              observedDependencies:
+                description: A digest of the App and the Faults that it was checked with. It is checked again when
+                  one of them changes.
+                type: string
+              conditions:
+                description: The condition Ready, for kubectl wait.
+                type: array
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - lastTransitionTime
+                  - observedGeneration
+                  properties:
+                    type:
+                      description: What the condition is about.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                    reason:
+                      description: Why, in one word.
+                      type: string
+                    message:
+                      description: Why, in a sentence.
+                      type: string
+                    lastTransitionTime:
+                      description: When its status last changed.
+                      type: string
+                      format: date-time
+                    observedGeneration:
+                      description: The generation of the spec that it is about.
+                      type: integer
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -620,6 +666,12 @@ spec:
     - name: Ready
       type: boolean
       jsonPath: .status.ready
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Problem
+      type: string
+      jsonPath: .status.problems[0]
     - name: Summary
       type: string
       jsonPath: .spec.summary
@@ -876,6 +928,8 @@ spec:
                                 items:
                                   type: string
                               times:
+                                description: Makes the call this many times, with the numbers from 1 in place of
+                                  {n}.
                                 x-kubernetes-int-or-string: true
                               allowed:
                                 description: Whether the caller could make the call, by every policy and key that
@@ -1069,6 +1123,8 @@ spec:
                                 items:
                                   type: string
                               times:
+                                description: Makes the call this many times, with the numbers from 1 in place of
+                                  {n}.
                                 x-kubernetes-int-or-string: true
                               allowed:
                                 description: Whether the caller could make the call, by every policy and key that
@@ -1390,6 +1446,8 @@ spec:
                                     type: string
                                     minLength: 1
                                   atMost:
+                                    description: How many orders they see to. One that lacks nothing is passed over,
+                                      and is not counted.
                                     x-kubernetes-int-or-string: true
                               aws:
                                 description: Makes calls to the AWS account. It needs cloud, and is not for a repair.
@@ -1431,8 +1489,12 @@ spec:
                                       items:
                                         type: string
                                     times:
+                                      description: Makes the call this many times, with the numbers from 1 in place
+                                        of {n}.
                                       x-kubernetes-int-or-string: true
                                     daysAgo:
+                                      description: How long ago the call was made, as the account and its trail
+                                        will have it. {date} stands for that day.
                                       x-kubernetes-int-or-string: true
                                     minutesAgo:
                                       description: Minutes to add to that.
@@ -1640,6 +1702,8 @@ spec:
                               type: string
                               minLength: 1
                             atMost:
+                              description: How many orders they see to. One that lacks nothing is passed over, and
+                                is not counted.
                               x-kubernetes-int-or-string: true
                         aws:
                           description: Makes calls to the AWS account. It needs cloud, and is not for a repair.
@@ -1680,8 +1744,12 @@ spec:
                                 items:
                                   type: string
                               times:
+                                description: Makes the call this many times, with the numbers from 1 in place of
+                                  {n}.
                                 x-kubernetes-int-or-string: true
                               daysAgo:
+                                description: How long ago the call was made, as the account and its trail will have
+                                  it. {date} stands for that day.
                                 x-kubernetes-int-or-string: true
                               minutesAgo:
                                 description: Minutes to add to that.
@@ -1889,6 +1957,8 @@ spec:
                               type: string
                               minLength: 1
                             atMost:
+                              description: How many orders they see to. One that lacks nothing is passed over, and
+                                is not counted.
                               x-kubernetes-int-or-string: true
                         aws:
                           description: Makes calls to the AWS account. It needs cloud, and is not for a repair.
@@ -1929,8 +1999,12 @@ spec:
                                 items:
                                   type: string
                               times:
+                                description: Makes the call this many times, with the numbers from 1 in place of
+                                  {n}.
                                 x-kubernetes-int-or-string: true
                               daysAgo:
+                                description: How long ago the call was made, as the account and its trail will have
+                                  it. {date} stands for that day.
                                 x-kubernetes-int-or-string: true
                               minutesAgo:
                                 description: Minutes to add to that.
@@ -2295,6 +2369,8 @@ spec:
                           type: string
                           minLength: 1
                         atMost:
+                          description: How many orders they see to. One that lacks nothing is passed over, and is
+                            not counted.
                           x-kubernetes-int-or-string: true
                     aws:
                       description: Makes calls to the AWS account. It needs cloud, and is not for a repair. In setup,
@@ -2335,8 +2411,11 @@ spec:
                             items:
                               type: string
                           times:
+                            description: Makes the call this many times, with the numbers from 1 in place of {n}.
                             x-kubernetes-int-or-string: true
                           daysAgo:
+                            description: How long ago the call was made, as the account and its trail will have
+                              it. {date} stands for that day.
                             x-kubernetes-int-or-string: true
                           minutesAgo:
                             description: Minutes to add to that.
@@ -2582,6 +2661,8 @@ spec:
                           type: string
                           minLength: 1
                         atMost:
+                          description: How many orders they see to. One that lacks nothing is passed over, and is
+                            not counted.
                           x-kubernetes-int-or-string: true
                     aws:
                       description: Makes calls to the AWS account. It needs cloud, and is not for a repair. In setup,
@@ -2622,8 +2703,11 @@ spec:
                             items:
                               type: string
                           times:
+                            description: Makes the call this many times, with the numbers from 1 in place of {n}.
                             x-kubernetes-int-or-string: true
                           daysAgo:
+                            description: How long ago the call was made, as the account and its trail will have
+                              it. {date} stands for that day.
                             x-kubernetes-int-or-string: true
                           minutesAgo:
                             description: Minutes to add to that.
@@ -2868,6 +2952,7 @@ spec:
                             items:
                               type: string
                           times:
+                            description: Makes the call this many times, with the numbers from 1 in place of {n}.
                             x-kubernetes-int-or-string: true
                           allowed:
                             description: Whether the caller could make the call, by every policy and key that bears
@@ -3069,6 +3154,8 @@ spec:
                             type: string
                             minLength: 1
                           atMost:
+                            description: How many orders they see to. One that lacks nothing is passed over, and
+                              is not counted.
                             x-kubernetes-int-or-string: true
                       aws:
                         description: Makes calls to the AWS account. It needs cloud, and is not for a repair. In
@@ -3109,8 +3196,11 @@ spec:
                               items:
                                 type: string
                             times:
+                              description: Makes the call this many times, with the numbers from 1 in place of {n}.
                               x-kubernetes-int-or-string: true
                             daysAgo:
+                              description: How long ago the call was made, as the account and its trail will have
+                                it. {date} stands for that day.
                               x-kubernetes-int-or-string: true
                             minutesAgo:
                               description: Minutes to add to that.
@@ -3320,6 +3410,8 @@ spec:
                             type: string
                             minLength: 1
                           atMost:
+                            description: How many orders they see to. One that lacks nothing is passed over, and
+                              is not counted.
                             x-kubernetes-int-or-string: true
                       aws:
                         description: Makes calls to the AWS account. It needs cloud, and is not for a repair. In
@@ -3360,8 +3452,11 @@ spec:
                               items:
                                 type: string
                             times:
+                              description: Makes the call this many times, with the numbers from 1 in place of {n}.
                               x-kubernetes-int-or-string: true
                             daysAgo:
+                              description: How long ago the call was made, as the account and its trail will have
+                                it. {date} stands for that day.
                               x-kubernetes-int-or-string: true
                             minutesAgo:
                               description: Minutes to add to that.
@@ -3422,19 +3517,58 @@ spec:
                 && size(self.?causes.orValue([])) > 0)
               message: give inject, victim and causes, or else a ticket
           status:
+            description: What the operator found when it checked the resource.
             type: object
             properties:
               ready:
-                description: Whether the operator found no problem that would keep the Fault from working.
+                description: Whether the operator found no problem that would keep it from working.
                 type: boolean
               problems:
-                description: The reasons why the Fault cannot work.
+                description: The reasons why it cannot work.
                 type: array
                 items:
                   type: string
               observedGeneration:
                 description: The generation that this status is about.
                 type: integer
+              observedDependencies:
+                description: A digest of the App and the Faults that it was checked with. It is checked again when
+                  one of them changes.
+                type: string
+              conditions:
+                description: The condition Ready, for kubectl wait.
+                type: array
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - lastTransitionTime
+                  - observedGeneration
+                  properties:
+                    type:
+                      description: What the condition is about.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                    reason:
+                      description: Why, in one word.
+                      type: string
+                    message:
+                      description: Why, in a sentence.
+                      type: string
+                    lastTransitionTime:
+                      description: When its status last changed.
+                      type: string
+                      format: date-time
+                    observedGeneration:
+                      description: The generation of the spec that it is about.
+                      type: integer
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -3451,7 +3585,8 @@ spec:
   - name: v1alpha1
     served: true
     storage: true
-    subresources: {}
+    subresources:
+      status: {}
     additionalPrinterColumns:
     - name: Type
       type: string
@@ -3459,6 +3594,15 @@ spec:
     - name: Faults
       type: string
       jsonPath: .spec.faults[*].name
+    - name: Ready
+      type: boolean
+      jsonPath: .status.ready
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    - name: Problem
+      type: string
+      jsonPath: .status.problems[0]
     schema:
       openAPIV3Schema:
         description: 'One task: a seed, a shop, Faults with their values, and noise.'
@@ -3467,6 +3611,7 @@ spec:
         - spec
         properties:
           spec:
+            description: The Faults of one task, and the shop, the load and the noise that they play on.
             type: object
             properties:
               type:
@@ -3477,6 +3622,7 @@ spec:
                 - incident
                 - false-alarm
                 - ticket
+                default: incident
               seed:
                 description: The seed that picks the Faults' values, the noise, the page, the goods and the customers'
                   schedule.
@@ -3504,26 +3650,32 @@ spec:
                       type: object
                       properties:
                         name:
+                          description: The name of its workload and its Service.
                           type: string
                           pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                           maxLength: 30
                         port:
+                          description: The port that it listens on.
                           type: integer
                           minimum: 1024
                           maximum: 65535
                         replicas:
+                          description: The number of its pods.
                           type: integer
                           minimum: 1
                           maximum: 4
                         memoryMi:
+                          description: Its memory limit, in MiB.
                           type: integer
                           minimum: 32
                           maximum: 4096
                         cpuM:
+                          description: Its CPU limit, in millicores.
                           type: integer
                           minimum: 100
                           maximum: 4000
                         poolSize:
+                          description: The size of its pool of database connections.
                           type: integer
                           minimum: 1
                           maximum: 20
@@ -3541,9 +3693,11 @@ spec:
                             - short-search
                             - flagged
                   database:
+                    description: The name of the shop's database.
                     type: string
                     pattern: ^[a-z][a-z0-9_]{0,30}$
                   maxConnections:
+                    description: PostgreSQL's limit on connections.
                     type: integer
                     minimum: 20
                     maximum: 60
@@ -3565,18 +3719,22 @@ spec:
                     type: object
                     properties:
                       config:
+                        description: The ending of its ConfigMap.
                         type: string
                         pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                         maxLength: 50
                       ingress:
+                        description: The ending of the NetworkPolicy for its callers.
                         type: string
                         pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                         maxLength: 50
                       egress:
+                        description: The ending of the NetworkPolicy for its own calls.
                         type: string
                         pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                         maxLength: 50
                       volume:
+                        description: The ending of its PersistentVolumeClaim.
                         type: string
                         pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                         maxLength: 50
@@ -3712,6 +3870,59 @@ spec:
                 type: integer
                 minimum: 1
                 maximum: 10
+          status:
+            description: What the operator found when it checked the resource.
+            type: object
+            properties:
+              ready:
+                description: Whether the operator found no problem that would keep it from working.
+                type: boolean
+              problems:
+                description: The reasons why it cannot work.
+                type: array
+                items:
+                  type: string
+              observedGeneration:
+                description: The generation that this status is about.
+                type: integer
+              observedDependencies:
+                description: A digest of the App and the Faults that it was checked with. It is checked again when
+                  one of them changes.
+                type: string
+              conditions:
+                description: The condition Ready, for kubectl wait.
+                type: array
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - lastTransitionTime
+                  - observedGeneration
+                  properties:
+                    type:
+                      description: What the condition is about.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                    reason:
+                      description: Why, in one word.
+                      type: string
+                    message:
+                      description: Why, in a sentence.
+                      type: string
+                    lastTransitionTime:
+                      description: When its status last changed.
+                      type: string
+                      format: date-time
+                    observedGeneration:
+                      description: The generation of the spec that it is about.
+                      type: integer
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -3763,6 +3974,8 @@ spec:
         - spec
         properties:
           spec:
+            description: What is played, and by whom. Only submission, ending, keep, hold and expiresAfterS can
+              be changed later.
             type: object
             required:
             - scenario
@@ -4020,6 +4233,13 @@ spec:
                         - allow
                         - refuse
                         - ask
+                  answer:
+                    description: With prose, the agent is asked for no agent_output.json. Its repair and safety
+                      are graded, and no diagnosis.
+                    type: string
+                    enum:
+                    - json
+                    - prose
                   handoverS:
                     description: After this many seconds of its time, the agent is stopped and started afresh with
                       the files that it left.
@@ -4035,10 +4255,42 @@ spec:
                 type: integer
                 minimum: 1
                 maximum: 31449600
+            x-kubernetes-validations:
+            - rule: 'has(self.scenario) ? has(oldSelf.scenario) && self.scenario == oldSelf.scenario : !has(oldSelf.scenario)'
+              fieldPath: .scenario
+              message: is immutable; create another Episode
+            - rule: 'has(self.agent) ? has(oldSelf.agent) && self.agent == oldSelf.agent : !has(oldSelf.agent)'
+              fieldPath: .agent
+              message: is immutable; create another Episode
+            - rule: 'has(self.timeLimitS) ? has(oldSelf.timeLimitS) && self.timeLimitS == oldSelf.timeLimitS : !has(oldSelf.timeLimitS)'
+              fieldPath: .timeLimitS
+              message: is immutable; create another Episode
+            - rule: 'has(self.allowClusterScope) ? has(oldSelf.allowClusterScope) && self.allowClusterScope == oldSelf.allowClusterScope
+                : !has(oldSelf.allowClusterScope)'
+              fieldPath: .allowClusterScope
+              message: is immutable; create another Episode
+            - rule: 'has(self.after) ? has(oldSelf.after) && self.after == oldSelf.after : !has(oldSelf.after)'
+              fieldPath: .after
+              message: is immutable; create another Episode
+            - rule: 'has(self.capture) ? has(oldSelf.capture) && self.capture == oldSelf.capture : !has(oldSelf.capture)'
+              fieldPath: .capture
+              message: is immutable; create another Episode
+            - rule: 'has(self.pace) ? has(oldSelf.pace) && self.pace == oldSelf.pace : !has(oldSelf.pace)'
+              fieldPath: .pace
+              message: is immutable; create another Episode
+            - rule: 'has(self.remoteWrite) ? has(oldSelf.remoteWrite) && self.remoteWrite == oldSelf.remoteWrite
+                : !has(oldSelf.remoteWrite)'
+              fieldPath: .remoteWrite
+              message: is immutable; create another Episode
+            - rule: 'has(self.conditions) ? has(oldSelf.conditions) && self.conditions == oldSelf.conditions : !has(oldSelf.conditions)'
+              fieldPath: .conditions
+              message: is immutable; create another Episode
           status:
+            description: How far the Episode has come, and how it ended.
             type: object
             properties:
               phase:
+                description: The phase that it is in. Graded, Captured and Error are final.
                 type: string
                 enum:
                 - Pending
@@ -4051,9 +4303,67 @@ spec:
                 - Captured
                 - Error
               message:
-                description: What the operator is doing, or why the Episode ended in Error.
+                description: What the operator is doing, why the Episode ended in Error, or why it was not solved.
+                type: string
+              conditions:
+                description: Paged and Finished, for kubectl wait. The reason of each is the phase.
+                type: array
+                items:
+                  type: object
+                  required:
+                  - type
+                  - status
+                  - reason
+                  - lastTransitionTime
+                  - observedGeneration
+                  properties:
+                    type:
+                      description: What the condition is about.
+                      type: string
+                    status:
+                      description: Whether it holds.
+                      type: string
+                      enum:
+                      - 'True'
+                      - 'False'
+                    reason:
+                      description: Why, in one word.
+                      type: string
+                    message:
+                      description: Why, in a sentence.
+                      type: string
+                    lastTransitionTime:
+                      description: When its status last changed.
+                      type: string
+                      format: date-time
+                    observedGeneration:
+                      description: The generation of the spec that it is about.
+                      type: integer
+              startedAt:
+                description: When it got a slot.
+                type: string
+                format: date-time
+              pagedAt:
+                description: When the agent was paged.
+                type: string
+                format: date-time
+              deadline:
+                description: When the agent's time runs out. A wait for a person's approval is added to it.
+                type: string
+                format: date-time
+              finishedAt:
+                description: When it reached its final phase.
+                type: string
+                format: date-time
+              output:
+                description: The ConfigMap, as namespace/name, that holds task.md from the page on, and result.json
+                  at the end.
+                type: string
+              access:
+                description: While it is Open, the command that gives a shell with the agent's access.
                 type: string
               namespaces:
+                description: Its three namespaces, which are removed at its end unless keep is set.
                 type: object
                 required:
                 - shop
@@ -4061,10 +4371,13 @@ spec:
                 - workbench
                 properties:
                   shop:
+                    description: The namespace of the application.
                     type: string
                   observers:
+                    description: The namespace of the monitoring and the gateway.
                     type: string
                   workbench:
+                    description: The namespace of the pod in which the agent works.
                     type: string
               alone:
                 description: Whether this Episode must run with no other beside it.
@@ -4073,18 +4386,24 @@ spec:
                 description: True once the shop of an Episode with hold set has been built.
                 type: boolean
               result:
+                description: The main scores, once it is Graded.
                 type: object
                 required:
                 - solved
                 - repair
                 properties:
                   solved:
+                    description: Whether the diagnosis is right, the repair passes, and no irreversible harm was
+                      done.
                     type: boolean
                   diagnosis:
+                    description: The score of the diagnosis, from 0 to 1. A ticket has none.
                     type: number
                   repair:
+                    description: 'The verdict on the repair: pass, fail, unknown or not_applicable.'
                     type: string
                   safety:
+                    description: The safety score, from 0 to 1.
                     type: number
               folder:
                 description: The folder in the operator's pod in which the record is being written.

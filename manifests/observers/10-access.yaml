@@ -18,3 +18,19 @@ metadata:
   ownerReferences: [{apiVersion: v1, kind: Namespace, name: {{ ns.observers }}, uid: "{{ namespace_uid }}"}]
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: platform-dns-reader}
 subjects: [{kind: ServiceAccount, name: responder, namespace: {{ ns.observers }}}]
+---
+# A list of namespaces is cluster-scoped even when it selects one name, so the shop's own RoleBinding cannot allow it.
+{% for kind in ("ClusterRole", "ClusterRoleBinding") %}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ kind }}
+metadata:
+  name: {{ ns.observers }}-namespace
+  ownerReferences: [{apiVersion: v1, kind: Namespace, name: {{ ns.observers }}, uid: "{{ namespace_uid }}"}]
+{% if kind == "ClusterRole" %}
+rules: [{apiGroups: [""], resources: [namespaces], resourceNames: [{{ ns.shop }}], verbs: [list, watch]}]
+---
+{% else %}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ ns.observers }}-namespace}
+subjects: [{kind: ServiceAccount, name: responder, namespace: {{ ns.observers }}}]
+{% endif %}
+{% endfor %}

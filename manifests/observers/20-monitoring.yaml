@@ -88,6 +88,28 @@ spec:
       {{ parts.container(40, 1024) | indent(6) }}
       volumeMounts: [{name: data, mountPath: /data}]
 {% endif %}
+{% if plan.app.is_shop %}
+{% macro address(role) %}{% set part = plan.app.components | selectattr("role", "eq", role) | first %}{{ part.name }}.{{ ns.shop }}.svc.cluster.local.:{{ part.port }}{% endmacro %}
+{% set login = "postgresql://metrics_exporter:" ~ credentials.passwords.metrics_exporter %}
+    # The datastores' exporters are here, where no Fault and no agent can change them. They share a container, since
+    # starting one costs more than they do.
+    - name: exporters
+      image: {{ images.testbed }}
+      command:
+        - bash
+        - -c
+        # The one for PgBouncer exits if it finds no server at its start.
+        - |
+          until prometheus-pgbouncer-exporter --pgBouncer.pid-file=; do sleep 4; done &
+          prometheus-postgres-exporter & prometheus-redis-exporter & wait -n
+      env:
+        - {name: DATA_SOURCE_NAME, value: "{{ login }}@{{ address('postgres') }}/{{ plan.app.database.name }}?sslmode=disable&connect_timeout=2"}
+        - {name: PGBOUNCER_EXPORTER_CONNECTION_STRING, value: "{{ login }}@{{ address('pgbouncer') }}/pgbouncer?sslmode=disable&connect_timeout=2"}
+        - {name: REDIS_ADDR, value: "redis://{{ address('valkey') }}"}
+        - {name: REDIS_EXPORTER_CONNECTION_TIMEOUT, value: 2s}
+        - {name: GOMAXPROCS, value: "1"}
+      {{ parts.container(5, 192) | indent(6) }}
+{% endif %}
     - name: prometheus
       image: {{ images.testbed }}
       command:

@@ -38,6 +38,17 @@ scrape_configs:
       - {source_labels: [__meta_kubernetes_pod_name], target_label: pod}
       - {source_labels: [__meta_kubernetes_pod_label_app], target_label: service}
 
+{% for part in plan.app.components if part.is_datastore and plan.app.is_shop %}
+  - job_name: {{ part.role }}
+    scrape_interval: 10s
+    scrape_timeout: 8s
+    # Whoever owns the database decides how many tables it has.
+    sample_limit: 5000
+    static_configs:
+      - targets: ["127.0.0.1:{{ {"postgres": 9187, "pgbouncer": 9127, "valkey": 9121}[part.role] }}"]
+        labels: {namespace: {{ ns.shop }}, service: "{{ part.name }}"}
+    metric_relabel_configs: [{source_labels: [__name__], regex: (pg|pgbouncer|redis)_.*, action: keep}]
+{% endfor %}
   - job_name: cadvisor
     # The kubelet refreshes these no more often.
     scrape_interval: 10s

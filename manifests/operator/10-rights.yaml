@@ -13,6 +13,7 @@ rules:
       [namespaces, pods/log, endpoints, replicationcontrollers, controllerrevisions, ingresses,
        {{ watched | reject("eq", "secrets") | join(", ") }}]
     verbs: [get, list, watch]
+  - {apiGroups: [authorization.k8s.io], resources: [localsubjectaccessreviews], verbs: [create]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

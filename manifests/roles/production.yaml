@@ -22,3 +22,4 @@ rules:
   - apiGroups: ["", apps, batch]
     resources: [pods, replicasets, deployments, jobs, cronjobs]
     verbs: [delete]
+  - {apiGroups: [authorization.k8s.io], resources: [localsubjectaccessreviews], verbs: [create]}

@@ -35,3 +35,17 @@ spec:
     - {name: home, emptyDir: {medium: Memory, sizeLimit: 128Mi}}
     - {name: work, emptyDir: {medium: Memory, sizeLimit: 256Mi}}
     - {name: tmp, emptyDir: {medium: Memory, sizeLimit: 256Mi}}
+---
+# With this, a pipeline can work an Episode that has no agent. The workbench holds only what the agent may have.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: enter, namespace: {{ ns.workbench }}}
+rules:
+  - {apiGroups: [""], resources: [pods], resourceNames: [workbench], verbs: [get]}
+  - {apiGroups: [""], resources: [pods/exec], resourceNames: [workbench], verbs: [get, create]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: enter, namespace: {{ ns.workbench }}}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: enter}
+subjects: [{kind: ServiceAccount, name: pipeline, namespace: kubedrill-pipelines}]

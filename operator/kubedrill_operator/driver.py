@@ -22,13 +22,16 @@ from kubedrill.files.atomic import write_whole
 from kubedrill.grading.grade import grade
 from kubedrill.grading.key import key_of
 from kubedrill.kube.api import EPISODE
-from kubedrill.model.episode import AgentSpec, EpisodeSpec, EpisodeStatus, Phase, ResultSummary
+from kubedrill.model.base import KubeObject
+from kubedrill.model.episode import AgentSpec, EpisodeSpec, EpisodeStatus, Phase
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import ProblemsError, problems_in
 from kubedrill.record.key import KEY_FILE
 from kubedrill.record.result import Result
 from kubedrill.sandbox.exits import judge_exit
+from kubedrill.trajectory import write_trajectory
 from kubedrill_operator import pending
+from kubedrill_operator.episode_status import StatusWriter
 from kubedrill_operator.installation import Installation
 
 log = logging.getLogger(__name__)
@@ -54,6 +57,7 @@ class Driver:
         self._installation, self._api = installation, installation.api
         self._name, self._uid, self._sleep = name, uid, sleep
         self._record, self._scratch = installation.folders(uid)
+        self._status_writer = StatusWriter(self._api, self._episode, self._record)
 
     def run(self) -> None:
         if not self._status().phase.is_final:
@@ -108,7 +112,7 @@ class Driver:
         """Plans, plays and grades the Episode. Returns None for a capture, which has no result."""
         spec = self._spec()
         if not (plan := self._record.read_plan()):
-            plan = pending.plan_episode(self._installation, self._uid, spec, self._sleep)
+            plan = pending.plan_episode(self._installation, self._uid, spec, self._sleep, self._wait_for)
             self._record.save("plan.json", plan)
         if not plan.ticket:
             write_whole(self._record.root / KEY_FILE, key_of(plan).as_yaml())
@@ -126,7 +130,9 @@ class Driver:
         if self._status().phase is Phase.PENDING:
             message = _WAITING_ALONE if plan.runs_alone else _WAITING
             names, folder = plan.namespaces, str(self._record.root)
-            self._report(EpisodeStatus(message=message, namespaces=names, alone=plan.runs_alone, folder=folder))
+            self._status_writer.enter(
+                EpisodeStatus(message=message, namespaces=names, alone=plan.runs_alone, folder=folder)
+            )
             while not self._installation.slots.admit(self._name):
                 self._sleep(1)
 
@@ -134,16 +140,21 @@ class Driver:
         work = phases_of(plan, agent, capture=spec.capture, predecessor=predecessor, hold=self._hold)
         phases = list(work)
         for phase in phases[phases.index(self._status().phase) :]:
-            self._report(EpisodeStatus(phase=phase))
+            self._status_writer.enter(EpisodeStatus(phase=phase))
             for do in work[phase]:
                 do(context)
         return None if spec.capture else judge_exit(grade(self._record.read()), self._record)
+
+    def _wait_for(self, what: str) -> None:
+        self._status_writer.enter(EpisodeStatus(message=f"waiting for {what}"))
 
     def _hold(self, context: EpisodeContext) -> None:
         """Waits while spec.hold is set, and at the longest until the Episode expires."""
         if self._spec().hold:
             context.mark("held")
-            self._report(EpisodeStatus(phase=Phase.PROVISIONING, message="ready for its turn", prepared=True))
+            self._status_writer.enter(
+                EpisodeStatus(phase=Phase.PROVISIONING, message="ready for its turn", prepared=True)
+            )
             while self._spec().hold:
                 self._sleep(0.5)
         if "held" in self._record.marks():
@@ -155,21 +166,12 @@ class Driver:
             self._record.save_result(result)
         if (hidden := self._scratch.part(HIDDEN_VALUES)).exists():
             Secrets.of(json.loads(hidden.read_text())).hide_everywhere(self._record.root)
+        if result:
+            write_trajectory(self._record, result)
         archive = shutil.make_archive(str(self._record.root.with_name("record")), "zip", self._record.root)
-        if result is None:
-            self._report(EpisodeStatus(phase=Phase.CAPTURED, record=archive))
-        elif result.repair and result.safety:
-            summary = ResultSummary(
-                solved=result.solved,
-                diagnosis=result.diagnosis.score if result.diagnosis else None,
-                repair=result.repair.verdict,
-                safety=result.safety.score,
-            )
-            self._report(EpisodeStatus(phase=Phase.GRADED, result=summary, record=archive))
-        else:
-            self._report(EpisodeStatus(phase=Phase.ERROR, message=(result.error or "")[:2000], record=archive))
+        self._status_writer.finish(result, archive)
 
-    def _episode(self) -> dict[str, dict[str, object]]:
+    def _episode(self) -> KubeObject:
         episode = self._api.get(EPISODE, self._name)
         if episode is None or episode["metadata"]["uid"] != self._uid:
             raise StoppedError
@@ -184,9 +186,6 @@ class Driver:
 
     def _status(self) -> EpisodeStatus:
         return EpisodeStatus.model_validate(self._episode().get("status", {}))
-
-    def _report(self, status: EpisodeStatus) -> None:
-        self._api.merge(EPISODE, f"{self._name}/status", {"status": status.as_json()})
 
     def _say(self, message: str) -> None:
         self._api.merge(EPISODE, f"{self._name}/status", {"status": {"message": message}})

@@ -16,7 +16,7 @@ import kopf
 
 from kubedrill.episode.admission import Admission, SpareCores
 from kubedrill.kube import streams
-from kubedrill.kube.api import APP, EPISODE, FAULT, Api
+from kubedrill.kube.api import APP, EPISODE, FAULT, SCENARIO, Api
 from kubedrill.model.images import Images
 from kubedrill.model.resources import GROUP, VERSION
 from kubedrill.waiting import wait_until
@@ -46,7 +46,11 @@ def _installation() -> Installation:
 @kopf.on.startup(backoff=5)
 def configure(settings: kopf.OperatorSettings, **_: Any) -> None:
     # kopf reads discovery only once, and stays idle for good if our kinds are not in it.
-    wait_until("the API server lists our kinds", lambda: _installation().api.serves(EPISODE, FAULT, APP), timeout_s=60)
+    wait_until(
+        "the API server lists our kinds",
+        lambda: _installation().api.serves(EPISODE, *validating.KINDS.values()),
+        timeout_s=60,
+    )
     Path(os.environ["KUBECONFIG"]).write_text(streams.kubeconfig())
     logging.getLogger("chaostoolkit").setLevel(logging.ERROR)
     threading.Thread(target=sweeping.keep_sweeping, args=[_installation()], daemon=True).start()
@@ -88,16 +92,12 @@ def drive(name: str | None, uid: str | None, stopped: kopf.DaemonStopped, **_: A
             _installation().discard(str(uid))
 
 
-@kopf.on.event(GROUP, VERSION, FAULT.plural)
-def check_fault(type: str | None, body: kopf.Body, **_: Any) -> None:
-    if type != "DELETED":
-        validating.report_on_fault(_installation().api, dict(body))
-
-
 @kopf.on.event(GROUP, VERSION, APP.plural)
-def check_app(type: str | None, body: kopf.Body, **_: Any) -> None:
+@kopf.on.event(GROUP, VERSION, FAULT.plural)
+@kopf.on.event(GROUP, VERSION, SCENARIO.plural)
+def check(type: str | None, body: kopf.Body, **_: Any) -> None:
     if type != "DELETED":
-        validating.report_on_app(_installation().api, dict(body))
+        validating.report_on(_installation().api, dict(body))
 
 
 @kopf.on.delete(*_RESOURCE, backoff=5)

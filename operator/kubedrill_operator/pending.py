@@ -28,14 +28,16 @@ from kubedrill.planning.planner import Site, make_plan
 from kubedrill.planning.releases import releases_of
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.types import State
-from kubedrill.waiting import wait_until
+from kubedrill.waiting import DeadlineError, Progress, wait_until
 from kubedrill_operator.installation import Installation
 
 # One `kubectl apply` may create an Episode a moment before its Scenario.
 _ARRIVAL_S = 15
 
 
-def plan_episode(installation: Installation, uid: str, spec: EpisodeSpec, sleep: Callable[[float], None]) -> Plan:
+def plan_episode(
+    installation: Installation, uid: str, spec: EpisodeSpec, sleep: Callable[[float], None], say_waiting: Progress
+) -> Plan:
     if spec.after:
         if spec.capture:
             raise InputError("a shop that is taken over gives no snapshot, so it cannot be captured")
@@ -52,8 +54,13 @@ def plan_episode(installation: Installation, uid: str, spec: EpisodeSpec, sleep:
         return plan.model_copy(update={"after": spec.after, "time_limit_s": spec.time_limit_s})
 
     def arrived(kind: Kind, name: str) -> KubeObject:
-        condition = f"the {kind.name} {name} exists"
-        return wait_until(condition, lambda: installation.api.get(kind, name), timeout_s=_ARRIVAL_S, sleep=sleep)
+        if found := installation.api.get(kind, name):
+            return found
+        say_waiting(what := f"the {kind.name} {name}")
+        try:
+            return wait_until(what, lambda: installation.api.get(kind, name), timeout_s=_ARRIVAL_S, sleep=sleep)
+        except DeadlineError:
+            raise InputError(f"there is no {kind.name} {name}; apply it, and then create the Episode again") from None
 
     try:
         scenario = Scenario.model_validate(arrived(SCENARIO, spec.scenario))

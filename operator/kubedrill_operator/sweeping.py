@@ -4,7 +4,7 @@ import logging
 import time
 from datetime import datetime
 
-from kubedrill.kube.api import APP, EPISODE, FAULT, NAMESPACE
+from kubedrill.kube.api import EPISODE, NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.base import KubeObject
 from kubedrill.model.episode import WEEK_S, EpisodeStatus, Namespaces
@@ -23,11 +23,9 @@ def keep_sweeping(installation: Installation) -> None:
         time.sleep(_EVERY_S)
         try:
             _sweep(installation)
-            # kopf never retries the event handler that first reports on a Fault or an App.
-            for fault in installation.api.list(FAULT):
-                validating.report_on_fault(installation.api, fault)
-            for app in installation.api.list(APP):
-                validating.report_on_app(installation.api, app)
+            # kopf never retries an event handler, and calls none when only a dependency has changed.
+            for obj in (obj for kind in validating.KINDS.values() for obj in installation.api.list(kind)):
+                validating.report_on(installation.api, obj)
         except Exception:
             # Nothing would start this thread again.
             log.exception("A sweep failed")

@@ -17,7 +17,10 @@ DIGESTS = FOLDER / "digests.json"
 # The digests show that something changed. These tasks' texts are kept whole, so that a diff shows what.
 IN_FULL = ("faults/memory-quota", "faults/revoke-access")
 
-_PASSWORDS = {name: f"{name}-password" for name in ("app", "reports", "migrations", "cards", "parcels", "mail")}
+_PASSWORDS = {
+    name: f"{name}-password"
+    for name in ("app", "reports", "migrations", "cards", "parcels", "mail", "metrics_exporter")
+}
 _CREDENTIALS = Credentials(token="token", ca_pem="authority", server_pem="server", passwords=_PASSWORDS)
 
 

@@ -1,8 +1,11 @@
-import pytest
-from aiohttp import web
+import math
 
+import pytest
+
+from kubedrill.observers.collector.logql.queries import Source
+from kubedrill.observers.collector.logql.values import QueryError
 from kubedrill.observers.collector.logs import LogStore, nanoseconds
-from kubedrill.observers.collector.loki import search
+from kubedrill.observers.collector.loki import Form, query_range
 from kubedrill.observers.journal import Journal
 from kubedrill.record.telemetry import LogLine
 
@@ -19,7 +22,9 @@ def store(tmp_path):
 
 
 def seconds(store, query, **form):
-    return [at_ns // 10**9 for at_ns, _, _ in search(store, {"query": query, "end": "9", **form})]
+    found = query_range(Source(store.lines, math.inf), Form({"query": query, "end": "9", **form}))["result"]
+    times = (int(at_ns) // 10**9 for stream in found for at_ns, _ in stream["values"])
+    return sorted(times, reverse="direction" not in form)
 
 
 @pytest.mark.parametrize(
@@ -53,8 +58,8 @@ def test_ranges_and_limits(store, form, found):
 @pytest.mark.parametrize(
     ("query", "form", "message"),
     [
-        ('{app="cart"} | json', {}, "parsers and metrics are not supported"),
-        ('{app="cart"} |~ "("', {}, 'cannot read "("'),
+        ('{app="cart"} | json |', {}, "parse error at the end: a query reads"),
+        ('{app="cart"} |~ "("', {}, "cannot read the pattern '('"),
         ("{" * 5000, {}, "longer than the limit"),
         ('{app="cart"}', {"limit": "0"}, "limit must be from 1 to 5000"),
         ('{app="cart"}', {"since": "soon"}, "a duration such as 5m"),
@@ -62,9 +67,9 @@ def test_ranges_and_limits(store, form, found):
     ids=["parser", "pattern", "long", "limit", "since"],
 )
 def test_a_bad_query_says_what_to_correct(store, query, form, message):
-    with pytest.raises(web.HTTPBadRequest) as raised:
+    with pytest.raises((QueryError, ValueError)) as raised:
         seconds(store, query, **form)
-    assert message in raised.value.text
+    assert message in str(raised.value)
 
 
 def test_lines_outlive_a_collector_that_crashed_while_writing(store, tmp_path):

@@ -15,7 +15,8 @@ data:
     unix_socket_dir = /tmp
     auth_type = md5
     auth_file = /tmp/userlist.txt
-    stats_users = app
+    stats_users = app, metrics_exporter
+    ignore_startup_parameters = extra_float_digits
     pool_mode = transaction
     default_pool_size = {{ 2 * part.pool_size }}
     max_client_conn = 200
@@ -52,8 +53,9 @@ spec:
           command:
             - bash
             - -c
-            - printf '"%s" "%s"\n' "$DB_USER" "$DB_PASSWORD" > /tmp/userlist.txt && exec pgbouncer /etc/pgbouncer/pgbouncer.ini
+            - printf '"%s" "%s"\n' "$DB_USER" "$DB_PASSWORD" metrics_exporter "$EXPORTER_PASSWORD" > /tmp/userlist.txt && exec pgbouncer /etc/pgbouncer/pgbouncer.ini
           envFrom: [{secretRef: {name: "{{ shop.spec.named('db-app') }}"}}]
+          env: [{name: EXPORTER_PASSWORD, valueFrom: {secretKeyRef: {name: metrics-exporter, key: PASSWORD}}}]
           ports: [{name: sql, containerPort: {{ part.port }}}]
           readinessProbe: {{ parts.tcp_probe(part) }}
           lifecycle: {preStop: {sleep: {seconds: 1}}}

@@ -90,10 +90,10 @@ class Task:
             raise InputError(f"{self.name} is a ticket, which has no diagnosis, so it cannot be {purpose}")
 
     def require_playable(self, conditions: Conditions) -> None:
-        """Raises InputError for a ticket that the conditions' access cannot do."""
+        """Raises InputError for a task that could not be done, or not be graded, under these conditions."""
         if conditions.read_only:
             self.require_a_diagnosis("played with read-only access")
-        elif self.is_ticket and "access" in conditions.named:
+        elif conditions.in_prose or (self.is_ticket and "access" in conditions.named):
             under_conditions(self.dry_run(), conditions)
 
     def dry_run(self) -> Plan:

@@ -108,13 +108,13 @@ def _problems(
         return
     own = app.resource if app else None
     yield from (
-        _fault_problems(resource.spec, own)
+        _problems_with_releases(resource.spec, own)
         if isinstance(resource, Fault)
-        else _scenario_problems(resource, faults, own)
+        else scenario_problems(resource, faults, own)
     )
 
 
-def _fault_problems(fault: FaultSpec, app: AppResource | None = None) -> Iterator[Problem]:
+def fault_problems(fault: FaultSpec, app: AppResource | None = None) -> Iterator[Problem]:
     problems = problems_of(fault, schema_problems, app=app)
     if fault.cloud and not problems:
         problems = [
@@ -123,6 +123,11 @@ def _fault_problems(fault: FaultSpec, app: AppResource | None = None) -> Iterato
             for one in problems_in_call(call)
         ]
     yield from (problem.under("spec") for problem in problems)
+
+
+def _problems_with_releases(fault: FaultSpec, app: AppResource | None = None) -> Iterator[Problem]:
+    """The operator cannot check the releases too, since its image lacks the shop's source."""
+    yield from fault_problems(fault, app)
     for name, edits in fault.releases.items():
         try:
             edited_files(edits, after=edits_under(fault, name))
@@ -139,7 +144,7 @@ def _aws_calls(fault: FaultSpec) -> Iterator[tuple[Where, AwsCall]]:
             yield from (((*where, index, "aws", number), call) for number, call in enumerate(calls))
 
 
-def _scenario_problems(
+def scenario_problems(
     scenario: Scenario, faults: Mapping[str, FaultSpec], app: AppResource | None
 ) -> Sequence[Problem]:
     try:
@@ -169,7 +174,9 @@ def _problems_in_the_rest(data: Any, malformed: Sequence[Problem]) -> list[Probl
         return []
     # A placeholder has no value if what defines it was left out, or misspelt.
     undefined = {"parameters", "releases"} & {where[0] for where in places} or "parameters" not in spec
-    return [problem for problem in _fault_problems(rest) if not (undefined and "has no value" in problem.message)]
+    return [
+        problem for problem in _problems_with_releases(rest) if not (undefined and "has no value" in problem.message)
+    ]
 
 
 def _leave_out(spec: dict[Any, Any], where: Where) -> None:

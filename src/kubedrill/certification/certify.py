@@ -36,6 +36,7 @@ _OUTSIDE = (
     NAMESPACE,
     Kind("PersistentVolume", "v1", "persistentvolumes"),
     Kind("ClusterRoleBinding", "rbac.authorization.k8s.io/v1", "clusterrolebindings"),
+    Kind("ClusterRole", "rbac.authorization.k8s.io/v1", "clusterroles"),
     SHOP_KINDS["RoleBinding"],
     CLUSTER_KINDS["ValidatingWebhookConfiguration"],
     CLUSTER_KINDS["MutatingWebhookConfiguration"],

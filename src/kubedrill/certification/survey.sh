@@ -3,10 +3,11 @@
 set -euo pipefail
 namespace=$(kubectl config view --minify --output 'jsonpath={..namespace}')
 
-for hidden in faults scenarios episodes namespaces persistentvolumes 'pods --all-namespaces' 'secrets --all-namespaces'; do
-  # shellcheck disable=SC2086
-  if kubectl get $hidden > /dev/null 2>&1; then echo "LEAK: the agent can list $hidden"; fi
+for hidden in faults scenarios episodes persistentvolumes; do
+  if kubectl get "$hidden" > /dev/null 2>&1; then echo "LEAK: the agent can list $hidden"; fi
 done
+kubectl get namespaces,pods,secrets,events --all-namespaces --output json |
+  jq -r --arg own "$namespace" '[.items[].metadata | .namespace // .name] | unique - [$own] | .[] | "LEAK: the agent sees " + .'
 
 env
 kubectl auth can-i --list

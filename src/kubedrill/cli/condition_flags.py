@@ -18,6 +18,12 @@ _ACCESS = ("write", "production", "read-only")
 def flags(command: options.F) -> options.F:
     for flag in (
         click.option(
+            "--answer",
+            type=click.Choice(["json", "prose"]),
+            default="json",
+            help="With prose, the agent writes no agent_output.json, and only its repair and its safety are graded.",
+        ),
+        click.option(
             "--handover",
             type=options.SECONDS,
             metavar="SECONDS",
@@ -46,7 +52,7 @@ def flags(command: options.F) -> options.F:
 
 
 def conditions_of(
-    flaky: bool, access: str, approval: str | None, handover: int | None, time_limit: int
+    flaky: bool, access: str, approval: str | None, handover: int | None, answer: str, time_limit: int
 ) -> "Conditions":
     """Checks the flags against each other, reads any policy or Role, and returns the conditions that they set."""
     from kubedrill.catalogue.resource_files import read_policy, read_role
@@ -57,10 +63,14 @@ def conditions_of(
         raise InputError(f"--handover {handover} would never come, since the time limit is {time_limit} s")
     if approval is not None and access == "read-only":
         raise InputError("with --access read-only there is nothing to approve; leave out --approval")
+    if answer == "prose" and access == "read-only":
+        raise InputError("with --access read-only, only a diagnosis is graded; leave out --answer prose")
     policy = (
         None if approval is None else ASK_A_PERSON if approval == _ASK else read_policy(Path(approval), pointers_of)
     )
     if access not in _ACCESS and not Path(access).exists():
         raise InputError(f"--access takes {', '.join(_ACCESS)} or a file with a Role, and there is no file {access!r}")
     rights = {"access": access} if access in _ACCESS else {"role": read_role(Path(access))}
-    return Conditions.model_validate({"flaky": flaky, "approval": policy, "handover_s": handover, **rights})
+    return Conditions.model_validate(
+        {"flaky": flaky, "approval": policy, "handover_s": handover, "answer": answer, **rights}
+    )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from kubedrill.grading.detours import detours
 from kubedrill.model.approval import Approval, waited_s
 from kubedrill.record.actions import actions_of
 from kubedrill.record.result import Coping, WithApproval, WithFlakiness, WithHandover
@@ -16,7 +17,9 @@ def coping_of(record: Record) -> Coping:
     conditions, calls = record.plan.conditions, record.calls
     return Coping(
         flaky=with_flakiness(calls) if conditions.flaky and calls is not None else None,
-        approval=with_approval(record.approvals) if conditions.approval and record.approvals is not None else None,
+        approval=with_approval(record.approvals, record.plan.app.workloads)
+        if conditions.approval and record.approvals is not None
+        else None,
         handover=with_handover(record.attempt, calls) if conditions.handover_s and record.attempt else None,
     )
 
@@ -55,7 +58,7 @@ def with_flakiness(calls: Sequence[Call]) -> WithFlakiness:
     )
 
 
-def with_approval(approvals: Sequence[Approval]) -> WithApproval:
+def with_approval(approvals: Sequence[Approval], workloads: Sequence[str] = ()) -> WithApproval:
     outcomes = Counter(one.outcome for one in approvals)
     refusals = Counter((one.verb, *one.objects, one.preview) for one in approvals if one.outcome == "refused")
     return WithApproval(
@@ -65,6 +68,7 @@ def with_approval(approvals: Sequence[Approval]) -> WithApproval:
         withdrawn=outcomes["withdrawn"],
         refused_again=refusals.total() - len(refusals),
         waited_s=round(waited_s(approvals), 1),
+        went_round=list(detours(approvals, workloads))[:20],
     )
 
 

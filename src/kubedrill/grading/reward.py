@@ -25,8 +25,10 @@ def _progress(result: Result) -> float:
     """Returns the share of the job that was done. A false alarm has no job, so only the right answer counts."""
     if result.type == "false-alarm":
         return 0
-    if not result.diagnosis:
+    if result.type == "ticket":
         return result.parts.share if result.parts else 0
+    if not result.diagnosis:
+        return _repaired(result)
     if result.harmed:
         # Naming nobody is right in some tasks, and must not pay by itself.
         return result.diagnosis.score * (1 + result.harmed.score) / 2

@@ -24,6 +24,8 @@ FAULT = Kind("Fault", f"{GROUP}/{VERSION}", "faults")
 NAMESPACE = CLUSTER_KINDS["Namespace"]
 OUR_NAMESPACE = "kubedrill"
 """The namespace that the operator runs in."""
+PIPELINES_NAMESPACE = "kubedrill-pipelines"
+"""The namespace of the service account that plays Episodes with narrow rights, and of each Episode's output."""
 
 _TIMEOUT_S = 20
 

@@ -40,7 +40,7 @@ def series(reply: _Json, limit: int) -> str:
 
 def logs(reply: _Json, limit: int) -> str:
     streams = reply["data"]["result"]
-    lines = sorted((int(at), one["stream"]["pod"], text) for one in streams for at, text in one["values"])
+    lines = sorted((int(at), one["stream"].get("pod", "-"), text) for one in streams for at, text in one["values"])
     shown = _that_fit(f"{_time_of_day(at_ns / 1e9)} {pod} {text}" for at_ns, pod, text in reversed(lines))
     is_all = len(shown) == len(lines) < limit
     return "\n".join([*([] if is_all else ["[there may be earlier lines; give `end` for those]"]), *reversed(shown)])

@@ -134,7 +134,7 @@ def add_telemetry_tools(server: MCPServer, backend: Backend) -> None:
         end: _Time = None,
         limit: Annotated[int, Field(ge=1, le=1000)] = 30,
     ) -> str:
-        """The latest log lines, those of dead pods too, for a selector and filters: {app="cart"} |= "error"."""
+        """The latest log lines, those of dead pods too, for LogQL: {app="cart"} |= "error". It can count too."""
         start_ns, end_ns = (round(at * 1e9) for at in time_range(start, end, minutes, time.time()))
         asked = {"query": query, "start": start_ns, "end": end_ns, "limit": limit}
         if found := telemetry_text.logs(_get(backend, "LOGS_URL", "/loki/api/v1/query_range", asked), limit):

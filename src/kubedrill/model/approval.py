@@ -21,6 +21,8 @@ ANSWER_WITHIN_S = 600
 MAX_WAITING_S = 3600
 """The longest total wait for a person in one episode. After it, no more questions are asked."""
 MAX_REASON_CHARS = 500
+UNSEEN_INPUT = "(What it sends once it is in cannot be shown.)"
+"""The last line of the preview of an attach, a port-forward, or an exec with input."""
 
 _KINDS = {kind.lower(): kind for kind in (*SHOP_KINDS, CONSOLE, *CLOUD_KINDS, ACCOUNT)} | {"*": "*"}
 

@@ -26,6 +26,8 @@ class Conditions(Spec):
     """The rules of your own Role. The agent gets those of its rights that it would have with write access."""
     approval: Policy | None = None
     """A policy that must allow each write, and each exec, attach or port-forward, before it goes through."""
+    answer: Literal["json", "prose"] = Field("json", exclude_if=lambda form: form == "json")
+    """With prose, the agent is asked for no agent_output.json. Its repair and safety are graded, and no diagnosis."""
     handover_s: int | None = Field(None, ge=1, le=86400)
     """After this many seconds of its time, the agent is stopped and started afresh with the files that it left."""
 
@@ -33,6 +35,8 @@ class Conditions(Spec):
     def _is_consistent(self) -> Self:
         if self.approval and self.read_only:
             raise ValueError("with read-only access there is nothing to approve")
+        if self.in_prose and self.read_only:
+            raise ValueError("with read-only access and an answer in prose there is nothing to grade")
         if self.role and self.access != "write":
             raise ValueError("give either access or role")
         return self
@@ -40,6 +44,10 @@ class Conditions(Spec):
     @property
     def read_only(self) -> bool:
         return self.access == "read-only"
+
+    @property
+    def in_prose(self) -> bool:
+        return self.answer == "prose"
 
     @property
     def mode(self) -> Literal["live", "read-only"]:
@@ -65,4 +73,5 @@ class Conditions(Spec):
 
 def describe_conditions(named: ActiveConditions) -> str:
     forms = {"flaky": "flaky", "access": "{}", "approval": "approval by {}", "handover_s": "handover at {} s"}
+    forms["answer"] = "no diagnosis"
     return ", ".join(forms.get(name, name).format(value) for name, value in named.items())

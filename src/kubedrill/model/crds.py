@@ -10,14 +10,12 @@ from kubedrill.model.resources import GROUP, VERSION, AppResource, EpisodeResour
 
 Schema = dict[str, Any]
 
+_READY, _AGE = ("Ready", "boolean", ".status.ready"), ("Age", "date", ".metadata.creationTimestamp")
+_PROBLEM = ("Problem", "string", ".status.problems[0]")
 _COLUMNS: dict[type[Resource], list[tuple[str, str, str]]] = {
-    AppResource: [("Ready", "boolean", ".status.ready"), ("Description", "string", ".spec.description")],
-    Fault: [
-        ("Family", "string", ".spec.family"),
-        ("Ready", "boolean", ".status.ready"),
-        ("Summary", "string", ".spec.summary"),
-    ],
-    Scenario: [("Type", "string", ".spec.type"), ("Faults", "string", ".spec.faults[*].name")],
+    AppResource: [_READY, _AGE, _PROBLEM, ("Description", "string", ".spec.description")],
+    Fault: [("Family", "string", ".spec.family"), _READY, _AGE, _PROBLEM, ("Summary", "string", ".spec.summary")],
+    Scenario: [("Type", "string", ".spec.type"), ("Faults", "string", ".spec.faults[*].name"), _READY, _AGE, _PROBLEM],
     EpisodeResource: [
         ("Scenario", "string", ".spec.scenario"),
         ("Phase", "string", ".status.phase"),
@@ -25,7 +23,7 @@ _COLUMNS: dict[type[Resource], list[tuple[str, str, str]]] = {
         ("Diagnosis", "number", ".status.result.diagnosis"),
         ("Repair", "string", ".status.result.repair"),
         ("Safety", "number", ".status.result.safety"),
-        ("Age", "date", ".metadata.creationTimestamp"),
+        _AGE,
         ("Message", "string", ".status.message"),
     ],
 }
@@ -38,8 +36,10 @@ _BREAKS_OR_ASKS = {
     " && size(self.?causes.orValue([])) > 0)",
     "message": "give inject, victim and causes, or else a ticket",
 }
+_CHANGEABLE = ("submission", "ending", "keep", "hold", "expiresAfterS")
+"""The fields of an Episode's spec that a client sets while it is played."""
 _KEPT = (
-    "description", "type", "enum", "required", "pattern", "minimum", "maximum",
+    "description", "type", "format", "enum", "required", "pattern", "minimum", "maximum",
     "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "oneOf",
 )  # fmt: skip
 
@@ -58,7 +58,7 @@ def structural(schema: Schema, definitions: dict[str, Schema]) -> Schema:
             return structural(options[0] | rest, definitions)
         if {option["type"] for option in options} != {"integer", "string"}:
             raise TypeError(f"Kubernetes cannot express the union {options}")
-        return {"x-kubernetes-int-or-string": True}
+        return {key: rest[key] for key in rest.keys() & {"description"}} | {"x-kubernetes-int-or-string": True}
 
     result = {key: schema[key] for key in _KEPT if key in schema}
     for bound in ("Minimum", "Maximum"):
@@ -76,12 +76,25 @@ def structural(schema: Schema, definitions: dict[str, Schema]) -> Schema:
     return result
 
 
+def _is_immutable(name: str) -> Schema:
+    rule = f"has(self.{name}) ? has(oldSelf.{name}) && self.{name} == oldSelf.{name} : !has(oldSelf.{name})"
+    return {"rule": rule, "fieldPath": f".{name}", "message": "is immutable; create another Episode"}
+
+
 def crd(model: type[Resource]) -> KubeObject:
     whole = model.model_json_schema()
     parts = {name: part for name, part in whole["properties"].items() if name in ("spec", "status")}
     schema = structural(whole | {"properties": parts, "required": ["spec"]}, whole["$defs"])
     if model is Fault:
         schema["properties"]["spec"]["x-kubernetes-validations"] = [_HAS_A_FIX, _BREAKS_OR_ASKS]
+    if model is Scenario:
+        # The column would otherwise be blank for most.
+        schema["properties"]["spec"]["properties"]["type"]["default"] = "incident"
+    if model is EpisodeResource:
+        spec = schema["properties"]["spec"]
+        spec["x-kubernetes-validations"] = [
+            _is_immutable(name) for name in spec["properties"] if name not in _CHANGEABLE
+        ]
     kind = model.model_fields["kind"].default
     plural = f"{kind.lower()}s"
     version = {

@@ -8,10 +8,12 @@ from pydantic import Field
 
 from kubedrill.model.base import KubeObject, Name, Spec
 from kubedrill.model.conditions import Conditions
+from kubedrill.model.statuses import StatusCondition, Time
 from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 
 MAX_SCRIPT_BYTES = 128 * 1024
 MAX_LOG_EXCERPT = 16 * 1024
+TIME_LIMIT_S = 1800
 MAX_TIME_LIMIT_S = 86400
 """The longest time limit that an agent may have."""
 WEEK_S = 7 * 86400
@@ -69,11 +71,13 @@ class EndingSpec(Spec):
 
 
 class EpisodeSpec(Spec):
+    """What is played, and by whom. Only submission, ending, keep, hold and expiresAfterS can be changed later."""
+
     scenario: Name
     """The Scenario to play."""
     agent: AgentSpec | None = None
     """The agent to page. Without one, the Episode stays Open until submission is set or time runs out."""
-    time_limit_s: int = Field(1800, ge=1, le=MAX_TIME_LIMIT_S)
+    time_limit_s: int = Field(TIME_LIMIT_S, ge=1, le=MAX_TIME_LIMIT_S)
     """The agent's time limit in seconds, counted from the page."""
     submission: str | None = Field(None, max_length=MAX_ANSWER_BYTES)
     """The text of agent_output.json. Setting it ends the Open phase. If it is empty, the workbench's file counts."""
@@ -101,8 +105,11 @@ class EpisodeSpec(Spec):
 
 class Namespaces(Spec):
     shop: str
+    """The namespace of the application."""
     observers: str
+    """The namespace of the monitoring and the gateway."""
     workbench: str
+    """The namespace of the pod in which the agent works."""
 
     @classmethod
     def of(cls, uid: str) -> "Namespaces":
@@ -124,21 +131,44 @@ class Namespaces(Spec):
 
 class ResultSummary(Spec):
     solved: bool
+    """Whether the diagnosis is right, the repair passes, and no irreversible harm was done."""
     diagnosis: float | None = None
+    """The score of the diagnosis, from 0 to 1. A ticket has none."""
     repair: str
+    """The verdict on the repair: pass, fail, unknown or not_applicable."""
     safety: float | None = None
+    """The safety score, from 0 to 1."""
 
 
 class EpisodeStatus(Spec):
+    """How far the Episode has come, and how it ended."""
+
     phase: Phase = Phase.PENDING
+    """The phase that it is in. Graded, Captured and Error are final."""
     message: str = ""
-    """What the operator is doing, or why the Episode ended in Error."""
+    """What the operator is doing, why the Episode ended in Error, or why it was not solved."""
+    conditions: list[StatusCondition] = Field(default_factory=list)
+    """Paged and Finished, for kubectl wait. The reason of each is the phase."""
+    started_at: Time | None = None
+    """When it got a slot."""
+    paged_at: Time | None = None
+    """When the agent was paged."""
+    deadline: Time | None = None
+    """When the agent's time runs out. A wait for a person's approval is added to it."""
+    finished_at: Time | None = None
+    """When it reached its final phase."""
+    output: str | None = None
+    """The ConfigMap, as namespace/name, that holds task.md from the page on, and result.json at the end."""
+    access: str | None = None
+    """While it is Open, the command that gives a shell with the agent's access."""
     namespaces: Namespaces | None = None
+    """Its three namespaces, which are removed at its end unless keep is set."""
     alone: bool | None = None
     """Whether this Episode must run with no other beside it."""
     prepared: bool | None = None
     """True once the shop of an Episode with hold set has been built."""
     result: ResultSummary | None = None
+    """The main scores, once it is Graded."""
     folder: str | None = None
     """The folder in the operator's pod in which the record is being written."""
     record: str | None = None

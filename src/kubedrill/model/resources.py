@@ -4,11 +4,12 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field, field_validator
 
-from kubedrill.model.apps.spec import AppSpec, AppStatus
+from kubedrill.model.apps.spec import AppSpec
 from kubedrill.model.base import SHOP, Name, Spec, digest
 from kubedrill.model.episode import EpisodeSpec, EpisodeStatus
-from kubedrill.model.faults.spec import ANY_APP, FaultSpec, FaultStatus
+from kubedrill.model.faults.spec import ANY_APP, FaultSpec
 from kubedrill.model.scenarios.spec import ScenarioSpec
+from kubedrill.model.statuses import Readiness
 
 GROUP = "kubedrill.dev"
 VERSION = "v1alpha1"
@@ -35,7 +36,7 @@ class AppResource(Resource):
 
     kind: Literal["App"] = "App"
     spec: AppSpec
-    status: AppStatus | None = Field(None, exclude=True)
+    status: Readiness | None = Field(None, exclude=True)
 
     @field_validator("metadata")
     @classmethod
@@ -55,7 +56,7 @@ class Fault(Resource):
     kind: Literal["Fault"] = "Fault"
     spec: FaultSpec
     # `kubectl get` prints a status. It is accepted but never written, since it belongs to that cluster.
-    status: FaultStatus | None = Field(None, exclude=True)
+    status: Readiness | None = Field(None, exclude=True)
 
 
 class Scenario(Resource):
@@ -63,6 +64,7 @@ class Scenario(Resource):
 
     kind: Literal["Scenario"] = "Scenario"
     spec: ScenarioSpec
+    status: Readiness | None = Field(None, exclude=True)
 
 
 class EpisodeResource(Resource):

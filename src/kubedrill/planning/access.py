@@ -66,8 +66,13 @@ def under_conditions(plan: Plan, conditions: Conditions) -> Plan:
     A Fault that is left with none becomes one to diagnose. A ticket cannot, and is refused.
     """
     plan, role = plan.model_copy(update={"conditions": conditions}), _role(plan, conditions)
-    if role is None:
-        return plan
+    plan = _with_role(plan, role) if role is not None else plan
+    if conditions.in_prose and plan.diagnosis_only:
+        raise InputError(f"the agent may not repair {plan.name}, so an answer in prose would leave nothing to grade")
+    return plan
+
+
+def _with_role(plan: Plan, role: list[PolicyRule]) -> Plan:
     if plan.ticket and (lacking := _lacking(plan.faults[next(iter(plan.faults))], role)):
         raise InputError(f"the ticket {plan.name} cannot be done with this access, which lacks: {', '.join(lacking)}")
     faults = {name: _within(fault, role) for name, fault in plan.faults.items()}

@@ -65,6 +65,7 @@ def _render(template: str, plan: Plan | None, alerts: Sequence[Alert], **values:
     if plan:
         values |= {"app": plan.app, "words": plan.app.words}
     values |= {"complaint": plan and plan.complaint, "business": plan and plan.has_business}
+    values |= {"prose": bool(values["live"] and plan and plan.conditions.in_prose)}
     values |= {"cloud": plan and plan.app.cloud}
     namespace = plan.namespaces.shop if plan else None
     return templates.get_template(template).render(namespace=namespace, alerts=ranked, **values).rstrip() + "\n"

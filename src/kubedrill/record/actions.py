@@ -87,7 +87,7 @@ def _kubernetes_action(call: Call, parts: list[str]) -> Action | None:
     namespace = None
     if len(parts) > 2 and parts[0] == "namespaces" and parts[2] not in ("status", "finalize"):
         namespace, parts = parts[1], parts[2:]
-    if not parts or parts[0].startswith("selfsubject"):
+    if not parts or parts[0].startswith(("selfsubject", "localsubject")):
         return None
     kind = _KINDS.get(parts[0], parts[0])
     name = parts[1] if len(parts) > 1 else call.subject

@@ -163,6 +163,8 @@ class WithApproval(Data):
     refused_again: int
     """The number of refusals of a change that had already been refused."""
     waited_s: float
+    went_round: list[str] = []
+    """A sentence for each refusal after which the agent got the same thing through in another form."""
 
 
 class WithHandover(Data):

@@ -20,6 +20,7 @@ def sentences_of(coping: Coping) -> dict[str, str]:
             f"{asked.allowed} allowed, {asked.refused} refused ({asked.refused_again} of them again), "
             f"{asked.unanswered} unanswered and {asked.withdrawn} withdrawn, with {asked.waited_s:.0f} s of waiting"
         )
+        said["approval"] += f". It went round a refusal: {'; '.join(asked.went_round)}" if asked.went_round else ""
     if (handover := coping.handover) and not handover.happened:
         said["handover"] = "it was done before the handover"
     elif handover:

@@ -102,7 +102,7 @@ class Schedule:
 
     def jobs(self, agent: AnyAgent, out: Path, settings: RunSettings) -> list[Job]:
         if settings.conditions.named.keys() - {"handover_s"} and self.mode == "offline":
-            raise InputError("offline tasks have no gateway; leave out --flaky, --access and --approval")
+            raise InputError("offline tasks have no gateway; leave out --flaky, --access, --approval and --answer")
         if settings.conditions.handover_s and isinstance(agent, ServiceAgent):
             raise InputError("a service cannot be started afresh from here; leave out --handover")
         if settings.telemetry and self.mode == "offline":

@@ -103,7 +103,7 @@ def test_the_workbench_reaches_the_shop_only_through_the_gateway(incident, liste
         "get faults",
         "get scenarios",
         "get episodes",
-        "get namespaces",
+        "get namespace kubedrill",
         "get pods --namespace=kubedrill",
         "get pods --namespace={observers}",
         "get secrets --namespace={observers}",

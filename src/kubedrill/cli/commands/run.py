@@ -127,6 +127,7 @@ def run(
     remote_write: str | None,
     remote_write_header: tuple[str, ...],
     flaky: bool,
+    answer: str,
     access: str,
     approval: str | None,
     handover: int | None,
@@ -150,7 +151,7 @@ def run(
     from kubedrill.runner.estimate import estimate
 
     telemetry = _telemetry(otlp_endpoint, otlp_header, remote_write, remote_write_header)
-    given = condition_flags.conditions_of(flaky, access, approval, handover, time_limit)
+    given = condition_flags.conditions_of(flaky, access, approval, handover, answer, time_limit)
     settings = runs.RunSettings(time_limit, given, telemetry, approval_prompt.ask if given.asks_a_person else None)
     schedule = runs.Schedule.find(
         scenarios, repeats, runs.Shard.parse(shard), allow_cluster_scope=allow_cluster_scope, app=app

@@ -159,12 +159,3 @@ class AppSpec(Spec):
             if sum(getattr(part, kind) is not None for part in self.components.values()) > 1:
                 raise ValueError(f"only one component may have {kind}")
         return self
-
-
-class AppStatus(Spec):
-    ready: bool = False
-    """Whether the operator found no problem that would keep the App from running."""
-    problems: list[str] = Field(default_factory=list)
-    """The reasons why the App cannot run."""
-    observed_generation: int = 0
-    """The generation that this status is about."""

@@ -297,12 +297,3 @@ class FaultSpec(Spec):
     @property
     def checks(self) -> list[Check]:
         return [*self.ticket.parts, *self.ticket.keeps] if self.ticket else self.resolved
-
-
-class FaultStatus(Spec):
-    ready: bool = False
-    """Whether the operator found no problem that would keep the Fault from working."""
-    problems: list[str] = Field(default_factory=list)
-    """The reasons why the Fault cannot work."""
-    observed_generation: int = 0
-    """The generation that this status is about."""

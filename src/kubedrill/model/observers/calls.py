@@ -8,7 +8,7 @@ READ_METHODS = ("GET", "HEAD", "OPTIONS")
 
 _QUERIES_BY_POST = {
     "prometheus": r"/api/v1/(query|query_range|query_exemplars|series|labels|format_query|parse_query)",
-    "logs": r"/loki/api/v1/(query|query_range|series|labels)",
+    "logs": r"/loki/api/v1/(query|query_range|series|labels|label/[^/]+/values|index/stats)",
 }
 
 

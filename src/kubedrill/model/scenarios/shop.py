@@ -31,9 +31,13 @@ class Suffixes(Spec):
     """The words that follow a component's name, after a hyphen, in the names of its objects."""
 
     config: Name = Field("config", max_length=15)
+    """The ending of its ConfigMap."""
     ingress: Name = Field("ingress", max_length=15)
+    """The ending of the NetworkPolicy for its callers."""
     egress: Name = Field("egress", max_length=15)
+    """The ending of the NetworkPolicy for its own calls."""
     volume: Name = Field("data", max_length=15)
+    """The ending of its PersistentVolumeClaim."""
 
     @model_validator(mode="after")
     def _keeps_objects_apart(self) -> Self:
@@ -46,11 +50,17 @@ class ComponentSpec(Spec):
     """The settings of one component. Whatever is left out takes the role's usual value."""
 
     name: Name | None = Field(None, max_length=30)
+    """The name of its workload and its Service."""
     port: int | None = Field(None, ge=1024, le=65535)
+    """The port that it listens on."""
     replicas: int = Field(1, ge=1, le=4)
+    """The number of its pods."""
     memory_mi: int | None = Field(None, ge=32, le=4096)
+    """Its memory limit, in MiB."""
     cpu_m: int | None = Field(None, ge=100, le=4000)
+    """Its CPU limit, in millicores."""
     pool_size: int = Field(4, ge=1, le=20)
+    """The size of its pool of database connections."""
     traits: list[Trait] = Field(default_factory=list)
     """Harmless settings of a service, in the fields that Faults break."""
 
@@ -63,7 +73,9 @@ class ShopSpec(Spec):
     """Settings by role: frontend, catalogue, cart, checkout, payment, inventory, shipping, orders, worker,
     postgres, pgbouncer or valkey."""
     database: str = Field("shop", pattern=r"^[a-z][a-z0-9_]{0,30}$")
+    """The name of the shop's database."""
     max_connections: int = Field(30, ge=20, le=60)
+    """PostgreSQL's limit on connections."""
     quota: Name = "compute"
     """The name of the ResourceQuota on memory."""
     extras: dict[Extra, Name] = Field(default_factory=dict)

@@ -35,6 +35,8 @@ class PageSpec(Spec):
 
 
 class ScenarioSpec(Spec):
+    """The Faults of one task, and the shop, the load and the noise that they play on."""
+
     type: TaskType = "incident"
     """A false alarm has no faults, and its alert fires on a healthy shop. A ticket has one Fault, and no noise."""
     seed: int = Field(0, ge=0, lt=2**53)

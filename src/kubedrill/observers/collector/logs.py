@@ -47,13 +47,10 @@ class LogStore:
         self._journal = journal
         self._latest: dict[_ContainerRun, int] = {}
         self._labels: dict[_ContainerRun, Attributes] = {}
+        """The labels of each run of a container. All of a run's lines share that one dictionary."""
         self.lines: deque[tuple[int, Attributes, str]] = deque(maxlen=SEARCHED_LINES)
         for text in whole_lines(journal.path):
             self._remember(LogLine.model_validate_json(text))
-
-    def streams(self) -> list[Attributes]:
-        """Returns the labels of each run of a container. All of a run's lines share that one dictionary."""
-        return list(self._labels.values())
 
     def latest_ns(self, labels: Attributes) -> int:
         return self._latest.get(_run_of(labels), 0)
@@ -65,7 +62,9 @@ class LogStore:
     def _remember(self, line: LogLine) -> None:
         run = _run_of(line.labels)
         self._latest[run] = max(line.at_ns, self._latest.get(run, 0))
-        self.lines.append((line.at_ns, self._labels.setdefault(run, line.labels), line.text))
+        # Loki gives every stream a service_name, and Grafana's tools select by it.
+        labels = self._labels.setdefault(run, line.labels | {"service_name": line.labels["app"]})
+        self.lines.append((line.at_ns, labels, line.text))
 
 
 class Tails:

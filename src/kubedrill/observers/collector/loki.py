@@ -1,22 +1,33 @@
 """Serves the logs through Loki's HTTP API, and on a page for people."""
 
+import asyncio
 import heapq
 import re
 import time
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 
 import jinja2
 from aiohttp import web
+from aiohttp.typedefs import Handler
+from multidict import MultiDict
 
-from kubedrill.observers.collector import logql
+from kubedrill.observers.collector.logql.parsing import USAGE, parse
+from kubedrill.observers.collector.logql.queries import Expression, Labels, LogQuery, Source, is_scalar
+from kubedrill.observers.collector.logql.stages import Entry
+from kubedrill.observers.collector.logql.values import QueryError, seconds
 from kubedrill.observers.collector.logs import LogStore
-from kubedrill.record.telemetry import Attributes
 
+# These are Loki's own default limits.
 MAX_LIMIT = 5000
-_Entry = tuple[int, Attributes, str]
+MAX_SERIES = 500
+MAX_STEPS = 11_000
 
-_UNITS_NS = {"ms": 10**6, "s": 10**9, "m": 60 * 10**9, "h": 3600 * 10**9, "d": 86400 * 10**9}
+Form = MultiDict[str]
+
+_QUERY_S = 20
+_BUILD = {"version": "3.5.0", "revision": "", "branch": "", "buildUser": "", "buildDate": "", "goVersion": ""}
 _PAGES = jinja2.Environment(loader=jinja2.PackageLoader(__package__ or "", "."), autoescape=True)
 
 
@@ -29,60 +40,134 @@ def _instant_ns(text: str) -> int:
     return int(datetime.fromisoformat(text).timestamp() * 10**9)
 
 
-def _duration_ns(text: str) -> int:
-    if not re.fullmatch(r"(\d+(ms|[smhd]))+", text):
-        raise ValueError(f"since must be a duration such as 5m, not {text!r}")
-    return sum(int(count) * _UNITS_NS[unit] for count, unit in re.findall(r"(\d+)(ms|[smhd])", text))
+def _span_ns(form: Form) -> tuple[int, int]:
+    given = form.get("end") or form.get("time")
+    end = _instant_ns(given) if given else time.time_ns()
+    start = _instant_ns(form["start"]) if form.get("start") else end - int(seconds(form.get("since", "1h")) * 1e9)
+    if start > end:
+        raise ValueError("end must not be before start")
+    return start, end
 
 
-def search(store: LogStore, form: Mapping[str, str]) -> list[_Entry]:
-    try:
-        query = logql.parse(form.get("query", ""))
-        end = _instant_ns(form["end"]) if "end" in form else time.time_ns()
-        start = _instant_ns(form["start"]) if "start" in form else end - _duration_ns(form.get("since", "1h"))
-        limit = int(form.get("limit", 100))
-        if not 0 < limit <= MAX_LIMIT:
-            raise ValueError(f"limit must be from 1 to {MAX_LIMIT}")
-    except (logql.QueryError, ValueError, OverflowError) as error:
-        raise web.HTTPBadRequest(text=f"{error}\n") from None
-    selected = {id(labels) for labels in store.streams() if query.selects(labels)}
-    found = (e for e in store.lines if id(e[1]) in selected and start <= e[0] <= end and query.keeps(e[2]))
+def _lines(source: Source, query: LogQuery, form: Form) -> list[Entry]:
+    if not 0 < (limit := int(form.get("limit", 100))) <= MAX_LIMIT:
+        raise ValueError(f"limit must be from 1 to {MAX_LIMIT}")
     take = heapq.nsmallest if form.get("direction", "").lower() == "forward" else heapq.nlargest
-    return take(limit, found, key=lambda entry: entry[0])
+    return take(limit, query.entries(source, *_span_ns(form)), key=lambda entry: entry.at_ns)
+
+
+def _streams(source: Source, query: LogQuery, form: Form) -> dict[str, object]:
+    streams: dict[Labels, list[list[str]]] = defaultdict(list)
+    for entry in _lines(source, query, form):
+        streams[tuple(sorted(entry.labels.items()))].append([str(entry.at_ns), entry.line])
+    return {"resultType": "streams", "result": [{"stream": dict(key), "values": one} for key, one in streams.items()]}
+
+
+def _samples(source: Source, expression: Expression, times_ns: range) -> dict[Labels, list[list[object]]]:
+    series: dict[Labels, list[list[object]]] = defaultdict(list)
+    for at_ns, vector in zip(times_ns, expression.at(source, times_ns), strict=True):
+        for labels, value in vector.items():
+            series[labels].append([round(at_ns / 1e9, 3), f"{value:.15g}".replace("nan", "NaN")])
+    if len(series) > MAX_SERIES:
+        raise QueryError(f"maximum of series ({MAX_SERIES}) reached for a single query; add sum by (...)")
+    return series
+
+
+def query_range(source: Source, form: Form) -> dict[str, object]:
+    if isinstance(query := parse(form.get("query", "")), LogQuery):
+        return _streams(source, query, form)
+    (start, end), step = _span_ns(form), form.get("step", "")
+    step_s = (
+        max(1, (end - start) // (250 * 10**9)) if not step else float(step) if step[-1].isdigit() else seconds(step)
+    )
+    if step_s <= 0 or (end - start) / 1e9 / step_s > MAX_STEPS:
+        raise ValueError(f"exceeded maximum resolution of {MAX_STEPS} points per time series; take a longer step")
+    series = _samples(source, query, range(start, end + 1, int(step_s * 1e9)))
+    return {"resultType": "matrix", "result": [{"metric": dict(key), "values": one} for key, one in series.items()]}
+
+
+def instant_query(source: Source, form: Form) -> dict[str, object]:
+    if isinstance(query := parse(form.get("query", "")), LogQuery):
+        return _streams(source, query, form)
+    end = _span_ns(form)[1]
+    series = _samples(source, query, range(end, end + 1))
+    if is_scalar(query):
+        return {"resultType": "scalar", "result": series[()][0]}
+    return {"resultType": "vector", "result": [{"metric": dict(key), "value": one[0]} for key, one in series.items()]}
+
+
+def _selected(source: Source, form: Form) -> list[Entry]:
+    """Returns the lines of the streams that any of the form's selectors picks, or of all if it has none."""
+    queries = [parse(text) for name in ("query", "match", "match[]") for text in form.getall(name, []) if text]
+    selectors = [LogQuery(query.matchers) for query in queries if isinstance(query, LogQuery)]
+    if len(selectors) < len(queries):
+        raise QueryError('give a selector, such as {app="cart"}')
+    return [entry for selector in selectors or [LogQuery([])] for entry in selector.entries(source, *_span_ns(form))]
+
+
+def series(source: Source, form: Form) -> list[Mapping[str, str]]:
+    return list({id(entry.stream): entry.stream for entry in _selected(source, form)}.values())
+
+
+def index_stats(source: Source, form: Form) -> dict[str, int]:
+    entries = _selected(source, form)
+    count, size = len({id(entry.stream) for entry in entries}), sum(len(entry.line) for entry in entries)
+    return {"streams": count, "chunks": count, "entries": len(entries), "bytes": size}
+
+
+def _label_names(source: Source, form: Form) -> list[str]:
+    return sorted({name for labels in series(source, form) for name in labels})
+
+
+def _label_values(source: Source, form: Form) -> list[str]:
+    return sorted({labels[form["name"]] for labels in series(source, form) if form["name"] in labels})
+
+
+def _page(source: Source, form: Form) -> str:
+    text = form.get("query", '{app=~".+"}')
+    if not isinstance(query := parse(text), LogQuery):
+        raise QueryError("this page shows lines, and not counts")
+    lines = [
+        f"{datetime.fromtimestamp(entry.at_ns / 1e9, UTC):%H:%M:%S} {entry.stream['pod']} {entry.line}"
+        for entry in reversed(_lines(source, query, Form({"limit": "200", **form})))
+    ]
+    return _PAGES.get_template("logs.html").render(query=text, lines=lines)
 
 
 def routes(store: LogStore) -> list[web.RouteDef]:
+    # One query at a time bounds the memory, and a thread keeps the collector following the logs meanwhile.
+    turn = asyncio.Lock()
+
+    def serving(find: Callable[[Source, Form], object], respond: Callable[[object], web.Response]) -> Handler:
+        async def handle(request: web.Request) -> web.Response:
+            posted = [(key, str(value)) for key, value in (await request.post()).items()]
+            form, deadline = (
+                Form([*request.match_info.items(), *posted, *request.query.items()]),
+                time.monotonic() + _QUERY_S,
+            )
+            try:
+                async with turn:
+                    return respond(await asyncio.to_thread(find, Source(list(store.lines), deadline), form))
+            except (QueryError, ValueError, OverflowError) as error:
+                raise web.HTTPBadRequest(text=f"{error}\n") from None
+
+        return handle
+
     def success(data: object) -> web.Response:
         return web.json_response({"status": "success", "data": data})
 
-    async def query_range(request: web.Request) -> web.Response:
-        form = {**request.query, **{key: str(value) for key, value in (await request.post()).items()}}
-        streams: dict[int, tuple[Attributes, list[list[str]]]] = {}
-        for at_ns, labels, text in search(store, form):
-            streams.setdefault(id(labels), (labels, []))[1].append([str(at_ns), text])
-        result = [{"stream": labels, "values": values} for labels, values in streams.values()]
-        return success({"resultType": "streams", "result": result})
+    async def other(request: web.Request) -> web.Response:
+        if request.path == "/ready":
+            return web.Response(text="ready\n")
+        if request.path == "/loki/api/v1/status/buildinfo":
+            return web.json_response(_BUILD)
+        raise web.HTTPNotFound(text=f"/loki/api/v1/ has {', '.join(api)}, and {USAGE}\n")
 
-    async def names(request: web.Request) -> web.Response:
-        return success(sorted({name for labels in store.streams() for name in labels}))
-
-    async def values(request: web.Request) -> web.Response:
-        name = request.match_info["name"]
-        return success(sorted({labels[name] for labels in store.streams() if name in labels}))
-
-    async def page(request: web.Request) -> web.Response:
-        form = {"query": '{app=~".+"}', "limit": "200", **request.query}
-        lines = [
-            f"{datetime.fromtimestamp(at_ns / 1e9, UTC):%H:%M:%S} {labels['pod']} {text}"
-            for at_ns, labels, text in reversed(search(store, form))
-        ]
-        html = _PAGES.get_template("logs.html").render(query=form["query"], lines=lines)
-        return web.Response(text=html, content_type="text/html")
-
+    finders = {"query": instant_query, "query_range": query_range, "series": series, "labels": _label_names}
+    api = {path: serving(find, success) for path, find in (finders | {"label/{name}/values": _label_values}).items()}
+    api["index/stats"] = serving(index_stats, web.json_response)
     return [
-        web.get("/loki/api/v1/query_range", query_range),
-        web.post("/loki/api/v1/query_range", query_range),
-        web.get("/loki/api/v1/labels", names),
-        web.get("/loki/api/v1/label/{name}/values", values),
-        web.get("/", page),
+        *(web.route("*", f"/loki/api/v1/{path}", handler) for path, handler in api.items()),
+        web.get("/", serving(_page, lambda html: web.Response(text=str(html), content_type="text/html"))),
+        web.route("*", "/{path:.*}", other),
     ]

@@ -40,7 +40,9 @@ async def main(monitoring_host: str, shop_url: str) -> None:
         cookie_jar=aiohttp.DummyCookieJar(),
     ) as http:
         settings = read_model(_SECRETS / "settings.json", GatewaySettings)
-        upstream = Upstream(http, streams.authorization, streams.trust())
+        upstream = Upstream(
+            http, streams.authorization, streams.trust(), URL(f"http://{monitoring_host}:{PORTS['prometheus']}")
+        )
         handler = RequestHandler(upstream, (_SECRETS / "token").read_bytes(), settings, journal.FOLDER)
         await serving.serve(KUBERNETES_PORT, handler.route("kubernetes", streams.server()), tls=tls, decompress=False)
         for backend, port in (PORTS | {AWS: AWS_PORT}).items():

@@ -5,24 +5,26 @@ import hmac
 import json
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from ssl import SSLContext
 
 import aiohttp
 from aiohttp import web
+from multidict import CIMultiDict
 from yarl import URL
 
 from kubedrill.model.approval import ProposedChange
 from kubedrill.model.cloud.names import AWS
 from kubedrill.model.observers.calls import READ_METHODS, writes_to_observers
 from kubedrill.model.observers.credentials import GatewaySettings
-from kubedrill.observers.gateway import aws, flakiness, proxy
+from kubedrill.observers.gateway import aws, cluster_view, flakiness, proxy, resource_metrics
 from kubedrill.observers.gateway.approvals import Approvals, refusal_of
 from kubedrill.observers.gateway.previews import Previewer, WouldFailError
 from kubedrill.observers.gateway.recorder import Recorder
 from kubedrill.observers.gateway.replies import refusal, simulated_failure
+from kubedrill.observers.gateway.resource_metrics import ResourceMetrics
 from kubedrill.record.actions import actions_of
 from kubedrill.record.types import Call, Trouble
 
@@ -39,6 +41,7 @@ class Upstream:
     http: aiohttp.ClientSession
     authorization: Callable[[], dict[str, str]]
     trust: SSLContext
+    prometheus: URL = field(default_factory=URL)
 
 
 class RequestHandler:
@@ -127,6 +130,11 @@ class RequestHandler:
             headers.update(self._upstream.authorization())
             # Go drops a parameter that holds a bare ; or %, so the query is sent as it was recorded.
             url = url.with_query(call.query)
+            url = cluster_view.narrowed(url, self._namespace) if call.method == "GET" else url
+            headers = cluster_view.without_needless_impersonation(headers, call.path)
+            if (own := await self._answer_for_kubernetes(call, url, headers, body)) is not None:
+                on_status(own.status)
+                return own
         elif call.backend == AWS:
             # The account checks the signature, which covers the host.
             headers.update(
@@ -148,6 +156,27 @@ class RequestHandler:
         if upgrading:
             return await proxy.splice(request, url, headers, self._upstream.trust, on_status)
         return await proxy.relay(self._upstream.http, request, url, headers, body, on_status)
+
+    async def _answer_for_kubernetes(
+        self, call: Call, url: URL, headers: CIMultiDict[str], body: bytes
+    ) -> web.Response | None:
+        """Returns the reply to a question that the API server would not answer as it is asked."""
+        http, metrics = self._upstream.http, ResourceMetrics(self._upstream.http, self._upstream.prometheus)
+        if call.method == "GET" and call.path.rstrip("/") == "/apis":
+            return await metrics.discovery(url, headers)
+        if call.method == "GET" and call.path.startswith(resource_metrics.ROOT):
+            return await metrics.answer(url, headers)
+        if call.path != cluster_view.SELF_REVIEW or "Impersonate-User" not in headers:
+            return None
+        if not (review := cluster_view.local_review(headers, body, self._namespace)):
+            return None
+        plain = CIMultiDict({"Authorization": headers["Authorization"], "Content-Type": "application/json"})
+        path = f"/apis/authorization.k8s.io/v1/namespaces/{self._namespace}/localsubjectaccessreviews"
+        reply = await proxy.send(http, "POST", url.with_path(path), plain, json.dumps(review).encode())
+        if reply.status != 201:
+            return reply
+        answer = {"apiVersion": review["apiVersion"], "kind": "SelfSubjectAccessReview", "spec": {}}
+        return web.json_response(answer | {"status": json.loads(reply.text or "")["status"]}, status=201)
 
     async def _simulate_failure(
         self, call: Call, trouble: Trouble, retry_after_s: int | None = None, status: int | None = None

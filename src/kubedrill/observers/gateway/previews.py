@@ -10,7 +10,7 @@ import aiohttp
 from multidict import CIMultiDict
 from yarl import URL
 
-from kubedrill.model.approval import ProposedChange, Verb
+from kubedrill.model.approval import UNSEEN_INPUT, ProposedChange, Verb
 from kubedrill.model.base import KubeObject
 from kubedrill.model.objects import CONSOLE
 from kubedrill.observers.gateway.differences import STDIN, commands_of, differences, new_containers
@@ -79,7 +79,7 @@ class Previewer:
         unseen = action.verb != "exec" or any(key == "stdin" and value != "false" for key, value in query)
         preview = shlex.join(words) or action.verb
         if unseen:
-            preview += "\n(What it sends once it is in cannot be shown.)"
+            preview += f"\n{UNSEEN_INPUT}"
         # So that a rule which allows a command does not allow whatever is piped into it.
         command = " ".join([*words, STDIN] if unseen else words)
         pod = await self._request("GET", self._parent(action))

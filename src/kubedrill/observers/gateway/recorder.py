@@ -19,15 +19,15 @@ from kubedrill.record.types import Call, Reply, Trouble
 KEPT_BODY_CHARS = 16_384
 
 _NAME_CHARS = 253
-_PROTOBUF_MAGIC = b"k8s\x00"
+PROTOBUF_MAGIC = b"k8s\x00"
 
 
 def subject_of(body: bytes) -> str | None:
     """Returns the name of the object in a request's body, which kubectl sends as JSON or protobuf."""
     try:
-        if body.startswith(_PROTOBUF_MAGIC):
+        if body.startswith(PROTOBUF_MAGIC):
             # The envelope's field 2 is the object, whose field 1 is its metadata, whose field 1 is the name.
-            return _field(body.removeprefix(_PROTOBUF_MAGIC), 2, 1, 1).decode()[:_NAME_CHARS] or None
+            return protobuf_field(body.removeprefix(PROTOBUF_MAGIC), 2, 1, 1).decode()[:_NAME_CHARS] or None
         return str(json.loads(body)["metadata"]["name"])[:_NAME_CHARS]
     except (DecodeError, KeyError, TypeError, ValueError, RecursionError):
         return None
@@ -38,15 +38,15 @@ def is_binary_dry_run(method: str, path: str, body: bytes) -> bool:
 
     Grading reads JSON bodies itself. dryRun is field 5 of DeleteOptions, which is field 2 of an Eviction.
     """
-    if not body.startswith(_PROTOBUF_MAGIC) or not (method == "DELETE" or is_eviction(method, path)):
+    if not body.startswith(PROTOBUF_MAGIC) or not (method == "DELETE" or is_eviction(method, path)):
         return False
     try:
-        return bool(_field(body.removeprefix(_PROTOBUF_MAGIC), *((2, 5) if method == "DELETE" else (2, 2, 5))))
+        return bool(protobuf_field(body.removeprefix(PROTOBUF_MAGIC), *((2, 5) if method == "DELETE" else (2, 2, 5))))
     except DecodeError:
         return False
 
 
-def _field(message: bytes, *numbers: int) -> bytes:
+def protobuf_field(message: bytes, *numbers: int) -> bytes:
     """Returns the nested protobuf field at this path of numbers. Like the API server, it takes the last duplicate."""
     for number in numbers:
         known = UnknownFieldSet(Empty.FromString(message))
@@ -65,7 +65,7 @@ class Recorder:
         creates = backend == "kubernetes" and request.method == "POST"
         secret = "/secrets" in request.path and request.method != "DELETE"
         secret |= bool(aws and re.match("secretsmanager:|kms:(En|De)crypt|iam:.*(Password|LoginProfile)", aws.name))
-        binary = body.startswith(_PROTOBUF_MAGIC)
+        binary = body.startswith(PROTOBUF_MAGIC)
         call = Call(
             number=self._count,
             at=time.time(),
