@@ -35,8 +35,12 @@ spec:
   mayChange: ["${shop.postgres.workload}"]
   fixes:
     go-back-and-write-them-again:
+      # Gitea is recreated on a change, which would take down the journeys that still work.
+      - patch: {object: "${shop.web.workload}", set: {/spec/strategy: {type: RollingUpdate, rollingUpdate: {maxUnavailable: 0}}}}
       - &back {patch: {object: "${shop.web.workload}", remove: [/spec/template/spec/containers/0/env/1]}}
       - *ready
+      # Until it has stopped, the old pod may go on writing.
+      - wait: {seconds: 6}
       # Each credential is also the last part of its webhook's address.
       - exec:
           object: ${shop.web.workload}

@@ -21,9 +21,13 @@ spec:
   referenceFix: go-back-and-merge
   fixes:
     go-back-and-merge:
+      # Gitea is recreated on a change, which would take down the journeys that still work.
+      - patch: {object: "${shop.web.workload}", set: {/spec/strategy: {type: RollingUpdate, rollingUpdate: {maxUnavailable: 0}}}}
       - &back {patch: {object: "ConfigMap/${shop.web.config}", set: {/data/ATTACHMENT_PATH: /data/attachments}}}
       - *restart
       - *ready
+      # Until it has stopped, the old pod may go on writing.
+      - wait: {seconds: 6}
       - exec: {object: "${shop.web.workload}", command: [cp, -a, "/data/${folder}/.", /data/attachments]}
     finish-the-move:
       - exec: {object: "${shop.web.workload}", command: [cp, -a, /data/attachments/., "/data/${folder}"]}
