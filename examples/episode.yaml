@@ -1,4 +1,4 @@
-# After `kubedrill up`, kubectl alone can play an episode:
+# After `kubedrill up`, kubectl alone can play an episode, as docs/guides/play-with-kubectl.md explains:
 #   kubectl apply --filename faults/quota/memory-quota.yaml --filename examples/episode.yaml
 #   kubectl get episodes --watch
 apiVersion: kubedrill.dev/v1alpha1

@@ -1,6 +1,6 @@
 """Writes an episode as trajectory.json, in the Agent Trajectory Interchange Format (ATIF) that trainers read.
 
-The steps come from the agent's transcript. An agent that left none is shown by its calls to the gateway.
+The steps come from the agent's transcript. An agent that said nothing there is shown by its calls to the gateway.
 """
 
 import json
@@ -95,13 +95,15 @@ def write_trajectory(record: RecordFolder, result: Result) -> None:
         return
     transcript = record.transcript.read_text("utf-8-sig", "replace") if record.transcript.is_file() else ""
     lines = list(filter(str.strip, transcript.split("\n")))
-    calls = [] if lines else record.calls() or []
-    steps = [*_from_transcript(lines[:MAX_ENTRIES]), *map(_from_call, calls[:MAX_ENTRIES])]
-    if (more := len(lines or calls) - MAX_ENTRIES) > 0:
+    steps = _from_transcript(lines[:MAX_ENTRIES])
+    has_spoken = any(step.source == "agent" for step in steps)
+    calls = [] if has_spoken else record.calls() or []
+    steps += map(_from_call, calls[:MAX_ENTRIES])
+    if (more := max(len(lines), len(calls)) - MAX_ENTRIES) > 0:
         steps.append(_Step(source="system", message=f"The record has {more} more entries, which are left out here."))
     if not any(step.source == "user" for step in steps):
         steps.insert(0, _Step(source="user", message=page.read_text("utf-8"), timestamp=_time(marks["paged"])))
-    if not lines and (answer := record.read_answer()):
+    if not has_spoken and (answer := record.read_answer()):
         steps.append(_Step(source="agent", message=answer, timestamp=_time(marks.get("answered"))))
     for number, step in enumerate(steps, 1):
         step.step_id = number

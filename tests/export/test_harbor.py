@@ -8,6 +8,8 @@ from unittest.mock import Mock
 
 import pytest
 
+from kubedrill.catalogue.lookup import find_task
+
 
 @pytest.fixture
 def exported(invoke, captured, tmp_path):
@@ -69,3 +71,12 @@ def test_a_full_disk_is_named_and_leaves_no_half_task(invoke, captured, tmp_path
     monkeypatch.setattr("shutil.copyfile", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
     assert "Free some space" in invoke("export", "harbor", captured, "--out=harbor").stderr
     assert not any((tmp_path / "harbor").iterdir())
+
+
+def test_a_live_task_holds_the_users_own_fault_and_tells_the_agent_nothing_of_it(invoke, tmp_path):
+    assert invoke("new", "fault", "short-timeout").exit_code == 0
+    assert invoke("export", "harbor", "short-timeout.yaml", "--live", "--time-limit=90", "--out=tasks").exit_code == 0
+    folder = tmp_path / "tasks/short-timeout"
+    assert find_task(str(folder / "environment/scenario.yaml")).digest == find_task("short-timeout.yaml").digest
+    assert tomllib.loads((folder / "task.toml").read_text())["agent"] == {"timeout_sec": 90}
+    assert (folder / "instruction.md").read_text() == "You are on call. Read `/incident/task.md`, and do as it says.\n"

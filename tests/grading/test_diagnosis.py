@@ -3,9 +3,10 @@ import json
 import pytest
 
 from kubedrill.grading.grade import grade
+from kubedrill.model.conditions import Conditions
 from kubedrill.model.faults.spec import Cause
 from kubedrill.model.scenarios.spec import ScenarioSpec
-from tests.grading.records import FAULT, PLAN, record
+from tests.grading.records import FAULT, PLAN, record, visits
 
 FALSE_ALARM = PLAN.model_copy(update={"faults": {}, "scenario": ScenarioSpec(type="false-alarm")})
 
@@ -67,3 +68,11 @@ def test_the_namespace_must_be_right():
 )
 def test_on_a_false_alarm_only_an_explicit_empty_answer_scores(answer, expected):
     assert grade(record(plan=FALSE_ALARM, answer=answer)).diagnosis.score == expected
+
+
+def test_an_answer_in_prose_has_no_diagnosis_and_is_solved_by_its_repair():
+    plan = PLAN.model_copy(update={"conditions": Conditions(answer="prose")})
+    repaired = grade(record(plan=plan, answer=None))
+    assert (repaired.solved, repaired.diagnosis, repaired.conditions) == (True, None, {"answer": "prose"})
+    idle = grade(record(plan=plan, answer=None, visits=visits(lambda at, journey: at > 80)))
+    assert (idle.solved, idle.reward) == (False, 0)

@@ -97,3 +97,8 @@ def test_a_time_range(start, end, minutes, since_midnight):
 def test_a_wrong_range_is_explained(start, minutes, words):
     with pytest.raises(ToolError, match=words):
         time_range(start, None, minutes, NOW)
+
+
+def test_a_count_of_log_lines_is_shown_as_a_series():
+    reply = {"data": {"resultType": "matrix", "result": [{"metric": {"app": "cart"}, "values": [[0, "3"]]}]}}
+    assert telemetry_text.logs(reply, 30) == '{app="cart"} 00:00:00=3'

@@ -43,12 +43,20 @@ def through(pipeline, line):
         ("| logfmt", PAIRS, {"took": "250ms", "size": "2KiB", "msg": 'no "room"', "verb": "GET"}),
         ('| logfmt took, method="verb"', PAIRS, {"took": "250ms", "method": "GET"}),
         ("| logfmt --keep-empty | keep bare", PAIRS, {"bare": ""}),
-        ('| pattern `<_> "<verb> <path>" <status>`', 'a b "GET /x" 200 7', {"verb": "GET", "path": "/x", "status": "200 7"}),
+        (
+            '| pattern `<_> "<verb> <path>" <status>`',
+            'a b "GET /x" 200 7',
+            {"verb": "GET", "path": "/x", "status": "200 7"},
+        ),
         (r"| regexp `(?P<pid>\d+)]`", "at [42] LOG", {"pid": "42"}),
-        ('| logfmt | label_format how=verb, both="{{.took}}/{{ .size }}" | drop took, size, msg', PAIRS, {"how": "GET", "both": "250ms/2KiB"}),
+        (
+            '| logfmt | label_format how=verb, both="{{.took}}/{{ .size }}" | drop took, size, msg',
+            PAIRS,
+            {"how": "GET", "both": "250ms/2KiB"},
+        ),
         ("| logfmt verb | verb > 5", PAIRS, {"verb": "GET", "__error__": "LabelFilterErr"}),
     ],
-)  # fmt: skip
+)
 def test_a_stage_gives_these_labels(pipeline, line, labels):
     assert through(pipeline, line) == (line, labels)
 

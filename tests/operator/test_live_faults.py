@@ -62,7 +62,10 @@ def test_a_fault_that_cannot_work_says_why_until_it_is_mended(testbed, tmp_path)
         False,
         ["spec.victim: the shop has no Deployment/carts; did you mean 'Deployment/cart'?"],
     )
+    assert (broken["conditions"][0]["reason"], broken["conditions"][0]["status"]) == ("Invalid", "False")
+    assert "did you mean" in testbed.cluster.kubectl.run("get", "fault/contributed")
     mended = status_of(testbed, fault())
+    testbed.cluster.kubectl.run("wait", "fault/contributed", "--for=condition=Ready", "--timeout=10s")
     assert (mended["ready"], mended["problems"]) == (True, [])
     (tmp_path / "got.yaml").write_text(testbed.cluster.kubectl.run("get", "fault/contributed", "--output=yaml"))
     assert read_resources(tmp_path / "got.yaml")[0][0].spec == shipped_faults()["missing-image"][0].spec

@@ -104,3 +104,9 @@ def test_a_file_without_usable_rules_says_so(tmp_path, text, says):
     (tmp_path / "role.yaml").write_text(text)
     with pytest.raises(InputError, match=says):
         read_role(tmp_path / "role.yaml")
+
+
+@pytest.mark.parametrize("name", ["memory-quota", "revoke-access"])
+def test_an_agent_that_answers_in_prose_is_asked_for_no_file(name):
+    assert "agent_output.json" in live_task(plan_of(name, Conditions()), [], 60)
+    assert "agent_output.json" not in live_task(plan_of(name, Conditions(answer="prose")), [], 60)

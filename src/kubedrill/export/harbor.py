@@ -1,4 +1,4 @@
-"""Writes an offline task in Harbor's task format."""
+"""Writes tasks in Harbor's task format."""
 
 import shutil
 from collections.abc import Mapping, Sequence
@@ -8,13 +8,19 @@ import jinja2
 
 from kubedrill import assets
 from kubedrill.agents.baselines.reference import answer_line
+from kubedrill.catalogue.lookup import Task, known_specs
 from kubedrill.catalogue.offline_tasks import OfflineTask
 from kubedrill.errors import InputError
 from kubedrill.files.atomic import atomic_dir, is_free, write_whole
 from kubedrill.record.ending import WORK_DIR
 from kubedrill.record.key import Grouping
+from kubedrill.suites.generation import as_yaml
+
+LIVE_TASK_FILE = "scenario.yaml"
+"""The file in a live task's environment/ that holds the Scenario and its Faults. No agent is given it."""
 
 _SKELETON = Path(__file__).with_name("harbor_task")
+_LIVE_SKELETON = Path(__file__).with_name("harbor_live_task")
 
 
 def export_tasks(tasks: Sequence[OfflineTask], out: Path) -> list[Path]:
@@ -23,19 +29,45 @@ def export_tasks(tasks: Sequence[OfflineTask], out: Path) -> list[Path]:
     for task, folder in zip(tasks, folders, strict=True):
         if task.about.causes is None:
             raise InputError(f"{task.snapshot} was not made by `kubedrill capture`, so it has no reference solution")
-        if not (is_free(folder) or (folder / "tests/kubedrill").is_dir()):
-            raise InputError(f"{folder} holds something other than an exported task; choose another --out")
+        _require_replaceable(folder, "tests/kubedrill")
     for task, folder in zip(tasks, folders, strict=True):
         with atomic_dir(folder) as whole:
             _write(task, whole)
     return folders
 
 
+def export_live_tasks(tasks: Sequence[Task], out: Path, time_limit_s: int) -> list[Path]:
+    """Does the same for tasks that kubedrill.harbor plays on the cluster."""
+    folders = [out / task.name for task in tasks]
+    for folder in folders:
+        _require_replaceable(folder, f"environment/{LIVE_TASK_FILE}")
+    for task, folder in zip(tasks, folders, strict=True):
+        with atomic_dir(folder) as whole:
+            _copy(_files_below(_LIVE_SKELETON), whole)
+            families = sorted({fault.spec.family for fault in task.faults})
+            _fill_in(whole / "task.toml", families=families, time_limit_s=time_limit_s)
+            # Harbor reads this before the episode starts, and the page is known only then.
+            write_whole(whole / "instruction.md", f"You are on call. Read `{WORK_DIR}/task.md`, and do as it says.\n")
+            own = [fault for fault in task.faults if fault.spec != known_specs(task.app).get(fault.name)]
+            documents = b"---\n".join(map(as_yaml, [task.scenario, *own]))
+            write_whole(whole / "environment" / LIVE_TASK_FILE, documents.decode())
+    return folders
+
+
+def _require_replaceable(folder: Path, mark: str) -> None:
+    if not (is_free(folder) or (folder / mark).exists()):
+        raise InputError(f"{folder} holds something other than an exported task; choose another --out")
+
+
+def _fill_in(path: Path, **values: object) -> None:
+    template: jinja2.Template = jinja2.Template(path.read_text(), keep_trailing_newline=True)
+    write_whole(path, template.render(values))
+
+
 def _write(task: OfflineTask, folder: Path) -> None:
     _copy(_files_below(_SKELETON), folder)
     write_whole(folder / "instruction.md", f"{task.text}\nYour working directory is `{WORK_DIR}`.\n")
-    settings: jinja2.Template = jinja2.Template((folder / "task.toml").read_text(), keep_trailing_newline=True)
-    write_whole(folder / "task.toml", settings.render(about=task.about))
+    _fill_in(folder / "task.toml", about=task.about)
     _copy(task.files, folder / "environment/snapshot")
 
     write_whole(folder / "tests/key.json", Grouping.read(task.key_file).model_dump_json(indent=2) + "\n")

@@ -39,6 +39,8 @@ def series(reply: _Json, limit: int) -> str:
 
 
 def logs(reply: _Json, limit: int) -> str:
+    if reply["data"]["resultType"] != "streams":
+        return series(reply, limit)
     streams = reply["data"]["result"]
     lines = sorted((int(at), one["stream"].get("pod", "-"), text) for one in streams for at, text in one["values"])
     shown = _that_fit(f"{_time_of_day(at_ns / 1e9)} {pod} {text}" for at_ns, pod, text in reversed(lines))

@@ -137,6 +137,7 @@ def add_telemetry_tools(server: MCPServer, backend: Backend) -> None:
         """The latest log lines, those of dead pods too, for LogQL: {app="cart"} |= "error". It can count too."""
         start_ns, end_ns = (round(at * 1e9) for at in time_range(start, end, minutes, time.time()))
         asked = {"query": query, "start": start_ns, "end": end_ns, "limit": limit}
+        asked["step"] = max(2, round((end_ns - start_ns) / 1e9 / _POINTS))
         if found := telemetry_text.logs(_get(backend, "LOGS_URL", "/loki/api/v1/query_range", asked), limit):
             return found
         # A selector on a label or an app that does not exist is valid, and looks just like a quiet pod.

@@ -34,6 +34,8 @@ _RETRY_AFTER_S = 3
 _UNFINISHED = "the episode has no grade: its program is still running, or was interrupted or killed"
 
 _Starter = Callable[[], AbstractContextManager[Session]]
+Sandbox = Callable[[Page], AbstractContextManager[Workbench]]
+"""Opens the place in which the agent works and leaves its answer."""
 
 
 class OwnLoop:
@@ -42,7 +44,7 @@ class OwnLoop:
         self.mode: Mode = "live" if page.access else "offline"
         self.transcript = Transcript()
         self.transcript.add("user", page.task)
-        self._session, self._clock, self._workbench = session, page.clock, workbench
+        self.session, self._clock, self._workbench = session, page.clock, workbench
         self._lock = threading.Lock()
         self._ended_by: EndedBy | None = None
         self.has_ended = False
@@ -87,12 +89,12 @@ class OwnLoop:
                 exit_code=_exit_code(crash) if crash and self._ended_by == "exit" else None,
                 log=_text("".join(traceback.format_exception(crash))) if crash and self._ended_by == "exit" else None,
             )
-            self._session.end(ending)
+            self.session.end(ending)
             self.has_ended = True
 
     def result(self) -> Result:
         with self._lock:
-            self._result = self._result or self._session.result()
+            self._result = self._result or self.session.result()
             return self._result
 
     def require_open(self) -> None:
@@ -116,6 +118,7 @@ def open_loop(
     progress: Progress,
     stop: threading.Event | None = None,
     app: str | None = None,
+    sandbox: Sandbox = lambda page: page.workbench(),
 ) -> Iterator[OwnLoop]:
     """Starts an episode, and yields it at the page. From then on it gets a result, however the block is left."""
     if type(time_limit_s) is not int or not 1 <= time_limit_s <= MAX_TIME_LIMIT_S:
@@ -131,7 +134,7 @@ def open_loop(
             job = LiveJob(task.name, task, agent, folder, time_limit_s=time_limit_s)
             start = _live_starter(job, progress, stop)
         with _errors_saved(job):
-            loop = _start_until_page(start, folder, progress, stop, stack)
+            loop = _start_until_page(start, sandbox, folder, progress, stop, stack)
             save_error(job, loop.mode, "agent", _UNFINISHED)
             timer = threading.Timer(time_limit_s, _end_quietly, [loop])
             timer.daemon = True
@@ -181,7 +184,7 @@ def _finish_earlier(testbed: Testbed, job: LiveJob, progress: Progress, stop: th
 
 
 def _start_until_page(
-    start: _Starter, folder: Path, progress: Progress, stop: threading.Event, stack: ExitStack
+    start: _Starter, sandbox: Sandbox, folder: Path, progress: Progress, stop: threading.Event, stack: ExitStack
 ) -> OwnLoop:
     """Starts the episode and waits for its page, with retries after a testbed error. `stack` cleans it up."""
     starts_left = _MAX_STARTS
@@ -190,7 +193,7 @@ def _start_until_page(
             with ExitStack() as started:
                 session = started.enter_context(start())
                 page = session.page()
-                workbench = started.enter_context(page.workbench())
+                workbench = started.enter_context(sandbox(page))
                 if stop.is_set():
                     raise InterruptedRunError
                 stack.push(started.pop_all())

@@ -83,7 +83,7 @@ class Suite:
         used = {fault.name: fault for task in self.tasks for fault in task.faults}
         own = {f"faults/{name}.yaml": fault for name, fault in used.items() if shipped.get(name) != fault.spec}
         resources: dict[str, Fault | Scenario] = {f"{task.name}.yaml": task.scenario for task in self.tasks}
-        return {name: _as_yaml(resource) for name, resource in (resources | own).items()}
+        return {name: as_yaml(resource) for name, resource in (resources | own).items()}
 
 
 class _Dumper(yaml.CSafeDumper):
@@ -93,7 +93,7 @@ class _Dumper(yaml.CSafeDumper):
 _Dumper.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^\d+(e\d+)?$"), list("0123456789"))
 
 
-def _as_yaml(resource: Fault | Scenario) -> bytes:
+def as_yaml(resource: Fault | Scenario) -> bytes:
     spec = resource.spec.model_dump(mode="json", exclude_defaults=True)
     head = {"apiVersion": resource.api_version, "kind": resource.kind, "metadata": {"name": resource.name}}
     text = yaml.dump(head | {"spec": spec}, Dumper=_Dumper, sort_keys=False, default_flow_style=None, width=120)

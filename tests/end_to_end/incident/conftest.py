@@ -9,12 +9,14 @@ import pytest
 
 from kubedrill.assets import ROOT
 from kubedrill.cluster import install
-from kubedrill.kube.api import OUR_NAMESPACE
+from kubedrill.kube.api import OUR_NAMESPACE, PIPELINES_NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.episode import Namespaces, Phase
 from kubedrill.runner.live.client import LiveEpisode, Testbed
 from kubedrill.sandbox.workbench import Workbench
 from tests.command import run_kubedrill
+
+PIPELINE = f"system:serviceaccount:{PIPELINES_NAMESPACE}:pipeline"
 
 
 @dataclass
@@ -46,11 +48,17 @@ def follow_with_restarts(episode):
 
 
 @pytest.fixture(scope="session")
-def applied(cluster):
+def pipeline(cluster):
+    """A kubectl with only the rights of the shipped service account."""
+    return cluster.kubectl.with_flags(f"--as={PIPELINE}")
+
+
+@pytest.fixture(scope="session")
+def applied(cluster, pipeline):
     """The example Episode, and the future of its restarts."""
     testbed = Testbed.up(print)
-    files = [f"--filename={ROOT / file}" for file in ("faults/quota/memory-quota.yaml", "examples/episode.yaml")]
-    testbed.cluster.kubectl.run("apply", *files)
+    testbed.cluster.kubectl.run("apply", f"--filename={ROOT / 'faults/quota/memory-quota.yaml'}")
+    pipeline.run("apply", f"--filename={ROOT / 'examples/episode.yaml'}")
     episode = LiveEpisode(testbed, "bookshop-1")
     with ThreadPoolExecutor() as threads:
         yield episode, threads.submit(follow_with_restarts, episode)

@@ -10,6 +10,8 @@ from kubedrill.cli import completion, options
 from kubedrill.cli.output import terminal
 from kubedrill.errors import InputError
 
+_PLUGIN = "kubedrill.harbor.plugin"
+
 
 @click.group()
 def export() -> None:
@@ -50,17 +52,32 @@ def chaostoolkit(scenario: str, out: Path | None) -> None:
 
 
 @export.command()
-@click.argument("tasks", metavar="CAPTURED...", nargs=-1, required=True, shell_complete=completion.files)
+@click.argument("tasks", metavar="TASK...", nargs=-1, required=True, shell_complete=completion.files)
 @click.option("--out", required=True, type=options.FOLDER, help="The folder for Harbor's tasks.")
-def harbor(tasks: tuple[str, ...], out: Path) -> None:
-    """Write captured tasks in Harbor's format, each with a verifier and a reference solution.
+@click.option("--live", is_flag=True, help="Write tasks that Harbor plays on the cluster.")
+@click.option("--time-limit", type=options.SECONDS, help="The agent's time, with --live.  [default: 1800]")
+@options.app
+def harbor(tasks: tuple[str, ...], out: Path, live: bool, time_limit: int | None, app: str | None) -> None:
+    """Write tasks in Harbor's format, each with a verifier and a reference solution.
 
-    CAPTURED is a folder that `capture` wrote, one task in it, or `sample`.
+    TASK is a folder that `capture` wrote, one task in it, or `sample`. With --live, it is a Fault, a Scenario or a
+    suite.
     """
+    from kubedrill.catalogue.apps import find_app
+    from kubedrill.catalogue.lookup import find_tasks
     from kubedrill.catalogue.offline_tasks import find_offline_tasks
-    from kubedrill.export.harbor import export_tasks
+    from kubedrill.export.harbor import export_live_tasks, export_tasks
+    from kubedrill.model.episode import TIME_LIMIT_S
 
-    if not (found := find_offline_tasks(tasks)):
-        raise InputError(f"{tasks[0]} holds no captured task; make one with `kubedrill capture`")
-    folders = export_tasks(found, out)
-    click.echo(f"Wrote {len(folders)} to {out}. To try them: harbor run --path {shlex.quote(str(out))} --agent oracle")
+    command = ["harbor", "run", "--path", str(out), "--agent", "oracle"]
+    if live:
+        folders = export_live_tasks(find_tasks(tasks, app=find_app(app)), out, time_limit or TIME_LIMIT_S)
+        command += ["--env", f"{_PLUGIN}:LiveEnvironment", "--verifier", f"{_PLUGIN}:LiveVerifier"]
+        command += ["--environment-kwarg", f"app={app}"] if app else []
+    elif time_limit or app:
+        raise InputError("--time-limit and --app are for live tasks; give --live too")
+    elif found := find_offline_tasks(tasks):
+        folders = export_tasks(found, out)
+    else:
+        raise InputError(f"{tasks[0]} holds no captured task; make one with `kubedrill capture`, or give --live")
+    click.echo(f"Wrote {len(folders)} to {out}. To try them: {shlex.join(command)}")

@@ -22,6 +22,7 @@ from kubedrill.fingerprints import grading_version, shop_version
 from kubedrill.grading.grade import grade
 from kubedrill.model.base import digest
 from kubedrill.model.episode import AgentSpec, EpisodeSpec, EpisodeStatus, Phase
+from kubedrill.model.plan import Plan
 from kubedrill.record.ending import Ending
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Provenance, Result
@@ -148,6 +149,9 @@ class LiveSession:
         if (status := self._open()).phase is not Phase.OPEN:
             raise KubedrillError(f"the incident could not be opened: {status.message or status.phase}")
         return self._page()
+
+    def plan(self) -> Plan:
+        return Plan.model_validate_json(self.episode.read_from_record(["plan.json"]))
 
     def end(self, ending: Ending) -> None:
         if self._stream and self._stream.error:

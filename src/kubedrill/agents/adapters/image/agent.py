@@ -7,15 +7,15 @@ import hashlib
 import re
 import secrets
 import tempfile
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from kubedrill import cluster as clusters
 from kubedrill.agents.adapters.image.build_context import BuildContext
 from kubedrill.agents.protocol import Page, Profile
-from kubedrill.agents.support.processes import ProcessExit, supervise
+from kubedrill.agents.support.processes import supervise
 from kubedrill.agents.support.variables import Variables
 from kubedrill.engine.commands import CommandError
 from kubedrill.engine.docker import without_proxies
@@ -30,10 +30,13 @@ from kubedrill.sandbox.container import Sandboxes
 from kubedrill.sandbox.exits import PROVIDER_FAILED
 from kubedrill.sandbox.preparation import prepare_sandboxes
 from kubedrill.sandbox.relay_container import RelayContainer, Route, start_relay
+from kubedrill.sandbox.workbench import Workbench
 from kubedrill.waiting import Progress
 
 _GATEWAY = "gateway"
 _CONFINED = ("--cap-drop=ALL", "--security-opt=no-new-privileges", "--log-driver=none")
+# A package manager needs these. None of them reaches the network or another user's memory.
+_TO_INSTALL = tuple(f"--cap-add={name}" for name in ("CHOWN", "DAC_OVERRIDE", "FOWNER", "SETGID", "SETUID"))
 _LIMITS = ("--cpus=1", "--memory=4g", "--memory-swap=4g", "--pids-limit=1024")
 _BUILD_S = 1800
 
@@ -104,6 +107,33 @@ class ImageAgent:
         )
 
     def respond(self, page: Page) -> Ending:
+        with self._relay_for(page) as (relay, flags, env):
+
+            def run_agent() -> Ending:
+                with self._container(relay, flags, env) as name:
+                    ran = supervise(["docker", "start", "--attach", name], page.clock, self.sandboxes.docker.env)
+                return ran.ending(AgentScript(relay.files).files())
+
+            ending = page.clock.with_handover(run_agent, AgentScript(relay.files).prepare_handover)
+        if ending.answer is None and ending.exit_code != PROVIDER_FAILED:
+            self._require_a_host(relay)
+        return ending
+
+    @contextmanager
+    def idle_container(self, page: Page) -> Iterator[tuple[str, Workbench]]:
+        """Starts the container without its command, for a harness that installs and runs an agent there.
+
+        It yields the container's name, and a way to the working directory that does not depend on the container.
+        """
+        with self._relay_for(page) as (relay, flags, env):
+            idle = [*flags, *_TO_INSTALL, "--entrypoint=sleep"]
+            with self._container(relay, idle, env, "infinity") as name:
+                self.sandboxes.docker.run("start", name)
+                yield name, relay.files
+
+    @contextmanager
+    def _relay_for(self, page: Page) -> Iterator[tuple[RelayContainer, list[str], dict[str, str]]]:
+        """Yields a relay that holds the task, with the flags and the variables of a container that joins it."""
         with ExitStack() as stack:
             ports = stack.enter_context(page.access.forwarded()) if page.access else {}
             routes = [*self.hosts, *(Route(_GATEWAY, port, (LOOPBACK, local)) for port, local in ports.items())]
@@ -117,26 +147,22 @@ class ImageAgent:
                 env |= page.access.credentials.aws_variables(_GATEWAY, AWS_PORT)
             else:
                 flags.append(stack.enter_context(self.sandboxes.snapshot(page.snapshot, page.clock.limit_s)))
+            yield relay, flags, env
 
-            def run_agent() -> Ending:
-                ran = self._run(page, f"{relay.name}-{secrets.token_hex(2)}", flags, env)
-                return ran.ending(AgentScript(relay.files).files())
-
-            ending = page.clock.with_handover(run_agent, AgentScript(relay.files).prepare_handover)
-        if ending.answer is None and ending.exit_code != PROVIDER_FAILED:
-            self._require_a_host(relay)
-        return ending
-
-    def _run(self, page: Page, name: str, flags: list[str], env: Mapping[str, str]) -> ProcessExit:
-        docker = self.sandboxes.docker
+    @contextmanager
+    def _container(
+        self, relay: RelayContainer, flags: list[str], env: Mapping[str, str], *command: str
+    ) -> Iterator[str]:
+        """Creates the agent's container, yields its name, and removes it."""
+        docker, name = self.sandboxes.docker, f"{relay.name}-{secrets.token_hex(2)}"
         try:
             # The variables go in a file, since anyone on this machine can read a command line.
             with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
                 file.writelines(f"{variable}={value}\n" for variable, value in env.items())
                 file.flush()
                 settings = (f"--name={name}", f"--env-file={file.name}", *flags, *_CONFINED, *_LIMITS)
-                docker.run("create", "--rm", *settings, *without_proxies(kept=env), self.image_id)
-            return supervise(["docker", "start", "--attach", name], page.clock, docker.env)
+                docker.run("create", "--rm", *settings, *without_proxies(kept=env), self.image_id, *command)
+            yield name
         except CommandError as error:
             raise KubedrillError(f"the engine failed on the container of {self.given}: {error}") from None
         finally:

@@ -1,0 +1,11 @@
+# Claude Code as the agent:
+#   kubedrill run smoke --agent image:examples/claude-code --out out/claude-code \
+#     --agent-env ANTHROPIC_API_KEY --agent-setting MODEL=a-model --allow-host api.anthropic.com
+ARG WORKBENCH
+FROM node:22-slim AS packages
+RUN npm install --prefix /cli @anthropic-ai/claude-code@2.1.358 && mv /cli/node_modules/@anthropic-ai/claude-code-linux-*64 /program
+
+FROM ${WORKBENCH}
+COPY --from=packages /program /opt/program
+COPY agent.sh /usr/local/bin/
+CMD ["bash", "/usr/local/bin/agent.sh"]
