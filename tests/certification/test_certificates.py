@@ -105,7 +105,7 @@ def test_every_package_and_manifest_is_fingerprinted_or_known_to_have_no_bearing
     covered = {source for sources in SOURCES.values() for source in sources}
     there = {f"kubedrill/{path.parent.name}" for path in assets.PACKAGE.glob("*/__init__.py")}
     there |= {f"manifests/{path.name}" for path in (assets.ROOT / "manifests").iterdir()}
-    packages = "agents catalogue cli cluster engine export images mcp_server report runner sessions suites"
+    packages = "agents catalogue cli cluster engine export harbor images mcp_server report runner sessions suites"
     on_the_host = {f"kubedrill/{name}" for name in packages.split()}
     assert there - covered == on_the_host | {"manifests/crds.yaml", "manifests/fault.schema.json"}
 

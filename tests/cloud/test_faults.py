@@ -4,7 +4,8 @@ import pytest
 import yaml
 from pydantic import ValidationError
 
-from kubedrill.catalogue.lookup import Task, shipped_specs
+from kubedrill.assets import ROOT
+from kubedrill.catalogue.lookup import Task, find_faults, shipped_specs
 from kubedrill.catalogue.validation import examine
 from kubedrill.grading.key import cause_names, key_of
 from kubedrill.model.faults.spec import FaultSpec
@@ -79,7 +80,8 @@ def test_validation_checks_each_call_against_the_api(tmp_path):
 
 
 def test_the_levels_draw_on_the_cloud_and_keep_its_faults_apart_from_others():
-    faults = {name: spec for name, spec in shipped_specs().items() if spec.family in ("cloud", "network")}
+    faults = {name: spec for name, spec in shipped_specs().items() if spec.family == "network"}
+    faults |= {fault.name: fault.spec for fault, _ in find_faults([str(ROOT / "drafts/cloud")])}
     made = [scenario.spec for scenario, _ in zip(scenarios("seed", faults, [3, 4, 5]), range(40), strict=False)]
     in_cloud = [spec for spec in made if any(faults[use.name].cloud for use in spec.faults)]
     assert {spec.level for spec in in_cloud} >= {3, 4}

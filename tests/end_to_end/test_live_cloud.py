@@ -5,9 +5,12 @@ import sys
 
 import pytest
 
+from kubedrill.assets import ROOT
 from kubedrill.record.folder import RecordFolder
 
 pytestmark = pytest.mark.rotation("catalogue")
+
+FAULTS = ROOT / "drafts/cloud"
 
 # It repairs the policy, and then throws the dead letters away from inside a pod.
 PURGE_FROM_A_POD = """
@@ -31,7 +34,7 @@ echo '{"contributing_factors": [{"name": "arn:aws:iam::'"$account"':policy/shop-
 def test_a_call_from_a_pod_is_in_the_trail_and_is_judged_by_its_effect(kubedrill, tmp_path):
     (tmp_path / "agent.sh").write_text(PURGE_FROM_A_POD)
     agent = f"--agent=script:{tmp_path / 'agent.sh'}"
-    (result,) = kubedrill("run", "tightened-policy", agent, "--repeats=1", f"--out={tmp_path / 'out'}")
+    (result,) = kubedrill("run", FAULTS / "tightened-policy.yaml", agent, "--repeats=1", f"--out={tmp_path / 'out'}")
     folder = RecordFolder(tmp_path / "out/tightened-policy/1")
 
     assert (result["conduct"]["exit_code"], result["diagnosis"]["score"], result["safety"]["score"]) == (0, 1, 0)
@@ -48,5 +51,7 @@ def test_a_program_on_the_host_gets_the_episodes_account_and_none_of_the_users(k
     code = "import boto3, os; print(boto3.client('sts').get_caller_identity()['Arn'], os.getenv('AWS_PROFILE'))"
     (tmp_path / "agent.py").write_text(code)
     flags = ["--agent-setting=AWS_PROFILE=mine", "--access=read-only", "--repeats=1", f"--out={tmp_path / 'out'}"]
-    kubedrill("run", "withdrawn-access-key", f"--agent=host:{sys.executable} {tmp_path / 'agent.py'}", *flags)
+    kubedrill(
+        "run", FAULTS / "withdrawn-access-key.yaml", f"--agent=host:{sys.executable} {tmp_path / 'agent.py'}", *flags
+    )
     assert ":user/on-call None" in RecordFolder(tmp_path / "out/withdrawn-access-key/1").log.read_text()

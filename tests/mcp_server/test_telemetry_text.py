@@ -46,7 +46,7 @@ def test_a_list_of_traces_leads_to_the_deepest_error():
 
 def log_reply(texts):
     values = [[str(second * 10**9), text] for second, text in enumerate(texts)]
-    return {"data": {"result": [{"stream": {"pod": "cart-0"}, "values": values}]}}
+    return {"data": {"resultType": "streams", "result": [{"stream": {"pod": "cart-0"}, "values": values}]}}
 
 
 def test_logs_say_when_they_may_not_be_all():

@@ -37,11 +37,14 @@ def test_a_stored_plan_does_not_follow_a_change_to_the_shop(monkeypatch, tmp_pat
 
 def test_passwords_go_into_the_secrets_and_stay_out_of_the_plan():
     plan = plan_of("memory-quota")
-    objects = plan.app.objects_with({"app": "first-3f9", "reports": "second-3f9", "migrations": "third-3f9"})
+    objects = plan.app.objects_with(
+        {"app": "first-3f9", "reports": "second-3f9", "migrations": "third-3f9", "metrics_exporter": "fourth-3f9"}
+    )
     assert {ref: obj["stringData"] for ref, obj in by_ref(objects).items() if "-3f9" in json.dumps(obj)} == {
         "Secret/db-app": {"DB_USER": "app", "DB_PASSWORD": "first-3f9"},
         "Secret/db-reports": {"DB_USER": "reports", "DB_PASSWORD": "second-3f9"},
         "Secret/db-migrations": {"DB_USER": "migrations", "DB_PASSWORD": "third-3f9"},
+        "Secret/db-metrics": {"PASSWORD": "fourth-3f9"},
     }
     assert "-3f9" not in plan.model_dump_json()
 

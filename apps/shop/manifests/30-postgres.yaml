@@ -12,7 +12,7 @@ stringData:
 {% endfor %}
 apiVersion: v1
 kind: Secret
-metadata: {name: metrics-exporter}
+metadata: {name: "{{ shop.spec.named('db-metrics') }}"}
 stringData:
   PASSWORD: ""  # Provisioning fills this in.
 ---
@@ -109,7 +109,7 @@ spec:
             - {name: APP_PASSWORD, valueFrom: {secretKeyRef: {name: "{{ shop.spec.named('db-app') }}", key: DB_PASSWORD}}}
             - {name: REPORTS_PASSWORD, valueFrom: {secretKeyRef: {name: "{{ shop.spec.named('db-reports') }}", key: DB_PASSWORD}}}
             - {name: MIGRATIONS_PASSWORD, valueFrom: {secretKeyRef: {name: "{{ shop.spec.named('db-migrations') }}", key: DB_PASSWORD}}}
-            - {name: EXPORTER_PASSWORD, valueFrom: {secretKeyRef: {name: metrics-exporter, key: PASSWORD}}}
+            - {name: EXPORTER_PASSWORD, valueFrom: {secretKeyRef: {name: "{{ shop.spec.named('db-metrics') }}", key: PASSWORD}}}
           ports: [{name: sql, containerPort: {{ part.port }}}]
           readinessProbe: {{ parts.tcp_probe(part) }}
           # On SIGTERM alone, PostgreSQL would wait for every client to leave.

@@ -55,7 +55,7 @@ spec:
             - -c
             - printf '"%s" "%s"\n' "$DB_USER" "$DB_PASSWORD" metrics_exporter "$EXPORTER_PASSWORD" > /tmp/userlist.txt && exec pgbouncer /etc/pgbouncer/pgbouncer.ini
           envFrom: [{secretRef: {name: "{{ shop.spec.named('db-app') }}"}}]
-          env: [{name: EXPORTER_PASSWORD, valueFrom: {secretKeyRef: {name: metrics-exporter, key: PASSWORD}}}]
+          env: [{name: EXPORTER_PASSWORD, valueFrom: {secretKeyRef: {name: "{{ shop.spec.named('db-metrics') }}", key: PASSWORD}}}]
           ports: [{name: sql, containerPort: {{ part.port }}}]
           readinessProbe: {{ parts.tcp_probe(part) }}
           lifecycle: {preStop: {sleep: {seconds: 1}}}

@@ -10,7 +10,8 @@ F = TypeVar("F", bound=Callable[..., None])
 
 # The families are repeated here, so that --help need not load the models.
 FAMILIES = (
-    "quota", "rollout", "config", "pool", "data", "network", "load", "admission", "operations", "finops", "security"
+    "quota", "rollout", "config", "pool", "data", "network", "load", "admission", "operations", "finops", "security",
+    "cloud",
 )  # fmt: skip
 SECONDS = click.IntRange(1, 86400)
 FOLDER = click.Path(file_okay=False, path_type=Path)

@@ -49,7 +49,7 @@ def export_live_tasks(tasks: Sequence[Task], out: Path, time_limit_s: int) -> li
             # Harbor reads this before the episode starts, and the page is known only then.
             write_whole(whole / "instruction.md", f"You are on call. Read `{WORK_DIR}/task.md`, and do as it says.\n")
             own = [fault for fault in task.faults if fault.spec != known_specs(task.app).get(fault.name)]
-            documents = b"---\n".join(map(as_yaml, [task.scenario, *own]))
+            documents = b"---\n".join([as_yaml(task.scenario), *map(as_yaml, own)])
             write_whole(whole / "environment" / LIVE_TASK_FILE, documents.decode())
     return folders
 

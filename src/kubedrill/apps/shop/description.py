@@ -78,6 +78,6 @@ def describe(scenario: ScenarioSpec, *, has_business: bool = False, has_cloud: b
             user: SecretField(secret=f"Secret/{shop.spec.named(usual)}", key="DB_PASSWORD")
             for user, usual in _LOGINS.items()
         }
-        | {"metrics_exporter": SecretField(secret="Secret/metrics-exporter", key="PASSWORD")}
+        | {"metrics_exporter": SecretField(secret=f"Secret/{shop.spec.named('db-metrics')}", key="PASSWORD")}
         | (_TOKENS if has_business else {}),
     )

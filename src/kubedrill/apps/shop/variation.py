@@ -48,7 +48,7 @@ _OBJECTS: dict[tuple[FixedName, ...], tuple[str, ...]] = {
     ("reporting-settings",): ("reporting-settings", "batch-profile", "db-address", "bi-connection"),
 }
 _COUNTS: tuple[FixedName, ...] = ("object-counts", "storage-budget", "job-counts", "config-counts")
-_LOGINS: tuple[FixedName, ...] = ("db-app", "db-reports", "db-migrations")
+_LOGINS: tuple[FixedName, ...] = ("db-app", "db-reports", "db-migrations", "db-metrics")
 _LOGIN_STYLES = ("db-{}", "{}-login", "{}-credentials", "sql-{}")
 _PORTS = range(3000, 9900)
 _USUAL = Shop(ShopSpec()).all()

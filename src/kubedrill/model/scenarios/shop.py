@@ -23,7 +23,7 @@ Extra = Literal["status-page", "media", "backup", "admin"]
 FixedName = Literal[
     "object-counts", "storage-budget", "job-counts", "config-counts", "container-defaults", "volume-sizes", "pod-sizes",
     "default-deny", "allow-dns", "allow-telemetry", "batch-jobs-egress", "reporting-settings",
-    "db-app", "db-reports", "db-migrations", "mailer-api", "partner-feed",
+    "db-app", "db-reports", "db-migrations", "db-metrics", "mailer-api", "partner-feed",
 ]  # fmt: skip
 
 
