@@ -154,7 +154,8 @@ def is_overdue(pod: KubeObject, now: float) -> bool:
         due = None if metadata.get("finalizers") else metadata["deletionTimestamp"]
     else:
         states = [one["state"] for one in status.get("initContainerStatuses", []) + status.get("containerStatuses", [])]
-        waits = (state.get("waiting", {}) for state in states if "terminated" not in state)
+        # An init container that has failed is no more the node's doing than one that is backing off.
+        waits = (state.get("waiting", {}) for state in states if state.get("terminated", {"exitCode": 1})["exitCode"])
         is_unstarted = status.get("phase") == "Pending" and all(map(waits_for_the_node, waits))
         due = metadata["creationTimestamp"] if is_unstarted and "nodeName" in pod["spec"] else None
     return due is not None and now > datetime.fromisoformat(due).timestamp() + _OVERDUE_S
