@@ -33,6 +33,21 @@ def test_a_draft_finds_the_components_and_is_valid(invoke, chart, tmp_path):
     assert "is there already" in invoke("new", "app", "blog", "--from-chart", chart).output
 
 
+def test_a_subchart_is_rendered_with_its_parents_values(invoke, chart, tmp_path):
+    parent = tmp_path / "parent"
+    shutil.copytree(chart, parent / "charts/blog")
+    (parent / "charts/blog/templates/extra.yaml").write_text(
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: {{ .Values.settings }} } }"
+    )
+    about = "{apiVersion: v2, name: site, version: 1.0.0, dependencies: [{name: blog, version: 1.0.0}]}"
+    (parent / "Chart.yaml").write_text(about)
+    (parent / "values.yaml").write_text("blog: {settings: from-the-parent}")
+    assert invoke("new", "app", "site", "--from-chart", parent).exit_code == 0
+    spec = find_app("site").resource.spec
+    assert spec.components.keys() == {"blog-web", "blog-db"}
+    assert "from-the-parent" in [obj["metadata"]["name"] for obj in spec.source.objects]
+
+
 def test_a_draft_names_what_is_refused(invoke, chart):
     role = blog.thing("ClusterRole", "watcher", "rbac.authorization.k8s.io/v1")
     (chart / "templates/role.yaml").write_text(json.dumps(role))
