@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from pydantic import ValidationError
 
-from kubedrill.catalogue.validation import fault_problems, scenario_problems
+from kubedrill.catalogue.dry_runs import fault_problems, scenario_problems
 from kubedrill.kube.api import APP, FAULT, SCENARIO, Api
 from kubedrill.model.base import SHOP, KubeObject, ref_of
 from kubedrill.model.faults.spec import ANY_APP

@@ -9,23 +9,17 @@ from typing import Any
 from pydantic import ValidationError
 
 from kubedrill.apps.shop.releases import edited_files
-from kubedrill.aws.operations import problems_in_call
 from kubedrill.catalogue.apps import APP_FILE, LoadedApp, app_named, load_app
+from kubedrill.catalogue.dry_runs import fault_problems, scenario_problems
 from kubedrill.catalogue.resource_files import files_in, is_policy, policy_in, resource_in
 from kubedrill.errors import InputError
 from kubedrill.files.yaml_files import Document, FileError, Located, read_documents
 from kubedrill.kube.fields import pointers_of
-from kubedrill.kube.schemas import schema_problems
 from kubedrill.model.base import SHOP
-from kubedrill.model.cloud.calls import AwsCall
-from kubedrill.model.faults.checks import Check
 from kubedrill.model.faults.spec import ANY_APP, FaultSpec
-from kubedrill.model.faults.steps import Step
 from kubedrill.model.problems import Problem, ProblemsError, Where
 from kubedrill.model.resources import AppResource, Fault, Scenario
-from kubedrill.planning.planner import Site, filled_as_usual, make_plan
 from kubedrill.planning.releases import edits_under
-from kubedrill.planning.soundness import problems_of
 
 _NO_STEP = {"wait": {"seconds": 1}}
 _STAND_INS: dict[str, object] = {
@@ -114,17 +108,6 @@ def _problems(
     )
 
 
-def fault_problems(fault: FaultSpec, app: AppResource | None = None) -> Iterator[Problem]:
-    problems = problems_of(fault, schema_problems, app=app)
-    if fault.cloud and not problems:
-        problems = [
-            one.under(*where)
-            for where, call in _aws_calls(filled_as_usual(fault, {}))
-            for one in problems_in_call(call)
-        ]
-    yield from (problem.under("spec") for problem in problems)
-
-
 def _problems_with_releases(fault: FaultSpec, app: AppResource | None = None) -> Iterator[Problem]:
     """The operator cannot check the releases too, since its image lacks the shop's source."""
     yield from fault_problems(fault, app)
@@ -133,27 +116,6 @@ def _problems_with_releases(fault: FaultSpec, app: AppResource | None = None) ->
             edited_files(edits, after=edits_under(fault, name))
         except ProblemsError as error:
             yield from (problem.under("spec", "releases", name) for problem in error.problems)
-
-
-def _aws_calls(fault: FaultSpec) -> Iterator[tuple[Where, AwsCall]]:
-    lists: dict[Where, Sequence[Step | Check]] = {("setup",): fault.setup, ("inject",): fault.inject}
-    lists |= {("ticket", "parts"): t.parts, ("ticket", "keeps"): t.keeps} if (t := fault.ticket) else {}
-    for where, holders in (lists | {("resolved",): fault.resolved}).items():
-        for index, holder in enumerate(holders):
-            calls: Sequence[AwsCall] = holder.aws or []
-            yield from (((*where, index, "aws", number), call) for number, call in enumerate(calls))
-
-
-def scenario_problems(
-    scenario: Scenario, faults: Mapping[str, FaultSpec], app: AppResource | None
-) -> Sequence[Problem]:
-    try:
-        make_plan(scenario, faults, Site(), app=app)
-    except ProblemsError as error:
-        return error.problems
-    except InputError as error:
-        return [Problem(("spec", "faults"), str(error))]
-    return []
 
 
 def _problems_in_the_rest(data: Any, malformed: Sequence[Problem]) -> list[Problem]:
