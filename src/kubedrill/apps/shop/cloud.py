@@ -76,7 +76,8 @@ class Company:
     def settings(self, namespaces: Namespaces) -> dict[str, dict[str, str]]:
         """Returns the settings of each workload that uses the account."""
         common = {
-            "AWS_ENDPOINT_URL": f"http://aws.{namespaces.observers}.svc.cluster.local.:{AWS_SHOP_PORT}",
+            # With a final dot, the SDK would sign one host and send another.
+            "AWS_ENDPOINT_URL": f"http://aws.{namespaces.observers}:{AWS_SHOP_PORT}",
             "AWS_REGION": self.region,
             "AWS_EC2_METADATA_DISABLED": "true",
         }
