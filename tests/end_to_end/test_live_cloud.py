@@ -8,7 +8,7 @@ import pytest
 from kubedrill.assets import ROOT
 from kubedrill.record.folder import RecordFolder
 
-pytestmark = pytest.mark.rotation("catalogue")
+pytestmark = pytest.mark.rotation("suites")
 
 FAULTS = ROOT / "drafts/cloud"
 

@@ -170,7 +170,7 @@ class RequestHandler:
             return None
         if not (review := cluster_view.local_review(headers, body, self._namespace)):
             return None
-        plain = CIMultiDict({"Authorization": headers["Authorization"], "Content-Type": "application/json"})
+        plain = CIMultiDict({**self._upstream.authorization(), "Content-Type": "application/json"})
         path = f"/apis/authorization.k8s.io/v1/namespaces/{self._namespace}/localsubjectaccessreviews"
         reply = await proxy.send(http, "POST", url.with_path(path), plain, json.dumps(review).encode())
         if reply.status != 201:

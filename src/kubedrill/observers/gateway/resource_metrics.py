@@ -60,7 +60,7 @@ class ResourceMetrics:
     prometheus: URL
 
     async def discovery(self, url: URL, headers: CIMultiDict[str]) -> web.Response:
-        plain = {"Authorization": headers["Authorization"], "Accept": headers.get("Accept", "application/json")}
+        plain = {name: headers[name] for name in ("Authorization", "Accept") if name in headers}
         async with self.http.get(url, headers=plain, timeout=_TIMEOUT) as reply:
             body, form = await reply.read(), {"Content-Type": reply.headers["Content-Type"]}
         if reply.status == 200 and "json" in reply.content_type:
