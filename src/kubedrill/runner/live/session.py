@@ -151,7 +151,7 @@ class LiveSession:
         return self._page()
 
     def plan(self) -> Plan:
-        return Plan.model_validate_json(self.episode.read_from_record(["plan.json"]))
+        return Plan.model_validate_json(self.episode.read_from_record(["record/plan.json"]))
 
     def end(self, ending: Ending) -> None:
         if self._stream and self._stream.error:
