@@ -21,7 +21,7 @@ def recipe(name, scratch):
         (program,) = scratch.glob(f"cli/node_modules/{_PROGRAMS[name]}")
         program.rename(folder / "program")
     else:
-        install = [sys.executable, "-m", "uv", "pip", "install", "--python-version=3.13", "--only-binary=:all:"]
+        install = [sys.executable, "-m", "uv", "pip", "install", "--python-version=3.13"]
         subprocess.run([*install, f"--target={folder / 'program'}", package], check=True, timeout=600)
     last_stage = re.sub(r"--from=packages \S+", "program", dockerfile[dockerfile.rindex("FROM ") :])
     (folder / "Dockerfile").write_text(f"ARG WORKBENCH\n{last_stage}")
