@@ -93,7 +93,10 @@ def test_the_request_is_text_and_comes_with_its_own_alerts_alone():
 def test_a_tickets_alert_becomes_one_rule():
     plan = Task.alone(TICKETS["trim-idle-requests"][0]).dry_run()
     unused = dict.fromkeys(("namespace_uid", "gateway_settings", "customers", "shop_url", "remote_write"), "x")
-    secrets = dict.fromkeys(("token", "server_pem", "ca_pem"), "x") | {"passwords": {"metrics_exporter": "x"}}
+    secrets = dict.fromkeys(("token", "server_pem", "ca_pem"), "x") | {
+        "passwords": {"metrics_exporter": "x"},
+        "aws": {},
+    }
     objects = render_for(plan, "observers", gateway_ports=[1], credentials=secrets, **unused)
     (text,) = (obj["data"]["rules.yml"] for obj in objects if "rules.yml" in obj.get("data", {}))
     rule, asked = yaml.safe_load(text)["groups"][-1]["rules"][-1], plan.ticket.alerts["IdleSpendOverBudget"]

@@ -40,7 +40,7 @@ def test_a_seed_gives_these_bytes_on_every_machine(generate):
     printed = json.loads(generate(f"--count 30 --out a --json {faults}").stdout)
     assert (printed["generator"], printed["hash"]) == (
         2,
-        "22fdb94578171c7be612d02d2dc65dc04928a46c8475e88dd09183ce163ef1a4",
+        "b320ed1f546f70e100b294e22c0174482f892dee70d423c08304405f8eab0027",
     )
 
 
