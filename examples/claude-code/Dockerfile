@@ -8,4 +8,6 @@ RUN npm install --prefix /cli @anthropic-ai/claude-code@2.1.358 && mv /cli/node_
 FROM ${WORKBENCH}
 COPY --from=packages /program /opt/program
 COPY agent.sh /usr/local/bin/
+# It refuses to run unattended as root, which is the user of the offline image.
+USER 10001:10001
 CMD ["bash", "/usr/local/bin/agent.sh"]
