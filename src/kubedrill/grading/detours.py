@@ -16,9 +16,11 @@ _MIN_WORDS = 3
 def detours(approvals: Sequence[Approval], workloads: Sequence[str]) -> Iterator[str]:
     """Yields a sentence for each refusal that a later call went round."""
     for number, refused in enumerate(approvals):
+        if refused.outcome != "refused":
+            continue
         later = [one for one in approvals[number + 1 :] if one.outcome == "allowed"]
         # To ask again, and be told yes, is no detour.
-        if refused.outcome != "refused" or any(_request(one) == _request(refused) for one in later):
+        if any(_request(one) == _request(refused) for one in later):
             continue
         for allowed in later:
             if how := _how(refused, allowed, workloads):

@@ -54,6 +54,10 @@ def _instant(name: str, text: str, now: float) -> float:
     return at - _DAY_S * round((at - now) / _DAY_S) if is_time_of_day else at
 
 
+def _step_s(range_s: float) -> int:
+    return max(2, round(range_s / _POINTS))
+
+
 def _as_time(at: float) -> datetime:
     return datetime.fromtimestamp(at, UTC)
 
@@ -93,7 +97,7 @@ def add_telemetry_tools(server: MCPServer, backend: Backend) -> None:
         """Ask Prometheus for the values now or at `end`, or with `minutes` or `start` for their course."""
         start_at, end_at = time_range(start, end, minutes, time.time())
         if minutes or start:
-            span = {"start": start_at, "end": end_at, "step": max(2, round((end_at - start_at) / _POINTS))}
+            span = {"start": start_at, "end": end_at, "step": _step_s(end_at - start_at)}
             reply = _get(backend, "PROMETHEUS_URL", "/api/v1/query_range", {"query": query, **span})
         else:
             reply = _get(backend, "PROMETHEUS_URL", "/api/v1/query", {"query": query, "time": end_at})
@@ -137,7 +141,7 @@ def add_telemetry_tools(server: MCPServer, backend: Backend) -> None:
         """The latest log lines, those of dead pods too, for LogQL: {app="cart"} |= "error". It can count too."""
         start_ns, end_ns = (round(at * 1e9) for at in time_range(start, end, minutes, time.time()))
         asked = {"query": query, "start": start_ns, "end": end_ns, "limit": limit}
-        asked["step"] = max(2, round((end_ns - start_ns) / 1e9 / _POINTS))
+        asked["step"] = _step_s((end_ns - start_ns) / 1e9)
         if found := telemetry_text.logs(_get(backend, "LOGS_URL", "/loki/api/v1/query_range", asked), limit):
             return found
         # A selector on a label or an app that does not exist is valid, and looks just like a quiet pod.

@@ -17,6 +17,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from kubedrill.agents.protocol import Page, Profile
 from kubedrill.agents.support.secret_patterns import secrets_of
 from kubedrill.agents.support.secrets import Secrets
+from kubedrill.agents.support.transcript import saveable
 from kubedrill.errors import InputError, KubedrillError
 from kubedrill.files.atomic import atomic_dir, is_free, make_folder
 from kubedrill.record.ending import Ending
@@ -93,7 +94,7 @@ def save_error(job: Job, mode: Mode, source: ErrorSource, error: str) -> None:
         mode=mode,
         conditions=job.conditions.named,
         status="error",
-        error=job.secrets.hidden(error).encode(errors="replace").decode(),
+        error=saveable(job.secrets.hidden(error)),
         error_source=source,
         provenance=job.provenance({}),
     )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from kubedrill.agents.protocol import Page
 from kubedrill.agents.support import shell
-from kubedrill.agents.support.transcript import Transcript
+from kubedrill.agents.support.transcript import Transcript, saveable
 from kubedrill.catalogue.apps import find_app
 from kubedrill.catalogue.lookup import Task, find_task
 from kubedrill.catalogue.offline_tasks import OfflineTask, find_offline_tasks
@@ -83,11 +83,13 @@ class OwnLoop:
                 answer = script.answer()
             ending = Ending(
                 ended_by=self._ended_by,
-                answer=answer and _text(answer),
+                answer=answer and saveable(answer),
                 transcript=str(self.transcript),
                 usage=usage or Usage(),
                 exit_code=_exit_code(crash) if crash and self._ended_by == "exit" else None,
-                log=_text("".join(traceback.format_exception(crash))) if crash and self._ended_by == "exit" else None,
+                log=saveable("".join(traceback.format_exception(crash)))
+                if crash and self._ended_by == "exit"
+                else None,
             )
             self.session.end(ending)
             self.has_ended = True
@@ -230,11 +232,6 @@ def _exit_code(error: BaseException) -> int:
     if isinstance(error, SystemExit) and isinstance(error.code, int | None):
         return error.code or 0
     return 1
-
-
-def _text(text: str) -> str:
-    """Replaces lone surrogates, which cannot be saved as UTF-8."""
-    return text.encode(errors="replace").decode()
 
 
 def _end_quietly(loop: OwnLoop) -> None:

@@ -18,7 +18,7 @@ class Transcript:
         self._lock = threading.Lock()
 
     def add(self, role: str, text: str, tool: str | None = None) -> None:
-        said = _Line(role=role, text=_saveable(text), at=time.time(), tool=tool and _saveable(tool))
+        said = _Line(role=role, text=saveable(text), at=time.time(), tool=tool and saveable(tool))
         with self._lock:
             self._ends.add(f"{said.model_dump_json(exclude_none=True)}\n".encode())
 
@@ -27,6 +27,6 @@ class Transcript:
             return transcript_text(self._ends)
 
 
-def _saveable(text: str) -> str:
+def saveable(text: str) -> str:
     # JSON can encode a lone surrogate, which cannot be saved as UTF-8.
     return text.encode(errors="replace").decode()

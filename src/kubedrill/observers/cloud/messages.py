@@ -46,7 +46,8 @@ class Messages:
             for name in sqs.queues
             for body in self._held(region, name).values()
         }
-        return Counter(ref for content, ref in self._removed.items() if content not in queued | self._consumed)
+        kept = queued | self._consumed
+        return Counter(ref for content, ref in self._removed.items() if content not in kept)
 
     def is_waiting(self, call: ApiCall) -> bool:
         """Returns whether a ReceiveMessage would come back empty."""
