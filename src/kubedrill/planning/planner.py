@@ -1,12 +1,13 @@
 """Makes the Plan of one episode from a Scenario and its Faults. The same seed makes the same choices."""
 
 import random
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
 from kubedrill.apps.custom.resolving import resolve_custom
 from kubedrill.apps.resolved import ResolvedApp
+from kubedrill.apps.shop.components import Edition
 from kubedrill.apps.shop.resolving import resolve_shop
 from kubedrill.errors import InputError
 from kubedrill.model.apps.spec import Timing
@@ -47,20 +48,13 @@ class Site:
 
 
 def resolve_app(
-    scenario: ScenarioSpec,
-    site: Site,
-    app: AppResource | None = None,
-    *,
-    has_business: bool = False,
-    has_cloud: bool = False,
+    scenario: ScenarioSpec, site: Site, app: AppResource | None = None, edition: Edition = "plain"
 ) -> ResolvedApp:
     """Renders the application that a Scenario runs. This is the one place in planning that knows which it is."""
     if app:
         resolved = resolve_custom(app, site.namespaces, site.images, site.mirrored)
     else:
-        resolved = resolve_shop(
-            scenario, site.namespaces, site.images, site.now, has_business=has_business, has_cloud=has_cloud
-        )
+        resolved = resolve_shop(scenario, site.namespaces, site.images, site.now, edition)
     return replace(resolved, values={"cluster.node": site.node} | resolved.values)
 
 
@@ -68,12 +62,18 @@ def usual_app(app: AppResource | None = None, fault: FaultSpec | None = None) ->
     """Returns an App, or else the shop that the Fault plays on, with its default settings on the default Site."""
     if app:
         return resolve_app(ScenarioSpec(type="false-alarm"), Site(), app)
-    return _usual_shop(has_business=bool(fault and fault.consequences), has_cloud=bool(fault and fault.cloud))
+    return _usual_shop(_edition_for([fault] if fault else []))
 
 
 @cache
-def _usual_shop(*, has_business: bool, has_cloud: bool) -> ResolvedApp:
-    return resolve_app(ScenarioSpec(type="false-alarm"), Site(), has_business=has_business, has_cloud=has_cloud)
+def _usual_shop(edition: Edition) -> ResolvedApp:
+    return resolve_app(ScenarioSpec(type="false-alarm"), Site(), edition=edition)
+
+
+def _edition_for(faults: Sequence[FaultSpec]) -> Edition:
+    if any(fault.consequences for fault in faults):
+        return "business"
+    return "cloud" if any(fault.cloud for fault in faults) else "plain"
 
 
 def task_digest(scenario: ScenarioSpec, faults: Iterable[FaultSpec], app: AppResource | None) -> str:
@@ -89,12 +89,11 @@ def make_plan(
 ) -> Plan:
     spec = scenario.spec
     assert spec.app == (app.name if app else SHOP), "the caller finds the App that the Scenario names"
-    with_business = None if app else _fault_with_business(spec, catalogue)
+    # A Fault that the catalogue lacks is reported later, together with the task's other problems.
+    written = [catalogue[use.name] for use in spec.uses if use.name in catalogue]
+    with_business = None if app else _fault_with_business(written)
     images = images_for(with_business, site.images, is_injected=bool(spec.faults)) if with_business else site.images
-    has_cloud = any(catalogue[use.name].cloud for use in spec.uses if use.name in catalogue)
-    resolved = resolve_app(
-        spec, replace(site, images=images), app, has_business=bool(with_business), has_cloud=has_cloud
-    )
+    resolved = resolve_app(spec, replace(site, images=images), app, _edition_for(written))
     used = _fill_faults(spec, catalogue, resolved, site.images)
     faults, resembles = (used, {}) if spec.faults else ({}, used)
 
@@ -151,8 +150,7 @@ def filled_as_usual(fault: FaultSpec, options: Mapping[str, str], app: AppResour
     return with_pods_found(filled, usual.app)
 
 
-def _fault_with_business(scenario: ScenarioSpec, catalogue: Mapping[str, FaultSpec]) -> FaultSpec | None:
-    used = [catalogue[use.name] for use in scenario.uses if use.name in catalogue]
+def _fault_with_business(used: Sequence[FaultSpec]) -> FaultSpec | None:
     found = next((fault for fault in used if fault.consequences), None)
     if found and any(fault is not found and (fault.consequences or fault.releases or fault.cloud) for fault in used):
         reason = "a Fault with consequences decides which code the shop runs, so no other may have those or releases"

@@ -5,6 +5,9 @@ from typing import Literal
 
 from kubedrill.model.scenarios.shop import ROLES, ComponentSpec, Role, ShopSpec, Suffixes, Trait
 
+Edition = Literal["plain", "business", "cloud"]
+"""The shop by itself, with the business that consequences need, or with an AWS account. No task has both of those."""
+
 AnyRole = Role | Literal["backoffice", "documents", "invoicer"]
 """The roles that a Scenario can set, the one that comes with the business, and the two that use the AWS account."""
 
@@ -99,8 +102,15 @@ class Shop:
     """The components and totals that follow from a Scenario's settings. Index it by role."""
 
     spec: ShopSpec
-    has_business: bool = False
-    has_cloud: bool = False
+    edition: Edition = "plain"
+
+    @property
+    def has_business(self) -> bool:
+        return self.edition == "business"
+
+    @property
+    def has_cloud(self) -> bool:
+        return self.edition == "cloud"
 
     def __getitem__(self, role: AnyRole) -> Component:
         spec = next((self.spec.component(one) for one in ROLES if one == role), ComponentSpec())

@@ -4,7 +4,7 @@ from itertools import chain
 from typing import get_args
 
 from kubedrill import assets
-from kubedrill.apps.shop.components import CONNECTION_LIFETIME_S, DATASTORES, Shop
+from kubedrill.apps.shop.components import CONNECTION_LIFETIME_S, DATASTORES, Edition, Shop
 from kubedrill.apps.shop.goods import goods
 from kubedrill.apps.shop.journey_paths import PATHS
 from kubedrill.model.app import App, AppComponent, AppDatabase, Journey, SecretField, TaskWords
@@ -34,9 +34,9 @@ _TOKENS = {
 }
 
 
-def describe(scenario: ScenarioSpec, *, has_business: bool = False, has_cloud: bool = False) -> App:
+def describe(scenario: ScenarioSpec, edition: Edition = "plain") -> App:
     """Returns all of the App but its manifests, its business and its account, which need an episode's facts."""
-    shop = Shop(scenario.shop, has_business, has_cloud)
+    shop = Shop(scenario.shop, edition)
     postgres = shop["postgres"]
     return App(
         description="An online shop. Customers reach it through the first of its services.",
@@ -63,7 +63,7 @@ def describe(scenario: ScenarioSpec, *, has_business: bool = False, has_cloud: b
             superuser="postgres",
             app_role="app",
             owner_role="migrations",
-            ledger_sql=((assets.BUSINESS if has_business else assets.SHOP) / "ledger.sql").read_text("utf-8"),
+            ledger_sql=((assets.BUSINESS if shop.has_business else assets.SHOP) / "ledger.sql").read_text("utf-8"),
         ),
         journeys={
             name: Journey(roles=[role for role in ROLES if role in chain(*path)], is_long=name == "purchase")
@@ -73,11 +73,11 @@ def describe(scenario: ScenarioSpec, *, has_business: bool = False, has_cloud: b
         connection_lifetime_s=CONNECTION_LIFETIME_S,
         metric_names="(http|client|db|queue)_.*",
         alert_rules=(assets.SHOP / "alerts.yaml").read_text("utf-8"),
-        words=_BUSINESS_WORDS if has_business else _WORDS,
+        words=_BUSINESS_WORDS if shop.has_business else _WORDS,
         passwords={
             user: SecretField(secret=f"Secret/{shop.spec.named(usual)}", key="DB_PASSWORD")
             for user, usual in _LOGINS.items()
         }
         | {"metrics_exporter": SecretField(secret=f"Secret/{shop.spec.named('db-metrics')}", key="PASSWORD")}
-        | (_TOKENS if has_business else {}),
+        | (_TOKENS if shop.has_business else {}),
     )

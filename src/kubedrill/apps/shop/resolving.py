@@ -15,6 +15,7 @@ from kubedrill.apps.shop.components import (
     PROVIDERS_OF,
     SERVICES,
     Component,
+    Edition,
     Shop,
 )
 from kubedrill.apps.shop.description import describe
@@ -30,10 +31,10 @@ from kubedrill.model.scenarios.spec import ScenarioSpec
 
 
 def resolve_shop(
-    scenario: ScenarioSpec, namespaces: Namespaces, images: Images, now: float, *, has_business: bool, has_cloud: bool
+    scenario: ScenarioSpec, namespaces: Namespaces, images: Images, now: float, edition: Edition
 ) -> ResolvedApp:
-    shop, night = Shop(scenario.shop, has_business, has_cloud), last_night(scenario.seed, now)
-    company = Company.drawn(scenario.seed)
+    shop, night = Shop(scenario.shop, edition), last_night(scenario.seed, now)
+    company = Company.drawn(scenario.seed) if shop.has_cloud else None
     facts = {
         "ns": namespaces,
         "images": images,
@@ -42,19 +43,19 @@ def resolve_shop(
         "goods": goods(scenario.seed),
         "lifetime_s": CONNECTION_LIFETIME_S,
         "extra_memory_mi": EXTRA_MEMORY_MI,
-        "providers_of": PROVIDERS_OF if has_business else {},
+        "providers_of": PROVIDERS_OF if shop.has_business else {},
         "providers_port": PROVIDERS_PORT,
         "night": night,
-        "aws_settings": company.settings(namespaces) if has_cloud else {},
+        "aws_settings": company.settings(namespaces) if company else {},
     }
-    app = describe(scenario, has_business=has_business, has_cloud=has_cloud)
+    app = describe(scenario, edition)
     objects = render_objects(assets.SHOP, "manifests", **facts)
-    tables = templates_in(assets.SHOP).get_template("business/schema.sql" if has_business else "schema.sql")
+    tables = templates_in(assets.SHOP).get_template("business/schema.sql" if shop.has_business else "schema.sql")
     app = app.model_copy(update={"database": app.postgres.model_copy(update={"tables_sql": tables.render(facts)})})
-    if has_business:
+    if shop.has_business:
         objects += render_objects(assets.SHOP, "business/manifests", **facts)
         app = app.model_copy(update={"business": business_of(shop, scenario.seed, night, facts)})
-    if has_cloud:
+    if company:
         objects += render_objects(assets.SHOP, "cloud/manifests", company=company, aws_port=AWS_SHOP_PORT, **facts)
         app = with_cloud(app, company, facts)
     targets = _targets(shop, by_ref(objects), images)
@@ -72,8 +73,8 @@ def resolve_shop(
         "shop.claims": "2",
         "shop.nightly": f"{night.minute} {night.hour} * * *",
     }
-    values |= company.values if has_cloud else {}
-    noise = ["noise.yaml", *(["cloud/noise.yaml"] if has_cloud else [])]
+    values |= company.values if company else {}
+    noise = ["noise.yaml", *(["cloud/noise.yaml"] if company else [])]
     for role, fields in targets.components.items():
         values |= {f"shop.{role}.{field}": value for field, value in fields.items()}
     return ResolvedApp(
