@@ -24,8 +24,8 @@ from kubedrill.model.plan import Plan
 from kubedrill.model.problems import ProblemsError, problems_in
 from kubedrill.model.resources import AppResource, Scenario
 from kubedrill.planning.access import under_conditions
+from kubedrill.planning.filling.releases import releases_of
 from kubedrill.planning.planner import Site, make_plan
-from kubedrill.planning.releases import releases_of
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.types import State
 from kubedrill.waiting import DeadlineError, Progress, wait_until

@@ -9,8 +9,8 @@ from kubedrill.kube.schemas import schema_problems
 from kubedrill.model.objects import by_ref
 from kubedrill.model.problems import ProblemsError
 from kubedrill.planning.planner import usual_app
-from kubedrill.planning.soundness import problems_of
-from kubedrill.planning.task_text import live_task
+from kubedrill.planning.rendering.task_text import live_task
+from kubedrill.planning.validation.soundness import problems_of
 from tests.apps import blog
 
 

@@ -8,9 +8,9 @@ from kubedrill.assets import ROOT
 from kubedrill.catalogue.lookup import Task, shipped_specs
 from kubedrill.catalogue.resource_files import read_resources
 from kubedrill.model.base import ref_of
-from kubedrill.planning.manifests import render_for
 from kubedrill.planning.planner import Site, make_plan
-from kubedrill.planning.task_text import live_task
+from kubedrill.planning.rendering.manifests import render_for
+from kubedrill.planning.rendering.task_text import live_task
 from kubedrill.suites.scenarios import scenarios
 
 FOUND = read_resources(ROOT / "faults")

@@ -10,7 +10,7 @@ from kubedrill.catalogue.validation import examine
 from kubedrill.grading.key import cause_names, key_of
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.resources import Fault
-from kubedrill.planning.task_text import live_task
+from kubedrill.planning.rendering.task_text import live_task
 from kubedrill.scoring.diagnosis import judge_text
 from kubedrill.suites.scenarios import scenarios
 from tests.cloud.faults import FAULT, SPEC

@@ -10,7 +10,7 @@ from kubedrill.model.approval import Approval
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.scenarios.spec import ScenarioSpec
 from kubedrill.observers.gateway.flakiness import Flakiness
-from kubedrill.planning.task_text import live_task
+from kubedrill.planning.rendering.task_text import live_task
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.types import AgentRecord, Handover
 from tests.grading.records import FAULT, PLAN, call, record, thing

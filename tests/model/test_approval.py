@@ -6,7 +6,7 @@ from kubedrill.errors import InputError
 from kubedrill.kube.fields import pointers_of
 from kubedrill.model.approval import Approval, Policy, ProposedChange, waited_s
 from kubedrill.observers.gateway.differences import commands_of, differences, new_containers
-from kubedrill.planning.dead_rules import dead_rules
+from kubedrill.planning.validation.dead_rules import dead_rules
 
 EXAMPLE = ROOT / "examples/approval.yaml"
 IMAGE, USER = "/spec/template/spec/containers/0/image", "/spec/template/spec/securityContext/runAsUser"

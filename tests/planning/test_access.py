@@ -7,8 +7,8 @@ from kubedrill.errors import InputError
 from kubedrill.model.conditions import Conditions
 from kubedrill.model.roles import PolicyRule, Request, allows
 from kubedrill.planning.access import under_conditions
-from kubedrill.planning.manifests import render_for
-from kubedrill.planning.task_text import live_task
+from kubedrill.planning.rendering.manifests import render_for
+from kubedrill.planning.rendering.task_text import live_task
 
 PRODUCTION = Conditions(access="production")
 EVERYTHING = PolicyRule(api_groups=["*"], resources=["*"], verbs=["*"])

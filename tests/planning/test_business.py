@@ -12,13 +12,13 @@ from kubedrill.grading.key import key_of
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.objects import by_ref
 from kubedrill.model.problems import ProblemsError
-from kubedrill.planning.complications import complicated, fitting
 from kubedrill.planning.dry_run import DryRun
+from kubedrill.planning.filling.complications import complicated, fitting
+from kubedrill.planning.filling.releases import releases_of
 from kubedrill.planning.planner import filled_as_usual, usual_app
-from kubedrill.planning.releases import releases_of
-from kubedrill.planning.repository import repository
-from kubedrill.planning.soundness import problems_of
-from kubedrill.planning.task_text import live_task
+from kubedrill.planning.rendering.repository import repository
+from kubedrill.planning.rendering.task_text import live_task
+from kubedrill.planning.validation.soundness import problems_of
 from kubedrill.scoring.diagnosis import judge_text
 
 FAULTS = {name: fault for name, (fault, _) in shipped_faults().items() if fault.spec.consequences}

@@ -14,7 +14,7 @@ from kubedrill.grading.slo import harm_s
 from kubedrill.model.app import Journey, TaskWords
 from kubedrill.model.objects import by_ref
 from kubedrill.model.observers.load import LoadConfig
-from kubedrill.planning.task_text import live_task
+from kubedrill.planning.rendering.task_text import live_task
 from kubedrill.record.folder import RecordFolder
 
 

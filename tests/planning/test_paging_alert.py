@@ -8,9 +8,9 @@ from pydantic import ValidationError
 
 from kubedrill.model.plan import Rules
 from kubedrill.model.scenarios.spec import ScenarioSpec
-from kubedrill.planning.manifests import render_text
 from kubedrill.planning.paging_alert import BURN, CRASH, paging_rule_of
-from kubedrill.planning.task_text import live_task
+from kubedrill.planning.rendering.manifests import render_text
+from kubedrill.planning.rendering.task_text import live_task
 from tests.grading.records import PLAN
 
 INCIDENT, FALSE_ALARM = {"faults": [{"name": "low-quota"}]}, {"type": "false-alarm"}

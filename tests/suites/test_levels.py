@@ -6,9 +6,9 @@ from kubedrill.catalogue.lookup import shipped_specs
 from kubedrill.errors import InputError
 from kubedrill.model.conditions import Conditions
 from kubedrill.planning.access import under_conditions
-from kubedrill.planning.complications import built_in
+from kubedrill.planning.filling.complications import built_in
 from kubedrill.planning.planner import Site, make_plan
-from kubedrill.planning.task_text import live_task
+from kubedrill.planning.rendering.task_text import live_task
 from kubedrill.suites.levels import levels_of
 from kubedrill.suites.scenarios import scenarios, task_identity
 

@@ -12,7 +12,7 @@ from kubedrill.model.faults.steps import Step
 from kubedrill.model.problems import Problem, ProblemsError, Where
 from kubedrill.model.resources import AppResource, Scenario
 from kubedrill.planning.planner import Site, filled_as_usual, make_plan
-from kubedrill.planning.soundness import problems_of
+from kubedrill.planning.validation.soundness import problems_of
 
 
 def fault_problems(fault: FaultSpec, app: AppResource | None = None) -> Iterator[Problem]:

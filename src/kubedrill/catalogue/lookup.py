@@ -20,9 +20,9 @@ from kubedrill.model.problems import suggestion
 from kubedrill.model.resources import Fault, Scenario
 from kubedrill.model.scenarios.spec import FaultUse, ScenarioSpec
 from kubedrill.planning.access import needs_of, under_conditions
-from kubedrill.planning.complications import complicated
+from kubedrill.planning.filling.complications import complicated
+from kubedrill.planning.filling.portability import misfit
 from kubedrill.planning.planner import Site, filled_as_usual, make_plan, task_digest, usual_app
-from kubedrill.planning.portability import misfit
 from kubedrill.record.suite_manifest import MANIFEST_FILE, manifest_in, suite_hash
 
 Found = list[tuple[Fault | Scenario, Path]]

@@ -16,7 +16,7 @@ from kubedrill.engine.home import Home
 from kubedrill.errors import InputError
 from kubedrill.files.atomic import atomic_dir, make_folder
 from kubedrill.files.json_files import read_model
-from kubedrill.planning.task_text import offline_task
+from kubedrill.planning.rendering.task_text import offline_task
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.key import KEY_FILE, Grouping
 from kubedrill.record.offline_task import TASK_INFO_FILE, TaskInfo

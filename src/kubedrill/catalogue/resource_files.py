@@ -12,7 +12,7 @@ from kubedrill.model.problems import Problem, ProblemsError, suggestion
 from kubedrill.model.resources import Fault, Scenario
 from kubedrill.model.roles import MAX_RULES, PolicyRule, narrowed
 from kubedrill.planning.access import shipped_role
-from kubedrill.planning.dead_rules import PointersOf, dead_rules
+from kubedrill.planning.validation.dead_rules import PointersOf, dead_rules
 
 SUFFIXES = (".yaml", ".yml", ".json")
 

@@ -19,7 +19,7 @@ from kubedrill.model.base import SHOP
 from kubedrill.model.faults.spec import ANY_APP, FaultSpec
 from kubedrill.model.problems import Problem, ProblemsError, Where
 from kubedrill.model.resources import AppResource, Fault, Scenario
-from kubedrill.planning.releases import edits_under
+from kubedrill.planning.filling.releases import edits_under
 
 _NO_STEP = {"wait": {"seconds": 1}}
 _STAND_INS: dict[str, object] = {

@@ -17,7 +17,7 @@ from kubedrill.kube.kubectl import Kubectl, KubectlError
 from kubedrill.model.base import KubeObject, ref_of
 from kubedrill.model.episode import Namespaces
 from kubedrill.model.objects import ENDPOINT_SLICE, EVENT, SHOP_KINDS
-from kubedrill.planning.manifests import render
+from kubedrill.planning.rendering.manifests import render
 from kubedrill.waiting import Progress
 
 DEPLOYMENT = "deployment/operator"

@@ -17,9 +17,9 @@ from kubedrill.model.episode import Pace
 from kubedrill.model.faults.spec import Parameter
 from kubedrill.model.faults.steps import Step, Wait
 from kubedrill.model.scenarios.spec import ScenarioSpec
-from kubedrill.planning.parameters import draw
-from kubedrill.planning.placeholders import fill, renamed
-from kubedrill.planning.portability import options_among, targets_suiting
+from kubedrill.planning.filling.parameters import draw
+from kubedrill.planning.filling.placeholders import fill, renamed
+from kubedrill.planning.filling.portability import options_among, targets_suiting
 
 _DRAWS = 60
 _HISTORY_ROUNDS = 4

@@ -20,13 +20,13 @@ from kubedrill.model.plan import Plan, Rules
 from kubedrill.model.problems import Problem, ProblemsError, suggestion
 from kubedrill.model.resources import AppResource, Scenario
 from kubedrill.model.scenarios.spec import ScenarioSpec
-from kubedrill.planning.complications import complicated
 from kubedrill.planning.dry_run import DryRun
+from kubedrill.planning.filling.complications import complicated
+from kubedrill.planning.filling.parameters import draw, release_values
+from kubedrill.planning.filling.placeholders import fill, renamed
+from kubedrill.planning.filling.portability import fitted_to, misfit, with_pods_found
+from kubedrill.planning.filling.releases import images_for
 from kubedrill.planning.noise import history, interleave, pick_noise
-from kubedrill.planning.parameters import draw, release_values
-from kubedrill.planning.placeholders import fill, renamed
-from kubedrill.planning.portability import fitted_to, misfit, with_pods_found
-from kubedrill.planning.releases import images_for
 
 _HOLD_S = 15
 # This is a few more visits of each journey than a verdict needs.

@@ -15,7 +15,7 @@ from kubedrill.grading.business.harmed import harmed_key
 from kubedrill.grading.key import cause_names, key_of
 from kubedrill.model.episode import EpisodeSpec, Pace, Phase
 from kubedrill.model.plan import Plan
-from kubedrill.planning.task_text import offline_task, paging_alerts
+from kubedrill.planning.rendering.task_text import offline_task, paging_alerts
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.key import KEY_FILE
 from kubedrill.record.offline_task import TASK_INFO_FILE, HarmedKey, TaskInfo

@@ -15,7 +15,7 @@ from kubedrill.catalogue.offline_tasks import OfflineTask
 from kubedrill.files.atomic import atomic_dir, write_whole
 from kubedrill.grading.grade import grade_offline
 from kubedrill.model.episode import AgentSpec
-from kubedrill.planning.task_text import handover_notice
+from kubedrill.planning.rendering.task_text import handover_notice
 from kubedrill.record.ending import Ending
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.key import KEY_FILE

@@ -9,9 +9,9 @@ from kubedrill.errors import InputError
 from kubedrill.model.faults.spec import ANY_APP, FaultSpec
 from kubedrill.model.resources import AppResource, Metadata, Scenario
 from kubedrill.model.scenarios.spec import FaultUse, ScenarioSpec
-from kubedrill.planning.parameters import draw_plain, options_of
+from kubedrill.planning.filling.parameters import draw_plain, options_of
+from kubedrill.planning.filling.portability import fitted_to
 from kubedrill.planning.planner import usual_app
-from kubedrill.planning.portability import fitted_to
 from kubedrill.suites.levels import DIFFICULTIES, LEVELS
 from kubedrill.suites.picker import shuffled_forever, target_parameters
 from kubedrill.suites.scenarios import GENERATOR_VERSION, false_alarm_like, secrets_from

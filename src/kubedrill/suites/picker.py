@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from kubedrill.errors import InputError
 from kubedrill.model.faults.spec import FaultSpec
-from kubedrill.planning.parameters import options_of
+from kubedrill.planning.filling.parameters import options_of
 from kubedrill.planning.planner import usual_app
 from kubedrill.suites.interference import Footprint, are_independent, masks
 from kubedrill.suites.levels import DIFFICULTIES, LEVELS, Shape

@@ -13,7 +13,7 @@ from kubedrill.errors import InputError
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.resources import Metadata, Scenario
 from kubedrill.model.scenarios.spec import FaultUse, ScenarioSpec
-from kubedrill.planning.parameters import draw_plain
+from kubedrill.planning.filling.parameters import draw_plain
 from kubedrill.suites.levels import DIFFICULTIES, LEVELS
 from kubedrill.suites.picker import FaultCombination, FaultPicker, PickedFault, combination_of, target_parameters
 

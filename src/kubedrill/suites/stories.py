@@ -5,7 +5,7 @@ from collections import Counter
 
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.planning.access import may_make, shipped_role
-from kubedrill.planning.complications import built_in, complicated, fitting
+from kubedrill.planning.filling.complications import built_in, complicated, fitting
 from kubedrill.planning.planner import filled_as_usual
 from kubedrill.suites.levels import LEVELS
 

@@ -11,7 +11,7 @@ from kubedrill.episode.evidence import state
 from kubedrill.episode.observers_client import business_page
 from kubedrill.files.atomic import write_whole
 from kubedrill.model.business import KINDS
-from kubedrill.planning.repository import repository
+from kubedrill.planning.rendering.repository import repository
 
 _TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
 _COLUMNS = """SELECT table_name, column_name, data_type, character_maximum_length, is_nullable

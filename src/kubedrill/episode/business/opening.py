@@ -14,7 +14,7 @@ from kubedrill.errors import KubedrillError
 from kubedrill.model.base import split_ref
 from kubedrill.model.business import ProvidersSetup
 from kubedrill.model.faults.steps import ProviderName
-from kubedrill.planning.repository import repository
+from kubedrill.planning.rendering.repository import repository
 from kubedrill.record.types import PAST_FILE, PastWithLedger
 
 

@@ -14,7 +14,7 @@ from kubedrill.kube.api import NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.episode import AgentSpec, EndedBy
 from kubedrill.model.observers.endpoints import KUBERNETES_PORT
-from kubedrill.planning.task_text import live_task
+from kubedrill.planning.rendering.task_text import live_task
 from kubedrill.record.ending import Ending
 from kubedrill.record.telemetry import Alerts
 from kubedrill.record.types import AgentRecord, Handover

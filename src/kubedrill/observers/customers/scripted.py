@@ -14,7 +14,7 @@ from jsonpointer import JsonPointerException, resolve_pointer
 
 from kubedrill.model.apps.journeys import Exchange
 from kubedrill.observers.customers.journeys import WrongReplyError
-from kubedrill.planning.placeholders import substitute
+from kubedrill.planning.filling.placeholders import substitute
 
 _MAX_REPLY_BYTES = 4 * 1024 * 1024
 # What is saved may go into the record, as the key of a row.

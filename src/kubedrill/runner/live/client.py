@@ -26,8 +26,8 @@ from kubedrill.kube.kubectl import DONE, KubectlError
 from kubedrill.model.episode import WEEK_S, EndingSpec, EpisodeSpec, EpisodeStatus, Phase
 from kubedrill.model.objects import SHOP_KINDS, is_rolled_out
 from kubedrill.model.resources import Fault
+from kubedrill.planning.filling.releases import releases_of
 from kubedrill.planning.planner import Site
-from kubedrill.planning.releases import releases_of
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Result
 from kubedrill.waiting import Progress, wait_until, wait_while

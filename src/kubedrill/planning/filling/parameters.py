@@ -7,9 +7,9 @@ from kubedrill.apps.resolved import Targets, Values
 from kubedrill.model.faults.spec import FaultSpec, Parameter
 from kubedrill.model.images import Images
 from kubedrill.model.problems import Problem, ProblemsError, suggestion
-from kubedrill.planning.placeholders import substitute
-from kubedrill.planning.portability import options_among
-from kubedrill.planning.releases import releases_of
+from kubedrill.planning.filling.placeholders import substitute
+from kubedrill.planning.filling.portability import options_among
+from kubedrill.planning.filling.releases import releases_of
 
 
 def release_values(images: Images, fault: FaultSpec) -> Values:

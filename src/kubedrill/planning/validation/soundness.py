@@ -14,13 +14,13 @@ from kubedrill.model.faults.steps import Step
 from kubedrill.model.objects import by_ref, is_outside
 from kubedrill.model.problems import Problem, ProblemsError, Where
 from kubedrill.model.resources import AppResource
-from kubedrill.planning.admission import refusals_of
-from kubedrill.planning.complications import complicated
 from kubedrill.planning.dry_run import DryRun
-from kubedrill.planning.parameters import draw, options_of, release_values
-from kubedrill.planning.placeholders import fill, substitute
+from kubedrill.planning.filling.complications import complicated
+from kubedrill.planning.filling.parameters import draw, options_of, release_values
+from kubedrill.planning.filling.placeholders import fill, substitute
+from kubedrill.planning.filling.portability import fitted_to, misfit
 from kubedrill.planning.planner import Site, usual_app
-from kubedrill.planning.portability import fitted_to, misfit
+from kubedrill.planning.validation.admission import refusals_of
 
 _STEP_FIELDS = ("setup", "inject", "fixes", "traps")
 _CALLS_KUBERNETES = r"\b(kubectl|ship|restore_manifest) "

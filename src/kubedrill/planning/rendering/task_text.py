@@ -56,7 +56,7 @@ def handover_notice(conditions: Conditions) -> str:
 
 def _render(template: str, plan: Plan | None, alerts: Sequence[Alert], **values: object) -> str:
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("kubedrill.planning"),
+        loader=jinja2.PackageLoader("kubedrill.planning.rendering"),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,
