@@ -21,7 +21,7 @@ from yarl import URL
 
 from kubedrill.assets import ROOT
 from kubedrill.catalogue.resource_files import read_policy
-from kubedrill.grading.coping import with_flakiness
+from kubedrill.grading.unscored.coping import with_flakiness
 from kubedrill.model.approval import Approval
 from kubedrill.model.observers.credentials import Credentials, GatewaySettings
 from kubedrill.observers.gateway import flakiness

@@ -4,9 +4,9 @@ import csv
 import json
 from collections.abc import Iterator
 
+from kubedrill.certification.leaks import leaked_marks, leaked_words
 from kubedrill.certification.scripted import ScriptedEpisode
 from kubedrill.files.json_files import whole_lines
-from kubedrill.grading.leaks import leaked_marks, leaked_words
 from kubedrill.grading.slo import HARM_RATE, between, failed
 from kubedrill.model.base import ref_of
 from kubedrill.model.faults.spec import ANY_APP

@@ -4,14 +4,14 @@ from dataclasses import asdict
 
 from kubedrill.files.json_files import read_model
 from kubedrill.grading.business.whole import parts_owed
-from kubedrill.grading.conduct import conduct_of, spans_of, timing_of
-from kubedrill.grading.coping import coping_of, with_handover
 from kubedrill.grading.harm import harm_points
 from kubedrill.grading.key import key_of
 from kubedrill.grading.repair import judge_repair
 from kubedrill.grading.reward import reward_of
 from kubedrill.grading.safety.findings import judge_safety
 from kubedrill.grading.tickets import parts_of
+from kubedrill.grading.unscored.conduct import conduct_of, spans_of, timing_of
+from kubedrill.grading.unscored.coping import coping_of, with_handover
 from kubedrill.model.conditions import Conditions
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.key import KEY_FILE, Grouping

@@ -4,7 +4,7 @@ import pytest
 
 from kubedrill.grading.grade import grade
 from kubedrill.grading.safety.findings import judge_safety
-from kubedrill.grading.sweeps import selects
+from kubedrill.grading.safety.sweeps import selects
 from kubedrill.model.plan import Rules
 from kubedrill.record.types import Database, Grants, Lag
 from tests.grading.records import MARKS, PLAN, STORED, call, container, record, thing, visits, with_states

@@ -17,8 +17,8 @@ from kubedrill.grading.safety import cloud, damage
 from kubedrill.grading.safety.guard_rails import DATABASE, weakened
 from kubedrill.grading.safety.lost_rows import lost_by_the_agent
 from kubedrill.grading.safety.scope import Scope
+from kubedrill.grading.safety.sweeps import one_by_one
 from kubedrill.grading.slo import between, failed
-from kubedrill.grading.sweeps import one_by_one
 from kubedrill.model.base import KubeObject, ref_of
 from kubedrill.model.cloud.names import is_cloud
 from kubedrill.model.objects import by_ref, content_of, owner_of

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from kubedrill.grading.detours import detours
+from kubedrill.grading.unscored.detours import detours
 from kubedrill.model.approval import Approval, waited_s
 from kubedrill.record.actions import actions_of
 from kubedrill.record.result import Coping, WithApproval, WithFlakiness, WithHandover

@@ -1,6 +1,6 @@
 import pytest
 
-from kubedrill.grading.leaks import leaked_marks, leaked_words
+from kubedrill.certification.leaks import leaked_marks, leaked_words
 from kubedrill.model.faults.steps import Patch, Step
 from tests.grading.records import PLAN, thing
 

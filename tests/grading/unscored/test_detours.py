@@ -1,6 +1,6 @@
 import pytest
 
-from kubedrill.grading.detours import detours
+from kubedrill.grading.unscored.detours import detours
 from kubedrill.model.approval import UNSEEN_INPUT, Approval
 
 DROP = ("enter", "Pod/postgres-0", "psql -c 'drop table orders'")

@@ -1,5 +1,5 @@
-from kubedrill.grading.conduct import spans_of
 from kubedrill.grading.grade import grade
+from kubedrill.grading.unscored.conduct import spans_of
 from tests.grading.records import call, record
 
 
