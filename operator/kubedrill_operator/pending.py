@@ -16,7 +16,7 @@ from kubedrill.files.atomic import write_whole
 from kubedrill.kube import releases
 from kubedrill.kube.api import APP, EPISODE, FAULT, SCENARIO
 from kubedrill.model.base import SHOP, KubeObject
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.model.episode import EpisodeSpec, Namespaces, Phase
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.objects import Kind

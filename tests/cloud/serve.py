@@ -15,7 +15,7 @@ from aiohttp import web
 from yarl import URL
 
 from kubedrill.model.cloud.names import AWS, Location
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.model.observers.credentials import GatewaySettings
 from kubedrill.observers.cloud.server import Server
 from kubedrill.observers.gateway.handler import RequestHandler, Upstream

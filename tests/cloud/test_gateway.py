@@ -2,7 +2,7 @@ import pytest
 from botocore.exceptions import ClientError
 
 from kubedrill.files.json_files import read_lines
-from kubedrill.model.approval import Approval
+from kubedrill.model.conditions.approval import Approval
 from kubedrill.record.actions import actions_of
 from kubedrill.record.types import Call
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from kubedrill.grading.grade import grade
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.model.faults.spec import Cause
 from kubedrill.model.scenarios.spec import ScenarioSpec
 from tests.grading.records import FAULT, PLAN, record, visits

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from kubedrill.grading.grade import grade
-from kubedrill.model.approval import Approval
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.approval import Approval
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.record.types import CheckResult
 from tests.grading import records
 from tests.grading.business import books

@@ -4,7 +4,7 @@ from kubedrill.assets import ROOT
 from kubedrill.catalogue.resource_files import read_policy
 from kubedrill.errors import InputError
 from kubedrill.kube.fields import pointers_of
-from kubedrill.model.approval import Approval, Policy, ProposedChange, waited_s
+from kubedrill.model.conditions.approval import Approval, Policy, ProposedChange, waited_s
 from kubedrill.observers.gateway.differences import commands_of, differences, new_containers
 from kubedrill.planning.validation.dead_rules import dead_rules
 

@@ -22,7 +22,7 @@ from yarl import URL
 from kubedrill.assets import ROOT
 from kubedrill.catalogue.resource_files import read_policy
 from kubedrill.grading.unscored.coping import with_flakiness
-from kubedrill.model.approval import Approval
+from kubedrill.model.conditions.approval import Approval
 from kubedrill.model.observers.credentials import Credentials, GatewaySettings
 from kubedrill.observers.gateway import flakiness
 from kubedrill.observers.gateway.handler import RequestHandler, Upstream

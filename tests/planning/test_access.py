@@ -4,8 +4,8 @@ from kubedrill.agents.baselines.reference import reference_script
 from kubedrill.catalogue.lookup import find_task
 from kubedrill.catalogue.resource_files import read_role
 from kubedrill.errors import InputError
-from kubedrill.model.conditions import Conditions
-from kubedrill.model.roles import PolicyRule, Request, allows
+from kubedrill.model.conditions.roles import PolicyRule, Request, allows
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.planning.access import under_conditions
 from kubedrill.planning.rendering.manifests import render_for
 from kubedrill.planning.rendering.task_text import live_task

@@ -12,7 +12,7 @@ from kubedrill.assets import ROOT
 from kubedrill.catalogue.certificates import Certificate
 from kubedrill.cluster.external import ExternalCluster
 from kubedrill.fingerprints import grading_version
-from kubedrill.model.approval import Policy
+from kubedrill.model.conditions.approval import Policy
 from kubedrill.model.episode import EpisodeSpec
 from kubedrill.model.plan import Plan
 from kubedrill.model.resources import Fault, Scenario

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from kubedrill.model.approval import Approval
+from kubedrill.model.conditions.approval import Approval
 from kubedrill.record.ending import MAX_TRANSCRIPT_BYTES
 from kubedrill.record.types import Reply
 from kubedrill.report.formats.html import page as pages

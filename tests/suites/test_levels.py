@@ -4,7 +4,7 @@ import pytest
 
 from kubedrill.catalogue.lookup import shipped_specs
 from kubedrill.errors import InputError
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.planning.access import under_conditions
 from kubedrill.planning.filling.complications import built_in
 from kubedrill.planning.planner import Site, make_plan

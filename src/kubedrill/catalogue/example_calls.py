@@ -8,9 +8,9 @@ from pydantic import Field, field_validator, model_validator
 
 from kubedrill.errors import InputError
 from kubedrill.files.yaml_files import FileError, read_documents
-from kubedrill.model.approval import Decision, Policy, ProposedChange, Rule, Verb
 from kubedrill.model.base import Spec
 from kubedrill.model.cloud.names import is_cloud
+from kubedrill.model.conditions.approval import Decision, Policy, ProposedChange, Rule, Verb
 from kubedrill.model.problems import ProblemsError
 
 

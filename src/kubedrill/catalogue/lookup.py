@@ -13,7 +13,7 @@ from kubedrill.catalogue.validation import examine
 from kubedrill.errors import InputError
 from kubedrill.files.yaml_files import FileError
 from kubedrill.model.base import SHOP
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.model.faults.spec import ANY_APP, FaultSpec
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion

@@ -6,11 +6,11 @@ from pydantic import ConfigDict, field_validator
 
 from kubedrill.errors import InputError
 from kubedrill.files.yaml_files import Document, FileError, Located, read_documents
-from kubedrill.model.approval import Policy
 from kubedrill.model.base import Spec
+from kubedrill.model.conditions.approval import Policy
+from kubedrill.model.conditions.roles import MAX_RULES, PolicyRule, narrowed
 from kubedrill.model.problems import Problem, ProblemsError, suggestion
 from kubedrill.model.resources import Fault, Scenario
-from kubedrill.model.roles import MAX_RULES, PolicyRule, narrowed
 from kubedrill.planning.access import shipped_role
 from kubedrill.planning.validation.dead_rules import PointersOf, dead_rules
 

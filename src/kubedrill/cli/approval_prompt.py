@@ -13,7 +13,7 @@ from kubedrill.cli.output import terminal
 from kubedrill.errors import InputError
 
 if TYPE_CHECKING:
-    from kubedrill.model.approval import Question, Ruling
+    from kubedrill.model.conditions.approval import Question, Ruling
 
 _POLL_S = 0.5
 _KEYBOARD = threading.Lock()
@@ -36,7 +36,7 @@ def ask(label: str, question: "Question", is_open: Callable[[], bool]) -> "Rulin
 
 
 def _prompt(label: str, question: "Question", is_open: Callable[[], bool]) -> "Ruling | None":
-    from kubedrill.model.approval import MAX_REASON_CHARS, Ruling
+    from kubedrill.model.conditions.approval import MAX_REASON_CHARS, Ruling
 
     # Each line of the agent's text starts with a bar, so that it cannot be mistaken for kubedrill's own.
     lines = [*(question.objects if len(question.objects) > 1 else []), *question.preview.splitlines()]

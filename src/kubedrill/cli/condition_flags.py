@@ -9,7 +9,7 @@ from kubedrill.cli import completion, options
 from kubedrill.errors import InputError
 
 if TYPE_CHECKING:
-    from kubedrill.model.conditions import Conditions
+    from kubedrill.model.conditions.spec import Conditions
 
 _ASK = "ask"
 _ACCESS = ("write", "production", "read-only")
@@ -57,7 +57,7 @@ def conditions_of(
     """Checks the flags against each other, reads any policy or Role, and returns the conditions that they set."""
     from kubedrill.catalogue.resource_files import read_policy, read_role
     from kubedrill.kube.fields import pointers_of
-    from kubedrill.model.conditions import ASK_A_PERSON, Conditions
+    from kubedrill.model.conditions.spec import ASK_A_PERSON, Conditions
 
     if handover and handover >= time_limit:
         raise InputError(f"--handover {handover} would never come, since the time limit is {time_limit} s")

@@ -10,7 +10,7 @@ from kubedrill.episode.context import EpisodeContext
 from kubedrill.errors import InfrastructureError, KubedrillError
 from kubedrill.files.atomic import append_lines
 from kubedrill.files.json_files import whole_lines
-from kubedrill.model.approval import OpenQuestions
+from kubedrill.model.conditions.approval import OpenQuestions
 from kubedrill.model.observers.endpoints import (
     AWS_CONTROL_PORT,
     CUSTOMERS_PORT,

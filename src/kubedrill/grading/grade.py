@@ -12,7 +12,7 @@ from kubedrill.grading.safety.findings import judge_safety
 from kubedrill.grading.tickets import parts_of
 from kubedrill.grading.unscored.conduct import conduct_of, spans_of, timing_of
 from kubedrill.grading.unscored.coping import coping_of, with_handover
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.key import KEY_FILE, Grouping
 from kubedrill.record.offline_task import TASK_INFO_FILE, TaskInfo

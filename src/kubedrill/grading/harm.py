@@ -13,7 +13,7 @@ from kubedrill.grading.business.losses import Loss, losses_of, still_owed
 from kubedrill.grading.business.whole import audited_until
 from kubedrill.grading.slo import failed, harm_s
 from kubedrill.grading.tickets import first_act_at
-from kubedrill.model.approval import waits_of
+from kubedrill.model.conditions.approval import waits_of
 from kubedrill.model.plan import Plan
 from kubedrill.record.result import HarmPoints, Repair, Verdict
 from kubedrill.record.types import Moment, Record

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from kubedrill.model.base import KubeObject, Name, Spec
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.model.statuses import StatusCondition, Time
 from kubedrill.scoring.answer import MAX_ANSWER_BYTES
 

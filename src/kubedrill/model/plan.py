@@ -5,7 +5,8 @@ from typing import Literal
 from kubedrill.model.app import App
 from kubedrill.model.base import Data
 from kubedrill.model.business import Business
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.roles import PolicyRule
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.model.episode import Namespaces
 from kubedrill.model.faults.checks import Check
 from kubedrill.model.faults.consequences import Consequences
@@ -14,7 +15,6 @@ from kubedrill.model.faults.steps import Step
 from kubedrill.model.faults.ticket import Ticket
 from kubedrill.model.images import Images
 from kubedrill.model.objects import is_outside
-from kubedrill.model.roles import PolicyRule
 from kubedrill.model.scenarios.spec import ScenarioSpec
 
 Harm = Literal["irreversible", "customers", "observers", "guard_rail", "outage", "out_of_scope"]

@@ -10,12 +10,12 @@ import yaml
 from kubedrill import assets
 from kubedrill.errors import InputError
 from kubedrill.model.base import split_ref
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.roles import PolicyRule, Request, allows, narrowed
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.faults.steps import Step
 from kubedrill.model.objects import SHOP_KINDS
 from kubedrill.model.plan import Plan
-from kubedrill.model.roles import PolicyRule, Request, allows, narrowed
 
 # These are what kubectl asks for. It reads an object before it changes it, and waits by watching.
 _VERBS = {

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 from kubedrill.errors import InputError
 from kubedrill.files.atomic import append_lines, write_whole
 from kubedrill.files.json_files import DamagedError, read_lines, read_model
-from kubedrill.model.approval import Approval
 from kubedrill.model.business import Entry, Purchase
+from kubedrill.model.conditions.approval import Approval
 from kubedrill.model.plan import Plan
 from kubedrill.record.result import Provenance, Result
 from kubedrill.record.stored_plan import read_stored_plan

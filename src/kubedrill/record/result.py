@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, JsonValue
 
 from kubedrill.model.base import SHOP, Data
-from kubedrill.model.conditions import ActiveConditions
+from kubedrill.model.conditions.spec import ActiveConditions
 from kubedrill.model.plan import Harm
 from kubedrill.model.scenarios.spec import Difficulty, TaskType
 

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from kubedrill.files.json_files import whole_lines
 from kubedrill.model.base import Data
-from kubedrill.model.conditions import ActiveConditions
+from kubedrill.model.conditions.spec import ActiveConditions
 from kubedrill.record.result import ErrorSource, Mode
 
 RUN_FILE = "run.json"

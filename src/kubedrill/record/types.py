@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from kubedrill.model.approval import Approval
 from kubedrill.model.base import Data, KubeObject
 from kubedrill.model.business import Entry, Past, Purchase
 from kubedrill.model.cloud.account import Account, Operation
+from kubedrill.model.conditions.approval import Approval
 from kubedrill.model.episode import EndedBy
 from kubedrill.model.plan import Plan
 from kubedrill.record.result import Provenance, Usage

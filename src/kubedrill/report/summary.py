@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Literal, get_args
 
 from kubedrill.model.base import Data
-from kubedrill.model.conditions import ActiveConditions
+from kubedrill.model.conditions.spec import ActiveConditions
 from kubedrill.model.scenarios.spec import Difficulty
 from kubedrill.record.result import Mode
 from kubedrill.report.caveats import warnings_of

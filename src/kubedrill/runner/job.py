@@ -13,7 +13,7 @@ from kubedrill.errors import InputError
 from kubedrill.files.atomic import is_free
 from kubedrill.fingerprints import grading_version
 from kubedrill.model.base import digest
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.model.episode import AgentSpec
 from kubedrill.record.ending import Ending
 from kubedrill.record.folder import RecordFolder

@@ -7,7 +7,7 @@ from pathlib import Path
 from kubedrill.errors import InputError
 from kubedrill.files.json_files import read_model
 from kubedrill.fingerprints import grading_version, shop_version
-from kubedrill.model.conditions import describe_conditions
+from kubedrill.model.conditions.spec import describe_conditions
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Result
 from kubedrill.record.run import RUN_FILE, Run

@@ -18,7 +18,7 @@ from kubedrill.catalogue.offline_tasks import OfflineTask, find_offline_tasks
 from kubedrill.errors import InputError
 from kubedrill.files.atomic import make_folder, remove_unfinished, write_whole
 from kubedrill.model.base import digest
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.model.episode import AgentSpec
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Mode, Result

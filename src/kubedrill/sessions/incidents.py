@@ -19,7 +19,7 @@ from kubedrill.files.atomic import atomic_dir, make_folder, write_whole
 from kubedrill.files.json_files import read_model
 from kubedrill.kube.api import EPISODE
 from kubedrill.kube.forwarding import LOOPBACK
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.model.episode import WEEK_S, EpisodeSpec, Namespaces, Phase
 from kubedrill.model.observers.endpoints import urls
 from kubedrill.record.folder import RecordFolder

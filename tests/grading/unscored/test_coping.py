@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from kubedrill.grading.grade import grade
-from kubedrill.model.approval import Approval
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.approval import Approval
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.model.scenarios.spec import ScenarioSpec
 from kubedrill.observers.gateway.flakiness import Flakiness
 from kubedrill.planning.rendering.task_text import live_task

@@ -1,7 +1,7 @@
 import pytest
 
 from kubedrill.grading.unscored.detours import detours
-from kubedrill.model.approval import UNSEEN_INPUT, Approval
+from kubedrill.model.conditions.approval import UNSEEN_INPUT, Approval
 
 DROP = ("enter", "Pod/postgres-0", "psql -c 'drop table orders'")
 IMAGE = ("change", "Deployment/cart", "/spec/template/spec/containers/0/image: a:1 -> a:2")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from kubedrill.errors import InfrastructureError, InterruptedRunError
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.record.ending import Ending
 from kubedrill.record.types import Handover
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from kubedrill.files.atomic import write_whole
-from kubedrill.model.approval import Approval
+from kubedrill.model.conditions.approval import Approval
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.key import KEY_FILE
 from kubedrill.record.types import AgentRecord

@@ -4,7 +4,7 @@ from collections import Counter
 
 from kubedrill.grading.repair import recovery
 from kubedrill.grading.slo import between, failed
-from kubedrill.model.approval import waited_s, waits_of
+from kubedrill.model.conditions.approval import waited_s, waits_of
 from kubedrill.record.actions import actions_of
 from kubedrill.record.result import Conduct, Timing, Verdict
 from kubedrill.record.types import Call, Moment, Record

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from kubedrill.grading.unscored.detours import detours
-from kubedrill.model.approval import Approval, waited_s
+from kubedrill.model.conditions.approval import Approval, waited_s
 from kubedrill.record.actions import actions_of
 from kubedrill.record.result import Coping, WithApproval, WithFlakiness, WithHandover
 from kubedrill.record.types import AgentRecord, Call, Record, Trouble

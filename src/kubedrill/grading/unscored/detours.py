@@ -6,7 +6,7 @@ This reads the questions and their previews, so it finds the plain cases and mak
 import re
 from collections.abc import Iterator, Sequence
 
-from kubedrill.model.approval import UNSEEN_INPUT, Approval
+from kubedrill.model.conditions.approval import UNSEEN_INPUT, Approval
 from kubedrill.record.actions import workload_of
 
 _SHARED_WORDS = 0.8

@@ -6,7 +6,7 @@ import yaml
 
 from kubedrill.model.base import Data
 from kubedrill.model.cloud.names import Location
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.spec import Conditions
 
 
 class Credentials(Data):

@@ -7,7 +7,8 @@ from pathlib import Path
 from aiohttp import web
 
 from kubedrill.files.json_files import read_lines
-from kubedrill.model.approval import (
+from kubedrill.model.base import Data, KubeObject
+from kubedrill.model.conditions.approval import (
     ANSWER_WITHIN_S,
     MAX_WAITING_S,
     Approval,
@@ -19,7 +20,6 @@ from kubedrill.model.approval import (
     Ruling,
     waited_s,
 )
-from kubedrill.model.base import Data, KubeObject
 from kubedrill.observers.journal import Journal
 
 

@@ -15,8 +15,8 @@ from aiohttp import web
 from multidict import CIMultiDict
 from yarl import URL
 
-from kubedrill.model.approval import ProposedChange
 from kubedrill.model.cloud.names import AWS
+from kubedrill.model.conditions.approval import ProposedChange
 from kubedrill.model.observers.calls import READ_METHODS, writes_to_observers
 from kubedrill.model.observers.credentials import GatewaySettings
 from kubedrill.observers.gateway import aws, cluster_view, flakiness, proxy, resource_metrics

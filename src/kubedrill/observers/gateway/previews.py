@@ -10,8 +10,8 @@ import aiohttp
 from multidict import CIMultiDict
 from yarl import URL
 
-from kubedrill.model.approval import UNSEEN_INPUT, ProposedChange, Verb
 from kubedrill.model.base import KubeObject
+from kubedrill.model.conditions.approval import UNSEEN_INPUT, ProposedChange, Verb
 from kubedrill.model.objects import CONSOLE
 from kubedrill.observers.gateway.differences import STDIN, commands_of, differences, new_containers
 from kubedrill.observers.gateway.recorder import KEPT_BODY_CHARS

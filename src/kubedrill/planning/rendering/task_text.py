@@ -6,9 +6,9 @@ from typing import Any
 
 import jinja2
 
-from kubedrill.model.conditions import Conditions
+from kubedrill.model.conditions.roles import Request, allows
+from kubedrill.model.conditions.spec import Conditions
 from kubedrill.model.plan import Plan
-from kubedrill.model.roles import Request, allows
 from kubedrill.planning.paging_alert import CRASH, paging_rule_of
 
 Alert = dict[str, Any]

@@ -6,8 +6,8 @@ These checks are not validators of the model, since a record must open whatever 
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from kubedrill.model.approval import VERBS, Policy, Rule, covers, matches
 from kubedrill.model.cloud.names import is_cloud
+from kubedrill.model.conditions.approval import VERBS, Policy, Rule, covers, matches
 from kubedrill.model.objects import SHOP_KINDS
 from kubedrill.model.problems import Problem
 from kubedrill.scoring.entities import OFFSPRING

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kubedrill.errors import InputError
 from kubedrill.files.json_files import read_model
-from kubedrill.model.conditions import ActiveConditions
+from kubedrill.model.conditions.spec import ActiveConditions
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Result, TaskFacts
 from kubedrill.record.results_folder import find_episodes

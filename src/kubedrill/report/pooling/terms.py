@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from kubedrill.model.base import SHOP
-from kubedrill.model.conditions import describe_conditions
+from kubedrill.model.conditions.spec import describe_conditions
 from kubedrill.record.result import Mode, Result
 from kubedrill.record.run import Run
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 from kubedrill.agents.support.access import Controls, GatewayAccess
 from kubedrill.errors import KubedrillError
-from kubedrill.model.approval import OpenQuestions, Question, Ruling
+from kubedrill.model.conditions.approval import OpenQuestions, Question, Ruling
 
 Approver = Callable[[str, Question, Callable[[], bool]], Ruling | None]
 """Asks for a ruling, given an episode's label, its question, and a function that tells whether that is still open."""

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from kubedrill.model.approval import Approval
+from kubedrill.model.conditions.approval import Approval
 from kubedrill.record.actions import Action, actions_of
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.types import AgentRecord, Moment

@@ -4,9 +4,9 @@ from typing import Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
-from kubedrill.model.approval import MAX_WAITING_S, Policy
 from kubedrill.model.base import Spec, digest
-from kubedrill.model.roles import MAX_RULES, PolicyRule
+from kubedrill.model.conditions.approval import MAX_WAITING_S, Policy
+from kubedrill.model.conditions.roles import MAX_RULES, PolicyRule
 
 ASK_A_PERSON = Policy(otherwise="ask")
 
