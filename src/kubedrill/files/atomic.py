@@ -10,6 +10,8 @@ from pathlib import Path
 
 from kubedrill.errors import InputError
 
+_NEW, _REPLACED = "whole", "whole.replaced"
+
 
 def write_whole(path: Path, text: str) -> None:
     """Replaces a file atomically. If several writers race, the last one to finish wins."""
@@ -51,15 +53,16 @@ def atomic_dir(folder: Path) -> Iterator[Path]:
     """Yields an empty folder to fill, which replaces `folder` if the block ends without an error."""
     make_folder(folder.parent)
     with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
-        whole = Path(scratch, "whole")
+        whole = Path(scratch, _NEW)
         whole.mkdir()
         yield whole
-        if folder.exists():
-            shutil.rmtree(folder)
+        # Deleting the old folder in place would leave half of it to a reader. A rename replaces an empty one itself.
+        if folder.is_dir() and not (folder.is_symlink() or is_free(folder)):
+            folder.rename(Path(scratch, _REPLACED))
         whole.rename(folder)
 
 
 def remove_unfinished(parent: Path) -> None:
     """Removes what `atomic_dir` left when its process was killed. No other process may be writing to `parent`."""
-    for whole in list(parent.glob(".*/whole")):
-        shutil.rmtree(whole.parent, ignore_errors=True)
+    for scratch in {left.parent for name in (_NEW, _REPLACED) for left in parent.glob(f".*/{name}")}:
+        shutil.rmtree(scratch, ignore_errors=True)
