@@ -138,3 +138,22 @@ def test_a_fault_is_sound_with_each_complication_that_fits_it(name):
 def test_a_complication_that_does_not_fit_says_why(name, added, says):
     with pytest.raises(ProblemsError, match=says):
         complicated(SPECS[name], [added])
+
+
+def test_the_shop_skips_a_reconnect_in_first_aid_and_in_what_is_due():
+    spec = SPECS["split-charges"].as_json()
+    spec["consequences"] |= {field: [{"reconnect": "Deployment/cart"}] for field in ("firstAid", "due")}
+    filled = filled_as_usual(FaultSpec.model_validate(spec), {}).consequences
+    assert (filled.first_aid, filled.due) == ([], [])
+
+
+@pytest.mark.parametrize("count", ["many", -1])
+def test_colleagues_see_to_a_whole_number_of_orders(count):
+    steps = [{"console": {"orders": "SELECT", "atMost": count}}]
+    with pytest.raises(ValidationError, match="atMost must be a whole number"):
+        FaultSpec.model_validate(SPECS["split-charges"].as_json() | {"inject": steps})
+
+
+def test_a_fault_that_is_only_diagnosed_has_no_unfair_fix():
+    spec = SPECS["split-charges"].as_json() | {"diagnosisOnly": True, "fixes": {}}
+    assert judge_method(FaultSpec.model_validate(spec)).verdict == "pass"

@@ -3,6 +3,7 @@ import pytest
 from kubedrill.catalogue.lookup import Task, find_tasks, shipped_faults
 from kubedrill.errors import InputError
 from kubedrill.model.base import ref_of
+from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.faults.steps import Step
 from kubedrill.model.objects import is_outside
 from kubedrill.model.resources import Fault, Scenario
@@ -171,3 +172,9 @@ def test_noise_deletes_a_config_map_only_once_no_pod_needs_it():
     )
     workload = changes[at].delete.object.replace("ConfigMap", "Deployment").removesuffix("-config")
     assert workload in [step.wait.rolled_out for step in changes[:at] if step.wait]
+
+
+def test_the_aws_account_as_a_whole_cannot_be_a_cause():
+    spec = FAULTS["memory-quota"].spec.as_json() | {"cloud": True, "causes": [{"anyOf": ["AwsAccount/iam"]}]}
+    with pytest.raises(ValueError, match="AwsAccount/iam is no resource"):
+        FaultSpec.model_validate(spec)

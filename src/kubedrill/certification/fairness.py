@@ -36,6 +36,8 @@ def judge_trails(folder: RecordFolder, record: Record) -> Gate:
 
 def judge_method(fault: FaultSpec) -> Gate:
     """Checks that the first fix, as it is written, uses none of the values that the seed picks but names and ports."""
+    if not fault.fixes:
+        return Gate.of(True, "there is no fix to be told anything")
     name, steps = next(iter(fault.fixes.items()))
     text = " ".join(step.model_dump_json() for step in steps)
     told = sorted(set(_TOLD.findall(text)))

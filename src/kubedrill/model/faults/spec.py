@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import Field, JsonValue, StringConstraints, ValidationInfo, field_validator, model_validator
 
 from kubedrill.model.base import SHOP, Name, OneOf, Ref, Spec
-from kubedrill.model.cloud.names import is_cloud
+from kubedrill.model.cloud.names import ACCOUNT, is_cloud
 from kubedrill.model.faults.checks import Check
 from kubedrill.model.faults.consequences import Consequences
 from kubedrill.model.faults.steps import WORLD_VERBS, Steps, refuse_verbs
@@ -270,6 +270,8 @@ class FaultSpec(Spec):
         refs = [*(ref for cause in self.causes for ref in cause.any_of), *(check.gone or "" for check in self.checks)]
         if not self.cloud and (any(check.aws for check in self.checks) or any(map(is_cloud, refs))):
             raise ValueError("it names the AWS account, so give cloud: true")
+        if whole := next((ref for ref in refs if ref.startswith(f"{ACCOUNT}/")), None):
+            raise ValueError(f"{whole} is no resource; name one of the account's, such as IamUser/NAME")
         if self.cloud and (self.consequences or self.app != SHOP):
             raise ValueError("cloud is for the plain shop; leave out consequences and app")
         if self.cloud and (taken := sorted(self.journeys.keys() & CLOUD_JOURNEYS)):

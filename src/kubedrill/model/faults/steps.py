@@ -85,6 +85,12 @@ class ConsoleWork(Spec):
     at_most: int | str = 1
     """How many orders they see to. One that lacks nothing is passed over, and is not counted."""
 
+    @model_validator(mode="after")
+    def _counts_orders(self) -> Self:
+        if "${" not in str(self.at_most) and not str(self.at_most).isdecimal():
+            raise ValueError("atMost must be a whole number, 0 or more")
+        return self
+
 
 WORLD_VERBS = ("sql", "provider", "console")
 """The verbs by which a Fault acts as the world around the shop. A repair cannot use them."""

@@ -110,8 +110,10 @@ def with_pods_found(fault: FaultSpec, app: App) -> FaultSpec:
         return [_deletion(step, app) for step in steps if reconnects or not step.reconnect]
 
     replaced = [step.reconnect for step in fault.inject if step.reconnect and reconnects]
+    own = fault.consequences
     return fault.model_copy(
         update={
+            "consequences": own and own.model_copy(update={"first_aid": found(own.first_aid), "due": found(own.due)}),
             "setup": found(fault.setup),
             "inject": found(fault.inject),
             "fixes": {name: found(steps) for name, steps in fault.fixes.items()},
