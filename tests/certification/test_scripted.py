@@ -1,6 +1,7 @@
 import pytest
 
 from kubedrill.catalogue.lookup import Task, find_tasks, shipped_specs
+from kubedrill.certification.certify import Options, _select
 from kubedrill.certification.scripted import certification_script, gaps_in_traps, scripted_episodes
 from kubedrill.errors import InputError
 from kubedrill.model.episode import AgentSpec, Namespaces
@@ -117,3 +118,11 @@ def test_no_shipped_fault_has_a_gap_in_its_traps():
 def test_a_gate_for_no_trap_or_of_a_ticket_is_refused(caught_by, problem):
     with pytest.raises(ValueError, match=problem):
         episodes("memory-quota", caughtBy=caught_by)
+
+
+def test_a_fault_with_no_evidence_has_no_such_check_to_pass(tmp_path):
+    fault, options = find_tasks(["memory-quota"])[0].faults[0], Options(tmp_path, only="evidence")
+    silent = fault.model_copy(update={"spec": fault.spec.model_copy(update={"evidence": []})})
+    assert [episode.name for episode in _select(Task.alone(fault).dry_run(), options)] == ["idle"]
+    with pytest.raises(InputError, match="has no check 'evidence'"):
+        _select(Task.alone(silent).dry_run(), options)

@@ -33,6 +33,7 @@ def invoke(tmp_path, monkeypatch):
         ("run empty --agent idle --out out", "empty holds no Fault or Scenario"),
         ("run memory-quota --agent triag --out out", "did you mean 'triage'?"),
         ("run memory-quota --agent script:none.sh --out out", "cannot read the script none.sh"),
+        ("run memory-quota --agent script:~no-such-user/a.sh --out out", "cannot read the script ~no-such-user/a.sh"),
         ("run memory-quota --agent script:binary --out out", "not text in UTF-8"),
         ("run memory-quota --agent idle --out used", "holds something other than a result"),
         ("run memory-quota --agent idle --out binary/out", "cannot write to binary/out"),

@@ -140,6 +140,7 @@ def _select(plan: Plan, options: Options) -> list[ScriptedEpisode]:
     known = {episode.name: episode for episode in episodes}
     lacking = [
         *(["hurts", "snapshot", "evidence"] if plan.ticket or plan.complaint else []),
+        *([] if plan.evidence else ["evidence"]),
         *([] if plan.has_business else ["parts", "trails", "method"]),
         *([] if options.thorough else ["silence-alerts"]),
     ]

@@ -1,5 +1,6 @@
 """Turns the name of an agent into the script that the workbench runs."""
 
+import os
 import re
 from pathlib import Path
 
@@ -63,7 +64,8 @@ def parse_agent(text: str) -> AgentSpec:
         if text not in _FROM_THE_PLAN:
             builtin_script(text[:100])
         return AgentSpec(name=text)
-    path = Path(text.removeprefix("script:")).expanduser()
+    # Path.expanduser raises for the home of an unknown user, where this leaves a path that is reported as missing.
+    path = Path(os.path.expanduser(text.removeprefix("script:")))  # noqa: PTH111
     try:
         if path.stat().st_size > MAX_SCRIPT_BYTES - len(_PYTHON):
             raise InputError(f"{path} is larger than the limit of {MAX_SCRIPT_BYTES // 1024} KiB")
