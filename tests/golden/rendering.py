@@ -7,7 +7,7 @@ from pathlib import Path
 from kubedrill.catalogue.lookup import Task, find_tasks, shipped_faults
 from kubedrill.model.observers.credentials import Credentials
 from kubedrill.model.observers.endpoints import GATEWAY_PORTS, urls
-from kubedrill.planning.dry_run import fold
+from kubedrill.planning.folding import fold
 from kubedrill.planning.paging_alert import paging_rule_of
 from kubedrill.planning.rendering.manifests import render_for
 from kubedrill.planning.rendering.task_text import live_task, offline_task

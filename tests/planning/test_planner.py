@@ -7,8 +7,8 @@ from kubedrill.model.faults.spec import FaultSpec
 from kubedrill.model.faults.steps import Step
 from kubedrill.model.objects import is_outside
 from kubedrill.model.resources import Fault, Scenario
-from kubedrill.planning.dry_run import fold
 from kubedrill.planning.filling.placeholders import fill
+from kubedrill.planning.folding import fold
 
 FAULTS = {name: fault for name, (fault, _) in shipped_faults().items() if not fault.spec.ticket}
 

@@ -1,5 +1,5 @@
 from kubedrill.model.faults.steps import Step
-from kubedrill.planning.dry_run import with_waits
+from kubedrill.planning.folding import with_waits
 
 
 def test_a_setup_waits_once_for_each_component_that_it_enters():

@@ -21,7 +21,7 @@ from kubedrill.model.base import Data, KubeObject, split_ref
 from kubedrill.model.business import Handiwork
 from kubedrill.model.faults.steps import Step
 from kubedrill.model.objects import LAST_APPLIED, SHOP_KINDS, is_outside
-from kubedrill.planning.dry_run import edits_manifest
+from kubedrill.planning.folding import edits_manifest
 
 # Only a realistic pace has this many steps. Their progress is reported, because the CLI takes an Episode whose message
 # has not changed for long to be stuck.

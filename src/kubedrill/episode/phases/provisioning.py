@@ -24,7 +24,7 @@ from kubedrill.model.observers.credentials import Credentials, GatewaySettings
 from kubedrill.model.observers.endpoints import AWS_PORT, GATEWAY_PORTS, urls
 from kubedrill.model.observers.load import LoadConfig
 from kubedrill.model.problems import ProblemsError
-from kubedrill.planning.dry_run import fold, with_waits
+from kubedrill.planning.folding import fold, with_waits
 from kubedrill.planning.rendering.manifests import render_for
 from kubedrill.planning.validation.dead_rules import dead_rules
 from kubedrill.scoring.entities import OFFSPRING

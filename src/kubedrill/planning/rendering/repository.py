@@ -15,7 +15,7 @@ from kubedrill.model.base import KubeObject, ref_of
 from kubedrill.model.faults.steps import Step
 from kubedrill.model.objects import by_ref
 from kubedrill.model.plan import Plan
-from kubedrill.planning.dry_run import edits_manifest
+from kubedrill.planning.folding import edits_manifest
 
 _DAY_S = 86400
 _RECENT = 3
