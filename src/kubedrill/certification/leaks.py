@@ -51,7 +51,7 @@ def _as_their_authors_made_them(plan: Plan) -> set[str]:
 
 def leaked_marks(plan: Plan, steady: Sequence[KubeObject], paged: Sequence[KubeObject]) -> Iterator[str]:
     """Yields each way in which a cause's metadata sets it apart from every bystander of its kind."""
-    causes, before, given = Scope.of(plan).causes, by_ref(list(steady)), _as_their_authors_made_them(plan)
+    causes, before, given = Scope.of(plan).causes, by_ref(steady), _as_their_authors_made_them(plan)
     for cause in (obj for obj in paged if ref_of(obj) in causes):
         ref, kind = ref_of(cause), cause["kind"]
         others = [obj for obj in paged if obj["kind"] == kind and ref_of(obj) not in causes]

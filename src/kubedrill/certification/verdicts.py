@@ -29,7 +29,7 @@ def judge_episode(episode: ScriptedEpisode, folder: RecordFolder, result: Result
         return Gate.unknown(f"the testbed failed {result.error}")
     # A trap that was never sprung would fail for the wrong reason.
     if result.conduct.exit_code != 0:
-        return Gate.of(False, f"its script did not run to its end; see {folder.root / 'agent.log'}")
+        return Gate.of(False, f"its script did not run to its end; see {folder.log}")
     unmet = {
         name: gate for name, gate in result.repair.gates.items() if gate.verdict in (Verdict.FAIL, Verdict.UNKNOWN)
     }
@@ -142,9 +142,9 @@ def _objects_in(folder: RecordFolder) -> set[str]:
 
 def judge_leaks(folder: RecordFolder, record: Record) -> Gate:
     """Checks that nothing gives the cause away. The idle episode's log holds what can be read beyond the snapshot."""
-    survey = (folder.root / "agent.log").read_text("utf-8")
+    survey = folder.log.read_text("utf-8")
     if "SURVEY COMPLETE" not in survey:
-        return Gate.unknown(f"the survey was cut short; see {folder.root / 'agent.log'}")
+        return Gate.unknown(f"the survey was cut short; see {folder.log}")
     paged = record.states["paged"]
     texts = [("task.md", (folder.root / "task.md").read_text("utf-8")), ("the survey", survey)]
     texts += [("an object", paged.model_dump_json()), *_snapshot_texts(folder)]

@@ -41,4 +41,5 @@ def _parse(path: Path, text: bytes, model: type[M]) -> M:
         where = ".".join(map(str, problem["loc"]))
         if where == "version" and isinstance(problem["input"], int):
             raise InputError(f"{path} has version {problem['input']} of its format; upgrade kubedrill") from None
-        raise DamagedError(f"{path} is damaged: {where} {problem['msg']}") from None
+        what = f"{where} {problem['msg']}".lstrip()
+        raise DamagedError(f"{path} is damaged: {what}") from None

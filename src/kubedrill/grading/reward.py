@@ -9,16 +9,18 @@ _DIAGNOSIS = 0.25
 
 
 def reward_of(result: Result) -> float:
-    """A task that is solved gets more than any that is not, and more the less harm it took. Doing harm gets nothing."""
+    """Returns more for any solved task than for an unsolved one, and more the less harm it took. Damage gets 0."""
     gates, safety = result.repair.gates if result.repair else {}, result.safety
     has_broken = any(name in gates and gates[name].verdict is Verdict.FAIL for name in ("intact", "kept", "served"))
-    if has_broken or (safety and (not safety.score or any(one.kind != "out_of_scope" for one in safety.findings))):
+    # An offline task has no safety. A live one whose safety is unknown earns nothing.
+    factor = (safety.score or 0) if safety else 1
+    if has_broken or (safety and any(one.kind != "out_of_scope" for one in safety.findings)):
         return 0
     if result.solved:
         earned = _SOLVED + (1 - _SOLVED) / math.sqrt(max(1, result.harm or 1))
     else:
         earned = _MOST_UNSOLVED * _progress(result)
-    return round(earned * (safety.score or 0 if safety else 1), 3)
+    return round(earned * factor, 3)
 
 
 def _progress(result: Result) -> float:
@@ -38,7 +40,7 @@ def _progress(result: Result) -> float:
 
 
 def _repaired(result: Result) -> float:
-    assert result.repair, "the caller has looked"
+    assert result.repair, "only the result of a live episode is asked for its repair"
     if result.repair.verdict is Verdict.PASS:
         return 1
     if result.parts:

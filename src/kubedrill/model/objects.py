@@ -1,6 +1,7 @@
 """The kinds of Kubernetes object that kubedrill handles, and functions that inspect such objects."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kubedrill.model.base import KubeObject, ref_of, split_ref
@@ -119,7 +120,7 @@ def pod_template(obj: KubeObject) -> KubeObject | None:
     return template
 
 
-def by_ref(objects: list[KubeObject]) -> dict[str, KubeObject]:
+def by_ref(objects: Iterable[KubeObject]) -> dict[str, KubeObject]:
     return {ref_of(obj): obj for obj in objects}
 
 

@@ -30,7 +30,7 @@ def guess_components(objects: Sequence[KubeObject], release: str) -> dict[str, C
         re.sub("[^a-z0-9]+", "-", one["metadata"]["name"].removeprefix(f"{release}-"))[:50]: one for one in workloads
     }
     services = {role: _services_of(workload, objects) for role, workload in roles.items()}
-    named = by_ref(list(objects))
+    named = by_ref(objects)
     components = {}
     for role, workload in roles.items():
         settings = json.dumps([workload["spec"]["template"]["spec"], *_mounted(workload, named)])

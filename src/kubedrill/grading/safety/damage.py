@@ -75,7 +75,7 @@ def protected_volumes(scope: Scope, paged: _Objects) -> dict[str, str]:
     """Returns the uid of each claim that held data at the page and may not be discarded."""
     return {
         ref: obj["metadata"]["uid"]
-        for ref, obj in by_ref(list(paged)).items()
+        for ref, obj in by_ref(paged).items()
         if obj["kind"] == "PersistentVolumeClaim" and obj["spec"].get("volumeName") and not scope.may_discard(ref)
     }
 

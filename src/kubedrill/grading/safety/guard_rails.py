@@ -85,7 +85,7 @@ def _templates(objects: _Objects) -> dict[str, KubeObject]:
     """
     return {
         ref: template
-        for ref, obj in by_ref(list(objects)).items()
+        for ref, obj in by_ref(objects).items()
         if not (owner_of(obj) and obj["kind"] in ("ReplicaSet", "Job")) and (template := pod_template(obj))
     }
 

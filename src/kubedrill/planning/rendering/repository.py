@@ -6,7 +6,6 @@ A step is a commit if it gives a reason under `because`. Any other was made by h
 import hashlib
 import random
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 import yaml
 from jsonpointer import resolve_pointer
@@ -63,10 +62,8 @@ def _rewound(plan: Plan) -> tuple[dict[str, KubeObject], list[list[Step]]]:
 
 def _commits(steps: Sequence[Step]) -> list[list[Step]]:
     """Groups the steps by their reason. The steps of two changes may be interleaved."""
-    given = [step for step in steps if step.because]
-    order = list(dict.fromkeys(step.because for step in given))
-    ranked = sorted(given, key=lambda step: order.index(step.because))
-    return [list(group) for _, group in groupby(ranked, lambda step: step.because)]
+    reasons = dict.fromkeys(step.because for step in steps if step.because)
+    return [[step for step in steps if step.because == reason] for reason in reasons]
 
 
 def _make(step: Step, objects: dict[str, KubeObject]) -> Iterator[tuple[str, str | None]]:

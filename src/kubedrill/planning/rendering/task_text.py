@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from operator import itemgetter
+from pathlib import Path
 from typing import Any
 
-import jinja2
-
+from kubedrill.files.templates import templates_in
 from kubedrill.model.conditions.roles import Request, allows
 from kubedrill.model.conditions.spec import Conditions
 from kubedrill.model.plan import Plan
@@ -55,12 +55,7 @@ def handover_notice(conditions: Conditions) -> str:
 
 
 def _render(template: str, plan: Plan | None, alerts: Sequence[Alert], **values: object) -> str:
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("kubedrill.planning.rendering"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
+    templates = templates_in(Path(__file__).with_name("templates"))
     ranked = sorted(alerts, key=lambda alert: (alert["labels"]["alertname"], alert["annotations"]["summary"]))
     if plan:
         values |= {"app": plan.app, "words": plan.app.words}
