@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from kubedrill.cluster import Cluster, install
+from kubedrill.cluster import Cluster
+from kubedrill.cluster.operator_health import DEPLOYMENT
 from kubedrill.engine import selection
 from kubedrill.engine.docker import Docker
 from kubedrill.engine.home import Home
@@ -42,7 +43,7 @@ class Inventory:
     def items(self) -> set[str]:
         """Returns the names of all lasting objects, the volumes' folders, and the records that the operator keeps."""
         volumes = self.on_node("find", _VOLUMES, "-mindepth", "1", "-maxdepth", "1")
-        records = self.cluster.kubectl.within(OUR_NAMESPACE).run("exec", install.DEPLOYMENT, "--", "ls", "/records")
+        records = self.cluster.kubectl.within(OUR_NAMESPACE).run("exec", DEPLOYMENT, "--", "ls", "/records")
         return {*self.objects(), *volumes.split(), *records.split()}
 
     def left_since(self, before: set[str]) -> set[str]:

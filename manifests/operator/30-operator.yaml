@@ -52,6 +52,9 @@ spec:
         - name: operator
           image: {{ images.testbed }}
           command: [catatonit, --, python, -m, kopf, run, --standalone, --all-namespaces, --module=kubedrill_operator.handlers]
+          # kopf opens this port once its startup handlers have succeeded, so an operator that cannot start is never ready.
+          args: ["--liveness=http://0.0.0.0:8080/healthz"]
+          {{ parts.ready(8080) }}
           env:
             - {name: HOME, value: /tmp}
             # This is for kubectl, which runs briefly and often, and would spend much of its time collecting garbage.

@@ -9,6 +9,7 @@ import yaml
 
 from kubedrill import assets
 from kubedrill.cluster import capacity, doctor
+from kubedrill.cluster.operator_health import DEPLOYMENT, await_operator
 from kubedrill.cluster.state import Cluster
 from kubedrill.errors import InputError
 from kubedrill.files.atomic import write_whole
@@ -19,8 +20,6 @@ from kubedrill.model.episode import Namespaces
 from kubedrill.model.objects import ENDPOINT_SLICE, EVENT, SHOP_KINDS
 from kubedrill.planning.rendering.manifests import render
 from kubedrill.waiting import Progress
-
-DEPLOYMENT = "deployment/operator"
 
 _DIGEST_ANNOTATION = "installed"
 _OWNER_ANNOTATION = "owner"
@@ -71,13 +70,14 @@ def episodes_of_another_home(kubectl: Kubectl, home: Path) -> list[str]:
 
 
 def install(cluster: Cluster, progress: Progress) -> None:
-    """Makes the cluster ready to play episodes. It does nothing if the same manifests are already installed."""
+    """Makes the cluster ready to play episodes. It changes nothing if the same manifests are already installed."""
     doctor.require_network_policy(cluster, progress)
     objects = manifests(cluster, capacity.slots(cluster))
     owner = _home_id(cluster.home)
     digest = hashlib.sha256(json.dumps([owner, *objects]).encode()).hexdigest()[:16]
     kubectl = cluster.kubectl.within(OUR_NAMESPACE)
     if (installed := _annotation(kubectl, _DIGEST_ANNOTATION)) == digest:
+        await_operator(cluster.kubectl)
         return
     if cluster.context and (theirs := episodes_of_another_home(kubectl, cluster.home)):
         raise InputError(
@@ -96,7 +96,7 @@ def install(cluster: Cluster, progress: Progress) -> None:
     cluster.kubectl.apply(crds, "--server-side", "--force-conflicts")
     cluster.kubectl.run("wait", "--for=condition=Established", *map(ref_of, crds))
     cluster.kubectl.apply(objects[len(crds) :], "--server-side", "--force-conflicts")
-    kubectl.run("rollout", "status", DEPLOYMENT, "--timeout=240s", timeout_s=260)
+    await_operator(cluster.kubectl)
     # The digest is written last, so that an interrupted installation is repeated.
     kubectl.run("annotate", "--overwrite", DEPLOYMENT, f"{_DIGEST_ANNOTATION}={digest}", f"{_OWNER_ANNOTATION}={owner}")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from kubedrill.assets import ROOT
-from kubedrill.cluster import install
+from kubedrill.cluster.operator_health import DEPLOYMENT
 from kubedrill.kube.api import OUR_NAMESPACE, PIPELINES_NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.episode import Namespaces, Phase
@@ -42,7 +42,7 @@ def follow_with_restarts(episode):
     restarted = []
     for phase in (Phase.PROVISIONING, Phase.INJECTING, Phase.OPEN, Phase.VERIFYING):
         restarted.append(episode.follow(print, until=phase).phase)
-        episode.testbed.cluster.kubectl.within(OUR_NAMESPACE).run("rollout", "restart", install.DEPLOYMENT)
+        episode.testbed.cluster.kubectl.within(OUR_NAMESPACE).run("rollout", "restart", DEPLOYMENT)
     episode.follow(print)
     return restarted
 

@@ -17,6 +17,7 @@ from kubedrill import cluster as clusters
 from kubedrill.catalogue.apps import LoadedApp
 from kubedrill.catalogue.lookup import Task
 from kubedrill.cluster import Cluster, install
+from kubedrill.cluster.operator_health import DEPLOYMENT
 from kubedrill.errors import InputError, InterruptedRunError, KubedrillError
 from kubedrill.files.atomic import atomic_dir
 from kubedrill.files.json_files import read_model
@@ -240,7 +241,7 @@ class LiveEpisode:
         def whole_text() -> str | None:
             # The operator may be restarting, which refuses the command or cuts its output short.
             with suppress(KubectlError):
-                text = kubectl.run("exec", install.DEPLOYMENT, "--", *command)
+                text = kubectl.run("exec", DEPLOYMENT, "--", *command)
                 return text if text.endswith(DONE) else None
             return None
 
@@ -261,7 +262,7 @@ class LiveEpisode:
 
         def failure() -> str | None:
             """Tries once, and returns any error. A restarting operator refuses the command or cuts its output short."""
-            command = ("exec", install.DEPLOYMENT, "--", "cat", self.status().record or "")
+            command = ("exec", DEPLOYMENT, "--", "cat", self.status().record or "")
             try:
                 with tempfile.TemporaryFile(dir=self.testbed.cluster.home) as archive:
                     kubectl.save(archive, *command, timeout_s=600)
