@@ -7,7 +7,7 @@ import time
 from typing import Any
 
 from kubedrill.chaos import commands
-from kubedrill.kube.kubectl import Kubectl
+from kubedrill.kube.kubectl import BRIEF_POD_WAIT, Kubectl
 from kubedrill.model.base import KubeObject
 from kubedrill.model.faults.steps import Exec, Step
 from kubedrill.waiting import wait_while
@@ -40,7 +40,7 @@ def exec(spec: dict[str, Any], namespace: str = "", user: str = "") -> None:
     kubectl, ref = _kubectl(namespace, user), Exec.model_validate(spec).object
 
     def obstacle() -> str | None:
-        done = kubectl.attempt("exec", "--pod-running-timeout=5s", ref, "--", "true")
+        done = kubectl.attempt("exec", BRIEF_POD_WAIT, ref, "--", "true")
         if not done.returncode:
             return None
         # No wait helps if the workload itself is missing.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from kubedrill.errors import KubedrillError
 from kubedrill.kube.api import OUR_NAMESPACE
-from kubedrill.kube.kubectl import Kubectl
+from kubedrill.kube.kubectl import BRIEF_POD_WAIT, Kubectl
 from kubedrill.model.base import KubeObject
 from kubedrill.model.objects import is_rolled_out
 from kubedrill.waiting import DeadlineError, wait_while
@@ -70,7 +70,7 @@ def _last_exit(container: KubeObject) -> str:
 def _log_tail(kubectl: Kubectl) -> str:
     """Quotes the log of the container that last crashed, or else of the present one, to end an error message with."""
     for flags in (["--previous"], []):
-        done = kubectl.attempt("logs", DEPLOYMENT, f"--tail={_LOG_LINES}", "--pod-running-timeout=5s", *flags)
+        done = kubectl.attempt("logs", DEPLOYMENT, f"--tail={_LOG_LINES}", BRIEF_POD_WAIT, *flags)
         text = done.stdout.decode(errors="replace").strip()
         # The kubelet gives this text as the log of a container that it has already removed.
         if text and not text.startswith("unable to retrieve container logs"):

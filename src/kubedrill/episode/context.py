@@ -50,6 +50,10 @@ class EpisodeContext:
         return f"team-{self.plan.namespaces.shop}"
 
     @property
+    def shop_as_team(self) -> Kubectl:
+        return self.shop.with_flags(f"--as={self.team}")
+
+    @property
     def journals(self) -> Path:
         return self.scratch.part("journals")
 

@@ -14,6 +14,8 @@ from kubedrill.errors import KubedrillError
 
 DONE = "<done>"
 """A marker that a command in a pod prints last. It is needed as `kubectl exec` exits with 0 if its stream breaks."""
+BRIEF_POD_WAIT = "--pod-running-timeout=5s"
+"""A flag for `exec` and `logs`, which otherwise wait a minute for a workload that has no pod."""
 
 
 class KubectlError(KubedrillError):

@@ -18,12 +18,11 @@ _JOBS_S = 90
 def begin(context: EpisodeContext) -> None:
     steps = [context.plan.business.scale_up, *context.plan.consequences.due]
     take_steps(context, "due", steps)
-    team = context.shop.with_flags(f"--as={context.team}")
     for cron_job in (obj for obj in context.objects("CronJob") if not obj["spec"].get("suspend")):
         name = cron_job["metadata"]["name"]
         # The Job may be there from before a restart. One that a quota refuses leaves its work undone, as it would be.
         with suppress(KubectlError):
-            team.run("create", "job", f"--from=cronjob/{name}", name + _SUFFIX)
+            context.shop_as_team.run("create", "job", f"--from=cronjob/{name}", name + _SUFFIX)
     observers_client.begin_peak(context, PEAK_FACTOR)
 
 

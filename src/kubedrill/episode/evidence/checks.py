@@ -4,7 +4,6 @@ import base64
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from kubedrill.chaos.commands import arguments
 from kubedrill.chaos.prometheus import Prometheus
 from kubedrill.episode import cloud_account, observers_client
 from kubedrill.episode.context import EpisodeContext
@@ -12,11 +11,11 @@ from kubedrill.episode.evidence import state
 from kubedrill.episode.evidence.probe_pods import refusal_of, run_probe
 from kubedrill.errors import InfrastructureError, KubedrillError
 from kubedrill.kube.api import OUR_NAMESPACE, Api
-from kubedrill.kube.kubectl import DONE, Kubectl, KubectlError
+from kubedrill.kube.kubectl import BRIEF_POD_WAIT, DONE, Kubectl, KubectlError
 from kubedrill.model.base import Data, KubeObject, split_ref
 from kubedrill.model.cloud.names import is_cloud
 from kubedrill.model.faults.checks import Access, Check, Token
-from kubedrill.model.faults.steps import Exec, Step
+from kubedrill.model.faults.steps import Exec
 from kubedrill.model.objects import SHOP_KINDS, Kind, is_rolled_out, pod_template
 from kubedrill.record.types import CheckResult
 from kubedrill.waiting import DeadlineError
@@ -113,10 +112,10 @@ def _template(context: EpisodeContext, ref: str) -> KubeObject:
 
 def _exec(context: EpisodeContext, asked: Exec) -> _Outcome:
     command = ["sh", "-c", '"$@" 2>&1; printf "$0$?"', DONE, *asked.command]
-    team, step = context.shop.with_flags(f"--as={context.team}"), Step(exec=Exec(object=asked.object, command=command))
+    arguments = ("exec", BRIEF_POD_WAIT, asked.object, "--", *command)
     for _ in range(_EXEC_TRIES):
         try:
-            output, done, exit_code = team.run(*arguments(step), timeout_s=30).rpartition(DONE)
+            output, done, exit_code = context.shop_as_team.run(*arguments, timeout_s=30).rpartition(DONE)
             if done:
                 return exit_code == "0", output or f"it exited with {exit_code}"
             failure = "the command did not run to its end"

@@ -54,8 +54,7 @@ def run_probe(context: EpisodeContext, probe: Probe, like: KubeObject | None) ->
     def await_outcome() -> tuple[bool, str]:
         return wait_until("its pod has run", outcome, timeout_s=_DONE_WITHIN_S, interval_s=1, sleep=context.sleep)
 
-    team = context.shop.with_flags(f"--as={context.team}")
-    if refusal := refusal_of(team, _pod(name, context.plan.images.shop, probe, like)):
+    if refusal := refusal_of(context.shop_as_team, _pod(name, context.plan.images.shop, probe, like)):
         return False, f"its pod was refused: {refusal}"
     try:
         return await_outcome()

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 
 from kubedrill.episode.context import EpisodeContext
-from kubedrill.kube.kubectl import KubectlError
+from kubedrill.kube.kubectl import BRIEF_POD_WAIT, KubectlError
 from kubedrill.model.apps.journeys import Listing
 
 Rows = dict[str, str]
@@ -23,7 +23,7 @@ def rows_by_command(context: EpisodeContext, listing: Listing) -> Rows | None:
     """Returns the same for the lines that a command prints, or None if it fails, as it does where no pod runs."""
     workload = next(part.workload for part in context.plan.app.components if part.role == listing.component)
     try:
-        output = context.shop.run("exec", workload, "--", *listing.command)
+        output = context.shop.run("exec", BRIEF_POD_WAIT, workload, "--", *listing.command)
     except KubectlError:
         return None
     lines = (line.partition(" ") for line in output.splitlines() if line)

@@ -97,7 +97,7 @@ def _build(context: EpisodeContext) -> None:
 
 def _start_shop(context: EpisodeContext, objects: list[KubeObject]) -> None:
     """Applies the shop's objects, and holds back the workloads that must wait for the tables and the providers."""
-    app, team = context.plan.app, context.shop.with_flags(f"--as={context.team}")
+    app, team = context.plan.app, context.shop_as_team
     if not app.is_shop:
         team.apply(objects)
         if app.database:
