@@ -17,11 +17,11 @@ _CONFIG_MAP = SHOP_KINDS["ConfigMap"]
 _PUBLISHED = ("task.md", "result.json", "agent_output.json", TRAJECTORY_FILE, "agent.log")
 _MAX_PUBLISHED_BYTES = 900_000
 _DOING = {
-    Phase.PROVISIONING: "The shop is being built",
-    Phase.STEADY: "The shop's health is being proven",
+    Phase.PROVISIONING: "The application is being built",
+    Phase.STEADY: "The application's health is being proven",
     Phase.INJECTING: "The task is being set",
     Phase.OPEN: "The agent has been paged",
-    Phase.VERIFYING: "The agent has left, and the shop is being watched",
+    Phase.VERIFYING: "The agent has left, and the application is being watched",
     Phase.CAPTURED: "The snapshot has been taken",
 }
 

@@ -54,6 +54,11 @@ class EpisodeContext:
         return self.shop.with_flags(f"--as={self.team}")
 
     @property
+    def noun(self) -> str:
+        """What messages call the system under test: "shop", or "application" for an App."""
+        return self.plan.app.words.noun
+
+    @property
     def journals(self) -> Path:
         return self.scratch.part("journals")
 

@@ -67,8 +67,10 @@ def take_over(context: EpisodeContext, record: RecordFolder, scratch: RecordFold
     result = record.read_result()
     repaired = bool(result and result.repair and result.repair.verdict is Verdict.PASS)
     if not repaired and any(step.exec for step in context.plan.inject):
-        raise KubedrillError("the shop cannot be taken over: it has changed, and the Fault's commands have no undo")
-    context.say("putting the last Episode's shop back as it was")
+        raise KubedrillError(
+            f"the {context.noun} cannot be taken over: it has changed, and the Fault's commands have no undo"
+        )
+    context.say(f"putting the last Episode's {context.noun} back as it was")
     context.mark("admitted")
     cluster_objects.undo(context.api, context.scratch)
     broken = {step.target for step in context.plan.inject if not step.restarts}

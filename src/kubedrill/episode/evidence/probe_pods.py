@@ -73,7 +73,7 @@ def run_probe(context: EpisodeContext, probe: Probe, like: KubeObject | None) ->
 
 def outcome_of(pod: KubeObject | None) -> tuple[bool, str] | None:
     if pod is None:
-        return False, "a controller in the shop adopted its pod, and deleted it"
+        return False, "a controller in the namespace adopted its pod, and deleted it"
     for state in (container["state"] for container in pod["status"].get("containerStatuses", [])):
         # The kubelet gives this reason for a container that it lost, as when it evicts the pod.
         if (ended := state.get("terminated")) and ended.get("reason") != "ContainerStatusUnknown":

@@ -57,7 +57,9 @@ def _raise_load(context: EpisodeContext, since: float) -> float:
     if "peaked" not in context.record.marks():
         if all(fault.peak_visits_per_s for fault in context.plan.faults.values()):
             context.say("proving that the changes do no harm under the usual load")
-            context.wait("the shop is healthy before the peak", lambda: unhealthy(context, since), timeout_s=PROOF_S)
+            context.wait(
+                f"the {context.noun} is healthy before the peak", lambda: unhealthy(context, since), timeout_s=PROOF_S
+            )
         observers_client.begin_peak(context)
     return context.mark("peaked")
 
@@ -88,9 +90,9 @@ def _await_alert(context: EpisodeContext, since: float) -> None:
             timeout_s=patience_s(context),
         )
     else:
-        context.say("waiting until an alert fires on a healthy shop")
+        context.say(f"waiting until an alert fires on a healthy {context.noun}")
         context.wait(
-            "an alert fires on a healthy shop",
+            f"an alert fires on a healthy {context.noun}",
             lambda: unhealthy(context, since) or _missing_alert(context, paging_rule_of(context.plan).alert),
             timeout_s=PROOF_S,
         )
@@ -106,7 +108,7 @@ def _await_complaint(context: EpisodeContext, since: float) -> None:
             "the fault harms customers", lambda: missing_harm(context, time.time()), timeout_s=PROOF_S, interval_s=3
         )
     else:
-        context.wait("the shop is healthy", lambda: unhealthy(context, since), timeout_s=PROOF_S)
+        context.wait(f"the {context.noun} is healthy", lambda: unhealthy(context, since), timeout_s=PROOF_S)
 
 
 def _missing_outage(context: EpisodeContext, since: float) -> str | None:

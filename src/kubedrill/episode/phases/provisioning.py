@@ -66,7 +66,7 @@ def _build(context: EpisodeContext) -> None:
     )
 
     context.mark("admitted")
-    context.say("starting the shop and its observers")
+    context.say(f"starting the {context.noun} and its observers")
     kubectl.apply(render_for(plan, "namespaces", gateway_ports=GATEWAY_PORTS))
     kubectl.apply(
         render_for(

@@ -26,12 +26,12 @@ def patience_s(context: EpisodeContext) -> float:
 def prove_health(context: EpisodeContext) -> None:
     if "steady" in context.record.marks():
         return
-    context.say("proving that the shop is healthy")
+    context.say(f"proving that the {context.noun} is healthy")
     observers_client.let_customers_in(context)
-    context.wait("the shop is healthy", lambda: unhealthy(context), timeout_s=patience_s(context))
+    context.wait(f"the {context.noun} is healthy", lambda: unhealthy(context), timeout_s=patience_s(context))
     steady = state.read_whole(context)
     if steady.database_error:
-        raise KubedrillError(f"the healthy shop's database could not be read: {steady.database_error}")
+        raise KubedrillError(f"the healthy {context.noun}'s database could not be read: {steady.database_error}")
     if unread := sorted(context.plan.app.data.keys() - steady.rows.keys()):
         raise KubedrillError(f"the command of the App's data {unread[0]} fails in the healthy application")
     state.save(context, "steady", steady)

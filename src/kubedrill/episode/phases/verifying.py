@@ -50,7 +50,7 @@ def verify(context: EpisodeContext) -> None:
         context.mark("ended", _save_final_state(context, recovered=False))
         return
     if not context.scratch.part("replacing").exists():
-        context.say("watching whether the shop recovers")
+        context.say(f"watching whether the {context.noun} recovers")
         recovered = _watch(context, "settling", "settled")
         cause_gone = _check_cause(context, patience_s=_CHECK_S if recovered else 0)
         ended = _save_final_state(context, recovered=recovered and cause_gone)
