@@ -31,7 +31,7 @@ from kubedrill.record.result import Result
 from kubedrill.sandbox.exits import judge_exit
 from kubedrill.trajectory import write_trajectory
 from kubedrill_operator import pending
-from kubedrill_operator.episode_status import StatusWriter
+from kubedrill_operator.episode_status import StatusWriter, is_published
 from kubedrill_operator.installation import Installation
 
 log = logging.getLogger(__name__)
@@ -166,7 +166,8 @@ class Driver:
             self._record.save_result(result)
         if (hidden := self._scratch.part(HIDDEN_VALUES)).exists():
             Secrets.of(json.loads(hidden.read_text())).hide_everywhere(self._record.root)
-        if result:
+        # This copy is for the ConfigMap. A host writes its own, with the provenance and its agent's transcript.
+        if result and is_published(self._episode()):
             write_trajectory(self._record, result)
         archive = shutil.make_archive(str(self._record.root.with_name("record")), "zip", self._record.root)
         self._status_writer.finish(result, archive)

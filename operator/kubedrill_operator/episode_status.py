@@ -44,8 +44,7 @@ class StatusWriter:
             facts |= {"paged_at": stamp(marks["paged"]), "deadline": stamp(marks["paged"] + limit_s)}
         if phase.is_final:
             facts["finished_at"] = stamp()
-        # The command that runs an agent itself reads the record, so a copy would only load the API server.
-        if (phase is Phase.OPEN or phase.is_final) and not episode["spec"].get("agent", {}).get("outside"):
+        if (phase is Phase.OPEN or phase.is_final) and is_published(episode):
             facts["output"] = self._publish(episode)
         names = status.namespaces or before.namespaces
         conditions = [
@@ -101,6 +100,14 @@ class StatusWriter:
                 raise
             self.api.create(_CONFIG_MAP, config_map, PIPELINES_NAMESPACE)
         return f"{PIPELINES_NAMESPACE}/{name}"
+
+
+def is_published(episode: KubeObject) -> bool:
+    """Returns whether an Episode's output goes into a ConfigMap.
+
+    The command that runs an agent itself reads the record, so a copy would only load the API server.
+    """
+    return not episode["spec"].get("agent", {}).get("outside")
 
 
 def why(result: Result) -> str:

@@ -88,6 +88,12 @@ class _Step(BaseModel):
         self.observation.results.append(_ToolResult(source_call_id=source, content=content))
 
 
+def save_with_trajectory(record: RecordFolder, result: Result) -> None:
+    """Completes a record with its result and its trajectory. The secrets must already be hidden in it."""
+    write_trajectory(record, result)
+    record.save_result(result)
+
+
 def write_trajectory(record: RecordFolder, result: Result) -> None:
     """Writes the file, unless the agent was never paged. The secrets must already be hidden in the record."""
     page = record.root / "task.md"

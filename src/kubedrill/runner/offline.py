@@ -28,7 +28,7 @@ from kubedrill.sandbox.container import Sandboxes
 from kubedrill.sandbox.exits import judge_exit
 from kubedrill.sandbox.preparation import prepare_sandboxes
 from kubedrill.sandbox.workbench import Workbench
-from kubedrill.trajectory import write_trajectory
+from kubedrill.trajectory import save_with_trajectory
 from kubedrill.waiting import Progress
 
 _GRACE_S = 300
@@ -75,8 +75,7 @@ class OfflineSession:
             job.secrets.hide_in(record)
             record.mark("ended", time.time())
             result = judge_exit(grade_offline(record), record)
-            write_trajectory(record, result)
-            record.save_result(result)
+            save_with_trajectory(record, result)
 
     def result(self) -> Result:
         result = RecordFolder(self._job.folder).read_result()

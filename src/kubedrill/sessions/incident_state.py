@@ -14,7 +14,7 @@ from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Provenance, Result
 from kubedrill.record.types import AgentRecord
 from kubedrill.runner.live.client import LiveEpisode
-from kubedrill.trajectory import write_trajectory
+from kubedrill.trajectory import save_with_trajectory
 
 
 class IncidentState(Data):
@@ -60,7 +60,6 @@ def collect(episode: LiveEpisode, state: IncidentState) -> None:
         record.save("provenance.json", state.provenance)
         known = {"agent": state.agent, "provenance": state.provenance}
         result = read_model(record.result, Result).model_copy(update=known)
-        write_trajectory(record, result)
-        record.save_result(result)
+        save_with_trajectory(record, result)
     state.model_copy(update={"is_collected": True}).save(episode.testbed.cluster.home)
     episode.delete()

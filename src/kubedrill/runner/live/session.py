@@ -33,7 +33,7 @@ from kubedrill.runner.live.telemetry_export import Stream, Telemetry
 from kubedrill.runner.pool import finish_all
 from kubedrill.runner.turns import Turns
 from kubedrill.sandbox.exits import judge_exit
-from kubedrill.trajectory import write_trajectory
+from kubedrill.trajectory import save_with_trajectory
 from kubedrill.waiting import Progress, sleep_unless
 
 _ANSWERED = (Phase.VERIFYING, Phase.GRADED)
@@ -235,8 +235,7 @@ class LiveSession:
             # quoted a piece of it that no search would find. Only then is the result made again, from the clean record.
             result = judge_exit(grade(record.read()), record)
         result = result.model_copy(update={"provenance": provenance})
-        write_trajectory(record, result)
-        record.save_result(result)
+        save_with_trajectory(record, result)
         return result
 
 
