@@ -13,6 +13,7 @@ import requests
 from botocore.exceptions import ClientError
 
 from kubedrill.assets import ROOT
+from kubedrill.episode import cloud_account, observers_client
 from tests.cloud.faults import policy
 
 
@@ -158,6 +159,17 @@ def test_dead_letters_go_back_to_their_queue_and_only_what_is_thrown_away_is_los
     assert "SqsQueue/work" not in account.state().lost_messages
     sqs.delete_queue(QueueUrl=dead)
     assert account.state().lost_messages["SqsQueue/dead"] == 1
+
+
+def test_a_resource_is_gone_once_it_is_deleted_or_pending_deletion(account, monkeypatch):
+    monkeypatch.setattr(observers_client, "ask_account", lambda context, path: account.control(path).content)
+    sqs, secrets, refs = account.client("sqs"), account.client("secretsmanager"), ("SqsQueue/old", "AwsSecret/a/b+c")
+    queue = sqs.create_queue(QueueName="old")["QueueUrl"]
+    secrets.create_secret(Name="a/b+c", SecretString="x")
+    assert [cloud_account.is_gone(None, ref) for ref in refs] == [False, False]
+    sqs.delete_queue(QueueUrl=queue)
+    secrets.delete_secret(SecretId="a/b+c")
+    assert [cloud_account.is_gone(None, ref) for ref in refs] == [True, True]
 
 
 def test_the_event_history_has_90_days_of_management_events_and_the_files_have_all(account):

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import urlencode
 
 from kubedrill.episode import observers_client
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.errors import KubedrillError
-from kubedrill.model.cloud.account import Account, Cloud, CloudSetup
+from kubedrill.model.cloud.account import Account, Cloud, CloudSetup, Resource
 from kubedrill.model.cloud.calls import AwsCall, AwsCheck, AwsStep
 from kubedrill.model.cloud.names import ON_CALL
 from kubedrill.model.observers.credentials import Credentials
@@ -32,11 +33,12 @@ def check(context: EpisodeContext, calls: Sequence[AwsCheck]) -> tuple[bool, str
 
 
 def is_gone(context: EpisodeContext, ref: str) -> bool:
-    resource = read(context).by_ref.get(ref)
-    return resource is None or resource.state == "pending deletion"
+    found = observers_client.ask_account(context, f"resource?{urlencode({'ref': ref})}")
+    return not found or Resource.model_validate_json(found).state == "pending deletion"
 
 
 def read(context: EpisodeContext) -> Account:
+    """Returns the whole account, for which every object of every bucket is hashed."""
     return Account.model_validate_json(observers_client.ask_account(context, "state"))
 
 

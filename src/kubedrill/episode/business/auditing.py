@@ -13,7 +13,7 @@ def copy_books(context: EpisodeContext) -> None:
 
 
 def missing_harm(context: EpisodeContext, now: float) -> str | None:
-    database = state.read_at_page(context).database
+    database = state.read_ledger(context)
     copy_books(context)
     books = context.record.books()
     is_harmed = books and database and audit(context.plan, books, database, context.record.marks(), now).breaches

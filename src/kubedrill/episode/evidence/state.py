@@ -101,8 +101,16 @@ def _query_once(context: EpisodeContext, sql: str) -> str:
 
 
 def read(context: EpisodeContext) -> State:
+    """Reads the objects and the AWS account, which grading needs in every state that is saved."""
     account = cloud_account.read(context) if context.plan.app.cloud else None
     return State(objects=[redacted(obj) for obj in context.objects()], account=account)
+
+
+def read_ledger(context: EpisodeContext) -> Database | None:
+    """Reads only the shop's tables, which is cheap enough to poll. Returns None if they cannot be read."""
+    with suppress(SqlError):
+        return _read_database(context, "ledger").database
+    return None
 
 
 def read_at_page(context: EpisodeContext) -> State:

@@ -40,7 +40,8 @@ class Server:
     @property
     def controls(self) -> list[web.RouteDef]:
         posts = {"/open": self._open, "/steps/{name}": self._take, "/check": self._check, "/deliver": self._deliver}
-        return [web.get("/state", self._state), *(web.post(path, handler) for path, handler in posts.items())]
+        gets = [web.get("/state", self._state), web.get("/resource", self._resource)]
+        return [*gets, *(web.post(path, handler) for path, handler in posts.items())]
 
     @property
     def _parts(self) -> tuple[AwsAccount, Script]:
@@ -95,6 +96,11 @@ class Server:
 
     async def _state(self, request: web.Request) -> web.Response:
         return web.json_response(text=self._parts[0].state().model_dump_json(exclude_defaults=True))
+
+    async def _resource(self, request: web.Request) -> web.Response:
+        """Replies with one resource, without a bucket's objects, or with nothing if the account lacks it."""
+        resource = self._parts[0].settings.by_ref.get(request.query["ref"])
+        return web.Response(text=resource.model_dump_json(exclude_defaults=True) if resource else "")
 
 
 def _is_full() -> bool:
