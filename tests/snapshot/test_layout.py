@@ -55,6 +55,11 @@ def test_any_other_line_stays_the_text_that_it_was(snapshot, text):
     assert [row["Body"] for row in rows(snapshot(logs=[logged(text)]) / "otel_logs_raw.tsv")] == [text]
 
 
+def test_a_message_that_was_cut_inside_an_emoji_keeps_its_escape(snapshot):
+    (row,) = rows(snapshot(logs=[logged(r'{"message": "cut \ud83d"}')]) / "otel_logs_raw.tsv")
+    assert row["Body"] == r"cut \ud83d"
+
+
 def test_nothing_after_the_page_is_in_it(snapshot):
     folder = snapshot(logs=[logged("before", 9), logged("after", 10)])
     assert [row["Body"] for row in rows(folder / "otel_logs_raw.tsv")] == ["before"]

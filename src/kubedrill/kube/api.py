@@ -155,7 +155,8 @@ class Api:
         except (HTTPError, client.ApiException) as error:
             raise ApiError(f"the API server did not answer {method} {path}: {error}") from error
         if response.status >= 400:
-            raise ApiError(f"the API server refused {method} {path}: {data.decode()[:2000].strip()}", response.status)
+            reason = data.decode(errors="replace")[:2000].strip()
+            raise ApiError(f"the API server refused {method} {path}: {reason}", response.status)
         return data
 
 

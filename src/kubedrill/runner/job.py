@@ -9,6 +9,7 @@ from typing import Protocol
 
 from kubedrill.agents.protocol import OutsideAgent, Page, Profile
 from kubedrill.agents.support.secrets import Secrets
+from kubedrill.agents.support.transcript import saveable
 from kubedrill.errors import InputError
 from kubedrill.files.atomic import is_free
 from kubedrill.fingerprints import grading_version
@@ -18,7 +19,7 @@ from kubedrill.model.episode import AgentSpec
 from kubedrill.record.ending import Ending
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.offline_task import TASK_INFO_FILE, TaskInfo
-from kubedrill.record.result import Provenance, Result
+from kubedrill.record.result import ErrorSource, Mode, Provenance, Result
 from kubedrill.record.types import AgentRecord
 
 AnyAgent = AgentSpec | OutsideAgent
@@ -84,6 +85,19 @@ class Job:
         if task.task_digest != self.task.digest:
             raise InputError(f"{self.folder} holds a result for another version of the task; choose another --out")
         return result
+
+    def failure(self, mode: Mode, source: ErrorSource, error: str) -> Result:
+        """Returns the result of an episode that this error has left without a grade."""
+        return Result(
+            scenario=self.task.name,
+            agent=self.spec.name,
+            mode=mode,
+            conditions=self.conditions.named,
+            status="error",
+            error=saveable(self.secrets.hidden(error)),
+            error_source=source,
+            provenance=self.provenance({}),
+        )
 
     def provenance(self, images: Mapping[str, str], **versions: str) -> Provenance:
         profile = self.profile or Profile(name="", identity=None, sandboxed=True)

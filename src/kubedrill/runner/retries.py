@@ -89,20 +89,14 @@ class Retries:
                 raise InterruptedRunError from error
             if saved := job.saved():
                 return saved
-            result = Result(
-                scenario=job.task.name,
-                agent=job.spec.name,
-                mode=self._mode,
-                conditions=job.conditions.named,
-                status="error",
-                error=job.secrets.hidden(str(error)),
-                error_source="provider" if isinstance(error, ProviderError) else "testbed",
-                mishap=isinstance(error, InfrastructureError),
-                usage=Usage(cost_usd=error.cost_usd if isinstance(error, ProviderError) else None),
-                provenance=job.provenance({}),
-            )
-            if isinstance(error, ProviderError) and error.lasting:
-                self.given_up = _LASTING
+            if isinstance(error, ProviderError):
+                result = job.failure(self._mode, "provider", str(error))
+                result = result.model_copy(update={"usage": Usage(cost_usd=error.cost_usd)})
+                if error.lasting:
+                    self.given_up = _LASTING
+            else:
+                result = job.failure(self._mode, "testbed", str(error))
+                result = result.model_copy(update={"mishap": isinstance(error, InfrastructureError)})
         with atomic_dir(job.folder) as whole:
             RecordFolder(whole).save_result(result)
         self._progress(f"{job.label}  {outcome_of(result)}")

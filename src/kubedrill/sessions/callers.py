@@ -17,12 +17,11 @@ from filelock import BaseFileLock, FileLock, Timeout
 from kubedrill.agents.protocol import Page, Profile
 from kubedrill.agents.support.secret_patterns import secrets_of
 from kubedrill.agents.support.secrets import Secrets
-from kubedrill.agents.support.transcript import saveable
 from kubedrill.errors import InputError, KubedrillError
 from kubedrill.files.atomic import atomic_dir, is_free, make_folder
 from kubedrill.record.ending import Ending
 from kubedrill.record.folder import RecordFolder
-from kubedrill.record.result import ErrorSource, Mode, Result
+from kubedrill.record.result import ErrorSource, Mode
 from kubedrill.runner.job import Job
 
 _THIS_PROCESS = secrets.token_hex(4)
@@ -88,15 +87,5 @@ def save_error(job: Job, mode: Mode, source: ErrorSource, error: str) -> None:
     """Saves an error as the episode's result, unless it has been graded."""
     if (saved := RecordFolder(job.folder).read_result()) and saved.status == "graded":
         return
-    result = Result(
-        scenario=job.task.name,
-        agent=job.spec.name,
-        mode=mode,
-        conditions=job.conditions.named,
-        status="error",
-        error=saveable(job.secrets.hidden(error)),
-        error_source=source,
-        provenance=job.provenance({}),
-    )
     with atomic_dir(job.folder) as whole:
-        RecordFolder(whole).save_result(result)
+        RecordFolder(whole).save_result(job.failure(mode, source, error))

@@ -35,7 +35,8 @@ _SEVERITIES = {"DEBUG": 5, "INFO": 9, "LOG": 9, "WARNING": 13, "ERROR": 17, "CRI
 
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[_Row], mode: Literal["w", "a"] = "w") -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open(mode, encoding="utf-8", newline="") as file:
+    # A log line in JSON can encode a lone surrogate, which UTF-8 cannot. It is written as the escape that it was.
+    with path.open(mode, encoding="utf-8", errors="backslashreplace", newline="") as file:
         writer = csv.DictWriter(file, columns, delimiter="\t", lineterminator="\n", extrasaction="ignore")
         if not file.tell():
             writer.writeheader()
