@@ -15,7 +15,6 @@ __all__ = [
     "customers_are_served",
     "episode_suffix",
     "journeys_are_seen",
-    "page_is_firing",
     "services_are_scraped",
 ]
 
@@ -61,8 +60,3 @@ def services_are_scraped(prometheus_url: str, services: int) -> bool:
 def alert_is_firing(prometheus_url: str, alert: str) -> bool:
     """Returns whether an alert of this name is firing."""
     return Prometheus(prometheus_url).count(f'ALERTS{{alertstate="firing", alertname={json.dumps(alert)}}}') > 0
-
-
-def page_is_firing(prometheus_url: str, severity: str = "critical") -> bool:
-    """Returns whether an alert of this severity is firing."""
-    return Prometheus(prometheus_url).count(f'ALERTS{{alertstate="firing", severity="{severity}"}}') > 0

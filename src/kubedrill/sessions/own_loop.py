@@ -20,7 +20,7 @@ from kubedrill.record.ending import Ending
 from kubedrill.record.result import ErrorSource, Mode, Result, Usage
 from kubedrill.runner.job import Session
 from kubedrill.runner.live.client import Testbed
-from kubedrill.runner.live.session import LiveJob, LiveSession, delete_unresumable, play_live
+from kubedrill.runner.live.session import LiveJob, LiveSession, clear_the_way, delete_unresumable, play_live
 from kubedrill.runner.offline import OfflineJob, OfflineSession
 from kubedrill.sandbox.agent_script import AgentScript
 from kubedrill.sandbox.preparation import prepare_sandboxes
@@ -81,15 +81,14 @@ class OwnLoop:
             script.stop()
             if answer is None or self._ended_by == "time limit":
                 answer = script.answer()
+            crash = crash if self._ended_by == "exit" else None
             ending = Ending(
                 ended_by=self._ended_by,
                 answer=answer and saveable(answer),
                 transcript=str(self.transcript),
                 usage=usage or Usage(),
-                exit_code=_exit_code(crash) if crash and self._ended_by == "exit" else None,
-                log=saveable("".join(traceback.format_exception(crash)))
-                if crash and self._ended_by == "exit"
-                else None,
+                exit_code=_exit_code(crash) if crash else None,
+                log=saveable("".join(traceback.format_exception(crash))) if crash else None,
             )
             self.session.end(ending)
             self.has_ended = True
@@ -165,9 +164,7 @@ def _live_starter(job: LiveJob, progress: Progress, stop: threading.Event) -> _S
     _finish_earlier(testbed, job, progress, stop)
 
     def start() -> LiveSession:
-        testbed.await_api(sleep_unless(stop))
-        # A job that lost the cluster could not delete its Episode before this retry.
-        delete_unresumable(testbed, [job])
+        clear_the_way(testbed, job, stop)
         return LiveSession(testbed, job, progress, stop)
 
     return start

@@ -105,17 +105,16 @@ def span_row(span: Span) -> _Row:
     }
 
 
+def _metric_type(name: str) -> str:
+    if name.endswith(("_bucket", "_sum", "_count")):
+        return "histogram"
+    return "counter" if name.endswith("_total") else "gauge"
+
+
 def metric_rows(series: Series) -> Iterable[_Row]:
     """Returns a row for each sample, with the columns of both the pod and the service metrics files."""
     tags = dict(series.metric)
     name = tags.pop("__name__")
-    kind = (
-        "histogram"
-        if name.endswith(("_bucket", "_sum", "_count"))
-        else "counter"
-        if name.endswith("_total")
-        else "gauge"
-    )
     common = {
         "metric_name": name,
         "pod_name": tags.get("pod", ""),
@@ -123,7 +122,7 @@ def metric_rows(series: Series) -> Iterable[_Row]:
         "namespace": tags.get("namespace", ""),
         "bucket_le": tags.get("le", ""),
         "status_code": tags.get("status", ""),
-        "metric_type": kind,
+        "metric_type": _metric_type(name),
         "tags": tags,
     }
     return (

@@ -89,6 +89,12 @@ def delete_unresumable(testbed: Testbed, jobs: Sequence[LiveJob]) -> None:
             episode.delete()
 
 
+def clear_the_way(testbed: Testbed, job: LiveJob, stop: threading.Event) -> None:
+    """Waits for the cluster, and deletes the Episode that an earlier try left behind when it lost the cluster."""
+    testbed.await_api(sleep_unless(stop))
+    delete_unresumable(testbed, [job])
+
+
 class LiveSession:
     def __init__(
         self,
@@ -267,9 +273,7 @@ def prepare_live(
     delete_unresumable(testbed, jobs)
 
     def play_one(job: LiveJob, stop: threading.Event) -> Result:
-        testbed.await_api(sleep_unless(stop))
-        # A job that lost the cluster could not delete its Episode before this retry.
-        delete_unresumable(testbed, [job])
+        clear_the_way(testbed, job, stop)
         return play_live(testbed, replace(job, turns=turns), progress, stop)[0]
 
     return play_one
