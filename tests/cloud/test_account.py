@@ -77,6 +77,18 @@ def test_a_key_that_is_inactive_unknown_or_wrongly_signed_is_refused(account):
     assert code_of(account.client("s3", **login).list_buckets) == "InvalidAccessKeyId"
 
 
+def test_a_renamed_user_keeps_its_key(account):
+    login = new_user(account, "maiden", {"Action": "s3:ListAllMyBuckets", "Resource": "*"})
+    account.client("iam").update_user(UserName="maiden", NewUserName="married")
+    assert account.client("s3", **login).list_buckets()["Buckets"]
+
+
+def test_a_tag_may_have_an_empty_value(account):
+    bucket = new_bucket(account, "marked")
+    account.client("s3").put_bucket_tagging(Bucket=bucket, Tagging={"TagSet": [{"Key": "keep", "Value": ""}]})
+    assert account.state().by_ref["S3Bucket/marked"].tags == {"keep": ""}
+
+
 def test_the_agents_key_is_no_use_from_a_pod(account):
     assert code_of(account.client("s3", via="shop").list_buckets) == "AccessDenied"
     last = json.loads((account.folder / "trail.jsonl").read_text().splitlines()[-1])

@@ -73,8 +73,9 @@ def caller_named(name: str, account: Account, emulator: Emulator) -> Caller | No
 
 def _holder(key_id: str, token: str, account: Account, emulator: Emulator) -> tuple[Caller | None, str]:
     """Returns who holds an active key, and the key's secret."""
-    if (key := emulator.user_key(key_id)) and key.status == "Active" and not token:
-        user = account.by_ref[f"IamUser/{key.user_name}"]
+    user_name, key = emulator.user_key(key_id)
+    if key and key.status == "Active" and not token:
+        user = account.by_ref[f"IamUser/{user_name}"]
         return Caller(user.ref, Principal.of(user), key_id), key.secret_access_key
     session = emulator.session(key_id)
     if (

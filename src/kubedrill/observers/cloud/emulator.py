@@ -94,9 +94,10 @@ class Emulator:
         key.access_key_id, key.secret_access_key = key_id or made_id, secret or key.secret_access_key
         iam.access_keys[key.access_key_id] = key
 
-    def user_key(self, key_id: str) -> Any | None:
-        keys = (key for user in self.backend("iam").users.values() for key in user.access_keys)
-        return next((key for key in keys if key.access_key_id == key_id), None)
+    def user_key(self, key_id: str) -> tuple[str, Any | None]:
+        """Returns the name of a key's user, and the key. The name in the key itself is stale after a renaming."""
+        keys = ((user.name, key) for user in self.backend("iam").users.values() for key in user.access_keys)
+        return next(((name, key) for name, key in keys if key.access_key_id == key_id), ("", None))
 
     def session(self, key_id: str) -> Any | None:
         sessions = self.backend("sts").assumed_roles
@@ -105,7 +106,7 @@ class Emulator:
     def note_use(self, identity: str, key_id: str, call: ApiCall, at: float) -> None:
         """Updates when a key or a role was last used. The past is not made in order, so the time never goes back."""
         when = datetime.fromtimestamp(at, UTC).replace(tzinfo=None)
-        if (key := self.user_key(key_id)) and (not key.last_used or key.last_used.timestamp <= when):
+        if (key := self.user_key(key_id)[1]) and (not key.last_used or key.last_used.timestamp <= when):
             key.last_used = AccessKeyLastUsed(when, call.service, call.region)
         for role in self.backend("iam").roles.values() if identity.startswith("IamRole/") else ():
             if identity == f"IamRole/{role.name}" and (not role.last_used or role.last_used <= when):

@@ -57,6 +57,12 @@ def _plain(value: object) -> Any:
     return json.loads(json.dumps(value, default=lambda one: getattr(one, "__dict__", None) or str(one)))
 
 
+def _tags(stored: dict[str, Any] | list[dict[str, Any]] | None) -> dict[str, str]:
+    """Reads tags in either of moto's forms. It stores an empty value as None, or not at all."""
+    pairs = stored if isinstance(stored, dict) else {tag.get("Key"): tag.get("Value") for tag in stored or []}
+    return {str(key): str(value or "") for key, value in pairs.items() if key}
+
+
 def _buckets(emulator: Emulator, contents: bool) -> Iterator[Resource]:
     s3 = emulator.backend("s3")
     for bucket in s3.buckets.values():
@@ -77,7 +83,7 @@ def _buckets(emulator: Emulator, contents: bool) -> Iterator[Resource]:
             ref=f"S3Bucket/{bucket.name}",
             arn=bucket.arn,
             region=bucket.region_name,
-            tags=s3.tagger.get_tag_dict_for_resource(bucket.arn),
+            tags=_tags(s3.tagger.get_tag_dict_for_resource(bucket.arn)),
             policy=document(bucket.policy),
             settings=_plain({name: value for name, value in settings.items() if value}),
             blocks_public=bool(bucket.public_access_block and bucket.public_access_block.restrict_public_buckets),
@@ -103,7 +109,7 @@ def _queues(emulator: Emulator) -> Iterator[Resource]:
                 ref=emulator.home.ref("SqsQueue", queue.name, region),
                 arn=queue.queue_arn,
                 region=region,
-                tags=queue.tags or {},
+                tags=_tags(queue.tags),
                 policy=document(queue.policy),
                 settings={name: attributes[name] for name in _QUEUE_SETTINGS if attributes.get(name) is not None},
                 key=queue.kms_master_key_id or "",
@@ -125,7 +131,7 @@ def _keys(emulator: Emulator) -> Iterator[Resource]:
                 ref=emulator.home.ref("KmsKey", emulator.key_names.get(key.id, key.id), region),
                 arn=key.arn,
                 region=region,
-                tags=kms.tagger.get_tag_dict_for_resource(key.id),
+                tags=_tags(kms.tagger.get_tag_dict_for_resource(key.id)),
                 policy=policy | {"Statement": [*listed(policy.get("Statement")), *grants]},
                 settings={"aliases": sorted(key.aliases), "description": key.description},
                 state=states.get(key.key_state, "disabled"),
@@ -145,7 +151,7 @@ def _secrets(emulator: Emulator) -> Iterator[Resource]:
                 ref=emulator.home.ref("AwsSecret", source.name, region),
                 arn=secret.arn,
                 region=region,
-                tags={tag["Key"]: tag.get("Value", "") for tag in source.tags or []},
+                tags=_tags(source.tags),
                 policy=document(source.policy),
                 settings={"description": source.description, "value": hashlib.sha256(value.encode()).hexdigest()[:12]},
                 state="pending deletion" if source.deleted_date else "enabled",
@@ -181,7 +187,7 @@ def _iam(emulator: Emulator) -> Iterator[Resource]:
         yield Resource(
             ref=f"IamUser/{user.name}",
             arn=user.arn,
-            tags=iam.tagger.get_tag_dict_for_resource(user.arn),
+            tags=_tags(iam.tagger.get_tag_dict_for_resource(user.arn)),
             settings=settings(user) | own,
             permissions=permissions(user, *groups),
         )
@@ -190,7 +196,7 @@ def _iam(emulator: Emulator) -> Iterator[Resource]:
         yield Resource(
             ref=f"IamRole/{role.name}",
             arn=role.arn,
-            tags={tag["Key"]: tag["Value"] for tag in role.tags},
+            tags=_tags(role.tags),
             policy=document(role.assume_role_policy_document),
             settings=settings(role) | {"description": role.description, "boundary": role.permissions_boundary_arn},
             permissions=permissions(role),

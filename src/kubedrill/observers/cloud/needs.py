@@ -64,13 +64,10 @@ class Needs:
             yield from self._of_s3()
             return
         kind, given = call.subject or ("", "")
-        arn = (
-            resource.arn
-            if resource
-            else self.account.arn_of(kind, call.region, plain_name(kind, given))
-            if kind
-            else "*"
-        )
+        if resource:
+            arn = resource.arn
+        else:
+            arn = self.account.arn_of(kind, call.region, plain_name(kind, given)) if kind else "*"
         yield Need(call.name.removesuffix("Batch"), arn, resource, self._context)
         if resource and resource.key:
             secret = {"kms:encryptioncontext:secretarn": [arn]}

@@ -24,7 +24,7 @@ from kubedrill.observers.cloud.trail import TrailLine
 # The account lives in memory. Past this it takes nothing more in, so that no agent can have its container killed.
 _MAX_MEMORY_BYTES = 640 * 1024 * 1024
 _MAX_WAIT_S = 20
-_NOT_PASSED = ("content-length", "transfer-encoding", "connection", "date", "server")
+_NOT_PASSED = ("transfer-encoding", "connection", "date", "server")
 
 
 class Server:
@@ -63,7 +63,8 @@ class Server:
             reply = account.serve(call, request, from_shop=from_shop)
         except AwsError as error:
             reply = error.reply
-        dropped = _NOT_PASSED[sent.method == "HEAD" :]
+        # The reply to HEAD has no body from which aiohttp could work out the length.
+        dropped = _NOT_PASSED if sent.method == "HEAD" else (*_NOT_PASSED, "content-length")
         headers = {name: value for name, value in reply.headers.items() if name.lower() not in dropped}
         return web.Response(status=reply.status, body=reply.body or None, headers=headers)
 
