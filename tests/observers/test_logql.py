@@ -75,6 +75,7 @@ def test_a_stage_gives_these_labels(pipeline, line, labels):
         ('| logfmt | took > 1ms or (verb="PUT" and size > 1MB)', True),
         ('| logfmt | verb=~"G.T", msg!="" took<1s', True),
         ('| json | __error__=""', False),
+        ('| label_format ms="NaN" | unwrap ms', False),
         ('| logfmt | line_format "{{.verb}}" |= "took"', False),
         ('| logfmt | verb="GET" != "bare"', False),
     ],
@@ -127,9 +128,11 @@ def test_a_range_has_a_sample_at_each_step_whose_window_holds_a_line():
         ('{app="cart"} | line_format "{{ upper .a }}"', "a template may hold only"),
         ('rate({app="cart"}[5x])', "not a duration"),
         ('topk(count_over_time({app="cart"}[1m]))', "topk takes a whole number first"),
+        ('avg_over_time({app="cart"} | json [1m])', "avg_over_time needs values"),
+        ('quantile_over_time({app="cart"} | json | unwrap ms [1m])', "takes the quantile first"),
         ("1+" * 2000 + "1", "nested too deeply"),
     ],
-    ids=["unquoted", "template", "duration", "topk", "deep"],
+    ids=["unquoted", "template", "duration", "topk", "no unwrap", "no quantile", "deep"],
 )
 def test_a_query_that_cannot_be_run_says_why(query, message):
     with pytest.raises(QueryError, match=message):
@@ -139,6 +142,12 @@ def test_a_query_that_cannot_be_run_says_why(query, message):
 def test_a_query_stops_at_its_deadline():
     with pytest.raises(QueryError, match="took too long"):
         instant_query(Source(LINES, 0), Form(query='{app="cart"}', time="30"))
+
+
+def test_a_line_that_two_selectors_pick_counts_once():
+    form = Form([("match[]", '{app="cart"}'), ("match[]", '{app=~"c.*"}'), ("start", "15"), ("end", "30")])
+    source = Source(LINES, math.inf)
+    assert (loki.series(source, form), loki.index_stats(source, form)["entries"]) == ([CART], 2)
 
 
 def test_grafanas_endpoints_answer(tmp_path):

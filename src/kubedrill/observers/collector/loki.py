@@ -5,7 +5,8 @@ import heapq
 import re
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import jinja2
@@ -14,7 +15,7 @@ from aiohttp.typedefs import Handler
 from multidict import MultiDict
 
 from kubedrill.observers.collector.logql.parsing import USAGE, parse
-from kubedrill.observers.collector.logql.queries import Expression, Labels, LogQuery, Source, is_scalar
+from kubedrill.observers.collector.logql.queries import Expression, Labels, Line, LogQuery, Source, is_scalar
 from kubedrill.observers.collector.logql.stages import Entry
 from kubedrill.observers.collector.logql.values import QueryError, seconds
 from kubedrill.observers.collector.logs import LogStore
@@ -96,23 +97,23 @@ def instant_query(source: Source, form: Form) -> dict[str, object]:
     return {"resultType": "vector", "result": [{"metric": dict(key), "value": one[0]} for key, one in series.items()]}
 
 
-def _selected(source: Source, form: Form) -> list[Entry]:
+def _selected(source: Source, form: Form) -> Iterator[Line]:
     """Returns the lines of the streams that any of the form's selectors picks, or of all if it has none."""
     queries = [parse(text) for name in ("query", "match", "match[]") for text in form.getall(name, []) if text]
-    selectors = [LogQuery(query.matchers) for query in queries if isinstance(query, LogQuery)]
+    selectors = [query for query in queries if isinstance(query, LogQuery)]
     if len(selectors) < len(queries):
         raise QueryError('give a selector, such as {app="cart"}')
-    return [entry for selector in selectors or [LogQuery([])] for entry in selector.entries(source, *_span_ns(form))]
+    return source.select(lambda labels: not selectors or any(one.selects(labels) for one in selectors), *_span_ns(form))
 
 
 def series(source: Source, form: Form) -> list[Mapping[str, str]]:
-    return list({id(entry.stream): entry.stream for entry in _selected(source, form)}.values())
+    return list({id(stream): stream for _, stream, _ in _selected(source, form)}.values())
 
 
 def index_stats(source: Source, form: Form) -> dict[str, int]:
-    entries = _selected(source, form)
-    count, size = len({id(entry.stream) for entry in entries}), sum(len(entry.line) for entry in entries)
-    return {"streams": count, "chunks": count, "entries": len(entries), "bytes": size}
+    lines = list(_selected(source, form))
+    count, size = len({id(stream) for _, stream, _ in lines}), sum(len(text) for _, _, text in lines)
+    return {"streams": count, "chunks": count, "entries": len(lines), "bytes": size}
 
 
 def _label_names(source: Source, form: Form) -> list[str]:
@@ -135,19 +136,17 @@ def _page(source: Source, form: Form) -> str:
 
 
 def routes(store: LogStore) -> list[web.RouteDef]:
-    # One query at a time bounds the memory, and a thread keeps the collector following the logs meanwhile.
-    turn = asyncio.Lock()
+    # A thread keeps the collector following the logs during a query. There is only one, which bounds the memory even
+    # when callers hang up and leave their queries running.
+    one_at_a_time = ThreadPoolExecutor(1)
 
     def serving(find: Callable[[Source, Form], object], respond: Callable[[object], web.Response]) -> Handler:
         async def handle(request: web.Request) -> web.Response:
             posted = [(key, str(value)) for key, value in (await request.post()).items()]
-            form, deadline = (
-                Form([*request.match_info.items(), *posted, *request.query.items()]),
-                time.monotonic() + _QUERY_S,
-            )
+            form = Form([*request.match_info.items(), *posted, *request.query.items()])
+            source = Source(list(store.lines), time.monotonic() + _QUERY_S)
             try:
-                async with turn:
-                    return respond(await asyncio.to_thread(find, Source(list(store.lines), deadline), form))
+                return respond(await asyncio.get_running_loop().run_in_executor(one_at_a_time, find, source, form))
             except (QueryError, ValueError, OverflowError) as error:
                 raise web.HTTPBadRequest(text=f"{error}\n") from None
 

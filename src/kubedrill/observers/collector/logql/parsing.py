@@ -10,6 +10,7 @@ from lark.exceptions import VisitError
 
 from kubedrill.observers.collector.logql import stages
 from kubedrill.observers.collector.logql.queries import (
+    COUNTING,
     EVERY_LABEL,
     Aggregate,
     Binary,
@@ -28,6 +29,7 @@ USAGE = (
     'a query reads {app="cart"} |= "timeout" or "refused" | json | level="ERROR", '
     'or sum by (app) (count_over_time({app=~".+"} |= "ERROR" [1m]))'
 )
+_OF_LINES = (*COUNTING, "absent_over_time")
 _Matchers = list[tuple[str, Callable[[str], bool]]]
 _Operator = tuple[str, bool, Grouping]
 
@@ -111,7 +113,7 @@ class _Builder(Transformer[Token, Any]):
         return stages.only_labels(lambda name: name in (*names, stages.ERROR))
 
     def unwrap(self, first: Token, inner: Token | None) -> Stage:
-        return stages.unwrap(str(inner or first), str(first) if inner else None)
+        return stages.Unwrap(str(inner or first), str(first) if inner else None)
 
     def comparison(self, label: Token, sign: str, value: Token) -> Stage:
         if value.type == "STRING":
@@ -147,6 +149,10 @@ class _Builder(Transformer[Token, Any]):
     def over_time(
         self, name: Token, quantile: Token | None, ranged: tuple[LogQuery, float, float], grouping: Grouping | None
     ) -> OverTime:
+        if name not in _OF_LINES and not any(isinstance(stage, stages.Unwrap) for stage in ranged[0].stages):
+            raise QueryError(f"{name} needs values, as in {{...}} | json | unwrap duration_ms [1m]")
+        if name == "quantile_over_time" and not quantile:
+            raise QueryError(f"{name} takes the quantile first, as in {name}(0.95, ...)")
         return OverTime(str(name), *ranged, float(quantile or 0), grouping or EVERY_LABEL)
 
     def aggregate(

@@ -17,7 +17,7 @@ Line = tuple[int, Mapping[str, str], str]
 Labels = tuple[tuple[str, str], ...]
 Vector = dict[Labels, float]
 
-_COUNTING = ("count_over_time", "rate", "bytes_over_time", "bytes_rate")
+COUNTING = ("count_over_time", "rate", "bytes_over_time", "bytes_rate")
 _REDUCERS: dict[str, Callable[[Sequence[float]], float]] = {
     "sum": math.fsum, "avg": statistics.fmean, "min": min, "max": max, "count": len, "stddev": statistics.pstdev,
     "first": operator.itemgetter(0), "last": operator.itemgetter(-1),
@@ -37,6 +37,18 @@ class Source:
     lines: Sequence[Line]
     deadline: float
 
+    def select(self, selects: Callable[[Mapping[str, str]], bool], start_ns: int, end_ns: int) -> Iterator[Line]:
+        """Yields the lines of the streams that are selected, between the two times."""
+        selected: dict[int, bool] = {}
+        for line in self.lines:
+            at_ns, stream, _ = line
+            # All the lines of a stream share one dictionary.
+            if id(stream) not in selected:
+                self.require_time()
+                selected[id(stream)] = selects(stream)
+            if selected[id(stream)] and start_ns <= at_ns <= end_ns:
+                yield line
+
     def require_time(self) -> None:
         if time.monotonic() > self.deadline:
             raise QueryError("the query took too long; narrow its range or its selector, or take a longer step")
@@ -51,16 +63,11 @@ class LogQuery:
         return all(matches(labels.get(label, "")) for label, matches in self.matchers)
 
     def entries(self, source: Source, start_ns: int, end_ns: int) -> Iterator[Entry]:
-        selected: dict[int, bool] = {}
-        for at_ns, stream, text in source.lines:
-            # All the lines of a stream share one dictionary.
-            if id(stream) not in selected:
-                selected[id(stream)] = self.selects(stream)
-            if selected[id(stream)] and start_ns <= at_ns <= end_ns:
-                source.require_time()
-                entry = Entry(at_ns, text, dict(stream), stream)
-                if all(stage(entry) for stage in self.stages):
-                    yield entry
+        for at_ns, stream, text in source.select(self.selects, start_ns, end_ns):
+            source.require_time()
+            entry = Entry(at_ns, text, dict(stream), stream)
+            if all(stage(entry) for stage in self.stages):
+                yield entry
 
 
 @dataclass(frozen=True)
@@ -127,7 +134,7 @@ class Aggregate:
     def at(self, source: Source, times_ns: Sequence[int]) -> list[Vector]:
         operand = self.operand
         # After `| json`, nearly every line is a series of its own. A sum of counts need not keep those apart.
-        if self.function == "sum" and isinstance(operand, OverTime) and operand.function in _COUNTING:
+        if self.function == "sum" and isinstance(operand, OverTime) and operand.function in COUNTING:
             return replace(operand, grouping=self.grouping).at(source, times_ns)
         return [self._of(vector) for vector in operand.at(source, times_ns)]
 

@@ -1,6 +1,7 @@
 """The stages of a log pipeline. Each may change an entry, and returns whether the entry is kept."""
 
 import json
+import math
 import operator
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -181,15 +182,20 @@ def only_labels(is_kept: Callable[[str], bool]) -> Stage:
     return change
 
 
-def unwrap(label: str, conversion: str | None) -> Stage:
-    if conversion not in _CONVERSIONS:
-        raise QueryError(f"unwrap takes duration(label) or bytes(label), and not {conversion}")
+@dataclass(frozen=True)
+class Unwrap:
+    """The stage that takes an entry's value from a label. It drops an entry in which that is no finite number."""
 
-    def take(entry: Entry) -> bool:
+    label: str
+    conversion: str | None
+
+    def __post_init__(self) -> None:
+        if self.conversion not in _CONVERSIONS:
+            raise QueryError(f"unwrap takes duration(label) or bytes(label), and not {self.conversion}")
+
+    def __call__(self, entry: Entry) -> bool:
         try:
-            entry.value = _CONVERSIONS[conversion](entry.labels.pop(label, ""))
+            entry.value = _CONVERSIONS[self.conversion](entry.labels.pop(self.label, ""))
         except ValueError:
             return False
-        return True
-
-    return take
+        return math.isfinite(entry.value)
