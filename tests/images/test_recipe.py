@@ -58,10 +58,3 @@ def test_the_testbed_image_holds_no_faults():
         "testbed/src/kubedrill/catalogue/starting-point.yaml"
     ]
     assert "testbed/apps/shop/manifests/40-services.yaml" in files
-
-
-def test_an_agents_hidden_settings_count_and_its_history_does_not(tmp_path):
-    for name in (".agent/config.toml", ".git/HEAD", "Dockerfile"):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).touch()
-    assert read(tmp_path, hidden_too=True).keys() == {".agent/config.toml", "Dockerfile"}

@@ -7,11 +7,14 @@ import hashlib
 import os
 import shutil
 import sys
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
 from kubedrill.engine.commands import run
 from kubedrill.engine.home import Home
+
+_LOCKS: dict[Path, threading.Lock] = {}
 
 
 def directory(home: Home, specs: Sequence[str]) -> Path:
@@ -25,10 +28,12 @@ def is_fetched(home: Home, specs: Sequence[str]) -> bool:
 
 def fetch(home: Home, specs: Sequence[str]) -> Path:
     programs = directory(home, specs)
-    if not is_fetched(home, specs):
-        shutil.rmtree(programs.parent, ignore_errors=True)
-        run([sys.executable, "-P", __file__, programs.parent, home.path / "conda", *specs], timeout_s=900)
-        programs.with_name("complete").touch()
+    # Images are built in parallel, and two of an App's may need the same packages.
+    with _LOCKS.setdefault(programs, threading.Lock()):
+        if not is_fetched(home, specs):
+            shutil.rmtree(programs.parent, ignore_errors=True)
+            run([sys.executable, "-P", __file__, programs.parent, home.path / "conda", *specs], timeout_s=900)
+            programs.with_name("complete").touch()
     return programs
 
 

@@ -12,8 +12,9 @@ from kubedrill import versions
 from kubedrill.engine import debian
 from kubedrill.engine.commands import run
 from kubedrill.engine.home import Home
-from kubedrill.errors import KubedrillError
+from kubedrill.errors import InputError, KubedrillError
 from kubedrill.images import conda
+from kubedrill.model.problems import suggestion
 
 _MACHINES = {"amd64": "x86_64", "arm64": "aarch64"}
 
@@ -56,6 +57,9 @@ class Programs:
         source = conda.fetch(home, self.specs)
         (context / "programs").mkdir()
         for name in self.names:
+            if not (source / name).is_file():
+                hint = suggestion(name, [path.name for path in source.glob("*")])
+                raise InputError(f"there is no program {name} in {', '.join(self.specs)}{hint}")
             os.link((source / name).resolve(), context / "programs" / name)
         _make_world_readable(context / "programs")
 

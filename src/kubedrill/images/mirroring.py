@@ -30,7 +30,9 @@ def recipe_for(
     repository = mirror_repository(app.name, image)
     if build := app.spec.builds.get(image):
         programs = Programs(tuple(build.conda), tuple(build.programs)) if build.conda else None
-        return Recipe(repository, read(folder / build.context), {"BASE": _base(build, stand_ins=stand_ins)}, programs)
+        if "Dockerfile" not in (files := read(folder / build.context, hidden_too=True)):
+            raise InputError(f"{folder / build.context} has no Dockerfile to build {image} from")
+        return Recipe(repository, files, {"BASE": _base(build, stand_ins=stand_ins)}, programs)
     if not engine.docker.has_image(image):
         if engine.private:
             raise InputError(f"the private engine has no route out, so it cannot pull {image}. List it under builds")
