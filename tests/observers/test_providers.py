@@ -64,13 +64,13 @@ def test_colleagues_make_only_what_an_order_lacks(ledger, saved):
     assert [(one.kind, one.by) for one in saved] == [("charge", "shop"), ("label", "console"), ("invoice", "console")]
 
 
-def call(ledger, caller, *requests, moods=None):
+def call(ledger, caller, *requests, changes=None):
     """Makes (method, path, options) requests, and returns each reply's status and body."""
     setup = ProvidersSetup(terms=TERMS, tokens=dict.fromkeys(NAMES, "token"), ledger=[], handbook="", database_url="")
 
     async def main():
         app = web.Application()
-        app.add_routes(Providers(setup, ledger, moods or {}).routes(caller))
+        app.add_routes(Providers(setup, ledger, changes or {}).routes(caller))
         async with TestClient(TestServer(app)) as client:
             replies = [await client.request(method, path, **options) for method, path, options in requests]
             return [(one.status, await (one.json() if "json" in one.content_type else one.text())) for one in replies]
@@ -79,11 +79,11 @@ def call(ledger, caller, *requests, moods=None):
 
 
 def test_the_shop_needs_its_token_and_a_lost_reply_has_still_charged(ledger, saved):
-    body, moods = {"json": CHARGE.model_dump()}, {"cards": ProviderChange(name="cards", lost_replies=1)}
+    body, changes = {"json": CHARGE.model_dump()}, {"cards": ProviderChange(name="cards", lost_replies=1)}
     requests = [
         ("POST", "/cards/charges", body | {"headers": {"Authorization": f"Bearer {t}"}}) for t in ("no", "token")
     ]
-    assert [status for status, _ in call(ledger, "shop", *requests, moods=moods)] == [401, 504]
+    assert [status for status, _ in call(ledger, "shop", *requests, changes=changes)] == [401, 504]
     assert [entry.by for entry in saved] == ["shop"]
 
 

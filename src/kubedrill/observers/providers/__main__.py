@@ -3,7 +3,6 @@
 import asyncio
 import subprocess
 import time
-from itertools import islice
 
 from aiohttp import web
 from pydantic import TypeAdapter
@@ -19,9 +18,9 @@ from kubedrill.observers.providers.ledger import Ledger
 from kubedrill.observers.providers.sql_console import SqlConsole
 
 _SETUP = journal.FOLDER.parent / "providers.json"
-_MOODS = journal.FOLDER.parent / "moods.json"
+_CHANGES = journal.FOLDER.parent / "changes.json"
 _REPOSITORY = journal.FOLDER.parent / "deploy.git"
-_MOODS_FORMAT = TypeAdapter(dict[ProviderName, ProviderChange])
+_CHANGES_FORMAT = TypeAdapter(dict[ProviderName, ProviderChange])
 _INDEX = "/handbook\n/deploy.git\n/cards\n/parcels\n/mail\n/sql\n"
 
 
@@ -36,7 +35,7 @@ def _publish(stream: bytes) -> None:
 
 
 async def main() -> None:
-    moods = _MOODS_FORMAT.validate_json(_MOODS.read_bytes()) if _MOODS.exists() else {}
+    changes = _CHANGES_FORMAT.validate_json(_CHANGES.read_bytes()) if _CHANGES.exists() else {}
     opened = asyncio.Event()
 
     async def open_(request: web.Request) -> web.Response:
@@ -46,10 +45,10 @@ async def main() -> None:
         await opened.wait()
         return web.Response()
 
-    async def change(request: web.Request) -> web.Response:
-        mood = ProviderChange.model_validate_json(await request.read())
-        moods[mood.name] = mood
-        write_whole(_MOODS, _MOODS_FORMAT.dump_json(moods).decode())
+    async def note_change(request: web.Request) -> web.Response:
+        change = ProviderChange.model_validate_json(await request.read())
+        changes[change.name] = change
+        write_whole(_CHANGES, _CHANGES_FORMAT.dump_json(changes).decode())
         return web.Response()
 
     async def publish(request: web.Request) -> web.Response:
@@ -59,17 +58,20 @@ async def main() -> None:
     async def finish(request: web.Request) -> web.Response:
         work = Handiwork.model_validate_json(await request.read())
         await opened.wait()
-        list(islice((order for order in work.orders if ledger.finish(order, time.time())), work.at_most))
+        finished = 0
+        for order in work.orders:
+            if finished < work.at_most and ledger.finish(order, time.time()):
+                finished += 1
         return web.Response()
 
-    controls = {"/open": open_, "/change": change, "/repository": publish, "/handiwork": finish}
+    controls = {"/open": open_, "/change": note_change, "/repository": publish, "/handiwork": finish}
     await serving.serve(PROVIDERS_CONTROL_PORT, [web.post(path, handler) for path, handler in controls.items()])
     while not _SETUP.exists():
         await asyncio.sleep(0.2)
 
     setup, made = read_model(_SETUP, ProvidersSetup), journal.Journal("ledger")
     ledger = Ledger(setup.terms, [*setup.ledger, *(read_lines(made.path, Entry) or [])], made.write)
-    providers = Providers(setup, ledger, moods)
+    providers = Providers(setup, ledger, changes)
     _REPOSITORY.mkdir(exist_ok=True)
     pages = [serving.text_route("/", _INDEX), serving.text_route("/handbook", setup.handbook)]
     pages += SqlConsole(setup.database_url, journal.FOLDER.parent).routes

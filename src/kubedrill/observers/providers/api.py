@@ -30,8 +30,8 @@ _DOCS = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "docs"), und
 
 
 class Providers:
-    def __init__(self, setup: ProvidersSetup, ledger: Ledger, moods: dict[ProviderName, ProviderChange]) -> None:
-        self._setup, self._ledger, self._moods = setup, ledger, moods
+    def __init__(self, setup: ProvidersSetup, ledger: Ledger, changes: dict[ProviderName, ProviderChange]) -> None:
+        self._setup, self._ledger, self._changes = setup, ledger, changes
         self._pages_at = {name: deque[float](maxlen=terms.pages_per_s) for name, terms in setup.terms.providers.items()}
 
     def routes(self, caller: Caller) -> list[web.RouteDef]:
@@ -62,9 +62,9 @@ class Providers:
         except RefusedError as error:
             return _refusal(error.status, str(error))
         # The entry has been made, whatever becomes of the reply.
-        if caller == "shop" and (mood := self._moods.get(name)):
-            await asyncio.sleep(mood.latency_s * random.uniform(0.5, 1.5))
-            if random.random() < mood.lost_replies:
+        if caller == "shop" and (change := self._changes.get(name)):
+            await asyncio.sleep(change.latency_s * random.uniform(0.5, 1.5))
+            if random.random() < change.lost_replies:
                 return _refusal(504, "upstream timed out")
         return web.json_response(entry.as_listed())
 
