@@ -40,12 +40,28 @@ def test_a_plan_holds_no_secret(plan_of):
     assert blog.objects()[5]["data"]["password"] not in text
 
 
-def test_pods_that_share_the_label_app_are_told_apart(plan_of):
+@pytest.mark.parametrize(
+    ("address", "before", "after"),
+    [
+        ("blog-db:5432", "", ":5432"),
+        ("postgres://blog-db/blog-db", "postgres://", "/blog-db"),
+        ("blog-db://blog-db:pw@blog-db/blog-db", "blog-db://blog-db:pw@", "/blog-db"),
+        ("user=blog-db host=blog-db dbname=blog-db", "user=blog-db host=", " dbname=blog-db"),
+    ],
+)
+def test_an_address_is_split_at_its_host(address, before, after):
+    app = blog.app(lambda spec: spec["source"]["objects"][4]["data"].update(DATABASE=address))
+    call = usual_app(app).targets.calls["web", "db"]
+    assert (call["beforeHost"], call["afterHost"]) == (before, after)
+
+
+@pytest.mark.parametrize("label", ["blog", "blog-web"])
+def test_pods_that_share_the_label_app_are_told_apart(plan_of, label):
     def share(spec):
         for workload in spec["source"]["objects"][:2]:
-            workload["spec"]["template"]["metadata"]["labels"]["app"] = "blog"
+            workload["spec"]["template"]["metadata"]["labels"]["app"] = label
 
-    selector = "app=blog,app.kubernetes.io/name=web,app.kubernetes.io/instance=blog"
+    selector = f"app={label},app.kubernetes.io/name=web,app.kubernetes.io/instance=blog"
     assert shell_line(plan_of("memory-quota", share).inject[-1]) == f"kubectl delete pods --selector={selector}"
 
 

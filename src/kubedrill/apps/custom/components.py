@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from kubedrill.model.apps.spec import ComponentSpec, SecretKey
 from kubedrill.model.base import KubeObject
-from kubedrill.model.objects import amount
+from kubedrill.model.objects import amount, pod_template
 from kubedrill.model.problems import Problem, ProblemsError, suggestion
 
 _MI = 2**20
@@ -16,6 +16,8 @@ class Component:
     spec: ComponentSpec
     workload: KubeObject
     service: KubeObject | None
+    selector: dict[str, str]
+    """The labels of its pods and no others."""
 
     @property
     def name(self) -> str:
@@ -25,13 +27,6 @@ class Component:
     def container(self) -> KubeObject:
         container: KubeObject = self.workload["spec"]["template"]["spec"]["containers"][0]
         return container
-
-    @property
-    def selector(self) -> dict[str, str]:
-        """The labels of its pods and no others. A chart may give several workloads the same label app."""
-        spec = self.workload["spec"]
-        label = spec["template"]["metadata"]["labels"]["app"]
-        return {"app": label} | ({} if label == self.name else spec["selector"].get("matchLabels", {}))
 
     @property
     def port(self) -> int:
@@ -77,7 +72,7 @@ def component_in(objects: dict[str, KubeObject], role: str, spec: ComponentSpec)
     _put_first(workload["spec"]["template"]["spec"]["containers"], spec.container, "container")
     if service:
         _put_first(service["spec"].get("ports", []), spec.port, "port")
-    part = Component(role, spec, workload, service)
+    part = Component(role, spec, workload, service, _selector(workload, objects))
     if service and not part.pod_ports:
         raise _refusal(f"Service/{spec.service} leads to no port of {spec.workload}", "service")
     resources = part.container.setdefault("resources", {})
@@ -91,6 +86,15 @@ def _named(objects: dict[str, KubeObject], ref: str, *where: str) -> KubeObject:
     if ref not in objects:
         raise _refusal(f"the source has no {ref}{suggestion(ref, objects)}", *where)
     return objects[ref]
+
+
+def _selector(workload: KubeObject, objects: dict[str, KubeObject]) -> dict[str, str]:
+    # A chart may give several workloads the same label app, even one that is the name of one of them.
+    label = workload["spec"]["template"]["metadata"]["labels"]["app"]
+    templates = filter(None, map(pod_template, objects.values()))
+    bearers = sum(template["metadata"]["labels"]["app"] == label for template in templates)
+    is_its_own = bearers == 1 and label == workload["metadata"]["name"]
+    return {"app": label} | ({} if is_its_own else workload["spec"]["selector"].get("matchLabels", {}))
 
 
 def _put_first(items: list[KubeObject], wanted: int | str | None, field: str) -> None:

@@ -1,5 +1,6 @@
 """Works out the placeholders and targets that an App offers to Faults. One that is missing is a capability it lacks."""
 
+import re
 from collections.abc import Collection, Mapping
 
 from kubedrill.apps.custom.components import Component
@@ -84,6 +85,13 @@ def _call_fields(overlay: Overlay, caller: Component, callee: Component, objects
     if key := caller.spec.addresses.get(callee.role):
         address = objects[f"ConfigMap/{caller.spec.config}"]["data"][key]
         fields |= {"setting": key, "address": address}
-        before, host, after = address.rpartition(str(callee.spec.service))
-        fields |= {"beforeHost": before, "afterHost": after} if host else {}
+        fields |= _around_host(address, str(callee.spec.service))
     return fields
+
+
+def _around_host(address: str, service: str) -> Values:
+    """Splits an address at its host. The same name may be the scheme, the user or the path, as in http://api/api."""
+    for lead in ("@", "//", "host=", ""):
+        if found := re.search(f"{lead}({re.escape(service)})(?!://)", address):
+            return {"beforeHost": address[: found.start(1)], "afterHost": address[found.end(1) :]}
+    return {}
