@@ -37,6 +37,8 @@ def test_an_install_hook_runs_as_a_job_that_stays():
         (thing("Cluster", "pg", "postgresql.cnpg.io/v1"), "needs a controller"),
         (thing("Role", "leader", RBAC, rules=[{"verbs": ["update"]}]), "Role/leader grants rights"),
         (thing("Service", "rds", spec={"type": "ExternalName"}), "leads out of the cluster"),
+        (thing("Deployment", "empty", "apps/v1", spec={}), "lacks spec.template.spec.containers"),
+        (thing("Service", "web", spec={"ports": [{"targetPort": 80}]}), "lacks spec.ports[0].port"),
         (thing("CronJob", "old", "batch/v1beta1"), "Give it batch/v1"),
         (workload("DaemonSet", "logs", PLAIN, volumes=[{"hostPath": {}}]), "reaches its node by hostPath"),
         (

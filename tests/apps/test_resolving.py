@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from kubedrill.catalogue.apps import LoadedApp
+from kubedrill.catalogue.apps import LoadedApp, find_app
 from kubedrill.catalogue.lookup import find_task, misfits, shipped_specs
 from kubedrill.chaos.commands import shell_line
+from kubedrill.errors import InputError
 from kubedrill.kube.schemas import schema_problems
 from kubedrill.model.objects import by_ref
 from kubedrill.model.problems import ProblemsError
@@ -31,6 +32,13 @@ def test_the_main_container_and_port_come_first_and_policies_name_the_pods_port(
         {"to": [{"podSelector": {"matchLabels": {"app": "blog-db"}}}], "ports": [{"protocol": "TCP", "port": 5432}]}
     ]
     assert [problem for obj in resolved.app.objects for problem in schema_problems(obj)] == []
+
+
+def test_a_value_of_the_wrong_type_is_refused_by_its_place(tmp_path):
+    document = blog.document(lambda spec: spec["source"]["objects"][5]["data"].update(port=5432))
+    (tmp_path / "app.yaml").write_text(json.dumps(document))
+    with pytest.raises(InputError, match=r"in Secret/blog-db, data\.port: must be a text"):
+        find_app(tmp_path)
 
 
 def test_a_plan_holds_no_secret(plan_of):

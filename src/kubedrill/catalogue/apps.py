@@ -10,7 +10,7 @@ from pathlib import Path
 import yaml
 
 from kubedrill import assets, versions
-from kubedrill.apps.custom.confining import NAMESPACE
+from kubedrill.apps.custom.confining import NAMESPACE, is_dropped, written_ref
 from kubedrill.catalogue.resource_files import files_in
 from kubedrill.engine.commands import CommandError, run
 from kubedrill.engine.home import Home
@@ -18,8 +18,10 @@ from kubedrill.errors import InputError
 from kubedrill.files.yaml_files import Document, FileError, read_documents
 from kubedrill.images import conda
 from kubedrill.images.recipe import read
+from kubedrill.kube.schemas import schema_problems
 from kubedrill.model.apps.spec import AppSpec, Source
 from kubedrill.model.base import SHOP, KubeObject, digest
+from kubedrill.model.objects import SHOP_KINDS
 from kubedrill.model.problems import Problem, ProblemsError, suggestion
 from kubedrill.model.resources import AppResource
 from kubedrill.planning.planner import usual_app
@@ -91,6 +93,7 @@ def load_app(document: Document) -> LoadedApp:
     written, folder = document.parsed(AppResource), document.file.parent
     try:
         objects = render(written.spec.source, folder, written.name)
+        _require_right_types([obj for obj in objects if not is_dropped(obj, written.spec.drop)])
         update = {"source": Source(objects=objects), "source_digest": _source_digest(written.spec, folder, objects)}
         resource = written.model_copy(update={"spec": written.spec.model_copy(update=update)})
         usual_app(resource)
@@ -111,6 +114,19 @@ def render(source: Source, folder: Path, name: str) -> list[KubeObject]:
         files = files_in(_existing(folder / source.manifests, "source"))
         return _objects([document.data for file in files for document in read_documents(file)])
     return source.objects or []
+
+
+def _require_right_types(objects: Sequence[KubeObject]) -> None:
+    """Refuses values that planning could not read. An unknown field passes, since the cluster may be newer."""
+    problems = [
+        Problem(("source",), f"in {written_ref(obj)}, {problem}")
+        for obj in objects
+        if (kind := SHOP_KINDS.get(str(obj.get("kind")))) and obj.get("apiVersion") == kind.api_version
+        for problem in schema_problems(obj)
+        if not problem.message.startswith("there is no such field")
+    ]
+    if problems:
+        raise ProblemsError(problems)
 
 
 def _existing(path: Path, *where: str) -> Path:

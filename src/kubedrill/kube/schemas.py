@@ -12,7 +12,12 @@ _QUANTITY_MAPS = (
     "limits", "requests", "hard", "overhead", "max", "min", "default", "defaultRequest", "maxLimitRequestRatio",
 )  # fmt: skip
 _QUANTITY_FIELDS = ("sizeLimit", "divisor", "averageValue")
-_SCALARS = {"str": (str, "a text; put it in quotes"), "int": (int, "a whole number"), "bool": (bool, "true or false")}
+_SCALARS = {
+    "str": (str, "a text; put it in quotes"),
+    "bytes": (str, "a text in base64"),
+    "int": (int, "a whole number"),
+    "bool": (bool, "true or false"),
+}
 
 
 def schema_problems(obj: KubeObject) -> Iterator[Problem]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import reduce
 
 from kubedrill.model.base import KubeObject
 from kubedrill.model.objects import SHOP_KINDS, amount, pod_template
@@ -21,6 +22,12 @@ _LEFT_OUT = {
     "NetworkPolicy": "the policies are made from the components' calls",
     "HorizontalPodAutoscaler": "the cluster has no metrics server",
     "Namespace": "each episode has its own",
+}
+_REQUIRED = {
+    **dict.fromkeys(("Deployment", "StatefulSet", "DaemonSet"), ("spec.template.spec.containers", "spec.selector")),
+    "Job": ("spec.template.spec.containers",),
+    "CronJob": ("spec.jobTemplate.spec.template.spec.containers",),
+    **dict.fromkeys(("Service", "PersistentVolumeClaim"), ("spec",)),
 }
 _TURN_OFF = "Turn that off in the values, or list the object under drop"
 # These are the capabilities that Pod Security's baseline level lets a container add.
@@ -43,8 +50,8 @@ class Confined:
 def confine(objects: Sequence[KubeObject], drop: Sequence[str] = ()) -> Confined:
     result = Confined()
     for obj in objects:
-        ref = f"{obj.get('kind')}/{(obj.get('metadata') or {}).get('name')}"
-        if any(fnmatchcase(ref, pattern) for pattern in drop):
+        ref = written_ref(obj)
+        if is_dropped(obj, drop):
             continue
         if reason := _needless(obj):
             result.left_out.append(f"{ref} is left out, since {reason}")
@@ -59,6 +66,16 @@ def confine(objects: Sequence[KubeObject], drop: Sequence[str] = ()) -> Confined
     for space in spaces:
         result.objects = replaced(result.objects, f".{space}.svc", f".{NAMESPACE}.svc")
     return result
+
+
+def written_ref(obj: KubeObject) -> str:
+    """Returns Kind/name for an object that may lack either."""
+    metadata = obj.get("metadata")
+    return f"{obj.get('kind')}/{metadata.get('name') if isinstance(metadata, dict) else None}"
+
+
+def is_dropped(obj: KubeObject, drop: Sequence[str]) -> bool:
+    return any(fnmatchcase(written_ref(obj), pattern) for pattern in drop)
 
 
 def replaced(objects: list[KubeObject], old: str, new: str) -> list[KubeObject]:
@@ -104,6 +121,8 @@ def _obstacles(obj: KubeObject) -> Iterator[str]:
         yield f"is of the whole cluster, or needs a controller that this cluster lacks. {_TURN_OFF}"
     elif obj.get("apiVersion") != SHOP_KINDS[kind].api_version:
         yield f"has the apiVersion {obj.get('apiVersion')}. Give it {SHOP_KINDS[kind].api_version}"
+    elif missing := _missing_field(obj):
+        yield f"lacks {missing}"
     elif kind == "Pod":
         yield "has no controller, so it would not come back when the pods are replaced. Make it a Job, or drop it"
     elif kind == "Service" and spec.get("type") == "ExternalName":
@@ -118,6 +137,15 @@ def _obstacles(obj: KubeObject) -> Iterator[str]:
         )
         if uses := sorted(set(_host_access(pod, containers_of(obj)))):
             yield f"reaches its node by {', '.join(uses)}. {_TURN_OFF}"
+
+
+def _missing_field(obj: KubeObject) -> str | None:
+    """Returns the first of the fields that Kubernetes requires, and planning reads, which an object lacks."""
+    for path in _REQUIRED.get(obj["kind"], ()):
+        if not reduce(lambda parent, name: parent.get(name, {}), path.split("."), obj):
+            return path
+    ports = obj["spec"].get("ports", []) if obj["kind"] == "Service" else []
+    return next((f"spec.ports[{index}].port" for index, port in enumerate(ports) if "port" not in port), None)
 
 
 def _host_access(pod: KubeObject, containers: list[KubeObject]) -> Iterator[str]:
