@@ -41,6 +41,11 @@ def test_a_value_of_the_wrong_type_is_refused_by_its_place(tmp_path):
         find_app(tmp_path)
 
 
+def test_each_of_the_shops_datastores_may_write_to_a_volume_that_root_owns():
+    pods = [obj["spec"]["template"]["spec"] for obj in usual_app().app.objects if obj["kind"] == "StatefulSet"]
+    assert [pod["securityContext"].get("fsGroup") for pod in pods] == [10001, 10001]
+
+
 def test_a_plan_holds_no_secret(plan_of):
     text = plan_of("no-replicas").model_dump_json()
     assert "blog-db" in text

@@ -40,7 +40,7 @@ spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
       terminationGracePeriodSeconds: 15
-      securityContext: {{ parts.pod_security() }}
+      securityContext: {{ parts.pod_security(claims=true) }}
       containers:
         - name: valkey
           image: {{ images.datastores }}
