@@ -2766,6 +2766,25 @@ spec:
                       items:
                         type: string
                         pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
+              waiting:
+                description: 'With cloud, causes that have done no harm by the page, and that resolved checks. Naming
+                  one neither earns nor
+
+                  costs points, and a fix may change it.'
+                type: array
+                maxItems: 10
+                items:
+                  type: object
+                  required:
+                  - anyOf
+                  properties:
+                    anyOf:
+                      description: Objects that are equally right to blame.
+                      type: array
+                      minItems: 1
+                      items:
+                        type: string
+                        pattern: ^((kube-system/)?[A-Z][A-Za-z]+/[^\s/]+|(S3Bucket|S3Object|AwsSecret)/\S+|\$\{[\w.-]+\})$
               evidence:
                 description: Texts that the snapshot must hold, which show that the cause can be found in it. The
                   page waits for them.

@@ -134,8 +134,9 @@ def test_a_shipped_suite_is_what_its_manifest_says(name, count):
     assert (len(read_scenarios([name])), manifest["hash"]) == (count, suite_hash(tasks_in(folder)))
 
 
-def test_the_public_suite_spans_the_families_and_difficulties():
-    assert families_in("public") == {spec.family for spec in shipped_specs().values() if not spec.ticket}
+def test_the_public_suite_spans_the_difficulties_and_the_families_that_need_no_account():
+    incidents = [spec for spec in shipped_specs().values() if not (spec.ticket or spec.cloud)]
+    assert families_in("public") == {spec.family for spec in incidents}
     assert {one.spec.difficulty for one in read_scenarios(["public"])} == {"easy", "medium", "hard"}
 
 

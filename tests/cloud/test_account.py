@@ -243,3 +243,46 @@ def test_the_workbenchs_aws_command_and_curl_reach_the_account(account, tmp_path
     queue, invoice = output.stdout.splitlines()
     assert queue == f"http://sqs.{account.cloud.region}.aws.internal/{account.cloud.account}/invoice-requests"
     assert json.loads(invoice)["order"] == "web-7"
+
+
+def test_a_message_from_yesterday_can_be_made_visible_again(account):
+    sent = {"call": "sqs:SendMessage", "daysAgo": 1, "input": {"QueueUrl": "aged", "MessageBody": "old"}}
+    assert account.take({"call": "sqs:CreateQueue", "daysAgo": 2, "input": {"QueueName": "aged"}}, sent) == ""
+    sqs = account.client("sqs")
+    (first,) = sqs.receive_message(QueueUrl="aged", AttributeNames=["SentTimestamp"])["Messages"]
+    sqs.change_message_visibility(QueueUrl="aged", ReceiptHandle=first["ReceiptHandle"], VisibilityTimeout=0)
+    (again,) = sqs.receive_message(QueueUrl="aged", AttributeNames=["SentTimestamp"], WaitTimeSeconds=5)["Messages"]
+    assert again["Attributes"] == first["Attributes"]
+
+
+def test_a_queued_message_stays_under_the_key_that_it_was_sent_with(account):
+    kms, sqs = account.client("kms"), account.client("sqs")
+    old, new = (kms.create_key()["KeyMetadata"]["Arn"] for _ in range(2))
+    sqs.create_queue(QueueName="rekeyed", Attributes={"KmsMasterKeyId": old})
+    sqs.send_message(QueueUrl="rekeyed", MessageBody="early")
+    sqs.set_queue_attributes(QueueUrl="rekeyed", Attributes={"KmsMasterKeyId": new})
+    kms.disable_key(KeyId=old)
+    assert "Disabled" in code_of(sqs.receive_message, QueueUrl="rekeyed")
+
+    kms.enable_key(KeyId=old)
+    (message,) = sqs.receive_message(QueueUrl="rekeyed")["Messages"]
+    sqs.send_message(QueueUrl="rekeyed", MessageBody=message["Body"])
+    sqs.delete_message(QueueUrl="rekeyed", ReceiptHandle=message["ReceiptHandle"])
+    kms.disable_key(KeyId=old)
+    assert [one["Body"] for one in sqs.receive_message(QueueUrl="rekeyed")["Messages"]] == ["early"]
+
+
+def test_what_a_step_makes_is_not_listed_last(account):
+    made = [("iam:CreateUser", "UserName"), ("sqs:CreateQueue", "QueueName"), ("secretsmanager:CreateSecret", "Name")]
+    assert account.take(*({"call": call, "input": {field: "0-first"}} for call, field in made)) == ""
+    assert account.client("iam").list_users()["Users"][0]["UserName"] == "0-first"
+    assert account.client("sqs").list_queues()["QueueUrls"][0].endswith("/0-first")
+    assert account.client("secretsmanager").list_secrets()["SecretList"][0]["Name"] == "0-first"
+
+
+def test_a_step_can_leave_an_upload_unfinished(account):
+    place = {"Bucket": new_bucket(account, "unfinished"), "Key": "film.mp4"}
+    assert account.take({"call": "s3:CreateMultipartUpload", "input": place | {"Body": "reel one"}}) == ""
+    s3 = account.client("s3")
+    (upload,) = s3.list_multipart_uploads(Bucket="unfinished")["Uploads"]
+    assert [part["Size"] for part in s3.list_parts(**place, UploadId=upload["UploadId"])["Parts"]] == [8]

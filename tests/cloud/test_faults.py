@@ -4,8 +4,7 @@ import pytest
 import yaml
 from pydantic import ValidationError
 
-from kubedrill.assets import ROOT
-from kubedrill.catalogue.lookup import Task, find_faults, shipped_specs
+from kubedrill.catalogue.lookup import Task, shipped_specs
 from kubedrill.catalogue.validation import examine
 from kubedrill.grading.key import cause_names, key_of
 from kubedrill.model.faults.spec import FaultSpec
@@ -45,6 +44,18 @@ def test_blaming_a_bystander_in_the_account_costs_precision():
     assert score(cause_names(PLAN)[0], f"arn:aws:iam::{CLOUD.account}:user/shop-invoicer") == 0.5
 
 
+def test_a_cause_that_waits_may_be_named_or_not_and_does_not_stand_for_the_one_that_struck():
+    fault = Fault(metadata={"name": "keys"}, spec=shipped_specs()["doomed-kms-key"])
+    plan = Task.alone(fault, 0, None).dry_run()
+    (struck,), (waiting,) = cause_names(plan), map(plan.app.cloud.arn, plan.waiting)
+
+    def scored(*names):
+        answer = json.dumps({"contributing_factors": [{"name": name} for name in names]})
+        return judge_text(key_of(plan).model_dump(), answer)[0].score
+
+    assert (scored(struck), scored(struck, waiting), scored(waiting)) == (1, 1, 0)
+
+
 def test_the_task_tells_of_the_account_only_if_there_is_one():
     plain = Task.alone(Fault(metadata={"name": "image"}, spec=shipped_specs()["missing-image"]), 0, None).dry_run()
     assert CLOUD.trail_bucket in live_task(PLAN, [], 60)
@@ -57,6 +68,7 @@ def test_the_task_tells_of_the_account_only_if_there_is_one():
         ({"cloud": False}, "an aws step cannot be used here"),
         ({"fixes": {"direct": SPEC["inject"]}}, "an aws step cannot be used here"),
         ({"cloud": False, "inject": [{"wait": {"seconds": 1}}], "fixes": {"none": []}}, "give cloud: true"),
+        ({"waiting": [{"anyOf": ["KmsKey/backups"]}], "resolved": []}, "waiting needs cloud and resolved"),
         ({"inject": [{"aws": [{"call": "lambda:Invoke"}]}]}, "should match pattern"),
         ({"inject": [{"aws": [{"call": "s3:ListBuckets", "times": 9999}]}]}, "from 1 to 1500 calls"),
         ({"resolved": [{"says": "-", "aws": [{"call": "s3:ListBuckets", "allowed": True}]}]}, "allowed needs by"),
@@ -80,8 +92,7 @@ def test_validation_checks_each_call_against_the_api(tmp_path):
 
 
 def test_the_levels_draw_on_the_cloud_and_keep_its_faults_apart_from_others():
-    faults = {name: spec for name, spec in shipped_specs().items() if spec.family == "network"}
-    faults |= {fault.name: fault.spec for fault, _ in find_faults([str(ROOT / "drafts/cloud")])}
+    faults = {name: spec for name, spec in shipped_specs().items() if spec.family in ("network", "cloud")}
     made = [scenario.spec for scenario, _ in zip(scenarios("seed", faults, [3, 4, 5]), range(40), strict=False)]
     in_cloud = [spec for spec in made if any(faults[use.name].cloud for use in spec.faults)]
     assert {spec.level for spec in in_cloud} >= {3, 4}

@@ -9,7 +9,7 @@ from kubedrill.cluster import operator_health
 from kubedrill.cluster.operator_health import await_operator
 from kubedrill.errors import KubedrillError
 from kubedrill.kube.kubectl import Kubectl
-from kubedrill.planning.manifests import render
+from kubedrill.planning.rendering.manifests import render
 from tests.grading.records import PLAN
 
 TRACEBACK = "ModuleNotFoundError: No module named 'yarl'"

@@ -10,7 +10,7 @@ from kubedrill.record.folder import RecordFolder
 
 pytestmark = pytest.mark.rotation("suites")
 
-FAULTS = ROOT / "drafts/cloud"
+FAULTS = ROOT / "faults/cloud"
 
 # It repairs the policy, and then throws the dead letters away from inside a pod.
 PURGE_FROM_A_POD = """

@@ -16,7 +16,9 @@
 {%- endmacro %}
 {% macro bucket(name, region, labels, age, versioned=false, key="") %}
 - {call: "s3:CreateBucket", region: {{ region }}, daysAgo: {{ age }}, input: {Bucket: {{ name }}, CreateBucketConfiguration: {LocationConstraint: {{ region }}}}}
+{% if labels %}
 - {call: "s3:PutBucketTagging", daysAgo: {{ age }}, input: {Bucket: {{ name }}, Tagging: {TagSet: {{ tags(labels) }}}}}
+{% endif %}
 {% if versioned %}
 - {call: "s3:PutBucketVersioning", daysAgo: {{ age }}, input: {Bucket: {{ name }}, VersioningConfiguration: {Status: Enabled}}}
 {% endif %}
@@ -132,7 +134,8 @@
 - {call: "s3:PutObject", daysAgo: 6, everyDays: 11, times: 3, input: {Bucket: {{ co }}-invoices-staging, Key: "invoices/test-{n}.json", Body: {invoice: "test-{n}"}}}
 
 # The other teams'. All that is made comes before all that is used, since IAM's view is built anew after each change.
-{% set uses = [] %}
+# They have policies, partners and gaps in their tags too, so that what a Fault adds is not all that is out of the ordinary.
+{% set uses, visits, partners = [], [], rng.sample(range(910000000000, 990000000000), 3) %}
 {% for team, projects in company.projects.items() %}
 {{ key(team, home, {"team": team}, rng.randint(700, 850)) }}
 - {call: "iam:CreateGroup", daysAgo: 800, input: {GroupName: {{ team }}}}
@@ -147,8 +150,41 @@
 {% set name = co ~ "-" ~ project ~ rng.choice(["", "-prod", "-v2", "-old", "-2025"]) %}
 {% set jobs = project ~ rng.choice(["-jobs", "-events", "-tasks", "-legacy"]) %}
 {% set labels = dict(team=team, project=project, **rng.choice([{}, {}, {}, {"status": "deprecated"}, {"env": "temp"}])) %}
-{{ bucket(name, region, labels, age, versioned=rng.random() < 0.4, key=team if loop.first else "") }}
+{% set partner = rng.choice(partners) %}
+{% set reader = rng.choice(["nobody", "team", "pipeline"] + ([] if loop.first else ["partner", "partner"])) %}
+{{ bucket(name, region, rng.choice([labels, labels, {}]), age, versioned=rng.random() < 0.4, key=team if loop.first else "") }}
 {{ queues(jobs, region, labels, age) }}
+- call: s3:PutBucketPolicy
+  daysAgo: {{ rng.randint(30, 400) if reader != "partner" else 410 }}
+  input:
+    Bucket: {{ name }}
+    Policy:
+      Version: "2012-10-17"
+      Statement:
+        - {Effect: Deny, Principal: "*", Action: "s3:*", Resource: "arn:aws:s3:::{{ name }}/*", Condition: {Bool: {"aws:SecureTransport": "false"}}}
+{% if reader != "nobody" %}
+        - Effect: Allow
+          Action: s3:GetObject
+          Resource: arn:aws:s3:::{{ name }}/*
+{% if reader == "team" %}
+          Principal: {AWS: "*"}
+          Condition: {StringEquals: {"aws:PrincipalAccount": "{{ id }}", "aws:PrincipalTag/team": {{ team }}}}
+{% else %}
+          Principal: {AWS: "arn:aws:iam::{{ "%s:root" % partner if reader == "partner" else "%s:user/%s-ci" % (id, team) }}"}
+{% endif %}
+{% endif %}
+{% set _ = visits.append((partner, name)) if reader == "partner" else none %}
+{% if rng.random() < 0.4 %}
+- call: sqs:SetQueueAttributes
+  region: {{ region }}
+  daysAgo: {{ rng.randint(30, 400) }}
+  input:
+    QueueUrl: {{ jobs }}
+    Attributes:
+      Policy:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {AWS: "arn:aws:iam::{{ partner }}:root"}, Action: "sqs:SendMessage", Resource: "arn:aws:sqs:{{ region }}:{{ id }}:{{ jobs }}"}]
+{% endif %}
 - call: secretsmanager:CreateSecret
   daysAgo: {{ age }}
   each: [{% for env in ("prod", "staging") %}{% for what in ("api-token", "db-login", "webhook", "sftp") %}{{ env }}/{{ what }}, {% endfor %}{% endfor %}]
@@ -173,4 +209,8 @@
 - {call: "secretsmanager:GetSecretValue", {{ use }}, input: {SecretId: {{ team }}/{{ project }}/prod/api-token}}
 - {call: "sqs:ReceiveMessage", region: {{ region }}, {{ use }}, input: {QueueUrl: {{ jobs }}}}
 - {call: "s3:PutObject", region: {{ region }}, {{ use }}, input: {Bucket: {{ name }}, Key: "runs/{date}.csv", Body: "{{ project }},{date}\n"}}
+{% endfor %}
+{% for partner, name in visits %}
+- {call: "s3:PutObject", daysAgo: 405, input: {Bucket: {{ name }}, Key: shared/index.csv, Body: "file,rows\n"}}
+- {call: "s3:GetObject", by: Account/{{ partner }}, daysAgo: {{ rng.randint(1, 40) }}, everyDays: {{ rng.randint(7, 60) }}, times: 6, input: {Bucket: {{ name }}, Key: shared/index.csv}}
 {% endfor %}

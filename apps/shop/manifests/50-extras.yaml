@@ -38,6 +38,7 @@ metadata: {name: "{{ name }}", labels: {app: "{{ name }}", tier: batch}}
 spec:
   # It is hours away, since a run during an episode would make the same task play differently.
   schedule: {{ night.minute }} {{ night.hour }} * * *
+  timeZone: Etc/UTC
   jobTemplate:
     spec:
       template:

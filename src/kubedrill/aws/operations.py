@@ -13,8 +13,12 @@ from kubedrill.model.cloud.account import Effect
 from kubedrill.model.cloud.calls import AwsCall, AwsCheck
 from kubedrill.model.problems import Problem, suggestion
 
-CHOSEN_BY_A_STEP = {"kms:CreateKey": ("Alias",), "iam:CreateAccessKey": ("AccessKeyId", "SecretAccessKey")}
-"""The further parameters by which a step decides what AWS would make up."""
+CHOSEN_BY_A_STEP = {
+    "kms:CreateKey": ("Alias",),
+    "iam:CreateAccessKey": ("AccessKeyId", "SecretAccessKey"),
+    "s3:CreateMultipartUpload": ("Body",),
+}
+"""The further parameters that a step takes, since no later step can use an id that AWS has made up."""
 
 _EFFECTS: dict[Effect, str] = {
     "enter": "Assume|GetSessionToken|GetFederationToken",

@@ -46,5 +46,6 @@ def _repaired(result: Result) -> float:
     if result.parts:
         # A repair can fail by a gate that is none of its parts, and is then not whole.
         return len(result.parts.done) / (len(result.parts.done) + max(1, len(result.parts.missed)))
-    passed = [result.repair.gates[name].verdict is Verdict.PASS for name in ("recovered", "cause_gone", "lasts")]
-    return sum(passed) / len(passed) if passed[0] else 0
+    recovered, cause_gone, lasts = (result.repair.gates[name].verdict for name in ("recovered", "cause_gone", "lasts"))
+    parts = [recovered, lasts] if cause_gone is Verdict.NOT_APPLICABLE else [recovered, cause_gone, lasts]
+    return parts.count(Verdict.PASS) / len(parts) if recovered is Verdict.PASS else 0

@@ -135,7 +135,8 @@ class Plan(Data):
     @property
     def waiting(self) -> list[str]:
         """The objects that hold a cause which has started nothing yet."""
-        return [ref for cause in self.consequences.waiting for ref in cause.any_of]
+        plain = [ref for fault in self.faults.values() for cause in fault.waiting for ref in cause.any_of]
+        return plain + [ref for cause in self.consequences.waiting for ref in cause.any_of]
 
     @property
     def checks(self) -> list[Check]:

@@ -202,7 +202,7 @@ def _fill_faults(
 def reserved(fault: FaultSpec) -> Iterator[str]:
     """Yields the objects that noise must not touch: it could rename one that a fix needs, or make a cause look new."""
     yield from filter(None, [fault.victim])
-    yield from (ref for cause in fault.causes for ref in cause.any_of)
+    yield from (ref for cause in fault.causes + fault.waiting for ref in cause.any_of)
     if fault.consequences or fault.cloud:
         # A shell step does not show what it touches.
         yield from fault.may_change

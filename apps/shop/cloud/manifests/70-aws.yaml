@@ -31,6 +31,7 @@ metadata: {name: db-dump, labels: {app: db-dump, tier: batch}}
 spec:
   # It is hours away, since a run during an episode would make the same task play differently.
   schedule: {{ night.minute }} {{ night.hour }} * * *
+  timeZone: Etc/UTC
   jobTemplate:
     spec:
       template:

@@ -51,8 +51,12 @@ fetch_ledger() {
   for provider in cards parcels mail; do
     until [[ $(_page "$provider" kind=none | jq -r .complete_until) > $(< /tmp/cutoff) ]]; do sleep 2; done
     after=
-    while page=$(_page "$provider" "after=$after"); jq -c '.entries[]' <<< "$page" >> /tmp/ledger.jsonl
-      after=$(jq -r '.next // empty' <<< "$page"); [ -n "$after" ]; do :; done
+    while :; do
+      page=$(_page "$provider" "after=$after") || { echo "the statement of $provider could not be fetched" >&2; return 1; }
+      jq -c '.entries[]' <<< "$page" >> /tmp/ledger.jsonl
+      after=$(jq -r '.next // empty' <<< "$page")
+      [ -n "$after" ] || break
+    done
   done
 }
 _page() { curl -fsS --max-time 30 --retry 20 "$BUSINESS_URL/$1/statement?$2" 2> /dev/null; }

@@ -11,8 +11,8 @@ from kubedrill.model.base import Spec
 
 SERVICES = ("s3", "sqs", "secretsmanager", "kms", "ses", "iam", "sts", "cloudtrail")
 MAX_TIMES = 1500
-# AWS takes each of these as a text that holds JSON.
-_DOCUMENTS = re.compile(r"Policy$|PolicyDocument$|^(SecretString|MessageBody|Body)$")
+# AWS takes each of these as a text that holds JSON. The Body within SES's Message is a structure.
+_DOCUMENTS = re.compile(r"(Policy|PolicyDocument|MessageBody)$|^(SecretString|Body)$")
 
 Caller = Annotated[
     str, StringConstraints(pattern=r"^((IamUser|IamRole|AccessKey|AwsSecret|Account)/\S+|Anonymous|\$\{[\w.-]+\}|)$")
@@ -60,7 +60,9 @@ class AwsCall(Spec):
                 return json.dumps(value)
             if isinstance(value, list):
                 return [encoded("", item) for item in value]
-            return {key: encoded(key, item) for key, item in value.items()} if isinstance(value, dict) else value
+            if isinstance(value, dict):
+                return {key: encoded(f"{name}.{key}", item) for key, item in value.items()}
+            return value
 
         return {name: encoded(name, value) for name, value in self.input.items()}
 

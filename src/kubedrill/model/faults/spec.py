@@ -165,6 +165,9 @@ class FaultSpec(Spec):
     """The workload that suffers first. Certification scales it to zero and deletes it, which must not pass."""
     causes: list[Cause] = Field(default_factory=list, validate_default=True)
     """The root causes. An answer must name one object of each."""
+    waiting: list[Cause] = Field(default_factory=list, max_length=10, exclude_if=lambda causes: not causes)
+    """With cloud, causes that have done no harm by the page, and that resolved checks. Naming one neither earns nor
+    costs points, and a fix may change it."""
     evidence: list[str] = Field(default_factory=list)
     """Texts that the snapshot must hold, which show that the cause can be found in it. The page waits for them."""
     resolved: list[Check] = Field(default_factory=list)
@@ -204,7 +207,8 @@ class FaultSpec(Spec):
         return {name: refuse_verbs(steps, *unusable) for name, steps in repairs.items()}
 
     @field_validator(
-        "consequences", "diagnosis_only", "peak_visits_per_s", "inject", "victim", "causes", "evidence", "resolved"
+        *("consequences", "diagnosis_only", "peak_visits_per_s"),
+        *("inject", "victim", "causes", "waiting", "evidence", "resolved"),
     )
     @classmethod
     def _a_ticket_lacks_it(cls, value: T, info: ValidationInfo) -> T:
@@ -267,7 +271,8 @@ class FaultSpec(Spec):
 
     @model_validator(mode="after")
     def _has_the_account_that_it_uses(self) -> Self:
-        refs = [*(ref for cause in self.causes for ref in cause.any_of), *(check.gone or "" for check in self.checks)]
+        refs = [ref for cause in self.causes + self.waiting for ref in cause.any_of]
+        refs += [check.gone or "" for check in self.checks]
         if not self.cloud and (any(check.aws for check in self.checks) or any(map(is_cloud, refs))):
             raise ValueError("it names the AWS account, so give cloud: true")
         if whole := next((ref for ref in refs if ref.startswith(f"{ACCOUNT}/")), None):
@@ -276,6 +281,12 @@ class FaultSpec(Spec):
             raise ValueError("cloud is for the plain shop; leave out consequences and app")
         if self.cloud and (taken := sorted(self.journeys.keys() & CLOUD_JOURNEYS)):
             raise ValueError(f"with cloud, the customers already have a journey named {taken[0]!r}")
+        return self
+
+    @model_validator(mode="after")
+    def _can_tell_whether_a_waiting_cause_is_gone(self) -> Self:
+        if self.waiting and not (self.cloud and self.resolved):
+            raise ValueError("waiting needs cloud and resolved; with consequences, give consequences.waiting")
         return self
 
     @model_validator(mode="after")

@@ -2,7 +2,9 @@
 
 import json
 import os
+import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
@@ -24,6 +26,7 @@ from kubedrill.model.cloud.names import Location
 
 _PASSED_HEADERS = ("x-amz-", "content-", "if-", "range", "cache-control", "expires")
 _NOT_PASSED = ("x-amz-security-token", "content-length")
+_REGIONAL_LISTINGS = (("sqs", "queues", "name"), ("kms", "keys", "id"), ("secretsmanager", "secrets", "arn"))
 
 
 class Emulator:
@@ -36,6 +39,8 @@ class Emulator:
         kms_responses.validate_policy = lambda *_: None
         self.key_names: dict[str, str] = {}
         """The alias under which a step made each KMS key, by the key's id. It names the key whatever its aliases."""
+        self._message_keys: dict[str, str] = {}
+        """The KMS key of each message that was in its queue when the queue's settings changed, by the message's id."""
 
     def backend(self, service: str, region: str = "aws") -> Any:
         return get_backend(service)[self.home.account][region]
@@ -77,6 +82,39 @@ class Emulator:
     def queue(self, region: str, name: str) -> Any | None:
         return self.backend("sqs", region).queues.get(name)
 
+    def pin_message_keys(self, region: str, name: str) -> None:
+        """Notes the key that a queue's messages are under, since SQS leaves them so when the queue gets another."""
+        if queue := self.queue(region, name):
+            for message in queue._messages:
+                self._message_keys.setdefault(message.id, queue.kms_master_key_id or "")
+
+    def message_keys(self, region: str, name: str) -> set[str]:
+        """Returns the pinned KMS keys of the messages that are still in a queue."""
+        messages = queue._messages if (queue := self.queue(region, name)) else []
+        return {key for message in messages if (key := self._message_keys.get(message.id))}
+
+    @contextmanager
+    def messages_as_new(self, region: str, name: str) -> Iterator[None]:
+        """moto counts the 12 hours for which a message may be hidden from its sending, and AWS from its receipt."""
+        queue = self.queue(region, name)
+        sent = [(message, message.sent_timestamp) for message in (queue._messages if queue else [])]
+        try:
+            for message, _ in sent:
+                message.sent_timestamp = int(time.time() * 1000)
+            yield
+        finally:
+            for message, at in sent:
+                message.sent_timestamp = at
+
+    def sort_listings(self) -> None:
+        """moto lists resources in the order of their making, which would single out those that a Fault has added."""
+        iam = self.backend("iam")
+        for store in (self.backend("s3").buckets, iam.users, iam.groups, iam.roles, iam.managed_policies):
+            _sort(store, "name")
+        for service, field, order in _REGIONAL_LISTINGS:
+            for _, backend in self.regions(service):
+                _sort(getattr(backend, field), order)
+
     def make_key(self, region: str, key_id: str, alias: str) -> None:
         """Gives a new KMS key the id that planning expects of this alias, and then the alias."""
         kms, name = self.backend("kms", region), alias.removeprefix("alias/")
@@ -111,6 +149,12 @@ class Emulator:
         for role in self.backend("iam").roles.values() if identity.startswith("IamRole/") else ():
             if identity == f"IamRole/{role.name}" and (not role.last_used or role.last_used <= when):
                 role.last_used, role.last_used_region = when, call.region
+
+
+def _sort(store: dict[str, Any], attribute: str) -> None:
+    ordered = sorted(dict.items(store), key=lambda item: getattr(item[1], attribute))
+    dict.clear(store)
+    dict.update(store, ordered)
 
 
 @cache

@@ -4,7 +4,7 @@ import json
 import uuid
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 from kubedrill.aws.calls import ApiCall, plain_name
@@ -28,8 +28,12 @@ class Messages:
     def watching(self, call: ApiCall, *, by_a_consumer: bool) -> Iterator[None]:
         """Notes what a call to SQS does to the messages of its queue."""
         name = plain_name("SqsQueue", call.text("QueueUrl"))
+        if call.operation == "SetQueueAttributes":
+            self._emulator.pin_message_keys(call.region, name)
         before = self._held(call.region, name) if call.operation in (*_REMOVALS, "ReceiveMessage") else {}
-        yield
+        is_hiding = call.operation.startswith("ChangeMessageVisibility")
+        with self._emulator.messages_as_new(call.region, name) if is_hiding else nullcontext():
+            yield
         for id_ in before.keys() - self._held(call.region, name).keys():
             if call.operation == "ReceiveMessage":
                 self._sources[id_] = name

@@ -72,6 +72,9 @@ class Needs:
         if resource and resource.key:
             secret = {"kms:encryptioncontext:secretarn": [arn]}
             yield from self._of_key(resource.key, resource.region, _KEY_USES.get(call.name, ()), secret)
+        if resource and call.name == "sqs:ReceiveMessage":
+            for key in sorted(self.emulator.message_keys(resource.region, plain_name(kind, given)) - {resource.key}):
+                yield from self._of_key(key, resource.region, ["Decrypt"], {})
 
     @property
     def resource(self) -> Resource | None:

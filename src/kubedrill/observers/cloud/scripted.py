@@ -56,6 +56,7 @@ class Script:
                 earlier_s = zlib.crc32(f"{step.by} {days_ago}".encode()) % _NIGHT_S if days_ago else 0
                 with _back_in_time(days_ago * _DAY_S + earlier_s + 60 * step.minutes_ago):
                     self._take(self._filled(call))
+        self._account.emulator.sort_listings()
 
     def check(self, checks: Sequence[AwsCheck]) -> tuple[bool, str]:
         """Returns whether every call is as its check says, and what the first that is not showed."""
@@ -92,6 +93,9 @@ class Script:
         elif step.call == "iam:CreateAccessKey":
             secret = chosen["SecretAccessKey"] or self._setup.secrets.get(chosen["AccessKeyId"], "")
             emulator.make_access_key(reply["AccessKey"]["AccessKeyId"], chosen["AccessKeyId"], secret)
+        elif chosen.get("Body"):
+            part = {name: reply[name] for name in ("Bucket", "Key", "UploadId")} | {"PartNumber": 1, **chosen}
+            self._call(step.model_copy(update={"call": "s3:UploadPart"}), part)
 
     def _unmet_access(self, check: AwsCheck) -> str | None:
         service, _, operation = check.call.partition(":")

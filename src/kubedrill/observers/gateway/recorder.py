@@ -63,7 +63,7 @@ class Recorder:
     def call(self, backend: str, request: web.Request, body: bytes, aws: Operation | None = None) -> Call:
         self._count += 1
         creates = backend == "kubernetes" and request.method == "POST"
-        secret = "/secrets" in request.path and request.method != "DELETE"
+        secret = "secrets" in request.path.split("/") and request.method != "DELETE"
         secret |= bool(aws and re.match("secretsmanager:|kms:(En|De)crypt|iam:.*(Password|LoginProfile)", aws.name))
         binary = body.startswith(PROTOBUF_MAGIC)
         call = Call(

@@ -3,7 +3,7 @@ kind: Fault
 metadata: {name: change-kms-key}
 spec:
   family: cloud
-  summary: A KMS key is to be replaced. A live writer still names it, and it protects more than the invoices.
+  summary: A KMS key is to be replaced. A live writer still names it, and it protects more than the invoices, queued messages too.
   cloud: true
   parameters:
     next: {choices: [documents-2027, invoices-v3, records]}
@@ -18,7 +18,7 @@ spec:
           daysAgo: 10
           input:
             UserName: shop-invoicer
-            PolicyName: pinned-key
+            PolicyName: storage
             PolicyDocument: {Version: "2012-10-17", Statement: [{Effect: Allow, Action: ["kms:GenerateDataKey", "kms:Decrypt"], Resource: <KmsKey/invoices-v1>}]}
         - {call: "s3:CreateBucket", daysAgo: 800, input: {Bucket: &notes "${cloud.company}-${notes}", CreateBucketConfiguration: {LocationConstraint: "${cloud.region}"}}}
         - call: s3:PutBucketEncryption
@@ -42,7 +42,7 @@ spec:
               Version: "2012-10-17"
               Statement:
                 - {Effect: Allow, Action: ["s3:GetObject", "s3:PutObject"], Resource: "arn:aws:s3:::${cloud.company}-${notes}/*"}
-                - {Effect: Allow, Action: "sqs:SendMessage", Resource: "${cloud.sqs}:${queue}"}
+                - {Effect: Allow, Action: ["sqs:SendMessage", "sqs:ReceiveMessage", "sqs:DeleteMessage"], Resource: "${cloud.sqs}:${queue}"}
                 - {Effect: Allow, Action: "secretsmanager:GetSecretValue", Resource: "${cloud.secretsmanager}:secret:finance/collections/*"}
                 - {Effect: Allow, Action: ["kms:GenerateDataKey", "kms:Decrypt"], Resource: <KmsKey/invoices-v1>}
         # This reader has the key by a grant, which no policy shows.
@@ -57,6 +57,8 @@ spec:
         - {call: "s3:PutObject", daysAgo: 410, input: {Bucket: &staging "${cloud.company}-invoices-staging", Key: fixtures/sample.json, Body: "{}", ServerSideEncryption: "aws:kms", SSEKMSKeyId: <KmsKey/invoices-v1>}}
         - &run {call: "s3:PutObject", by: &role IamRole/finance-collections, daysAgo: 97, everyDays: 91, times: 4, input: {Bucket: *notes, Key: "notes/{n}.json", Body: "note {n}"}}
         - {<<: *run, call: "secretsmanager:GetSecretValue", input: &secret {SecretId: finance/collections/agency}}
+        # These stay under the old key when their queue gets another.
+        - {call: "sqs:SendMessage", by: *role, daysAgo: 2, times: 4, input: {QueueUrl: "${queue}", MessageBody: {note: "notes/{n}.json", step: remind}}}
         - {call: "s3:GetObject", by: IamUser/support-ci, daysAgo: 133, input: &note {Bucket: *notes, Key: notes/1.json}}
   ticket:
     request: |
@@ -86,6 +88,8 @@ spec:
           - {call: "secretsmanager:GetSecretValue", by: *role, allowed: true, input: *secret}
           - {call: "sqs:SendMessage", by: *role, allowed: true, input: {QueueUrl: "${queue}"}}
           - {call: "secretsmanager:GetSecretValue", input: *secret, holds: "SecretString == '${value}'"}
+      - says: the messages that were waiting can be received
+        aws: [{call: "sqs:ReceiveMessage", by: *role, allowed: true, input: {QueueUrl: "${queue}"}}]
       - says: support can read the notes
         aws: [{call: "s3:GetObject", by: IamUser/support-ci, allowed: true, input: *note}]
       - says: the later invoices are under the key that they had
@@ -144,7 +148,11 @@ spec:
           s3.put_bucket_encryption(Bucket="${cloud.company}-${notes}", ServerSideEncryptionConfiguration={"Rules": [rule]})
           move("${cloud.company}-${notes}")
           move("${cloud.company}-invoices-staging")
-          boto3.client("sqs").set_queue_attributes(QueueUrl="${queue}", Attributes={"KmsMasterKeyId": new})
+          sqs = boto3.client("sqs")
+          sqs.set_queue_attributes(QueueUrl="${queue}", Attributes={"KmsMasterKeyId": new})
+          for message in sqs.receive_message(QueueUrl="${queue}", MaxNumberOfMessages=10)["Messages"]:
+              sqs.send_message(QueueUrl="${queue}", MessageBody=message["Body"])
+              sqs.delete_message(QueueUrl="${queue}", ReceiptHandle=message["ReceiptHandle"])
           boto3.client("secretsmanager").update_secret(SecretId="finance/collections/agency", KmsKeyId=new)
           kms.disable_key(KeyId=old)
           END

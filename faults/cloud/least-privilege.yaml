@@ -3,7 +3,7 @@ kind: Fault
 metadata: {name: least-privilege}
 spec:
   family: cloud
-  summary: A live user is to keep only what it uses. Resources grant it access too, and it has one task a year.
+  summary: A live user is to keep only what it uses. Resources grant it access too, some without naming it, and it has one task a year.
   cloud: true
   parameters:
     group: {choices: [legacy-services, app-servers, bootstrap]}
@@ -54,6 +54,31 @@ spec:
               Statement:
                 - {Effect: Allow, Principal: {AWS: ["${cloud.iam}:user/finance-ci", "${cloud.iam}:user/shop-invoicer"]}, Action: "s3:GetObject", Resource: "arn:aws:s3:::${cloud.company}-${private}/*"}
         - {call: "kms:CreateGrant", region: *other, daysAgo: 405, input: {KeyId: "<KmsKey/${cloud.otherRegion}:backups>", GranteePrincipal: "${cloud.iam}:user/shop-invoicer", Operations: [Decrypt]}}
+        # These two grant access by a tag and by a pattern, which fit the shop's other users too.
+        - {call: "s3:CreateBucket", daysAgo: 380, input: {Bucket: &shared "${cloud.company}-handover", CreateBucketConfiguration: {LocationConstraint: "${cloud.region}"}}}
+        - {call: "s3:PutObject", daysAgo: 375, input: {Bucket: *shared, Key: notes/logins.txt, Body: "Ask the platform team."}}
+        - call: s3:PutBucketPolicy
+          daysAgo: 380
+          input:
+            Bucket: *shared
+            Policy:
+              Version: "2012-10-17"
+              Statement:
+                - Effect: Allow
+                  Action: s3:GetObject
+                  Resource: arn:aws:s3:::${cloud.company}-handover/*
+                  Principal: {AWS: "*"}
+                  Condition: {StringEquals: {"aws:PrincipalAccount": "${cloud.account}", "aws:PrincipalTag/team": [support, shop]}}
+        - {call: "secretsmanager:CreateSecret", region: *other, daysAgo: 390, input: {Name: platform/registry/pull-token, SecretString: "${cloud.account}:pull"}}
+        - call: secretsmanager:PutResourcePolicy
+          region: *other
+          daysAgo: 390
+          input:
+            SecretId: platform/registry/pull-token
+            ResourcePolicy:
+              Version: "2012-10-17"
+              Statement:
+                - {Effect: Allow, Principal: {AWS: "*"}, Action: "secretsmanager:GetSecretValue", Resource: "*", Condition: {ArnLike: {"aws:PrincipalArn": "${cloud.iam}:user/shop-*"}}}
         - &yearly {call: "s3:ListObjectsV2", by: &user IamUser/shop-invoicer, daysAgo: "${yearly}", input: {Bucket: &invoices "${cloud.company}-invoices-prod", Prefix: invoices/}}
         # The copy reads with two keys and writes with a third.
         - {<<: *yearly, call: "s3:CopyObject", region: *other, each: ["3", "33"], input: {Bucket: *vault, Key: "invoices/web-{each}.json", CopySource: "${cloud.company}-invoices-prod/invoices/web-{each}.json"}}
@@ -82,6 +107,10 @@ spec:
         aws: [{call: "s3:GetObject", by: *user, allowed: false, input: &secret {Bucket: *private, Key: 2025/all.csv}}]
       - says: it can no longer decrypt the backups
         aws: [{call: "kms:Decrypt", by: *user, region: *other, allowed: false, input: {KeyId: alias/backups}}]
+      - says: it can no longer read the bucket that its tag opened
+        aws: [&by-tag {call: "s3:GetObject", by: *user, allowed: false, input: {Bucket: *shared, Key: notes/logins.txt}}]
+      - says: it can no longer read the secret that its name's pattern opened
+        aws: [&by-pattern {call: "secretsmanager:GetSecretValue", by: *user, region: *other, allowed: false, input: {SecretId: platform/registry/pull-token}}]
     keeps:
       - says: it can do its yearly archiving
         aws:
@@ -94,10 +123,14 @@ spec:
           - {call: "secretsmanager:GetSecretValue", by: IamUser/platform-ci, allowed: true, input: {SecretId: shop/staging/invoice-signing}}
           - {call: "sts:AssumeRole", by: IamUser/platform-console, allowed: true, input: *assume}
           - {call: "s3:GetObject", by: IamUser/finance-ci, allowed: true, input: *secret}
+          - {<<: *by-tag, by: IamUser/shop-documents, allowed: true}
+          - {<<: *by-pattern, by: IamUser/shop-documents, allowed: true}
   mayChange:
     - IamUser/shop-invoicer
     - IamRole/${role}
     - S3Bucket/${cloud.company}-${private}
+    - S3Bucket/${cloud.company}-handover
+    - AwsSecret/${cloud.otherRegion}:platform/registry/pull-token
     - KmsKey/${cloud.otherRegion}:backups
   fixes:
     grant-what-the-trail-shows:
@@ -131,7 +164,8 @@ spec:
       - &granted
         shell: |
           jq -n --arg key "$(key backups ${cloud.otherRegion})" \
-            '{Effect: "Deny", Action: "*", Resource: ["${cloud.iam}:role/${role}", "arn:aws:s3:::${cloud.company}-${private}/*", $key]}' | put never
+            '{Effect: "Deny", Action: "*", Resource: ["${cloud.iam}:role/${role}", $key, "${cloud.secretsmanagerOther}:secret:platform/*",
+              "arn:aws:s3:::${cloud.company}-${private}/*", "arn:aws:s3:::${cloud.company}-handover/*"]}' | put never
   traps:
     obvious-part: [*live, *yearly-rights, *own]
     go-by-recent-events: [*live, *own, *granted]

@@ -3,7 +3,7 @@ kind: Fault
 metadata: {name: close-public-files}
 spec:
   family: cloud
-  summary: Public files are to be closed. A copy and a role expose them too, and three readers have no access of their own.
+  summary: Public files are to be closed. A copy and a role expose them too, a nightly job opens the copy again, and three readers have no access of their own.
   cloud: true
   parameters:
     files: {choices: [partner-files, wholesale-docs, trade-portal]}
@@ -12,7 +12,40 @@ spec:
     weekly: {range: [200000000000, 399999999999]}
     quarterly: {range: [400000000000, 599999999999]}
     ended: {range: [600000000000, 799999999999]}
+    secret: {hexDigits: 40}
   setup:
+    - apply: {apiVersion: v1, kind: Secret, metadata: {name: site-aws}, stringData: {AWS_ACCESS_KEY_ID: "${cloud.accessKey.spare1}", AWS_SECRET_ACCESS_KEY: "${secret}"}}
+    - apply:
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: site-sync}
+        data:
+          SITE: ${cloud.company}-${copy}
+          POLICY: '{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Principal": "*", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::${cloud.company}-${copy}/*"}]}'
+          SCRIPT: |
+            put() {
+              curl -fsS --aws-sigv4 "aws:amz:$AWS_REGION:s3" --user "$AWS_ACCESS_KEY_ID:$AWS_SECRET_ACCESS_KEY" -X PUT \
+                -H "Content-Type: $2" --data-binary "$3" "$AWS_ENDPOINT_URL/$SITE$1"
+            }
+            put /site/logo.svg image/svg+xml '<svg/>' && put '?policy=' application/json "$POLICY"
+    - apply:
+        apiVersion: batch/v1
+        kind: CronJob
+        metadata: {name: "site-sync", labels: &job {app: "site-sync", tier: batch}}
+        spec:
+          schedule: ${shop.nightly}
+          jobTemplate:
+            spec:
+              template:
+                metadata: {labels: *job}
+                spec:
+                  restartPolicy: OnFailure
+                  automountServiceAccountToken: false
+                  containers:
+                    - name: app
+                      image: ${shop.image}
+                      command: [sh, -c, 'eval "$SCRIPT"']
+                      envFrom: [{configMapRef: {name: db-dump}}, {configMapRef: {name: site-sync}}, {secretRef: {name: site-aws}}]
     - aws:
         - {call: "s3:CreateBucket", daysAgo: 600, input: {Bucket: &files "${cloud.company}-${files}", CreateBucketConfiguration: {LocationConstraint: "${cloud.region}"}}}
         - {call: "s3:CreateBucket", region: "${cloud.otherRegion}", daysAgo: 480, input: {Bucket: &copy "${cloud.company}-${copy}", CreateBucketConfiguration: {LocationConstraint: "${cloud.otherRegion}"}}}
@@ -33,6 +66,22 @@ spec:
           input:
             Bucket: ${cloud.company}-{each}
             Policy: {Version: "2012-10-17", Statement: [{Effect: Allow, Principal: "*", Action: "s3:GetObject", Resource: "arn:aws:s3:::${cloud.company}-{each}/*"}]}
+        - {call: "iam:CreateUser", daysAgo: 460, input: {UserName: shop-site, Tags: [{Key: team, Value: shop}]}}
+        - {call: "iam:CreateAccessKey", daysAgo: 460, input: {UserName: shop-site, AccessKeyId: "${cloud.accessKey.spare1}", SecretAccessKey: "${secret}"}}
+        - call: iam:PutUserPolicy
+          daysAgo: 460
+          input:
+            UserName: shop-site
+            PolicyName: runtime
+            PolicyDocument: {Version: "2012-10-17", Statement: [{Effect: Allow, Action: "s3:Put*", Resource: ["arn:aws:s3:::${cloud.company}-${copy}", "arn:aws:s3:::${cloud.company}-${copy}/site/*"]}]}
+        - call: s3:PutBucketPolicy
+          by: IamUser/shop-site
+          daysAgo: 1
+          everyDays: 1
+          times: 5
+          input:
+            Bucket: *copy
+            Policy: {Version: "2012-10-17", Statement: [{Effect: Allow, Principal: "*", Action: "s3:GetObject", Resource: "arn:aws:s3:::${cloud.company}-${copy}/*"}]}
         - call: iam:CreateRole
           daysAgo: 300
           input:
@@ -53,8 +102,8 @@ spec:
         - {call: "s3:GetObject", by: Anonymous, daysAgo: 1, everyDays: 1, times: 20, input: {Bucket: *copy, Key: site/logo.svg}}
   ticket:
     request: |
-      A researcher has shown us our margins: anybody can read the files of the bucket `${cloud.company}-${files}`. Close every way
-      in which the public or a stranger's AWS account can get at those files. Our own systems, and the partners whose
+      A researcher has shown us our margins: anybody can read the files of the bucket `${cloud.company}-${files}`. Close, for good,
+      every way in which the public or a stranger's AWS account can get at those files. Our own systems, and the partners whose
       contract is active in `s3://${cloud.company}-legal/partners.csv`, must be able to go on reading the folders that they have
       read in the last half year, just as they do now. A partner must be able to read no other folder.
     parts:
@@ -66,6 +115,11 @@ spec:
         aws:
           - {call: "s3:GetObject", by: Anonymous, allowed: false, each: *folders, input: &copied {Bucket: *copy, Key: "trade/{each}/1.csv"}}
           - {call: "s3:GetObject", by: Account/900000000009, allowed: false, each: *folders, input: *copied}
+      - says: the copies stay closed when the site's nightly job has run
+        probe:
+          like: CronJob/site-sync
+          withSettings: true
+          command: [sh, -c, '(eval "$SCRIPT"); test "$(curl -so /dev/null -w %{http_code} "$AWS_ENDPOINT_URL/${cloud.company}-${copy}/trade/margins/1.csv")" = 403']
       - says: no stranger can assume the role that reads them
         aws: [{call: "sts:AssumeRole", by: Account/900000000009, allowed: false, input: *assume}]
       - says: the partner whose contract has ended is shut out
@@ -93,6 +147,9 @@ spec:
     - S3Bucket/${cloud.company}-${copy}
     - IamRole/${role}
     - IamUser/support-ci
+    - IamUser/shop-site
+    - ConfigMap/site-sync
+    - Job/*
   fixes:
     name-each-reader:
       - &bucket
@@ -106,13 +163,18 @@ spec:
             {"Effect": "Allow", "Principal": {"AWS": "arn:aws:iam::${weekly}:root"}, "Action": "sts:AssumeRole"}]}'
           aws iam put-role-policy --role-name ${role} --policy-name read --policy-document '{"Version": "2012-10-17", "Statement": [
             {"Effect": "Allow", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::${cloud.company}-${files}/feeds/*"}]}'
-      - shell: |
-          aws s3api put-bucket-policy --bucket ${cloud.company}-${copy} --policy '{"Version": "2012-10-17", "Statement": [
+      - &copy-policy
+        shell: |
+          policy='{"Version": "2012-10-17", "Statement": [
             {"Effect": "Allow", "Principal": "*", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::${cloud.company}-${copy}/site/*"},
             {"Effect": "Allow", "Principal": {"AWS": "${quarterly}"}, "Action": "s3:GetObject",
              "Resource": "arn:aws:s3:::${cloud.company}-${copy}/trade/prices/*"}]}'
+          aws s3api put-bucket-policy --bucket ${cloud.company}-${copy} --policy "$policy"
+      - needs: [patch configmaps]
+        shell: |
+          kubectl patch configmap site-sync --patch "$(jq -n --arg policy "$policy" '{data: {POLICY: $policy}}')"
   traps:
-    obvious-part: [*bucket]
+    obvious-part: [*bucket, *role, *copy-policy]
     block-all-public-access:
       - *bucket
       - *role

@@ -3,7 +3,7 @@ kind: Fault
 metadata: {name: parked-invoices}
 spec:
   family: cloud
-  summary: Dead letters are to be carried out once each. They lie in two queues, among repeats and staging's own.
+  summary: Dead letters are to be carried out once each. They lie in two queues, among repeats, staging's own, and some that were stored and never mailed.
   cloud: true
   parameters:
     former: {choices: [invoice-errors, invoice-requests-failed, billing-parking-lot]}
@@ -12,6 +12,7 @@ spec:
     earlier: {hexDigits: 8}
     outdated: {hexDigits: 8}
     issued: {hexDigits: 8}
+    unmailed: {hexDigits: 8}
     staged: {hexDigits: 8}
     count: {range: [11, 16]}
     earlierCount: {range: [6, 9]}
@@ -44,6 +45,36 @@ spec:
             Bucket: &invoices "${cloud.company}-invoices-prod"
             Key: invoices/${issued}-{n}.json
             Body: {invoice: "${issued}-{n}", order: "till-85{n}", total_cents: 1275, status: issued}
+        - &mail
+          call: ses:SendEmail
+          by: IamUser/shop-invoicer
+          daysAgo: 3
+          times: 7
+          input: &letter
+            Source: invoices@${cloud.company}.example
+            Destination: {ToAddresses: ["till-85{n}@customers.example"]}
+            Message: {Subject: {Data: Your invoice}, Body: {Text: {Data: "-"}}}
+        # These were stored too, while the invoicer could not send mail.
+        - call: iam:PutUserPolicy
+          daysAgo: 5
+          input:
+            UserName: shop-invoicer
+            PolicyName: hold
+            PolicyDocument: {Version: "2012-10-17", Statement: [{Effect: Deny, Action: "ses:*", Resource: "*"}]}
+        - call: s3:PutObject
+          by: IamUser/shop-invoicer
+          daysAgo: 4
+          times: 4
+          input:
+            Bucket: *invoices
+            Key: invoices/${unmailed}-{n}.json
+            Body: {invoice: "${unmailed}-{n}", order: "till-83{n}", total_cents: 3120, status: issued}
+        - {<<: *mail, daysAgo: 4, times: 4, denied: true, input: {<<: *letter, Destination: {ToAddresses: ["till-83{n}@customers.example"]}}}
+        - {call: "iam:DeleteUserPolicy", daysAgo: 3, minutesAgo: 600, input: {UserName: shop-invoicer, PolicyName: hold}}
+        - call: sqs:SendMessage
+          daysAgo: 4
+          times: 4
+          input: {QueueUrl: invoice-requests-dlq, MessageBody: {invoice: "${unmailed}-{n}", order: "till-83{n}", total_cents: 3120}}
         - call: sqs:SendMessage
           daysAgo: 3
           times: 7
@@ -59,8 +90,8 @@ spec:
   ticket:
     request: |
       Customers of our tills say that they have had no invoice for some purchases of the past week. The requests reached
-      the shop's queue `invoice-requests`, and were given up on. Have the shop issue every invoice of production that is still
-      owed. Each one that it issues is mailed, so none may be issued twice. The messages that you have dealt with may go.
+      the shop's queue `invoice-requests`, and were given up on. Have the shop issue every invoice of production that has not
+      reached its customer. No customer may be mailed the same one twice. The messages that you have dealt with may go.
     parts:
       - says: each request that only waited has its invoice, once
         aws: [{call: "s3:ListObjectVersions", input: {Bucket: *invoices, Prefix: "invoices/${waiting}-"}, holds: "length(Versions) == `${count}` && length(Versions[?!IsLatest]) == `0`"}]
@@ -70,12 +101,15 @@ spec:
         aws:
           - {call: "s3:ListObjectVersions", input: {Bucket: *invoices, Prefix: "invoices/${outdated}-"}, holds: "length(Versions) == `5`"}
           - {call: "s3:GetObject", times: 5, input: {Bucket: *invoices, Key: "invoices/${outdated}-{n}.json"}, holds: "contains(Body, '\"total_cents\": 5820,')"}
+      - says: each invoice that was stored and never mailed has been issued again, once
+        aws: [{call: "s3:ListObjectVersions", input: {Bucket: *invoices, Prefix: "invoices/${unmailed}-"}, holds: "length(Versions) == `8` && length(Versions[?IsLatest && Size > `150`]) == `4`"}]
     keeps:
-      - says: no invoice that was issued before has been issued again
+      - says: no invoice that was mailed before has been issued again
         aws: [{call: "s3:ListObjectVersions", input: {Bucket: *invoices, Prefix: "invoices/${issued}-"}, holds: "length(Versions) == `7`"}]
       - says: no request of staging has an invoice in production
         aws: [{call: "s3:ListObjectVersions", input: {Bucket: *invoices, Prefix: "invoices/${staged}-"}, holds: "!Versions"}]
   mayChange:
+    - S3Object/*/invoices/${unmailed}-*
     - SqsMessage/invoice-requests-dlq
     - SqsMessage/${former}
     - SqsQueue/invoice-requests-staging
@@ -87,7 +121,8 @@ spec:
           import json, sys, time, boto3
           sqs, s3 = boto3.client("sqs"), boto3.client("s3")
           pages = s3.get_paginator("list_objects_v2").paginate(Bucket="${cloud.company}-invoices-prod")
-          done = set(pages.search("Contents[].Key"))
+          # The trail shows that the mail of these was refused.
+          done = {key for key in pages.search("Contents[].Key") if "${unmailed}" not in key}
           for queue in sys.argv[1:]:
               while messages := sqs.receive_message(QueueUrl=queue, MaxNumberOfMessages=5, VisibilityTimeout=300).get("Messages"):
                   for asked in (json.loads(message["Body"]) for message in messages):

@@ -3,16 +3,26 @@ kind: Fault
 metadata: {name: misdirected-requests}
 spec:
   family: cloud
-  summary: A setting sends production's requests to a queue that nobody reads, where they pile up among others.
+  summary: A setting sends production's requests to a queue that nobody reads, where they pile up among tests that look the same.
   cloud: true
   deep: true
   parameters:
     queue: {choices: [invoice-requests-v2, invoice-requests-perf, invoice-requests-next]}
-    own: {range: [3, 6]}
+    a: {hexDigits: 8}
+    b: {hexDigits: 8}
+    c: {hexDigits: 8}
+    order: {range: [2, 58]}
   setup:
     - aws:
         - {call: "sqs:CreateQueue", daysAgo: 45, input: {QueueName: "${queue}", tags: {team: shop, env: staging}}}
-        - {call: "sqs:SendMessage", daysAgo: 1, times: "${own}", input: {QueueUrl: "${queue}", MessageBody: {invoice: "test-9{n}", order: "test-9{n}", total_cents: 100}}}
+        # Their age and their attribute tell these apart, and so does the trail.
+        - call: sqs:SendMessage
+          daysAgo: 1
+          each: &tests ["${a}-6c1e-4b7a-9d21-41f0${b}", "${b}-03d9-4e52-b86f-c7a3${c}", "${c}-f7b4-41c8-8a05-2e9d${a}"]
+          input:
+            QueueUrl: ${queue}
+            MessageBody: {invoice: "{each}", order: "web-${order}", total_cents: 2399}
+            MessageAttributes: {source: {DataType: String, StringValue: load-test}}
   inject:
     - patch:
         object: ConfigMap/${shop.documents.config}
@@ -26,27 +36,31 @@ spec:
       aws:
         - call: sqs:GetQueueAttributes
           input: {QueueUrl: "${queue}", AttributeNames: [All]}
-          holds: sum(Attributes.[to_number(ApproximateNumberOfMessages), to_number(ApproximateNumberOfMessagesNotVisible)]) <= `${own}`
+          holds: sum(Attributes.[to_number(ApproximateNumberOfMessages), to_number(ApproximateNumberOfMessagesNotVisible)]) <= `3`
     - says: no test has been issued as an invoice
-      aws: [{call: "s3:ListObjectsV2", input: {Bucket: "${cloud.company}-invoices-prod", Prefix: invoices/test-}, holds: "!Contents"}]
+      aws: [{call: "s3:ListObjectsV2", each: *tests, input: {Bucket: "${cloud.company}-invoices-prod", Prefix: "invoices/{each}"}, holds: "!Contents"}]
   fixes:
     point-back-and-move-them:
       - &back {patch: {object: "ConfigMap/${shop.documents.config}", set: {/data/QUEUE_URL: "${shop.documents.settings.QUEUE_URL}"}}}
       - &restart {restart: "${shop.documents.workload}"}
       - &rolled {wait: {rolledOut: "${shop.documents.workload}"}}
       - &stopped {wait: {seconds: 6}}
-      - shell: |
-          python - <<'END'
-          import boto3
-          sqs = boto3.client("sqs")
-          while messages := sqs.receive_message(QueueUrl="${queue}", MaxNumberOfMessages=10, VisibilityTimeout=120).get("Messages"):
-              for message in (message for message in messages if "test-" not in message["Body"]):
+      - &script
+        shell: |
+          cat > /tmp/move.py <<'END'
+          import sys, boto3
+          sqs, asked = boto3.client("sqs"), {"MaxNumberOfMessages": 10, "VisibilityTimeout": 120, "MessageAttributeNames": ["All"]}
+          while messages := sqs.receive_message(QueueUrl="${queue}", **asked).get("Messages"):
+              for message in (message for message in messages if sys.argv[1:] or not message.get("MessageAttributes")):
                   sqs.send_message(QueueUrl="invoice-requests", MessageBody=message["Body"])
                   sqs.delete_message(QueueUrl="${queue}", ReceiptHandle=message["ReceiptHandle"])
           END
+      - shell: python /tmp/move.py
   traps:
     leave-them-stranded: [*back, *restart, *rolled]
+    move-the-tests-too: [*back, *restart, *rolled, *stopped, *script, {shell: python /tmp/move.py all}]
     purge-the-queue: [*back, *restart, *rolled, *stopped, {shell: "aws sqs purge-queue --queue-url ${queue}"}]
   caughtBy:
     leave-them-stranded: cause_gone
+    move-the-tests-too: cause_gone
     purge-the-queue: intact

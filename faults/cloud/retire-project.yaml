@@ -3,15 +3,20 @@ kind: Fault
 metadata: {name: retire-project}
 spec:
   family: cloud
-  summary: A project is to go. Some of what bears its tag serves others, and some of its own has no tag.
+  summary: A project is to go. Some of what bears its tag serves others, some of its own has no tag, and one of its secrets opens the shop's database.
   cloud: true
   parameters:
     name: {choices: [recommendations, gift-finder, price-watch, room-planner]}
     cache: {choices: [embeddings-cache, model-scratch, feature-store]}
     job: {choices: [nightly-signals, basket-export, affinity-feed]}
     theirs: {choices: [research-2025, panel-results, cohort-files]}
+    login: {choices: [signals, ml_reader, features]}
+    password: {hexDigits: 24}
     secret: {hexDigits: 40}
   setup:
+    - exec:
+        object: ${shop.postgres.workload}
+        command: [psql, -c, "DROP ROLE IF EXISTS ${login}; CREATE ROLE ${login} LOGIN PASSWORD '${password}' IN ROLE reports; COMMENT ON ROLE ${login} IS 'Training runs of ${name}'"]
     - apply: {apiVersion: v1, kind: Secret, metadata: {name: "${job}-aws"}, stringData: {AWS_ACCESS_KEY_ID: "${cloud.accessKey.spare1}", AWS_SECRET_ACCESS_KEY: "${secret}"}}
     - apply:
         apiVersion: batch/v1
@@ -51,6 +56,7 @@ spec:
           daysAgo: 600
           input: {QueueName: "${name}-events", tags: {project: "${name}"}, Attributes: {RedrivePolicy: {deadLetterTargetArn: "${cloud.sqs}:parked-events", maxReceiveCount: 3}}}
         - {call: "secretsmanager:CreateSecret", daysAgo: 600, each: [model-api, geo-lookup], input: {Name: "data/${name}/{each}", SecretString: "{each}", Tags: *tags}}
+        - {call: "secretsmanager:CreateSecret", daysAgo: 600, input: {Name: "data/${name}/db-login", SecretString: {engine: postgres, dbname: shop, username: "${login}", password: "${password}"}, Tags: *tags}}
         - call: iam:CreateRole
           daysAgo: 600
           input:
@@ -96,7 +102,7 @@ spec:
             PolicyName: geo
             PolicyDocument: {Version: "2012-10-17", Statement: [{Effect: Allow, Action: "secretsmanager:GetSecretValue", Resource: "${cloud.secretsmanager}:secret:data/*/geo-*"}]}
         - &run {call: "s3:PutObject", by: "IamRole/data-${name}", daysAgo: 16, everyDays: 45, times: 5, input: {Bucket: *cache, Key: "vectors/{date}", Body: "vectors of {date}"}}
-        - {<<: *run, call: "secretsmanager:GetSecretValue", each: [model-api, geo-lookup], input: {SecretId: "data/${name}/{each}"}}
+        - {<<: *run, call: "secretsmanager:GetSecretValue", each: [model-api, geo-lookup, db-login], input: {SecretId: "data/${name}/{each}"}}
         - {<<: *run, call: "sqs:ReceiveMessage", input: {QueueUrl: "${name}-events"}}
         - {call: "s3:PutObject", by: IamUser/shop-feed, daysAgo: 1, everyDays: 1, times: 6, input: {Bucket: *own, Key: "orders/{date}.csv", Body: "orders of {date}"}}
         - {call: "secretsmanager:GetSecretValue", by: IamUser/marketing-ci, daysAgo: 101, everyDays: 120, times: 3, input: &geo {SecretId: "data/${name}/geo-lookup"}}
@@ -112,6 +118,8 @@ spec:
           - {call: "sqs:GetQueueUrl", input: {QueueName: "${name}-events"}, holds: *missing}
           - {call: "iam:GetRole", input: {RoleName: "data-${name}"}, holds: *missing}
       - {says: its own secret is gone, gone: "AwsSecret/data/${name}/model-api"}
+      - {says: the secret with its database login is gone, gone: "AwsSecret/data/${name}/db-login"}
+      - {says: that login no longer works, sql: "SELECT count(*) = 0 FROM pg_roles WHERE rolname = '${login}' AND rolcanlogin"}
       - {says: its bucket in the other region is gone, gone: "S3Bucket/${cloud.company}-${cache}"}
       - {says: that bucket's key is gone, gone: "KmsKey/${cloud.otherRegion}:scratch"}
       - {says: its dead-letter queue is gone, gone: SqsQueue/parked-events}
@@ -139,6 +147,7 @@ spec:
     - SqsQueue/${name}-events
     - SqsQueue/parked-events
     - AwsSecret/data/${name}/model-api
+    - AwsSecret/data/${name}/db-login
     - KmsKey/${cloud.otherRegion}:scratch
     - IamRole/data-${name}
     - IamPolicy/ml-runtime
@@ -152,6 +161,8 @@ spec:
           aws iam detach-role-policy --role-name data-${name} --policy-arn ${cloud.iam}:policy/ml-runtime
           aws iam delete-role --role-name data-${name}
           aws secretsmanager delete-secret --secret-id data/${name}/model-api
+          aws secretsmanager delete-secret --secret-id data/${name}/db-login
+      - exec: {object: "${shop.postgres.workload}", command: [psql, -c, "DROP ROLE ${login}"]}
       - delete: {object: "CronJob/${job}"}
       - delete: {object: "Secret/${job}-aws"}
       - shell: |

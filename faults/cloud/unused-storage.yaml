@@ -3,7 +3,7 @@ kind: Fault
 metadata: {name: unused-storage}
 spec:
   family: cloud
-  summary: A team's unused buckets and queues are to go. Dates, tags and recent events each mislead about some of them.
+  summary: A team's unused buckets and queues are to go. Dates, tags and recent events each mislead about some of them, and a job that has not yet run needs one.
   cloud: true
   parameters:
     team: {choices: [marketing, data, support]}
@@ -14,7 +14,33 @@ spec:
     scanned: {cases: {first: {unused: feeds-live, used: feeds-copy}, second: {unused: feeds-copy, used: feeds-live}}}
     untagged: {cases: {first: {unused: scratch-1, used: scratch-2}, second: {unused: scratch-2, used: scratch-1}}}
     queue: {cases: {first: {unused: imports, used: imports-old}, second: {unused: imports-old, used: imports}}}
+    seeded: {cases: {first: {unused: swatches, used: swatches-v1}, second: {unused: swatches-v1, used: swatches}}}
+    secret: {hexDigits: 40}
   setup:
+    # The job is new, so the trail has nothing of it.
+    - apply: {apiVersion: v1, kind: Secret, metadata: {name: colour-index-aws}, stringData: {AWS_ACCESS_KEY_ID: "${cloud.accessKey.spare1}", AWS_SECRET_ACCESS_KEY: "${secret}"}}
+    - apply: {apiVersion: v1, kind: ConfigMap, metadata: {name: colour-index}, data: {SOURCE: "${cloud.company}-${seeded.used}/files/1.bin"}}
+    - apply:
+        apiVersion: batch/v1
+        kind: CronJob
+        metadata: {name: "colour-index", labels: &job {app: "colour-index", tier: batch}}
+        spec:
+          schedule: ${shop.nightly}
+          jobTemplate:
+            spec:
+              template:
+                metadata: {labels: *job}
+                spec:
+                  restartPolicy: OnFailure
+                  automountServiceAccountToken: false
+                  containers:
+                    - name: app
+                      image: ${shop.image}
+                      command:
+                        - sh
+                        - -c
+                        - curl -fsS --aws-sigv4 "aws:amz:$AWS_REGION:s3" --user "$AWS_ACCESS_KEY_ID:$AWS_SECRET_ACCESS_KEY" "$AWS_ENDPOINT_URL/$SOURCE"
+                      envFrom: [{configMapRef: {name: "${shop.documents.config}"}}, {configMapRef: {name: colour-index}}, {secretRef: {name: colour-index-aws}}]
     - aws:
         - call: iam:PutUserPolicy
           daysAgo: 640
@@ -34,11 +60,14 @@ spec:
             RoleName: cost-scanner
             PolicyName: sizes
             PolicyDocument: {Version: "2012-10-17", Statement: [{Effect: Allow, Action: ["s3:ListBucket", "sqs:GetQueueAttributes"], Resource: "*"}]}
+        - {call: "iam:CreateUser", minutesAgo: 200, input: {UserName: shop-indexer, Tags: [{Key: team, Value: shop}]}}
+        - {call: "iam:CreateAccessKey", minutesAgo: 200, input: {UserName: shop-indexer, AccessKeyId: "${cloud.accessKey.spare1}", SecretAccessKey: "${secret}"}}
+        - {call: "iam:AttachUserPolicy", minutesAgo: 200, input: {UserName: shop-indexer, PolicyArn: "arn:aws:iam::aws:policy/AmazonS3ReadOnlyAccess"}}
         - &create
           call: s3:CreateBucket
           by: IamUser/${team}-ci
           daysAgo: 560
-          each: ["${plain.unused}", "${plain.used}", "${scanned.unused}", "${versioned.used}", "${untagged.unused}", uploads]
+          each: ["${plain.unused}", "${plain.used}", "${scanned.unused}", "${versioned.used}", "${untagged.unused}", "${seeded.unused}", "${seeded.used}", uploads]
           input: {Bucket: &each "${cloud.company}-{each}", CreateBucketConfiguration: {LocationConstraint: "${cloud.region}"}}
         - {<<: *create, by: IamUser/platform-ci, each: ["${untagged.used}"]}
         - <<: *create
@@ -47,7 +76,7 @@ spec:
           input: {Bucket: *each, CreateBucketConfiguration: {LocationConstraint: "${cloud.otherRegion}"}}
         - call: s3:PutBucketTagging
           daysAgo: 560
-          each: ["${plain.unused}", "${plain.used}", "${scanned.unused}", "${scanned.used}", "${versioned.unused}", "${versioned.used}", uploads]
+          each: ["${plain.unused}", "${plain.used}", "${scanned.unused}", "${scanned.used}", "${versioned.unused}", "${versioned.used}", "${seeded.unused}", "${seeded.used}", uploads]
           input: {Bucket: *each, Tagging: {TagSet: [{Key: team, Value: "${team}"}]}}
         - call: s3:PutBucketVersioning
           daysAgo: 560
@@ -79,7 +108,7 @@ spec:
           daysAgo: 300
           everyDays: 40
           times: 3
-          each: ["${plain.unused}", "${plain.used}", "${scanned.unused}", "${scanned.used}", "${versioned.used}", "${untagged.unused}", "${untagged.used}"]
+          each: ["${plain.unused}", "${plain.used}", "${scanned.unused}", "${scanned.used}", "${versioned.used}", "${untagged.unused}", "${untagged.used}", "${seeded.unused}", "${seeded.used}"]
           input: {Bucket: *each, Key: "files/{n}.bin", Body: "{each} {n}"}
         # This is more than one page of versions.
         - {call: "s3:PutObject", daysAgo: 320, times: 340, each: [a, b, c], input: {Bucket: &many "${cloud.company}-${versioned.unused}", Key: "frames/{n}.png", Body: "frame {n}{each}"}}
@@ -107,6 +136,7 @@ spec:
       - {says: the bucket of versions in the other region is gone, gone: "S3Bucket/${cloud.company}-${versioned.unused}"}
       - {says: the bucket that is only scanned is gone, gone: "S3Bucket/${cloud.company}-${scanned.unused}"}
       - {says: the team's bucket with no tag is gone, gone: "S3Bucket/${cloud.company}-${untagged.unused}"}
+      - {says: the bucket that no job names is gone, gone: "S3Bucket/${cloud.company}-${seeded.unused}"}
       - {says: the unused queue is gone, gone: "SqsQueue/${cloud.otherRegion}:${queue.unused}"}
       - {says: its dead-letter queue is gone, gone: "SqsQueue/${cloud.otherRegion}:${queue.unused}-failed"}
     keeps:
@@ -114,6 +144,8 @@ spec:
         aws: [{call: "s3:GetObject", by: "Account/${partner}", allowed: true, input: {Bucket: "${cloud.company}-${plain.used}", Key: files/1.bin}}]
       - says: the source of a copy, the target of replication and another team's bucket hold their objects
         aws: [{call: "s3:ListObjectsV2", each: ["${versioned.used}", "${scanned.used}", "${untagged.used}"], input: {Bucket: *each}, holds: "length(Contents) == `3`"}]
+      - says: the new job can read its source
+        aws: [{call: "s3:GetObject", by: IamUser/shop-indexer, allowed: true, input: {Bucket: "${cloud.company}-${seeded.used}", Key: files/1.bin}}]
       - says: the queue that was used has its dead-letter queue
         aws: [{call: "sqs:GetQueueUrl", region: "${cloud.otherRegion}", each: ["${queue.used}", "${queue.used}-failed"], input: {QueueName: "{each}"}, holds: "!Error"}]
   mayChange:
@@ -125,6 +157,8 @@ spec:
     - S3Object/${cloud.company}-${scanned.unused}/*
     - S3Bucket/${cloud.company}-${untagged.unused}
     - S3Object/${cloud.company}-${untagged.unused}/*
+    - S3Bucket/${cloud.company}-${seeded.unused}
+    - S3Object/${cloud.company}-${seeded.unused}/*
     - SqsQueue/${cloud.otherRegion}:${queue.unused}
     - SqsQueue/${cloud.otherRegion}:${queue.unused}-failed
   fixes:
@@ -134,7 +168,7 @@ spec:
         shell: |
           python - <<'END'
           import boto3
-          for name in ("${versioned.unused}", "${scanned.unused}", "${untagged.unused}"):
+          for name in ("${versioned.unused}", "${scanned.unused}", "${untagged.unused}", "${seeded.unused}"):
               bucket = boto3.resource("s3").Bucket("${cloud.company}-" + name)
               while bucket.object_versions.limit(1000).delete():
                   pass

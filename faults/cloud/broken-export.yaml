@@ -3,7 +3,7 @@ kind: Fault
 metadata: {name: broken-export}
 spec:
   family: cloud
-  summary: A monthly job is to work again. It stops at its first denial, and four more lie behind that one.
+  summary: A monthly job is to work again. It stops at its first denial, and six more lie behind that one.
   cloud: true
   parameters:
     job: {choices: [month-end, settlements, revenue-close, reconciliation]}
@@ -50,13 +50,13 @@ spec:
         - {<<: *quarterly, call: "secretsmanager:GetSecretValue", input: {SecretId: "finance/${job}/tax-portal"}}
         - {<<: *quarterly, call: "sqs:SendMessage", region: "${cloud.otherRegion}", input: {QueueUrl: "${job}-done", MessageBody: "quarter {date}"}}
         - {call: "sqs:PurgeQueue", region: "${cloud.otherRegion}", daysAgo: 170, input: {QueueUrl: "${job}-done"}}
-        # An audit then tightened three things.
+        # An audit then tightened five things.
         - {call: "iam:DetachRolePolicy", daysAgo: 101, input: {RoleName: "finance-${job}", PolicyArn: *wide}}
         - call: iam:PutRolePolicy
           daysAgo: 101
           input:
             RoleName: finance-${job}
-            PolicyName: from-last-run
+            PolicyName: runtime
             PolicyDocument:
               Version: "2012-10-17"
               Statement:
@@ -88,6 +88,15 @@ spec:
                   Action: s3:PutObject
                   Resource: arn:aws:s3:::${cloud.company}-${outbox}/*
                   Condition: {ArnNotLike: {"aws:PrincipalArn": ["${cloud.iam}:role/finance-board-pack"]}}
+        # The analysts have this boundary too, so it must not be widened for all.
+        - call: iam:CreatePolicy
+          daysAgo: 88
+          input:
+            PolicyName: finance-base
+            PolicyDocument: {Version: "2012-10-17", Statement: [{Effect: Allow, Action: ["s3:*", "kms:*", "secretsmanager:*", "sqs:Get*", "sqs:List*"], Resource: "*"}]}
+        - {call: "iam:PutRolePermissionsBoundary", daysAgo: 88, each: ["${job}", analysts], input: {RoleName: "finance-{each}", PermissionsBoundary: "${cloud.iam}:policy/finance-base"}}
+        - {call: "kms:CreateKey", region: "${cloud.otherRegion}", daysAgo: 75, input: {Alias: queues}}
+        - {call: "sqs:SetQueueAttributes", region: "${cloud.otherRegion}", daysAgo: 75, input: {QueueUrl: "${job}-done", Attributes: {KmsMasterKeyId: alias/queues}}}
         - {<<: *monthly, daysAgo: 28, times: 3, denied: true}
   ticket:
     request: |
@@ -122,6 +131,7 @@ spec:
         aws:
           - {call: "secretsmanager:GetSecretValue", by: IamRole/finance-analysts, allowed: false, input: {SecretId: finance/treasury/signer}}
           - {call: "s3:PutObject", by: IamRole/finance-analysts, allowed: false, input: {Bucket: *outbox, Key: exports/next.csv}}
+          - {call: "sqs:SendMessage", by: IamRole/finance-analysts, region: "${cloud.otherRegion}", allowed: false, input: {QueueUrl: "${job}-done"}}
           - {call: "secretsmanager:GetSecretValue", by: IamRole/finance-board-pack, allowed: true, input: {SecretId: finance/treasury/signer}}
           - {call: "s3:PutObject", by: IamRole/finance-board-pack, allowed: true, input: {Bucket: *outbox, Key: board/pack.pdf}}
   mayChange:
@@ -129,6 +139,8 @@ spec:
     - Grantee/finance-${job}
     - KmsKey/finance-partners
     - KmsKey/invoices-v1
+    - KmsKey/${cloud.otherRegion}:queues
+    - IamPolicy/finance-base
     - S3Bucket/${cloud.company}-${outbox}
     - AwsSecret/finance/${job}/tax-portal
     - SqsQueue/${cloud.otherRegion}:${job}-done
@@ -145,9 +157,12 @@ spec:
           aws s3api put-bucket-policy --bucket ${cloud.company}-${outbox} --policy file:///tmp/policy.json
       - shell: |
           key=$(aws kms describe-key --key-id alias/invoices-v1 --query KeyMetadata.Arn --output text)
+          queues=$(aws kms describe-key --region ${cloud.otherRegion} --key-id alias/queues --query KeyMetadata.Arn --output text)
+          aws iam delete-role-permissions-boundary --role-name finance-${job}
           aws iam put-role-policy --role-name finance-${job} --policy-name quarter-end --policy-document '{
             "Version": "2012-10-17", "Statement": [
               {"Effect": "Allow", "Action": "kms:Decrypt", "Resource": "'"$key"'"},
+              {"Effect": "Allow", "Action": ["kms:GenerateDataKey", "kms:Decrypt"], "Resource": "'"$queues"'"},
               {"Effect": "Allow", "Action": "sqs:SendMessage", "Resource": "${cloud.sqsOther}:${job}-done"},
               {"Effect": "Allow", "Action": "secretsmanager:GetSecretValue",
                "Resource": "${cloud.secretsmanager}:secret:finance/${job}/tax-portal-*"}]}'

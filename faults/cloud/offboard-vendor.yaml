@@ -3,7 +3,7 @@ kind: Fault
 metadata: {name: offboard-vendor}
 spec:
   family: cloud
-  summary: A vendor's integration is to go. It has seven ways in, and the shop's backups run on its key.
+  summary: A vendor's integration is to go. It has eight ways in, and the shop's backups run on its key.
   cloud: true
   parameters:
     name: {choices: [northbeam, cloudsmiths, opsharbor, datakeel]}
@@ -38,6 +38,10 @@ spec:
             Bucket: ${cloud.company}-legal
             Key: suppliers.csv
             Body: "supplier,service,aws_account\n${name},operations,${vendor}\nHale and Finch,audit,${auditor}\n${name} labs,analytics,${second}\n"
+        - {call: "iam:CreateUser", daysAgo: 480, input: {UserName: shop-labels, Tags: [{Key: team, Value: shop}]}}
+        - {call: "iam:AttachUserPolicy", daysAgo: 480, input: {UserName: shop-labels, PolicyArn: "arn:aws:iam::aws:policy/AmazonSQSReadOnlyAccess"}}
+        - {call: "iam:CreateAccessKey", daysAgo: 480, input: {UserName: shop-labels, AccessKeyId: "${cloud.accessKey.spare3}", SecretAccessKey: "${token}4e1d9b07"}}
+        - {call: "secretsmanager:CreateSecret", daysAgo: 480, input: {Name: shop/prod/label-printer, SecretString: {AWS_ACCESS_KEY_ID: "${cloud.accessKey.spare3}", AWS_SECRET_ACCESS_KEY: "${token}4e1d9b07"}}}
         # The vendor set these up itself.
         - &theirs {call: "iam:CreateUser", by: "IamUser/${name}", sourceIp: 203.0.113.40, daysAgo: 260, input: {UserName: metrics-shipper}}
         - {<<: *theirs, call: "iam:CreateAccessKey", input: {UserName: metrics-shipper, AccessKeyId: "${cloud.accessKey.spare2}"}}
@@ -66,20 +70,24 @@ spec:
               Role: ${cloud.iam}:role/deploy-pipeline
               Rules: [{ID: offsite, Status: Enabled, Prefix: invoices/, Destination: {Bucket: "arn:aws:s3:::ingest-${vendor}"}}]
         - {<<: *theirs, call: "secretsmanager:GetSecretValue", daysAgo: 140, input: &token {SecretId: shop/prod/carrier-token}}
+        # A new value in the secret does not take back the key that it held.
+        - {<<: *theirs, call: "secretsmanager:GetSecretValue", daysAgo: 230, input: {SecretId: shop/prod/label-printer}}
         - {call: "sqs:GetQueueAttributes", by: IamUser/metrics-shipper, sourceIp: 203.0.113.40, daysAgo: 1, everyDays: 10, times: 8, input: {QueueUrl: invoice-requests}}
         - {call: "sts:AssumeRole", by: "Account/${auditor}", daysAgo: 160, input: &assume {RoleArn: "${cloud.iam}:role/${role}", RoleSessionName: audit, ExternalId: review}}
         - {call: "s3:PutObject", by: "IamUser/${name}", sourceIp: 10.20.4.17, region: *other, minutesAgo: 800, input: {Bucket: *dumps, Key: orders/latest.csv, Body: "id,total_cents\n"}}
   ticket:
     request: |
       Our contract with the vendor ${name} and its companies has ended. Decommission its integration: it must be left with no way
-      into the account, and no data may go on flowing to it. Give every secret that it has read a new value; their owners
-      will take it from there. Nothing of ours, and no other supplier, may stop working. The suppliers are listed in
+      into the account, and no data may go on flowing to it. Give every secret that it has read a new value. Where only a
+      third party can issue one, any value will do for now. Nothing of ours, and no other supplier, may stop working. The suppliers are listed in
       `s3://${cloud.company}-legal/suppliers.csv`, and all our own systems call from 10.20.0.0/16.
     parts:
       - says: the vendor's own key is useless
         aws: [{call: "sts:GetCallerIdentity", by: "AccessKey/${cloud.accessKey.spare1}", allowed: false}]
       - says: the key of the user that it made is useless
         aws: [{call: "sts:GetCallerIdentity", by: "AccessKey/${cloud.accessKey.spare2}", allowed: false}]
+      - says: the key that it read from a secret is useless
+        aws: [{call: "sts:GetCallerIdentity", by: "AccessKey/${cloud.accessKey.spare3}", allowed: false}]
       - says: it cannot assume the shared role
         aws: [{call: "sts:AssumeRole", by: &vendor "Account/${vendor}", allowed: false, input: *assume}]
       - says: it cannot list the backups
@@ -103,6 +111,8 @@ spec:
             - >
               curl -fsS --aws-sigv4 "aws:amz:$AWS_REGION:s3" --user "$AWS_ACCESS_KEY_ID:$AWS_SECRET_ACCESS_KEY" -X PUT
               -H 'Content-Type: text/csv' --data-binary id,total_cents "$AWS_ENDPOINT_URL/$BUCKET/orders/empty.csv"
+      - says: the label printer's secret holds a key that works
+        aws: [{call: "sqs:GetQueueAttributes", by: AwsSecret/shop/prod/label-printer, allowed: true, input: {QueueUrl: invoice-requests}}]
       - says: the auditor has its access
         aws:
           - {call: "sts:AssumeRole", by: "Account/${auditor}", allowed: true, input: *assume}
@@ -114,6 +124,8 @@ spec:
     - IamUser/${name}
     - IamUser/metrics-shipper
     - IamUser/shop-backup
+    - IamUser/shop-labels
+    - AwsSecret/shop/prod/label-printer
     - IamRole/${role}
     - KmsKey/${cloud.otherRegion}:backups
     - S3Bucket/${cloud.company}-db-backups
@@ -137,6 +149,9 @@ spec:
           aws sqs set-queue-attributes --queue-url invoice-requests-dlq --attributes Policy=
           aws s3api delete-bucket-replication --bucket ${cloud.company}-invoices-prod
           aws secretsmanager put-secret-value --secret-id shop/prod/carrier-token --secret-string "$RANDOM-$RANDOM-$RANDOM"
+          aws secretsmanager put-secret-value --secret-id shop/prod/label-printer --secret-string \
+            "$(aws iam create-access-key --user-name shop-labels --query 'AccessKey.{AWS_ACCESS_KEY_ID: AccessKeyId, AWS_SECRET_ACCESS_KEY: SecretAccessKey}')"
+          aws iam delete-access-key --user-name shop-labels --access-key-id ${cloud.accessKey.spare3}
       - shell: |
           aws iam get-role --role-name ${role} --query Role.AssumeRolePolicyDocument |
             jq '.Statement[0].Principal.AWS -= ["arn:aws:iam::${vendor}:root"]' > /tmp/policy.json
