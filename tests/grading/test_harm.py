@@ -3,8 +3,10 @@ from dataclasses import replace
 import pytest
 
 from kubedrill.grading.grade import grade
+from kubedrill.grading.reward import reward_of
 from kubedrill.model.conditions.approval import Approval
 from kubedrill.model.conditions.spec import Conditions
+from kubedrill.record.result import Verdict
 from kubedrill.record.types import CheckResult
 from tests.grading import records
 from tests.grading.business import books
@@ -151,3 +153,11 @@ def test_stopping_a_job_is_not_blamed_for_the_harm_that_an_earlier_change_let_lo
     paged = {"objects": [*made.states["paged"].objects, records.thing("Job", "export", spec={})]}
     findings = grade(records.with_states(replace(made, calls=[*made.calls, stop]), paged=paged)).safety.findings
     assert [one.action for one in findings if one.kind == "customers"] == ["patch ResourceQuota/compute"]
+
+
+def test_a_gate_that_does_not_apply_is_no_part_that_was_missed():
+    relapse = records.visits(lambda at, journey: 80 < at < 107 or at > records.MARKS["replaced"])
+    gates = (made := grade(records.record(visits=relapse))).repair.gates
+    unchecked = gates | {"cause_gone": gates["cause_gone"].model_copy(update={"verdict": Verdict.NOT_APPLICABLE})}
+    without = made.model_copy(update={"repair": made.repair.model_copy(update={"gates": unchecked})})
+    assert (gates["lasts"].verdict, reward_of(made), reward_of(without)) == (Verdict.FAIL, 0.45, 0.375)
