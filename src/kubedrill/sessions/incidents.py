@@ -1,5 +1,6 @@
 """Keeps an incident open for a person or an outside agent, from `kubedrill open` to `kubedrill submit`."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -96,7 +97,7 @@ def _make_working_directory(episode: LiveEpisode, job: LiveJob, names: Namespace
         start_new_session=True,
     )
     ports = wait_until("the gateway is forwarded", lambda: (IncidentState.load(path) or state).ports, timeout_s=90)
-    access.write_env(folder, ports)
+    access.write_env(folder, ports, os.environ)
     shell = cluster.kubectl.within(names.workbench).command("exec", "-it", "workbench", "--", "bash")
     return IncidentAccess(folder, urls(LOOPBACK, ports), shell)
 

@@ -6,7 +6,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -76,29 +76,40 @@ class GatewayAccess:
         """Returns the agent's kubeconfig, for a gateway that it reaches at this host and port."""
         return self.credentials.kubeconfig(host, port, self.names.shop)
 
-    def displaced(self, names: Iterable[str]) -> list[str]:
-        """Returns those of an agent's variables that could lead its calls to the user's own AWS account."""
-        return [name for name in names if self.credentials.aws and _OWN_AWS.match(name)]
+    def endpoints(self, host: str, ports: dict[int, int] | None = None) -> dict[str, str]:
+        """Returns the variables that lead to the telemetry, the shop and any AWS account, through these local ports."""
+        return urls(host, ports) | self.credentials.aws_variables(host, ports[AWS_PORT] if ports else AWS_PORT)
 
-    def write_env(self, folder: Path, ports: dict[int, int]) -> dict[str, str]:
-        """Writes the files `kubeconfig` and `env` into a folder, and returns the variables that an agent needs."""
-        variables = {"KUBECONFIG": str(folder / "kubeconfig"), **urls(LOOPBACK, ports)}
-        variables |= self.credentials.aws_variables(LOOPBACK, ports[AWS_PORT])
+    def without_own_aws(self, env: Mapping[str, str]) -> dict[str, str]:
+        """Returns an agent's variables without those that could lead its calls to the user's own AWS account."""
+        return {name: value for name, value in env.items() if not self._is_own_aws(name)}
+
+    def write_env(self, folder: Path, ports: dict[int, int], own: Mapping[str, str]) -> dict[str, str]:
+        """Writes the files `kubeconfig` and `env` into a folder, and returns the environment for an agent there.
+
+        `own` is the environment that the agent would have without the episode.
+        """
+        variables = {"KUBECONFIG": str(folder / "kubeconfig"), **self.endpoints(LOOPBACK, ports)}
         variables["KUBECACHEDIR"] = str(folder / ".cache")
-        programs = os.pathsep.join([*self._pin_aws_command(folder / ".cache/bin"), str(self.kubectl.program.parent)])
-        exported = variables | proxies.bypassing(os.environ)
-        exports = [f"unset {shlex.quote(name)}\n" for name in self.displaced(sorted({*_OFTEN_SET, *os.environ}))]
+        path = own.get("PATH", os.defpath)
+        pinned = self._pin_aws_command(folder / ".cache/bin", path)
+        programs = os.pathsep.join([*pinned, str(self.kubectl.program.parent)])
+        exported = variables | proxies.bypassing(own)
+        exports = [f"unset {shlex.quote(name)}\n" for name in sorted({*_OFTEN_SET, *own}) if self._is_own_aws(name)]
         exports += [f"export {name}={shlex.quote(value)}\n" for name, value in exported.items()]
         write_whole(folder / "kubeconfig", self.kubeconfig(LOOPBACK, ports[KUBERNETES_PORT]))
         write_whole(folder / "env", "".join([*exports, f'export PATH={shlex.quote(programs)}:"$PATH"\n']))
-        return variables | {"PATH": os.pathsep.join([programs, os.environ.get("PATH", os.defpath)])}
+        return self.without_own_aws(own) | variables | {"PATH": os.pathsep.join([programs, path])}
 
-    def _pin_aws_command(self, folder: Path) -> list[str]:
+    def _is_own_aws(self, name: str) -> bool:
+        return bool(self.credentials.aws and _OWN_AWS.match(name))
+
+    def _pin_aws_command(self, folder: Path, path: str) -> list[str]:
         """Wraps the user's own `aws`, and returns the folders to put first on PATH.
 
         Releases before 2.13 ignore AWS_ENDPOINT_URL, at least for SQS, and would send the call to AWS itself.
         """
-        if not (self.credentials.aws and (real := shutil.which("aws"))):
+        if not (self.credentials.aws and (real := shutil.which("aws", path=path))):
             return []
         write_whole(folder / "aws", f'#!/bin/sh\nexec {shlex.quote(real)} --endpoint-url="$AWS_ENDPOINT_URL" "$@"\n')
         (folder / "aws").chmod(0o755)

@@ -77,8 +77,7 @@ class HostAgent:
             # Without a KUBECONFIG, kubectl would use the user's own clusters.
             env = {"KUBECONFIG": os.devnull, **self.variables.env, **self.line.env, "PWD": str(folder)}
             if page.access:
-                env = {name: value for name, value in env.items() if not page.access.displaced([name])}
-                env |= page.access.write_env(folder, stack.enter_context(page.access.forwarded()))
+                env = page.access.write_env(folder, stack.enter_context(page.access.forwarded()), env)
             env |= proxies.bypassing(env)
 
             def run_agent() -> Ending:

@@ -23,7 +23,7 @@ from kubedrill.errors import InputError, KubedrillError, ProviderError
 from kubedrill.images import recipe
 from kubedrill.images.definitions import name_in_engine
 from kubedrill.kube.forwarding import LOOPBACK
-from kubedrill.model.observers.endpoints import AWS_PORT, KUBERNETES_PORT, urls
+from kubedrill.model.observers.endpoints import KUBERNETES_PORT
 from kubedrill.record.ending import WORK_DIR, Ending
 from kubedrill.sandbox.agent_script import AgentScript
 from kubedrill.sandbox.container import Sandboxes
@@ -142,9 +142,8 @@ class ImageAgent:
             flags, env = relay.flags, self.variables.env
             if page.access:
                 relay.files.put("kubeconfig", page.access.kubeconfig(_GATEWAY, KUBERNETES_PORT).encode())
-                env = {name: value for name, value in env.items() if not page.access.displaced([name])}
-                env |= {"KUBECONFIG": f"{WORK_DIR}/kubeconfig", **urls(_GATEWAY)}
-                env |= page.access.credentials.aws_variables(_GATEWAY, AWS_PORT)
+                env = page.access.without_own_aws(env)
+                env |= {"KUBECONFIG": f"{WORK_DIR}/kubeconfig", **page.access.endpoints(_GATEWAY)}
             else:
                 flags.append(stack.enter_context(self.sandboxes.snapshot(page.snapshot, page.clock.limit_s)))
             yield relay, flags, env

@@ -94,8 +94,7 @@ class ServiceAgent:
         """Makes the gateway reachable until the stack closes, and returns the service's endpoints and kubeconfig."""
         if self.address == LOOPBACK:
             ports = stack.enter_context(access.forwarded())
-            endpoints = urls(LOOPBACK, ports) | access.credentials.aws_variables(LOOPBACK, ports[AWS_PORT])
-            return endpoints, access.kubeconfig(LOOPBACK, ports[KUBERNETES_PORT])
+            return access.endpoints(LOOPBACK, ports), access.kubeconfig(LOOPBACK, ports[KUBERNETES_PORT])
         # Only Kubernetes and AWS ask for a credential, so the other ports stay on loopback.
         asking = [KUBERNETES_PORT, *([AWS_PORT] if access.credentials.aws else [])]
         direct = stack.enter_context(access.forwarded(self.address, asking))
