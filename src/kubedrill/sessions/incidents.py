@@ -22,7 +22,6 @@ from kubedrill.kube.api import EPISODE
 from kubedrill.kube.forwarding import LOOPBACK
 from kubedrill.model.conditions.spec import Conditions
 from kubedrill.model.episode import WEEK_S, EpisodeSpec, Namespaces, Phase
-from kubedrill.model.observers.endpoints import urls
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.result import Result
 from kubedrill.runner.live.approvals import Approver, approving
@@ -45,7 +44,8 @@ class IncidentAccess:
 
     folder: Path
     """The agent's working directory. Neither its name nor its files give the task away, and nothing is beside it."""
-    urls: dict[str, str]
+    endpoints: dict[str, str]
+    """The variables that lead to the telemetry, the shop and any AWS account."""
     workbench: list[str]
     """The command for a shell in the sandbox."""
 
@@ -99,7 +99,7 @@ def _make_working_directory(episode: LiveEpisode, job: LiveJob, names: Namespace
     ports = wait_until("the gateway is forwarded", lambda: (IncidentState.load(path) or state).ports, timeout_s=90)
     access.write_env(folder, ports, os.environ)
     shell = cluster.kubectl.within(names.workbench).command("exec", "-it", "workbench", "--", "bash")
-    return IncidentAccess(folder, urls(LOOPBACK, ports), shell)
+    return IncidentAccess(folder, access.endpoints(LOOPBACK, ports), shell)
 
 
 def submit(folder: Path | None, answer: Path | None, out: Path | None, progress: Progress) -> tuple[Result, Path]:

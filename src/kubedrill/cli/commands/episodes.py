@@ -47,11 +47,11 @@ def open_(
     with terminal.progress() as progress:
         incident = open_incident(task, out, name, time_limit, given, progress)
     if as_json:
-        environment = {"KUBECONFIG": str(incident.folder / "kubeconfig"), **incident.urls, **bypassing(os.environ)}
+        environment = {"KUBECONFIG": str(incident.folder / "kubeconfig"), **incident.endpoints, **bypassing(os.environ)}
         click.echo(json.dumps({"folder": str(incident.folder), "environment": environment}, indent=2))
         return
     click.echo(f"You have been paged, as the agent {name!r}. The incident stays open for {time_limit} s.\n")
-    click.echo("\n".join(columns.aligned(pages(incident.urls).items(), indent=2)))
+    click.echo("\n".join(columns.aligned(pages(incident.endpoints).items(), indent=2)))
     click.echo(f"\nWork here:\n  cd {shlex.quote(str(incident.folder))} && . ./env && cat task.md")
     click.echo(f"or in the sandbox:\n  {shlex.join(incident.workbench)}")
     click.echo(f"Write agent_output.json, then:\n  {terminal.program()} submit")

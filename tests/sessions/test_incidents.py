@@ -1,0 +1,37 @@
+"""`open` with a stand-in for the cluster. tests/end_to_end has the real one."""
+
+import json
+from unittest.mock import Mock
+
+import pytest
+
+from kubedrill.agents.support.access import GatewayAccess
+from kubedrill.kube.kubectl import Kubectl
+from kubedrill.model.episode import EpisodeStatus, Namespaces, Phase
+from kubedrill.model.observers.credentials import Credentials
+from kubedrill.model.observers.endpoints import GATEWAY_PORTS
+from kubedrill.sessions import incidents
+
+
+@pytest.fixture
+def episode(tmp_path, monkeypatch):
+    """An Episode that is open at once, with an AWS account. The test's temporary directory is tmp_path/tmp."""
+    episode = Mock()
+    episode.follow.return_value = EpisodeStatus(phase=Phase.OPEN, namespaces=Namespaces.of("ab12cd34"))
+    episode.testbed.cluster.kubectl = Kubectl()
+    (tmp_path / "tmp").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "tmp"))
+    monkeypatch.setattr(incidents.Testbed, "up_for", Mock(return_value=Mock(start=Mock(return_value=episode))))
+    monkeypatch.setattr(incidents.LiveJob, "live_provenance", Mock())
+    for name in ("IncidentState", "subprocess", "save_error"):
+        monkeypatch.setattr(incidents, name, Mock())
+    incidents.IncidentState.load.return_value.ports = {port: port + 1 for port in GATEWAY_PORTS}
+    credentials = Credentials(token="token", ca_pem="authority", aws={"AWS_ACCESS_KEY_ID": "on-call"})
+    monkeypatch.setattr(GatewayAccess, "credentials", credentials)
+    monkeypatch.setattr(GatewayAccess, "workbench", Mock(get=Mock(return_value="You are on call.")))
+    return episode
+
+
+def test_the_printed_environment_leads_to_the_incidents_own_account(episode, invoke):
+    environment = json.loads(invoke("open", "missing-image", "--json").stdout)["environment"]
+    assert (environment["AWS_ACCESS_KEY_ID"], environment["AWS_ENDPOINT_URL"]) == ("on-call", "http://127.0.0.1:4567")
