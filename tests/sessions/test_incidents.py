@@ -6,6 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 from kubedrill.agents.support.access import GatewayAccess
+from kubedrill.errors import KubedrillError
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.episode import EpisodeStatus, Namespaces, Phase
 from kubedrill.model.observers.credentials import Credentials
@@ -35,3 +36,16 @@ def episode(tmp_path, monkeypatch):
 def test_the_printed_environment_leads_to_the_incidents_own_account(episode, invoke):
     environment = json.loads(invoke("open", "missing-image", "--json").stdout)["environment"]
     assert (environment["AWS_ACCESS_KEY_ID"], environment["AWS_ENDPOINT_URL"]) == ("on-call", "http://127.0.0.1:4567")
+
+
+def test_an_incident_that_opens_keeps_its_folder_and_its_episode(episode, invoke, tmp_path):
+    assert invoke("open", "missing-image").exit_code == 0
+    (task,) = tmp_path.glob("tmp/on-call-*/incident-ab12cd34/task.md")
+    assert (task.read_text(), episode.delete.call_count) == ("You are on call.", 0)
+
+
+@pytest.mark.parametrize("failure", [KubedrillError("the gateway is gone"), KeyboardInterrupt()])
+def test_an_incident_that_fails_to_open_leaves_neither(episode, invoke, tmp_path, monkeypatch, failure):
+    monkeypatch.setattr(incidents, "wait_until", Mock(side_effect=failure))
+    assert invoke("open", "missing-image").exit_code == 1
+    assert (list(tmp_path.glob("tmp/on-call-*")), episode.delete.call_count) == ([], 1)

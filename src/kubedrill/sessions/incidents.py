@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,23 +61,24 @@ def open_incident(
         testbed = Testbed.up_for([task], progress)
         # With no agent in its spec, the operator keeps the time and makes the handover.
         episode = testbed.start(task, EpisodeSpec(scenario=task.name, time_limit_s=time_limit_s, conditions=conditions))
-        try:
+        with ExitStack() as on_failure:
+            on_failure.callback(episode.delete)
             status = episode.follow(progress, until=Phase.OPEN)
             if status.phase is not Phase.OPEN or not status.namespaces:
                 raise KubedrillError(f"the incident could not be opened: {status.message or status.phase}")
-            incident = _make_working_directory(episode, job, status.namespaces)
+            # The agent does not work in --out, where a search one level up would find earlier episodes' keys and fixes.
+            parent = Path(tempfile.mkdtemp(prefix="on-call-")).resolve()
+            on_failure.callback(shutil.rmtree, parent, ignore_errors=True)
+            incident = _make_working_directory(parent, episode, job, status.namespaces)
             save_error(job, conditions.mode, "agent", _UNFINISHED)
-        except BaseException:
-            episode.delete()
-            raise
+            on_failure.pop_all()
     return incident
 
 
-def _make_working_directory(episode: LiveEpisode, job: LiveJob, names: Namespaces) -> IncidentAccess:
+def _make_working_directory(parent: Path, episode: LiveEpisode, job: LiveJob, names: Namespaces) -> IncidentAccess:
     cluster = episode.testbed.cluster
     access = GatewayAccess(cluster.kubectl, names)
-    # The folder is not in --out, where a search one level up would find the keys and fixes of earlier episodes.
-    folder = Path(tempfile.mkdtemp(prefix="on-call-")).resolve() / names.shop.replace("shop", "incident")
+    folder = parent / names.shop.replace("shop", "incident")
     folder.mkdir(mode=0o700)
     write_whole(folder / "task.md", access.workbench.get("task.md", max_bytes=2**20) or "")
     state = IncidentState(
