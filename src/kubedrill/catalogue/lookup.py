@@ -215,6 +215,13 @@ def known_specs(app: LoadedApp | None) -> dict[str, FaultSpec]:
     return of_apps | {name: fault.spec for name, (fault, _) in faults_of(app).items()}
 
 
+def own_faults(tasks: Sequence[Task]) -> list[Fault]:
+    """Returns the Faults that must go along with these tasks of one application, since no lookup would find them."""
+    known = known_specs(tasks[0].app if tasks else None)
+    used = {fault.name: fault for task in tasks for fault in task.faults}
+    return [fault for name, fault in used.items() if known.get(name) != fault.spec]
+
+
 def _look_up(arguments: Sequence[str], app: LoadedApp | None, *, allow_cluster_scope: bool) -> dict[str, Found]:
     shipped, paths = _split(arguments, app)
     # An App's own Faults are the user's files like any other.

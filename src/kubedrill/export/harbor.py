@@ -8,7 +8,7 @@ import jinja2
 
 from kubedrill import assets
 from kubedrill.agents.baselines.reference import answer_line
-from kubedrill.catalogue.lookup import Task, known_specs
+from kubedrill.catalogue.lookup import Task, own_faults
 from kubedrill.catalogue.offline_tasks import OfflineTask
 from kubedrill.errors import InputError
 from kubedrill.files.atomic import atomic_dir, is_free, write_whole
@@ -37,7 +37,7 @@ def export_tasks(tasks: Sequence[OfflineTask], out: Path) -> list[Path]:
 
 
 def export_live_tasks(tasks: Sequence[Task], out: Path, time_limit_s: int) -> list[Path]:
-    """Does the same for tasks that kubedrill.harbor plays on the cluster."""
+    """Writes tasks that kubedrill.harbor plays on the cluster into folders of `out`, and returns the folders."""
     folders = [out / task.name for task in tasks]
     for folder in folders:
         _require_replaceable(folder, f"environment/{LIVE_TASK_FILE}")
@@ -48,8 +48,7 @@ def export_live_tasks(tasks: Sequence[Task], out: Path, time_limit_s: int) -> li
             _fill_in(whole / "task.toml", families=families, time_limit_s=time_limit_s)
             # Harbor reads this before the episode starts, and the page is known only then.
             write_whole(whole / "instruction.md", f"You are on call. Read `{WORK_DIR}/task.md`, and do as it says.\n")
-            own = [fault for fault in task.faults if fault.spec != known_specs(task.app).get(fault.name)]
-            documents = b"---\n".join([as_yaml(task.scenario), *map(as_yaml, own)])
+            documents = b"---\n".join([as_yaml(task.scenario), *map(as_yaml, own_faults([task]))])
             write_whole(whole / "environment" / LIVE_TASK_FILE, documents.decode())
     return folders
 

@@ -11,7 +11,7 @@ from typing import Self
 import yaml
 
 from kubedrill.catalogue.apps import LoadedApp
-from kubedrill.catalogue.lookup import Task, known_specs
+from kubedrill.catalogue.lookup import Task, own_faults
 from kubedrill.errors import InputError
 from kubedrill.files.atomic import write_whole
 from kubedrill.files.json_files import DamagedError
@@ -79,9 +79,7 @@ class Suite:
 
     def files(self) -> dict[str, bytes]:
         """Returns the suite's files by path. The user's own Faults are included, so that the folder runs as it is."""
-        shipped = known_specs(self.tasks[0].app if self.tasks else None)
-        used = {fault.name: fault for task in self.tasks for fault in task.faults}
-        own = {f"faults/{name}.yaml": fault for name, fault in used.items() if shipped.get(name) != fault.spec}
+        own = {f"faults/{fault.name}.yaml": fault for fault in own_faults(self.tasks)}
         resources: dict[str, Fault | Scenario] = {f"{task.name}.yaml": task.scenario for task in self.tasks}
         return {name: as_yaml(resource) for name, resource in (resources | own).items()}
 
