@@ -1,3 +1,5 @@
+import signal
+import subprocess
 import sys
 
 import pytest
@@ -13,3 +15,16 @@ def test_a_failed_command_is_quoted():
 def test_a_command_that_hangs_is_ended():
     with pytest.raises(CommandError, match="took more than"):
         run(["sleep", "600"], timeout_s=0.1)
+
+
+def test_a_command_ends_when_its_caller_is_interrupted(monkeypatch):
+    started = []
+
+    def interrupted(process, *_):
+        started.append(process)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(subprocess.Popen, "communicate", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        run(["sleep", "60"], timeout_s=60)
+    assert [process.returncode for process in started] == [-signal.SIGTERM]

@@ -42,6 +42,10 @@ def run(
         except subprocess.TimeoutExpired:
             _terminate(process)
             raise CommandTimeoutError(f"`{brief}` took more than {timeout_s:.0f} s") from None
+        except KeyboardInterrupt:
+            # A SIGTERM reaches only this process. The program would work on, after the home's lock was released.
+            _terminate(process)
+            raise
     if process.returncode:
         lines = [*output.splitlines()[-_QUOTED_LINES:], *stderr.splitlines()[-_QUOTED_LINES:]]
         raise CommandError("\n  ".join([f"`{brief}` failed with exit code {process.returncode}:", *lines]))
