@@ -93,6 +93,14 @@ def test_an_image_is_built_and_known_without_results_tasks_or_ignored_files(invo
     assert context.digest() != before
 
 
+def test_a_dockerfile_that_is_a_link_counts_by_its_text(write, tmp_path):
+    write({"shared.dockerfile": "FROM one", "agent/agent.sh": ""})
+    (tmp_path / "agent/Dockerfile").symlink_to("../shared.dockerfile")
+    before = BuildContext.of(tmp_path / "agent").digest()
+    write({"shared.dockerfile": "FROM two"})
+    assert BuildContext.of(tmp_path / "agent").digest() != before
+
+
 def test_a_dockerfile_beside_a_key_is_refused(captured):
     with pytest.raises(InputError, match="a folder of its own"):
         BuildContext.of(captured)

@@ -25,6 +25,8 @@ _FILE_MARKS = {
     ".html": (b"<title>kubedrill report",),
 }
 _NOT_DIGESTED = {"__pycache__", ".git"}
+# Any other link is copied as a link. The engine must read this file, wherever its link leads.
+_DOCKERFILE = Path("Dockerfile")
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class BuildContext:
         """Returns a digest of the files. Folders do not count, since a run creates the folders above its results."""
         whole = hashlib.sha256()
         for path in filter(lambda path: _NOT_DIGESTED.isdisjoint(path.parts), self.paths):
-            if (source := self.root / path).is_symlink():
+            if (source := self.root / path).is_symlink() and path != _DOCKERFILE:
                 whole.update(repr((path.as_posix(), str(source.readlink()))).encode())
             elif source.is_file():
                 with source.open("rb") as file:
@@ -66,7 +68,7 @@ class BuildContext:
             source, target = self.root / path, folder / path
             target.parent.mkdir(parents=True, exist_ok=True)
             if source.is_symlink() or source.is_file():
-                shutil.copy2(source, target, follow_symlinks=path == Path("Dockerfile"))
+                shutil.copy2(source, target, follow_symlinks=path == _DOCKERFILE)
             elif source.is_dir():
                 target.mkdir()
 
