@@ -1,5 +1,6 @@
 """Offline. tests/end_to_end has the pages and the telemetry."""
 
+import base64
 import io
 import json
 import tarfile
@@ -11,6 +12,7 @@ import requests
 from anyio.from_thread import start_blocking_portal
 
 from kubedrill.agents.adapters.service.listening import guarding
+from kubedrill.agents.support.receivers import Receiver
 from tests.servers import example_service, refusing_port
 
 
@@ -56,6 +58,19 @@ def test_the_protocol(run, serve, right_answer, all_saved):
     )
     assert "blocked-ingress" not in opened.body.decode()
     assert "product-key" not in all_saved()
+
+
+@pytest.mark.parametrize(
+    ("url", "quoted"),
+    [
+        ("http://t0ps3cret@localhost", "t0ps3cret"),
+        ("http://me:t0ps3cret@localhost", "t0ps3cret"),
+        ("http://me:t0ps3cret@localhost", base64.b64encode(b"me:t0ps3cret").decode()),
+        ("http://localhost?team=a&api_key=t0ps3cret", "t0ps3cret"),
+    ],
+)
+def test_a_credential_in_its_url_is_hidden_as_the_service_would_quote_it(url, quoted):
+    assert Receiver.parse(url, [], "service:").secrets.hidden(f"I got {quoted}") == "I got [hidden]"
 
 
 def posting(*posts):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from kubedrill.files.atomic import write_whole
 from kubedrill.model.conditions.approval import Approval
@@ -17,6 +17,8 @@ from kubedrill.record.types import AgentRecord
 HIDDEN = "[hidden]"
 TASK_FILES = ("record/plan.json", "record/state-paged.json", KEY_FILE)
 """The files of a record that show what the task held before the agent came."""
+CREDENTIAL_PARAMETER = re.compile(r"key|token|secret|pass|auth|sig|code|credential", re.IGNORECASE)
+"""Finds the names in a URL's query whose values are credentials."""
 
 # Shorter values are settings, such as 1 or false, and hiding those would only spoil the text.
 _SHORTEST = 6
@@ -91,8 +93,12 @@ def without_credentials(url: str) -> str:
 
 
 def credentials_in(url: str) -> list[str]:
+    """Returns what may be a credential in a URL's login or its query."""
     parts = urlsplit(url)
-    return [unquote(parts.password or ""), parts.query]
+    user, password = unquote(parts.username or ""), unquote(parts.password or "")
+    in_query = (value for name, value in parse_qsl(parts.query) if CREDENTIAL_PARAMETER.search(name))
+    # A user's name is the credential if there is no password. Basic authentication encodes the two together.
+    return [password or user, f"{user}:{password}", parts.query, *in_query]
 
 
 def _encodings(value: str) -> set[str]:

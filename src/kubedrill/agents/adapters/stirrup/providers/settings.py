@@ -1,16 +1,15 @@
 """Reads the flags that choose a model: its endpoint, its API, its key and its limits."""
 
 import os
-import re
 from dataclasses import dataclass, field
 from typing import Literal
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import JsonValue
 
 from kubedrill.agents.adapters.stirrup.providers.prices import Prices, listed_cost
 from kubedrill.agents.support.receivers import checked_url
-from kubedrill.agents.support.secrets import Secrets, credentials_in, without_credentials
+from kubedrill.agents.support.secrets import CREDENTIAL_PARAMETER, Secrets, credentials_in, without_credentials
 from kubedrill.errors import InputError
 from kubedrill.record.result import Usage
 
@@ -24,7 +23,6 @@ _MAX_TOKENS = 16_384
 _PATHS: dict[ApiStyle, str] = {"chat": "/chat/completions", "responses": "/responses", "messages": "/messages"}
 _ANTHROPIC = "api.anthropic.com"
 _KEY_VARIABLES = {_ANTHROPIC: "ANTHROPIC_API_KEY", "generativelanguage.googleapis.com": "GEMINI_API_KEY"}
-_CREDENTIAL = re.compile(r"key|token|secret|pass|auth|sig|code|credential", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -80,12 +78,7 @@ class Model:
 
     @property
     def secrets(self) -> Secrets:
-        parts = urlsplit(self.url)
-        in_query = (value for name, value in parse_qsl(parts.query) if _CREDENTIAL.search(name))
-        login = [unquote(parts.username or ""), unquote(parts.password or "")]
-        # A user's name is the credential if there is no password. Basic authentication encodes the two together.
-        basic = [":".join(login), "" if login[1] else login[0]]
-        return Secrets.of([self.key, *credentials_in(self.url), *in_query, *basic])
+        return Secrets.of([self.key, *credentials_in(self.url)])
 
     @property
     def address(self) -> str:
@@ -107,7 +100,7 @@ class Model:
     def identity(self) -> dict[str, JsonValue]:
         """The settings that tell this agent from others of its name. A URL's query counts, but a key in it does not."""
         query = parse_qsl(urlsplit(self.url).query)
-        chosen: dict[str, JsonValue] = {name: value for name, value in query if not _CREDENTIAL.search(name)}
+        chosen: dict[str, JsonValue] = {name: value for name, value in query if not CREDENTIAL_PARAMETER.search(name)}
         # `address` would change with the key whenever the key is a word of the URL, as "ollama" often is.
         return {**self.settings, "base_url": without_credentials(self.url), "query": chosen}
 
