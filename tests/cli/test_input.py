@@ -50,6 +50,7 @@ def invoke(tmp_path, monkeypatch):
         ("run memory-quota --agent idle --otlp-header a=b --out out", "but no --otlp-endpoint"),
         ("run memory-quota --agent idle --remote-write http://x --remote-write-header a --out out", "NAME=VALUE"),
         ("run memory-quota --agent host:\udcff --out out", "a byte that is not UTF-8"),
+        ("run memory-quota --agent host:true --agent-setting A=\udcff --out out", "A holds a byte that is not UTF-8"),
         ("run memory-quota --agent idle --out dangling/out", "dangling is a link to nowhere, which is missing"),
         pytest.param(f"validate {'x' * 300}", "File name too long", id="long-file"),
         pytest.param(f"generate --seed a --count 1 --out {'x' * 300}", "File name too long", id="long-out"),

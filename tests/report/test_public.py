@@ -55,6 +55,7 @@ def test_agents_can_be_named_for_a_report(invoke, report, tmp_path):
     found = report("one", "two", "three", "--public", "--name=one=Our agent")
     assert [agent["label"] for agent in found["agents"]] == ["Our agent", "host agent (#2)", "host agent (#3)"]
     assert "holds none of the runs" in invoke("report", "one", "--name=two=Theirs").stderr
+    assert "holds none of the runs" in invoke("report", "one", "--name=~no-such-user/one=Theirs").stderr
     assert "takes OUT=NAME" in invoke("report", "one", "--name=Ours").stderr
 
 

@@ -78,4 +78,6 @@ def _read(texts: Sequence[str], flag: str) -> dict[str, str]:
         found[name] = (typed if given else os.environ[name]).rstrip("\r\n")
         if "\n" in found[name]:
             raise InputError(f"the value of {name} has several lines; pass it in base64")
+        if found[name].encode(errors="replace").decode() != found[name]:
+            raise InputError(f"the value of {name} holds a byte that is not UTF-8; pass it in base64")
     return dict(sorted(found.items()))

@@ -1,6 +1,7 @@
 """The `report` and `compare` commands."""
 
 import json
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -94,7 +95,8 @@ def _parse_name(text: str) -> tuple[Path, str]:
     folder, _, name = text.rpartition("=")
     if not (folder and name.strip()):
         raise InputError(f"--name takes OUT=NAME, such as out/mine='My agent', not {text!r}")
-    return Path(folder).expanduser(), name.strip()
+    # Path.expanduser raises for the home of an unknown user, where this leaves a path that names no run.
+    return Path(os.path.expanduser(folder)), name.strip()  # noqa: PTH111
 
 
 def _write_page(path: Path, summary: "Summary", entries: Sequence["Entry"]) -> None:
