@@ -35,14 +35,19 @@ def ask(label: str, question: "Question", is_open: Callable[[], bool]) -> "Rulin
         _KEYBOARD.release()
 
 
+def as_text(label: str, question: "Question") -> str:
+    """Returns the question with a bar before each line of the agent's text, so that none passes for kubedrill's own."""
+    listed = question.objects if len(question.objects) > 1 else []
+    what = question.objects[0] if len(question.objects) == 1 else f"{len(question.objects)} objects"
+    heading = f"{label}: the agent asks to {question.verb} {what}".replace("\n", " ")
+    lines = (line for text in (*listed, question.preview) for line in text.splitlines())
+    return terminal.plain("\n  | ".join([heading, *lines]))
+
+
 def _prompt(label: str, question: "Question", is_open: Callable[[], bool]) -> "Ruling | None":
     from kubedrill.model.conditions.approval import MAX_REASON_CHARS, Ruling
 
-    # Each line of the agent's text starts with a bar, so that it cannot be mistaken for kubedrill's own.
-    lines = [*(question.objects if len(question.objects) > 1 else []), *question.preview.splitlines()]
-    what = question.objects[0] if len(question.objects) == 1 else f"{len(question.objects)} objects"
-    heading = f"{label}: the agent asks to {question.verb} {what}".replace("\n", " ")
-    click.echo(terminal.plain("\n  | ".join([f"\n{heading}", *lines])), err=True)
+    click.echo(f"\n{as_text(label, question)}", err=True)
     while True:
         # What was typed for a question that has since been withdrawn must not answer this one.
         termios.tcflush(sys.stdin, termios.TCIFLUSH)
