@@ -55,6 +55,19 @@ def test_a_draft_names_what_is_refused(invoke, chart):
         assert (done.exit_code, "ClusterRole/watcher is of the whole cluster" in done.output) == (2, True)
 
 
+def test_a_draft_names_a_value_of_the_wrong_type_and_offers_to_drop_its_object(invoke, chart, tmp_path):
+    (chart / "templates/odd.yaml").write_text(json.dumps(blog.thing("Service", "odd", spec={"ports": 80})))
+    done = invoke("new", "app", "blog", "--from-chart", chart)
+    assert (done.exit_code, "Service/odd has a wrong value at spec.ports: must be a list" in done.output) == (2, True)
+    assert '# drop: ["Service/odd"]' in (tmp_path / "blog/app.yaml").read_text()
+
+
+def test_a_draft_whose_folder_would_replace_a_file_is_refused(invoke, chart, tmp_path):
+    (tmp_path / "blog").touch()
+    done = invoke("new", "app", "blog", "--from-chart", chart)
+    assert (done.exit_code, "cannot write to blog" in done.output) == (2, True)
+
+
 def test_a_tasks_digest_follows_the_chart_and_not_its_made_up_passwords(invoke, chart):
     invoke("new", "app", "blog", "--from-chart", chart)
     first, second = find_app("blog").resource, find_app("blog").resource

@@ -10,11 +10,12 @@ from pathlib import Path
 
 import jinja2
 
-from kubedrill.apps.custom.confining import confine, images_of
+from kubedrill.apps.custom.confining import confine, images_of, written_ref
 from kubedrill.apps.custom.guessing import guess_components, guess_entry
-from kubedrill.catalogue.apps import APP_FILE, render
+from kubedrill.catalogue.apps import APP_FILE, render, type_problems
 from kubedrill.catalogue.scaffold import require_a_valid_name
 from kubedrill.errors import InputError
+from kubedrill.files.atomic import make_folder
 from kubedrill.model.apps.spec import Helm, Source
 
 
@@ -31,7 +32,10 @@ def write_draft(name: str, chart: Path, values: Sequence[Path], folder: Path) ->
     if (file := folder / APP_FILE).exists():
         raise InputError(f"{file} is there already; choose another --out")
     objects = render(Source(helm=Helm(chart=str(chart), values=list(map(str, values)))), Path(), name)
-    confined = confine(objects)
+    confined = confine([obj for obj in objects if not type_problems(obj)])
+    confined.refusals += [
+        f"{written_ref(obj)} has a wrong value at {one}" for obj in objects for one in type_problems(obj)
+    ]
     components = guess_components(confined.objects, name)
     if not (entry := guess_entry(components, objects)):
         refused = "".join(f"\n  {refusal}." for refusal in confined.refusals)
@@ -49,6 +53,6 @@ def write_draft(name: str, chart: Path, values: Sequence[Path], folder: Path) ->
         # JSON is YAML too, and reads no name as a boolean.
         quoted=json.dumps,
     )
-    folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     file.write_text(text, "utf-8")
     return Draft(file, confined.left_out, confined.refusals)

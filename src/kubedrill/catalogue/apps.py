@@ -116,15 +116,15 @@ def render(source: Source, folder: Path, name: str) -> list[KubeObject]:
     return source.objects or []
 
 
+def type_problems(obj: KubeObject) -> list[Problem]:
+    """Returns the values that planning could not read. An unknown field passes, since the cluster may be newer."""
+    if not ((kind := SHOP_KINDS.get(str(obj.get("kind")))) and obj.get("apiVersion") == kind.api_version):
+        return []
+    return [problem for problem in schema_problems(obj) if not problem.message.startswith("there is no such field")]
+
+
 def _require_right_types(objects: Sequence[KubeObject]) -> None:
-    """Refuses values that planning could not read. An unknown field passes, since the cluster may be newer."""
-    problems = [
-        Problem(("source",), f"in {written_ref(obj)}, {problem}")
-        for obj in objects
-        if (kind := SHOP_KINDS.get(str(obj.get("kind")))) and obj.get("apiVersion") == kind.api_version
-        for problem in schema_problems(obj)
-        if not problem.message.startswith("there is no such field")
-    ]
+    problems = [Problem(("source",), f"in {written_ref(obj)}, {one}") for obj in objects for one in type_problems(obj)]
     if problems:
         raise ProblemsError(problems)
 
