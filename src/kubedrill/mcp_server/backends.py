@@ -107,6 +107,9 @@ class OwnEpisodeBackend:
             if not self._loop.done():
                 # The reason may name the Fault, so only the user gets it.
                 self._progress(f"The episode could not be opened: {error}")
+        finally:
+            # After an error of any kind, the client must not be told to wait for a page that will never come.
+            if not self._loop.done():
                 self._loop.set_exception(KubedrillError("the episode could not be opened; the server's log says why"))
 
 
