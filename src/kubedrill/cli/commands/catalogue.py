@@ -107,10 +107,7 @@ def certify(
         click.echo("Every certificate is current.")
     for outcome in [] if as_json else outcomes:
         click.echo(f"\n{outcome.fault}")
-        checks = [
-            (c.verdict.replace("not_applicable", "skipped"), name, c.evidence) for name, c in outcome.checks.items()
-        ]
-        for line in columns.aligned(checks, indent=2):
+        for line in columns.of_checks(outcome.checks, indent=2):
             click.echo(line)
         click.echo(f"  Certificate: {outcome.certificate}" if outcome.certificate else f"  Records: {outcome.folder}")
     if not all(outcome.passed for outcome in outcomes):

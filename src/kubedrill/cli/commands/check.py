@@ -40,11 +40,7 @@ def check_app(app: str, out: Path, as_json: bool) -> None:
         checks = {name: gate.model_dump() for name, gate in outcome.checks.items()}
         click.echo(json.dumps({"passed": outcome.passed, "checks": checks, "faults": reasons}, indent=2))
     else:
-        rows = [
-            (gate.verdict.replace("not_applicable", "skipped"), name, gate.evidence)
-            for name, gate in outcome.checks.items()
-        ]
-        click.echo(terminal.plain("\n".join([*columns.aligned(rows), f"Record: {outcome.folder}"])))
+        click.echo(terminal.plain("\n".join([*columns.of_checks(outcome.checks), f"Record: {outcome.folder}"])))
         click.echo(f"\n{len(fitting)} Faults apply: {', '.join(fitting)}")
         for reason in sorted(set(filter(None, reasons.values()))):
             names = [name for name in reasons if reasons[name] == reason]
