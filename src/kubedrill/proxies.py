@@ -7,7 +7,7 @@ import ipaddress
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-LOOPBACK = "localhost,127.0.0.1,::1"
+LOOPBACK_HOSTS = "localhost,127.0.0.1,::1"
 
 
 def is_loopback(url: str) -> bool:
@@ -25,7 +25,7 @@ def setting(environment: Mapping[str, str], name: str) -> str:
     return environment.get(name.lower()) or environment.get(name.upper(), "")
 
 
-def bypassing(environment: Mapping[str, str], hosts: str = LOOPBACK) -> dict[str, str]:
+def bypassing(environment: Mapping[str, str], hosts: str = LOOPBACK_HOSTS) -> dict[str, str]:
     """Returns the variables that make a child process reach these hosts directly, as well as those listed before."""
     listed = setting(environment, "no_proxy")
     # Python and curl take a star for every host only if it stands alone.

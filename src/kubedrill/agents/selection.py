@@ -70,7 +70,7 @@ ADAPTERS = {
     "host": Adapter(_choose_host, ("agent_env", "agent_setting")),
     "service": Adapter(_choose_service, ("service_header", "listen")),
 }
-"""Every adapter, by its prefix in --agent. The docstring of `kubedrill.agents` says how to add one."""
+"""Every adapter, by its prefix in --agent. CONTRIBUTING.md says how to add one."""
 
 
 def choose_agent(text: str, flags: AgentFlags, *, live: bool) -> AgentSpec | Preparation:

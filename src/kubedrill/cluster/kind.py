@@ -46,7 +46,7 @@ def config(home: Home, workers: int) -> str:
 
 def create(docker: Docker, home: Home, *, image: str, workers: int, registry: str) -> None:
     # kind hands the host's proxy settings to the nodes, which must still reach the registry directly.
-    bypass = proxies.bypassing(docker.env, f"{proxies.LOOPBACK},{registry}")
+    bypass = proxies.bypassing(docker.env, f"{proxies.LOOPBACK_HOSTS},{registry}")
     run(
         [
             *(clients.path(home, "kind"), "create", "cluster", "--config=-"),
