@@ -45,6 +45,11 @@ def test_chaos_validate_accepts_an_export(chaos, experiment):
     assert done.returncode == 0, done.stderr
 
 
+def test_the_command_that_is_printed_can_be_pasted(invoke):
+    done = invoke("export", "chaostoolkit", "blocked-ingress", "--out=my experiment.json")
+    assert done.stdout.endswith("chaos run 'my experiment.json'\n")
+
+
 def test_chaos_discover_lists_the_activities(chaos, tmp_path):
     done = chaos("discover", "--no-install", "kubedrill")
     found = json.loads((tmp_path / "discovery.json").read_text())["activities"]

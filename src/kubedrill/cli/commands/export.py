@@ -48,7 +48,8 @@ def chaostoolkit(scenario: str, out: Path | None) -> None:
         out.write_text(f"{text}\n", "utf-8")
     except OSError as error:
         raise InputError(f"cannot write {out}: {error.strerror}") from None
-    click.echo(f"Wrote {out}. To run it: {terminal.program()} open false-alarm, source its env, then chaos run {out}")
+    then = shlex.join(["chaos", "run", str(out)])
+    click.echo(f"Wrote {out}. To run it: {terminal.program()} open false-alarm, source its env, then {then}")
 
 
 @export.command()
