@@ -9,7 +9,7 @@ import pytest
 from kubedrill.assets import ROOT
 from kubedrill.engine.home import Home
 from kubedrill.images import conda
-from tests.agents.stirrup.providers import KEY
+from tests.agents.adapters.stirrup.providers import KEY
 from tests.command import uv
 
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.agents.stirrup.providers import (
+from tests.agents.adapters.stirrup.providers import (
     KEY,
     Anthropic,
     Chat,

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.agents.stirrup.providers import (
+from tests.agents.adapters.stirrup.providers import (
     FINISH,
     KEY,
     THOUGHT,

@@ -8,7 +8,18 @@ import sys
 import pytest
 
 from kubedrill.assets import ROOT
-from tests.agents.stirrup.providers import FINISH, KEY, TOO_LONG, Anthropic, Chat, Gemini, OpenAi, Turn, Vllm, runs
+from tests.agents.adapters.stirrup.providers import (
+    FINISH,
+    KEY,
+    TOO_LONG,
+    Anthropic,
+    Chat,
+    Gemini,
+    OpenAi,
+    Turn,
+    Vllm,
+    runs,
+)
 
 BUSY = 429, {"error": {"message": "Slow down."}}, {"Retry-After": "0"}
 

@@ -2,7 +2,7 @@ import pytest
 
 from kubedrill.agents.adapters.stirrup.providers.prices import Prices
 from kubedrill.errors import InputError
-from tests.agents.stirrup.providers import FINISH, Anthropic, Vllm, runs
+from tests.agents.adapters.stirrup.providers import FINISH, Anthropic, Vllm, runs
 
 
 @pytest.mark.parametrize("text", ["input=3,output=15,cache_read=0.3", " Input = $3, output=15.0, cache-read=.3,"])
