@@ -8,7 +8,7 @@ import pytest
 
 from kubedrill.catalogue.certificates import current_certificate
 from kubedrill.catalogue.lookup import Task, shipped_faults
-from kubedrill.catalogue.scaffold import write_fault
+from kubedrill.catalogue.scaffolding.fault import write_fault
 from kubedrill.certification.scripted import scripted_episodes
 from tests.rotation import commit_number
 

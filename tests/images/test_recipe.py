@@ -55,6 +55,6 @@ def test_the_testbed_image_holds_no_faults():
     files = definitions.recipes(bases.PUBLIC, "amd64").published["testbed"].files
     assert {name.split("/")[1] for name in files if "/" in name} == {"src", "operator", "manifests", "apps"}
     assert [name for name, file in files.items() if re.search(rb"(?m)^kind: Fault$", file.content)] == [
-        "testbed/src/kubedrill/catalogue/starting-point.yaml"
+        "testbed/src/kubedrill/catalogue/scaffolding/starting-point.yaml"
     ]
     assert "testbed/apps/shop/manifests/40-services.yaml" in files

@@ -21,7 +21,7 @@ def new() -> None:
 @click.option("--out", type=click.Path(path_type=Path), default=".", help="The file, or the folder for NAME.yaml.")
 def fault(name: str, out: Path) -> None:
     """Write a working Fault, with comments on what to change."""
-    from kubedrill.catalogue.scaffold import write_fault
+    from kubedrill.catalogue.scaffolding.fault import write_fault
 
     path = shlex.quote(str(write_fault(name, out)))
     click.echo(f"Wrote {path}. Edit it, then:")
@@ -43,7 +43,7 @@ def fault(name: str, out: Path) -> None:
 @click.option("--out", type=options.FOLDER, help="The App's folder.  [default: NAME]")
 def new_app(name: str, chart: Path, values: tuple[Path, ...], out: Path | None) -> None:
     """Draft an App from a Helm chart, with comments on what is left to do."""
-    from kubedrill.catalogue.app_draft import write_draft
+    from kubedrill.catalogue.scaffolding.app import write_draft
 
     draft = write_draft(name, chart, values, out or Path(name))
     for line in draft.left_out:

@@ -4,20 +4,10 @@ import json
 from importlib.resources import files
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from kubedrill.assets import FAULT_SCHEMA
 from kubedrill.catalogue.resource_files import SUFFIXES
+from kubedrill.catalogue.scaffolding.names import require_a_valid_name
 from kubedrill.errors import InputError
-from kubedrill.model.problems import problems_in
-from kubedrill.model.resources import Metadata
-
-
-def require_a_valid_name(name: str) -> None:
-    try:
-        Metadata(name=name)
-    except ValidationError as error:
-        raise InputError(f"the name {name!r} will not do: {problems_in(error)[0].message}") from None
 
 
 def write_fault(name: str, out: Path) -> Path:

@@ -13,7 +13,7 @@ import jinja2
 from kubedrill.apps.custom.confining import confine, images_of
 from kubedrill.apps.custom.guessing import guess_components, guess_entry
 from kubedrill.catalogue.apps import APP_FILE, render
-from kubedrill.catalogue.scaffold import require_a_valid_name
+from kubedrill.catalogue.scaffolding.names import require_a_valid_name
 from kubedrill.errors import InputError
 from kubedrill.model.apps.spec import Helm, Source
 

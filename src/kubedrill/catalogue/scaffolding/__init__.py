@@ -1,0 +1,1 @@
+"""Writes the first draft of a Fault or an App, for `kubedrill new`."""
