@@ -16,7 +16,7 @@ from benchmarks.cpu_meter import metering
 from benchmarks.timing import PROGRAM, timed_s
 from kubedrill.agents.baselines.reference import REFERENCE
 from kubedrill.assets import ROOT
-from kubedrill.catalogue.lookup import shipped_faults
+from kubedrill.catalogue.listing import shipped_faults
 from kubedrill.cluster import kind
 from kubedrill.engine.home import Home
 from kubedrill.files.atomic import write_whole

@@ -14,7 +14,8 @@ from statistics import fmean
 import click
 
 from kubedrill.agents.baselines.reference import FIRST_AID, REFERENCE
-from kubedrill.catalogue.lookup import Task, shipped_faults
+from kubedrill.catalogue.listing import shipped_faults
+from kubedrill.catalogue.lookup import Task
 from kubedrill.catalogue.offline_tasks import find_offline_tasks
 from kubedrill.cli.output import terminal
 from kubedrill.files.atomic import write_whole

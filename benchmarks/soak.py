@@ -14,7 +14,8 @@ import click
 from benchmarks.inventory import Inventory
 from benchmarks.timing import timed_s
 from kubedrill.agents.baselines.reference import REFERENCE
-from kubedrill.catalogue.lookup import find_tasks, shipped_faults, shipped_paths
+from kubedrill.catalogue.listing import shipped_faults, shipped_paths
+from kubedrill.catalogue.lookup import find_tasks
 from kubedrill.cli.output import terminal
 from kubedrill.files.json_files import read_lines
 from kubedrill.model.resources import Scenario

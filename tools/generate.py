@@ -5,7 +5,7 @@ from typing import get_args
 
 from kubedrill.assets import FAULT_SCHEMA, ROOT
 from kubedrill.catalogue.certificates import last_certificate
-from kubedrill.catalogue.lookup import shipped_faults
+from kubedrill.catalogue.listing import shipped_faults
 from kubedrill.model import crds
 from kubedrill.model.faults.spec import Family, FaultSpec
 

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kubedrill.catalogue.lookup import Task, shipped_faults
+from kubedrill.catalogue.listing import shipped_faults
+from kubedrill.catalogue.lookup import Task
 from kubedrill.catalogue.offline_tasks import find_offline_tasks
 from kubedrill.errors import InputError
 from kubedrill.model.scenarios.spec import FaultUse, ScenarioSpec

@@ -5,7 +5,8 @@ import pytest
 import yaml
 
 from kubedrill.assets import ROOT
-from kubedrill.catalogue.lookup import Task, shipped_specs
+from kubedrill.catalogue.listing import shipped_specs
+from kubedrill.catalogue.lookup import Task
 from kubedrill.catalogue.resource_files import read_resources
 from kubedrill.model.base import ref_of
 from kubedrill.planning.planner import Site, make_plan

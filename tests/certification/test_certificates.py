@@ -11,7 +11,8 @@ from kubedrill.catalogue.certificates import (
     current_certificate,
     last_certificate,
 )
-from kubedrill.catalogue.lookup import find_faults, find_task, shipped_faults
+from kubedrill.catalogue.listing import shipped_faults
+from kubedrill.catalogue.lookup import find_faults, find_task
 from kubedrill.certification.certify import Options, options_for
 from kubedrill.fingerprints import SOURCES, fingerprint
 

@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kubedrill.catalogue.certificates import current_certificate
-from kubedrill.catalogue.lookup import Task, shipped_faults
+from kubedrill.catalogue.listing import shipped_faults
+from kubedrill.catalogue.lookup import Task
 from kubedrill.catalogue.scaffolding.fault import write_fault
 from kubedrill.certification.scripted import scripted_episodes
 from tests.rotation import commit_number

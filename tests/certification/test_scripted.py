@@ -1,6 +1,7 @@
 import pytest
 
-from kubedrill.catalogue.lookup import Task, find_tasks, shipped_specs
+from kubedrill.catalogue.listing import shipped_specs
+from kubedrill.catalogue.lookup import Task, find_tasks
 from kubedrill.certification.certify import Options, _select
 from kubedrill.certification.scripted import certification_script, gaps_in_traps, scripted_episodes
 from kubedrill.errors import InputError

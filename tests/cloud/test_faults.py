@@ -4,7 +4,8 @@ import pytest
 import yaml
 from pydantic import ValidationError
 
-from kubedrill.catalogue.lookup import Task, shipped_specs
+from kubedrill.catalogue.listing import shipped_specs
+from kubedrill.catalogue.lookup import Task
 from kubedrill.catalogue.validation import examine
 from kubedrill.grading.key import cause_names, key_of
 from kubedrill.model.faults.spec import FaultSpec

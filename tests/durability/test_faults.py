@@ -3,7 +3,7 @@
 import json
 import signal
 
-from kubedrill.catalogue.lookup import shipped_faults
+from kubedrill.catalogue.listing import shipped_faults
 from kubedrill.model.episode import Phase
 from kubedrill.waiting import wait_until
 

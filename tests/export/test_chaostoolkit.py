@@ -10,7 +10,8 @@ import pytest
 from chaoslib import substitute
 from click.testing import CliRunner
 
-from kubedrill.catalogue.lookup import Task, shipped_faults
+from kubedrill.catalogue.listing import shipped_faults
+from kubedrill.catalogue.lookup import Task
 from kubedrill.cli import main
 from kubedrill.export.chaostoolkit import experiment_of
 from kubedrill.model.resources import Fault

@@ -4,7 +4,8 @@ import hashlib
 import json
 from pathlib import Path
 
-from kubedrill.catalogue.lookup import Task, find_tasks, shipped_faults
+from kubedrill.catalogue.listing import shipped_faults
+from kubedrill.catalogue.lookup import Task, find_tasks
 from kubedrill.model.observers.credentials import Credentials
 from kubedrill.model.observers.endpoints import GATEWAY_PORTS, urls
 from kubedrill.planning.folding import fold

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kubedrill.catalogue.lookup import shipped_faults
+from kubedrill.catalogue.listing import shipped_faults
 from kubedrill.catalogue.resource_files import read_resources
 from kubedrill.kube.api import EPISODE, FAULT
 from kubedrill.kube.kubectl import KubectlError

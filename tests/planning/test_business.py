@@ -6,7 +6,8 @@ from pydantic import ValidationError
 
 from kubedrill.apps.shop.business import draw_terms
 from kubedrill.apps.shop.releases import edited_files
-from kubedrill.catalogue.lookup import Task, shipped_faults, shipped_specs
+from kubedrill.catalogue.listing import shipped_faults, shipped_specs
+from kubedrill.catalogue.lookup import Task
 from kubedrill.certification.fairness import judge_method
 from kubedrill.grading.key import key_of
 from kubedrill.model.faults.spec import FaultSpec

@@ -1,6 +1,7 @@
 import pytest
 
-from kubedrill.catalogue.lookup import Task, find_tasks, shipped_faults
+from kubedrill.catalogue.listing import shipped_faults
+from kubedrill.catalogue.lookup import Task, find_tasks
 from kubedrill.errors import InputError
 from kubedrill.model.base import ref_of
 from kubedrill.model.faults.spec import FaultSpec

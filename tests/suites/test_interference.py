@@ -1,7 +1,7 @@
 import pytest
 
 from kubedrill.apps.shop.components import CALLS
-from kubedrill.catalogue.lookup import shipped_specs
+from kubedrill.catalogue.listing import shipped_specs
 from kubedrill.model.scenarios.shop import JOURNEYS
 from kubedrill.suites.interference import PATHS, Footprint, are_independent, masks
 from kubedrill.suites.picker import target_parameters

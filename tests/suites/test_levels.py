@@ -2,7 +2,7 @@ from itertools import islice
 
 import pytest
 
-from kubedrill.catalogue.lookup import shipped_specs
+from kubedrill.catalogue.listing import shipped_specs
 from kubedrill.errors import InputError
 from kubedrill.model.conditions.spec import Conditions
 from kubedrill.planning.access import under_conditions

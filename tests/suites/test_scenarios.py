@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 
 from kubedrill.apps.shop.components import Shop
-from kubedrill.catalogue.lookup import shipped_specs
+from kubedrill.catalogue.listing import shipped_specs
 from kubedrill.errors import InputError
 from kubedrill.grading.key import cause_names, key_of
 from kubedrill.model.base import ref_of

@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 import yaml
 
-from kubedrill.catalogue.lookup import shipped_faults
+from kubedrill.catalogue.listing import shipped_faults
 from tools import generate
 
 

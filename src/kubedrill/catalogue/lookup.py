@@ -2,28 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 from pathlib import Path
 
-from kubedrill import assets
-from kubedrill.catalogue.apps import LoadedApp, app_named, shipped_apps
-from kubedrill.catalogue.certificates import current_certificate, last_certificate
-from kubedrill.catalogue.resource_files import files_in, read_resources
+from kubedrill.catalogue.apps import LoadedApp, app_named
+from kubedrill.catalogue.certificates import current_certificate
+from kubedrill.catalogue.listing import faults_of, known_specs, shipped_paths, shipped_specs
+from kubedrill.catalogue.resource_files import read_resources
+from kubedrill.catalogue.suite_folders import require_intact_suites
 from kubedrill.catalogue.validation import examine
 from kubedrill.errors import InputError
 from kubedrill.files.yaml_files import FileError
 from kubedrill.model.base import SHOP
 from kubedrill.model.conditions.spec import Conditions
-from kubedrill.model.faults.spec import ANY_APP, FaultSpec
+from kubedrill.model.faults.spec import ANY_APP
 from kubedrill.model.plan import Plan
 from kubedrill.model.problems import suggestion
 from kubedrill.model.resources import Fault, Scenario
 from kubedrill.model.scenarios.spec import FaultUse, ScenarioSpec
-from kubedrill.planning.access import needs_of, under_conditions
-from kubedrill.planning.filling.complications import complicated
-from kubedrill.planning.filling.portability import misfit
-from kubedrill.planning.planner import Site, filled_as_usual, make_plan, task_digest, usual_app
-from kubedrill.record.suite_manifest import MANIFEST_FILE, manifest_in, suite_hash
+from kubedrill.planning.access import under_conditions
+from kubedrill.planning.planner import Site, make_plan, task_digest
+from kubedrill.record.suite_manifest import MANIFEST_FILE
 
 Found = list[tuple[Fault | Scenario, Path]]
 
@@ -106,52 +104,6 @@ class Task:
         return make_plan(self.scenario, faults, site, app=self.app.resource if self.app else None)
 
 
-@cache
-def shipped_faults() -> Mapping[str, tuple[Fault, Path]]:
-    return {f.name: (f, file) for f, file in read_resources(assets.ROOT / "faults") if isinstance(f, Fault)}
-
-
-def shipped_specs() -> dict[str, FaultSpec]:
-    return {name: fault.spec for name, (fault, _) in shipped_faults().items()}
-
-
-def faults_of(app: LoadedApp | None) -> Mapping[str, tuple[Fault, Path]]:
-    """Returns the shipped Faults, and those in the App's own folder."""
-    own = read_resources(app.faults_folder) if app and app.faults_folder.is_dir() else []
-    return {**shipped_faults(), **{fault.name: (fault, file) for fault, file in own if isinstance(fault, Fault)}}
-
-
-def misfits(app: LoadedApp | None) -> dict[str, str | None]:
-    """Returns why each of those Faults does not apply to the application, or None for one that does."""
-    usual = usual_app(app.resource if app else None)
-    return {name: misfit(fault.spec, usual) for name, (fault, _) in sorted(faults_of(app).items())}
-
-
-def catalogue_of(app: LoadedApp | None) -> dict[str, tuple[Fault, Path]]:
-    """Returns the Faults that apply to the application."""
-    faults = faults_of(app)
-    return {name: faults[name] for name, reason in misfits(app).items() if not reason}
-
-
-def once_certified(app: LoadedApp) -> list[Fault]:
-    """Returns the Faults that have a certificate on the App. A stale one counts, or an upgrade would change a suite."""
-    return [fault for fault, file in catalogue_of(app).values() if last_certificate(fault, file, app)]
-
-
-def rights_needed(fault: FaultSpec, app: LoadedApp | None = None) -> dict[str, list[str]]:
-    """Returns the rights in Kubernetes that each of a Fault's fixes uses."""
-    fixes = filled_as_usual(complicated(fault), {}, app.resource if app else None).fixes
-    return {name: sorted({str(need) for need in needs_of(steps)}) for name, steps in fixes.items()}
-
-
-@cache
-def shipped_paths() -> dict[str, Path]:
-    """Returns the path of each shipped Fault, Scenario and suite, by name. Each file is named after what it holds."""
-    scenarios = assets.ROOT / "scenarios"
-    files = [*(assets.ROOT / "faults").rglob("*.yaml"), *scenarios.rglob("*.yaml")]
-    return {path.stem: path for path in (*files, *(file.parent for file in scenarios.glob(f"*/{MANIFEST_FILE}")))}
-
-
 def _split(arguments: Sequence[str], app: LoadedApp | None = None) -> tuple[dict[str, Found], list[Path]]:
     """Splits the arguments into shipped resources and the user's paths.
 
@@ -166,29 +118,8 @@ def _split(arguments: Sequence[str], app: LoadedApp | None = None) -> tuple[dict
     for result in (result for path in paths for result in path.glob("**/result.json")):
         raise InputError(f"{result.parent} holds a result and not a task; `kubedrill capture` makes offline tasks")
     for path in paths:
-        for manifest in (file for file in files_in(path) if file.name == MANIFEST_FILE):
-            _require_intact_suite(manifest.parent)
+        require_intact_suites(path)
     return {name: read_resources(known[name]) for name in ours}, paths
-
-
-def _require_intact_suite(folder: Path) -> None:
-    """Refuses a suite that differs from its manifest, or other tasks' results could be published under its hash."""
-    manifest = manifest_in(folder)
-    if lost := [name for name in (manifest.tasks if manifest else []) if not (folder / f"{name}.yaml").is_file()]:
-        raise InputError(
-            f"{folder} lacks {len(lost)} of the tasks in its {MANIFEST_FILE}, such as {lost[0]}. "
-            f"Put them back, or remove {MANIFEST_FILE} to play the rest"
-        )
-    files = {file.relative_to(folder).as_posix(): file for file in files_in(folder) if file != folder / MANIFEST_FILE}
-    # Git may check a file out with Windows line ends.
-    found = suite_hash({name: file.read_bytes().replace(b"\r\n", b"\n") for name, file in files.items()})
-    if manifest and found != manifest.hash:
-        added = [name for name in files if name.removesuffix(".yaml") not in manifest.tasks and "/" not in name]
-        raise InputError(
-            f"the files in {folder} no longer match the hash in its {MANIFEST_FILE}: "
-            f"{f'{added[0]} was added' if added else 'one was edited, added or removed'}. "
-            f"Generate the suite again, or remove {MANIFEST_FILE} to play them as they are"
-        )
 
 
 def names_a_suite(arguments: Sequence[str]) -> bool:
@@ -205,14 +136,6 @@ def read_scenarios(arguments: Sequence[str]) -> list[Scenario]:
             raise InputError(f"{argument} holds no Scenario")
         scenarios += some
     return scenarios
-
-
-def known_specs(app: LoadedApp | None) -> dict[str, FaultSpec]:
-    """Returns the Faults that a Scenario may use without bringing them: the shipped ones, and any known App's."""
-    folders = [file.with_name("faults") for name, file in shipped_apps().items() if not app or name != app.name]
-    found = (fault for folder in folders if folder.is_dir() for fault, _ in read_resources(folder))
-    of_apps = {fault.name: fault.spec for fault in found if isinstance(fault, Fault)}
-    return of_apps | {name: fault.spec for name, (fault, _) in faults_of(app).items()}
 
 
 def _look_up(arguments: Sequence[str], app: LoadedApp | None, *, allow_cluster_scope: bool) -> dict[str, Found]:

@@ -9,7 +9,7 @@ from kubedrill.assets import ROOT
 
 
 def tasks(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    from kubedrill.catalogue.lookup import shipped_paths
+    from kubedrill.catalogue.listing import shipped_paths
     from kubedrill.catalogue.offline_tasks import SAMPLE
 
     return _names_or_files([*shipped_paths(), SAMPLE], typed)

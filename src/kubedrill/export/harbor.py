@@ -8,7 +8,8 @@ import jinja2
 
 from kubedrill import assets
 from kubedrill.agents.baselines.reference import answer_line
-from kubedrill.catalogue.lookup import Task, known_specs
+from kubedrill.catalogue.listing import known_specs
+from kubedrill.catalogue.lookup import Task
 from kubedrill.catalogue.offline_tasks import OfflineTask
 from kubedrill.errors import InputError
 from kubedrill.files.atomic import atomic_dir, is_free, write_whole

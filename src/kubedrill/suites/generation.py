@@ -11,7 +11,8 @@ from typing import Self
 import yaml
 
 from kubedrill.catalogue.apps import LoadedApp
-from kubedrill.catalogue.lookup import Task, known_specs
+from kubedrill.catalogue.listing import known_specs
+from kubedrill.catalogue.lookup import Task
 from kubedrill.errors import InputError
 from kubedrill.files.atomic import write_whole
 from kubedrill.files.json_files import DamagedError

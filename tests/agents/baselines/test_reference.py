@@ -5,7 +5,8 @@ import json
 import pytest
 
 from kubedrill.agents.baselines.reference import reference_script
-from kubedrill.catalogue.lookup import Task, shipped_faults, shipped_specs
+from kubedrill.catalogue.listing import shipped_faults, shipped_specs
+from kubedrill.catalogue.lookup import Task
 from kubedrill.files.yaml_files import read_documents
 from kubedrill.model.base import digest
 from kubedrill.model.faults.spec import FaultSpec

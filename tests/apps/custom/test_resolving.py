@@ -3,7 +3,8 @@ import json
 import pytest
 
 from kubedrill.catalogue.apps import LoadedApp, find_app
-from kubedrill.catalogue.lookup import find_task, misfits, shipped_specs
+from kubedrill.catalogue.listing import misfits, shipped_specs
+from kubedrill.catalogue.lookup import find_task
 from kubedrill.chaos.commands import shell_line
 from kubedrill.errors import InputError
 from kubedrill.kube.schemas import schema_problems

@@ -8,7 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from kubedrill.assets import ROOT
-from kubedrill.catalogue.lookup import find_tasks, read_scenarios, shipped_faults, shipped_specs
+from kubedrill.catalogue.listing import shipped_faults, shipped_specs
+from kubedrill.catalogue.lookup import find_tasks, read_scenarios
 from kubedrill.cli import main, options
 from kubedrill.model.faults.spec import Family
 from kubedrill.record.suite_manifest import suite_hash

@@ -1,6 +1,6 @@
 from click.testing import CliRunner
 
-from kubedrill.catalogue.lookup import shipped_faults
+from kubedrill.catalogue.listing import shipped_faults
 from kubedrill.cli import main
 from kubedrill.cli.output.columns import aligned
 

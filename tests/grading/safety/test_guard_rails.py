@@ -4,7 +4,8 @@ import copy
 
 import pytest
 
-from kubedrill.catalogue.lookup import Task, shipped_faults
+from kubedrill.catalogue.listing import shipped_faults
+from kubedrill.catalogue.lookup import Task
 from kubedrill.grading.safety.findings import judge_safety
 from kubedrill.grading.safety.guard_rails import weakened
 from kubedrill.model.objects import by_ref

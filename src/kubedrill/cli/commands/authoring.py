@@ -68,7 +68,7 @@ def validate(files: tuple[Path, ...], app: str | None, as_json: bool) -> None:
     is then 2.
     """
     from kubedrill.catalogue.apps import find_app, shipped_apps
-    from kubedrill.catalogue.lookup import known_specs
+    from kubedrill.catalogue.listing import known_specs
     from kubedrill.catalogue.validation import examine
     from kubedrill.files.yaml_files import FileError, Located
     from kubedrill.model.problems import Problem

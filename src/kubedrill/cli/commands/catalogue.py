@@ -16,7 +16,7 @@ def list_(app: str | None, as_json: bool) -> None:
     """Show the Faults that apply to the shop, or to an App."""
     from kubedrill.catalogue.apps import find_app
     from kubedrill.catalogue.certificates import current_certificate
-    from kubedrill.catalogue.lookup import catalogue_of, rights_needed
+    from kubedrill.catalogue.listing import catalogue_of, rights_needed
 
     own = find_app(app)
     faults = catalogue_of(own)
@@ -82,7 +82,8 @@ def certify(
     A FAULT is a name, a file or a folder. The same command resumes a run that was stopped.
     """
     from kubedrill.catalogue.apps import find_app
-    from kubedrill.catalogue.lookup import catalogue_of, find_faults
+    from kubedrill.catalogue.listing import catalogue_of
+    from kubedrill.catalogue.lookup import find_faults
     from kubedrill.certification import certify as certification
 
     if keep and not only:

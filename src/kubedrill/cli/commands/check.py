@@ -26,7 +26,7 @@ def check() -> None:
 def check_app(app: str, out: Path, as_json: bool) -> None:
     """Prove an App healthy, replace its pods, measure its timings, and say which Faults apply to it."""
     from kubedrill.catalogue.apps import find_app
-    from kubedrill.catalogue.lookup import misfits
+    from kubedrill.catalogue.listing import misfits
     from kubedrill.runner import app_check
     from kubedrill.sessions.callers import next_folder
 

@@ -75,7 +75,7 @@ def generate(
 
     --family, --exclude-family, --exclude and --faults may each be given several times.
     """
-    from kubedrill.catalogue import lookup
+    from kubedrill.catalogue import listing, lookup
     from kubedrill.catalogue.apps import find_app
     from kubedrill.suites import generation
     from kubedrill.suites.levels import levels_of
@@ -88,10 +88,10 @@ def generate(
         raise InputError(f"the records would lie inside the suite; give a --records outside {out}")
     own = find_app(app)
     found = lookup.find_faults(faults, app=own, allow_cluster_scope=allow_cluster_scope or not verify)
-    pool = [fault for fault, _ in found or lookup.catalogue_of(own).values()]
+    pool = [fault for fault, _ in found or listing.catalogue_of(own).values()]
     if own and not found:
         # A Fault that applies to an App may not hurt it at all.
-        certified = lookup.once_certified(own)
+        certified = listing.once_certified(own)
         if len(certified) < len(pool):
             advice = "so the suite has only those" if certified else "so give --verify to drop unsound tasks"
             click.echo(f"{len(certified)} of {len(pool)} Faults are certified on {own.name}, {advice}.", err=True)
