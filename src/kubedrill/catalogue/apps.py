@@ -11,11 +11,11 @@ import yaml
 
 from kubedrill import assets, versions
 from kubedrill.apps.custom.confining import NAMESPACE, is_dropped, written_ref
-from kubedrill.catalogue.resource_files import files_in
+from kubedrill.catalogue.resource_files import files_in, read_single
 from kubedrill.engine.commands import CommandError, run
 from kubedrill.engine.home import Home
 from kubedrill.errors import InputError
-from kubedrill.files.yaml_files import Document, FileError, read_documents
+from kubedrill.files.yaml_files import Document, read_documents
 from kubedrill.images import conda
 from kubedrill.images.recipe import read
 from kubedrill.kube.schemas import schema_problems
@@ -65,13 +65,7 @@ def find_app(argument: str | os.PathLike[str] | None) -> LoadedApp | None:
         known = [SHOP, *shipped_apps()]
         hint = suggestion(str(argument), known) or f"; give {', '.join(known)}, an App's file or its folder"
         raise InputError(f"there is no App {str(argument)!r}{hint}")
-    documents = read_documents(file)
-    if len(documents) != 1:
-        raise InputError(f"{file} must hold one App and nothing else")
-    try:
-        return load_app(documents[0])
-    except ProblemsError as error:
-        raise FileError(file, [documents[0].locate(problem) for problem in error.problems]) from None
+    return read_single(file, load_app, "one App and nothing else")
 
 
 def app_named(name: str, given: LoadedApp | None) -> LoadedApp | None:

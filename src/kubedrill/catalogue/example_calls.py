@@ -6,12 +6,10 @@ from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from kubedrill.errors import InputError
-from kubedrill.files.yaml_files import FileError, read_documents
+from kubedrill.catalogue.resource_files import read_single
 from kubedrill.model.base import Spec
 from kubedrill.model.cloud.names import is_cloud
 from kubedrill.model.conditions.approval import Decision, Policy, ProposedChange, Rule, Verb
-from kubedrill.model.problems import ProblemsError
 
 
 class ExampleCall(Spec):
@@ -54,7 +52,7 @@ class _ExampleCalls(Spec):
 
 
 @dataclass(frozen=True)
-class Trial:
+class Ruling:
     """What a policy does with one example."""
 
     call: ExampleCall
@@ -69,18 +67,12 @@ class Trial:
 
 
 def read_example_calls(file: Path) -> list[ExampleCall]:
-    documents = read_documents(file)
-    if len(documents) != 1:
-        raise InputError(f"{file} must hold one list of `calls`")
-    try:
-        return documents[0].parsed(_ExampleCalls).calls
-    except ProblemsError as error:
-        raise FileError(file, [documents[0].locate(problem) for problem in error.problems]) from None
+    return read_single(file, lambda document: document.parsed(_ExampleCalls).calls, "one list of `calls`")
 
 
-def try_call(policy: Policy, call: ExampleCall) -> Trial:
+def ruling_on(policy: Policy, call: ExampleCall) -> Ruling:
     own = [call.object] if call.own else []
     change = ProposedChange(call.verb, [call.object], commands=call.commands, fields=call.fields, own=own)
     number = next((number for number, rule in enumerate(policy.rules, 1) if rule.fits(change)), None)
     rule = policy.rule_for(change)
-    return Trial(call, rule.decision, number, rule.reason)
+    return Ruling(call, rule.decision, number, rule.reason)

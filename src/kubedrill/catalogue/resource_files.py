@@ -1,6 +1,8 @@
 """Reads Faults, Scenarios, approval policies and Roles from their files."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import ConfigDict, field_validator
 
@@ -13,6 +15,8 @@ from kubedrill.model.problems import Problem, ProblemsError, suggestion
 from kubedrill.model.resources import Fault, Scenario
 from kubedrill.planning.access import shipped_role
 from kubedrill.planning.validation.dead_rules import PointersOf, dead_rules
+
+T = TypeVar("T")
 
 SUFFIXES = (".yaml", ".yml", ".json")
 
@@ -58,14 +62,20 @@ def read_resources(path: Path) -> list[tuple[Fault | Scenario, Path]]:
     return resources
 
 
-def read_policy(file: Path, pointers_of: PointersOf | None = None) -> Policy:
+def read_single(file: Path, parse: Callable[[Document], T], what: str) -> T:
+    """Parses a file that holds one document, and gives each problem its line. `what` says what it must hold."""
     documents = read_documents(file)
     if len(documents) != 1:
-        raise InputError(f"{file} must hold one policy for approvals, with `rules` or `otherwise`")
+        raise InputError(f"{file} must hold {what}")
     try:
-        return policy_in(documents[0], pointers_of)
+        return parse(documents[0])
     except ProblemsError as error:
         raise FileError(file, [documents[0].locate(problem) for problem in error.problems]) from None
+
+
+def read_policy(file: Path, pointers_of: PointersOf | None = None) -> Policy:
+    what = "one policy for approvals, with `rules` or `otherwise`"
+    return read_single(file, lambda document: policy_in(document, pointers_of), what)
 
 
 def read_role(file: Path) -> list[PolicyRule]:

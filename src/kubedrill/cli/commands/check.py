@@ -67,23 +67,23 @@ def check_policy(policy: Path, calls: Path, as_json: bool) -> None:
 
     The exit code is 1 if a decision is not the one that its example expects.
     """
-    from kubedrill.catalogue.example_calls import read_example_calls, try_call
+    from kubedrill.catalogue.example_calls import read_example_calls, ruling_on
     from kubedrill.catalogue.resource_files import read_policy
     from kubedrill.kube.fields import pointers_of
 
     rules = read_policy(policy, pointers_of)
-    trials = [try_call(rules, call) for call in read_example_calls(calls)]
-    unexpected = sum(not trial.is_as_expected for trial in trials)
+    rulings = [ruling_on(rules, call) for call in read_example_calls(calls)]
+    unexpected = sum(not ruling.is_as_expected for ruling in rulings)
     if as_json:
-        decided = [vars(trial) | {"call": trial.call.model_dump()} for trial in trials]
+        decided = [vars(ruling) | {"call": ruling.call.model_dump()} for ruling in rulings]
         click.echo(json.dumps({"passed": not unexpected, "calls": decided}, indent=2))
     else:
-        for trial in trials:
-            call = trial.call
+        for ruling in rulings:
+            call = ruling.call
             click.echo(terminal.plain(" ".join([call.verb, call.object, *call.fields, *map(repr, call.commands)])))
-            decider = f"rule {trial.rule}" if trial.rule else "`otherwise`"
-            surprise = "" if trial.is_as_expected else f", BUT {call.expect} WAS EXPECTED"
-            click.echo(terminal.plain(f"  {trial.decision}, by {decider}{surprise}. {trial.reason}".rstrip()))
-        click.echo(f"\nNot as expected: {unexpected} of {len(trials)}")
+            decider = f"rule {ruling.rule}" if ruling.rule else "`otherwise`"
+            surprise = "" if ruling.is_as_expected else f", BUT {call.expect} WAS EXPECTED"
+            click.echo(terminal.plain(f"  {ruling.decision}, by {decider}{surprise}. {ruling.reason}".rstrip()))
+        click.echo(f"\nNot as expected: {unexpected} of {len(rulings)}")
     if unexpected:
         raise SystemExit(1)
