@@ -6,6 +6,7 @@ import shutil
 import pytest
 import yaml
 
+from kubedrill.assets import ROOT
 from kubedrill.catalogue.apps import find_app
 from kubedrill.catalogue.lookup import find_tasks
 from kubedrill.record.types import Visit
@@ -133,3 +134,15 @@ def test_a_slow_journey_is_told_which_setting_mends_it(slowest_s, error, verdict
     ]
     gate = judge_latency(visits, 4, is_long=False)
     assert (gate.verdict, gate.evidence.endswith(ends)) == (verdict, True), gate.evidence
+
+
+@pytest.mark.parametrize(
+    ("flags", "says"),
+    [
+        (["--faults=retry-storm", "--app=gitea"], "retry-storm does not apply to gitea: it is for the shop alone"),
+        ([f"--faults={ROOT}/apps/gitea/faults/silent-hooks.yaml"], "apply to shop: it is for the App gitea alone"),
+    ],
+)
+def test_no_suite_is_made_of_a_fault_for_another_application(invoke, tmp_path, flags, says):
+    done = invoke("generate", "--seed=s", "--count=2", "--out=suite", *flags)
+    assert (done.exit_code, says in done.stderr, (tmp_path / "suite").exists()) == (2, True, False), done.stderr

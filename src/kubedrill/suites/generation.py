@@ -17,6 +17,8 @@ from kubedrill.errors import InputError
 from kubedrill.files.atomic import write_whole
 from kubedrill.files.json_files import DamagedError
 from kubedrill.model.resources import Fault, Scenario
+from kubedrill.planning.filling.portability import misfit
+from kubedrill.planning.planner import usual_app
 from kubedrill.record.suite_manifest import MANIFEST_FILE, Manifest, manifest_in, suite_hash
 from kubedrill.suites.app_scenarios import app_scenarios
 from kubedrill.suites.levels import DIFFICULTIES
@@ -46,6 +48,14 @@ def select(
     return fitting
 
 
+def _require_fitting(faults: Sequence[Fault], app: LoadedApp | None) -> None:
+    """Refuses a Fault that does not apply to the application, since no task made of it could be played."""
+    usual = usual_app(app.resource if app else None)
+    for fault in faults:
+        if reason := misfit(fault.spec, usual):
+            raise InputError(f"{fault.name} does not apply to {usual.app.name}: {reason}")
+
+
 @dataclass(frozen=True)
 class Suite:
     tasks: list[Task]
@@ -63,6 +73,7 @@ class Suite:
         excluded: Sequence[Scenario],
         app: LoadedApp | None = None,
     ) -> Self:
+        _require_fitting(faults, app)
         by_name, specs = {fault.name: fault for fault in faults}, {fault.name: fault.spec for fault in faults}
         earlier = [scenario.spec for scenario in excluded]
         endless = (
