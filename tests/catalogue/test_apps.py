@@ -1,7 +1,9 @@
 """These render charts with the real Helm."""
 
+import errno
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 import yaml
@@ -146,3 +148,25 @@ def test_a_slow_journey_is_told_which_setting_mends_it(slowest_s, error, verdict
 def test_no_suite_is_made_of_a_fault_for_another_application(invoke, tmp_path, flags, says):
     done = invoke("generate", "--seed=s", "--count=2", "--out=suite", *flags)
     assert (done.exit_code, says in done.stderr, (tmp_path / "suite").exists()) == (2, True, False), done.stderr
+
+
+def test_a_draft_behind_a_link_finds_its_chart(invoke, chart, tmp_path):
+    (tmp_path / "private/tmp").mkdir(parents=True)
+    (tmp_path / "link").symlink_to(tmp_path / "private/tmp")
+    invoke("new", "app", "blog", "--from-chart", chart, "--out=link/blog")
+    assert invoke("validate", "link/blog").output == "link/blog/app.yaml: the App blog is valid\n"
+
+
+def test_a_draft_that_could_not_be_written_does_not_block_the_next_try(invoke, chart, monkeypatch):
+    write_text = Path.write_text
+
+    def fill_up(path, text, *arguments, **keywords):
+        if path.parent.name != "blog":
+            return write_text(path, text, *arguments, **keywords)
+        path.write_bytes(text[:100].encode())
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as full:
+        full.setattr(Path, "write_text", fill_up)
+        assert "No space left" in invoke("new", "app", "blog", "--from-chart", chart).stderr
+    assert invoke("new", "app", "blog", "--from-chart", chart).exit_code == 0

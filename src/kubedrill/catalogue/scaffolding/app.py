@@ -15,6 +15,7 @@ from kubedrill.apps.custom.guessing import guess_components, guess_entry
 from kubedrill.catalogue.apps import APP_FILE, render
 from kubedrill.catalogue.scaffolding.names import require_a_valid_name
 from kubedrill.errors import InputError
+from kubedrill.files.atomic import write_whole
 from kubedrill.model.apps.spec import Helm, Source
 
 
@@ -40,8 +41,8 @@ def write_draft(name: str, chart: Path, values: Sequence[Path], folder: Path) ->
     environment = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
     text = environment.from_string(template).render(
         name=name,
-        chart=os.path.relpath(chart, folder),
-        values=[os.path.relpath(path, folder) for path in values],
+        chart=_seen_from(folder, chart),
+        values=[_seen_from(folder, path) for path in values],
         refused=sorted({refusal.split()[0] for refusal in confined.refusals if re.match(r"[A-Z]\w+/", refusal)}),
         images=images_of(confined.objects),
         entry=entry,
@@ -49,6 +50,10 @@ def write_draft(name: str, chart: Path, values: Sequence[Path], folder: Path) ->
         # JSON is YAML too, and reads no name as a boolean.
         quoted=json.dumps,
     )
-    folder.mkdir(parents=True, exist_ok=True)
-    file.write_text(text, "utf-8")
+    write_whole(file, text)
     return Draft(file, confined.left_out, confined.refusals)
+
+
+def _seen_from(folder: Path, path: Path) -> str:
+    # Behind a link, such as /tmp on macOS, ".." leads to the parent of the link's target.
+    return os.path.relpath(path.resolve(), folder.resolve())
