@@ -2,6 +2,7 @@
 
 import errno
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -170,3 +171,19 @@ def test_a_draft_that_could_not_be_written_does_not_block_the_next_try(invoke, c
         full.setattr(Path, "write_text", fill_up)
         assert "No space left" in invoke("new", "app", "blog", "--from-chart", chart).stderr
     assert invoke("new", "app", "blog", "--from-chart", chart).exit_code == 0
+
+
+def test_a_manifest_that_cannot_be_read_is_a_problem_of_its_app(invoke, tmp_path):
+    (tmp_path / "all.yaml").write_text("a: [")
+    document = blog.document(lambda spec: spec.update(source={"manifests": "all.yaml"}))
+    (tmp_path / "app.yaml").write_text(json.dumps(document))
+    (problem,) = json.loads(invoke("validate", "app.yaml", "--json").stdout)["problems"]
+    assert (problem["file"], problem["field"]) == ("app.yaml", "spec.source")
+    assert re.search(r"all\.yaml:\d+: it is not valid YAML", problem["message"])
+
+
+@pytest.mark.parametrize(("items", "code"), [("[null]", 0), ("[words]", 2), ("3", 2)])
+def test_a_list_may_hold_an_empty_item_but_nothing_else_that_is_no_object(invoke, chart, items, code):
+    (chart / "templates/list.yaml").write_text(f"apiVersion: v1\nkind: List\nitems: {items}\n")
+    done = invoke("new", "app", "blog", "--from-chart", chart)
+    assert (done.exit_code, "no Kubernetes object" in done.output) == (code, bool(code)), done.output

@@ -15,7 +15,7 @@ from kubedrill.catalogue.resource_files import files_in, read_single
 from kubedrill.engine.commands import CommandError, run
 from kubedrill.engine.home import Home
 from kubedrill.errors import InputError
-from kubedrill.files.yaml_files import Document, read_documents
+from kubedrill.files.yaml_files import Document, FileError, read_documents
 from kubedrill.images import conda
 from kubedrill.images.recipe import read
 from kubedrill.kube.schemas import schema_problems
@@ -105,8 +105,7 @@ def render(source: Source, folder: Path, name: str) -> list[KubeObject]:
     if source.kustomize:
         return _printed_by(versions.KUSTOMIZE, "kustomize", "build", _existing(folder / source.kustomize, "source"))
     if source.manifests:
-        files = files_in(_existing(folder / source.manifests, "source"))
-        return _objects([document.data for file in files for document in read_documents(file)])
+        return _written_in(_existing(folder / source.manifests, "source"))
     return source.objects or []
 
 
@@ -129,6 +128,13 @@ def _existing(path: Path, *where: str) -> Path:
     return path.resolve()
 
 
+def _written_in(path: Path) -> list[KubeObject]:
+    try:
+        return _objects([document.data for file in files_in(path) for document in read_documents(file)])
+    except FileError as error:
+        raise ProblemsError([Problem(("source",), str(located)) for located in error.problems]) from None
+
+
 def _printed_by(package: str, program: str, *arguments: str | Path) -> list[KubeObject]:
     command = [conda.fetch(Home.current(), [package]) / program, *arguments]
     try:
@@ -148,10 +154,17 @@ for _tag in ("timestamp", "value"):
 
 
 def _objects(documents: Sequence[object]) -> list[KubeObject]:
-    if any(one is not None and not isinstance(one, dict) for one in documents):
-        raise ProblemsError([Problem(("source",), "it holds a document that is no Kubernetes object")])
-    objects = [one for one in documents if isinstance(one, dict) and one]
-    return [item for obj in objects for item in (obj.get("items") or [] if obj.get("kind") == "List" else [obj])]
+    """Returns the objects in these documents and in their Lists. An empty document or item is passed over."""
+    objects: list[KubeObject] = []
+    for one in documents:
+        if isinstance(one, dict) and one.get("kind") == "List":
+            items = one.get("items")
+            objects += _objects(items if isinstance(items, list) else [items])
+        elif isinstance(one, dict):
+            objects += [one] if one else []
+        elif one is not None:
+            raise ProblemsError([Problem(("source",), "it holds a document that is no Kubernetes object")])
+    return objects
 
 
 def _source_digest(spec: AppSpec, folder: Path, objects: list[KubeObject]) -> str:
