@@ -11,6 +11,7 @@ import yaml
 
 from kubedrill.assets import ROOT
 from kubedrill.catalogue.apps import find_app
+from kubedrill.catalogue.listing import shipped_paths
 from kubedrill.catalogue.lookup import find_tasks
 from kubedrill.record.types import Visit
 from kubedrill.runner.app_check import judge_latency
@@ -187,3 +188,11 @@ def test_a_list_may_hold_an_empty_item_but_nothing_else_that_is_no_object(invoke
     (chart / "templates/list.yaml").write_text(f"apiVersion: v1\nkind: List\nitems: {items}\n")
     done = invoke("new", "app", "blog", "--from-chart", chart)
     assert (done.exit_code, "no Kubernetes object" in done.output) == (code, bool(code)), done.output
+
+
+def test_the_working_directory_does_not_hold_the_faults_of_an_app_beside_it(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "apps/gitea", tmp_path / "own")
+    (tmp_path / "mine").mkdir()
+    shutil.copy(shipped_paths()["no-replicas"], tmp_path / "mine")
+    monkeypatch.chdir(tmp_path / "mine")
+    assert [task.name for task in find_tasks(["."], app=find_app("../own"))] == ["no-replicas"]

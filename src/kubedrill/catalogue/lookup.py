@@ -9,7 +9,7 @@ from kubedrill.catalogue.certificates import current_certificate
 from kubedrill.catalogue.listing import faults_of, known_specs, shipped_paths, shipped_specs
 from kubedrill.catalogue.resource_files import read_resources
 from kubedrill.catalogue.suite_folders import require_intact_suites
-from kubedrill.catalogue.validation import examine
+from kubedrill.catalogue.validation import examine, resource_files_at
 from kubedrill.errors import InputError
 from kubedrill.files.yaml_files import FileError
 from kubedrill.model.base import SHOP
@@ -155,7 +155,9 @@ def _look_up(arguments: Sequence[str], app: LoadedApp | None, *, allow_cluster_s
             )
 
     def below(argument: str) -> Found:
-        if found := [(one, file) for one, file in checked.resources if file.is_relative_to(argument)]:
+        # Comparing the paths would not do, since pathlib takes ../other to be below the working directory.
+        inside = set(resource_files_at(Path(argument)))
+        if found := [(one, file) for one, file in checked.resources if file in inside]:
             return found
         raise InputError(f"{argument} holds no Fault or Scenario")
 

@@ -51,7 +51,7 @@ def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec], app: Loaded
     read: list[tuple[Fault | Scenario, Document]] = []
     problems: list[Located] = []
     policies: list[Path] = []
-    for file in dict.fromkeys(file for path in paths for file in _resource_files(path)):
+    for file in dict.fromkeys(file for path in paths for file in resource_files_at(path)):
         try:
             documents = read_documents(file)
         except FileError as error:
@@ -83,8 +83,8 @@ def examine(paths: Sequence[Path], shipped: Mapping[str, FaultSpec], app: Loaded
     return ValidationReport([(resource, document.file) for resource, document in read], problems, policies, apps)
 
 
-def _resource_files(path: Path) -> list[Path]:
-    """An App's folder also holds its chart and its values, which are no resources."""
+def resource_files_at(path: Path) -> list[Path]:
+    """Returns the files that `examine` reads at a path. In an App's folder it passes over the chart and the values."""
     if not (path / APP_FILE).is_file():
         return files_in(path)
     return [path / APP_FILE, *(files_in(path / "faults") if (path / "faults").is_dir() else [])]
