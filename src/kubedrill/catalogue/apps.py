@@ -168,7 +168,7 @@ def _objects(documents: Sequence[object]) -> list[KubeObject]:
 
 
 def _source_digest(spec: AppSpec, folder: Path, objects: list[KubeObject]) -> str:
-    """Goes by a chart's files, since what it renders may differ each time, and by the objects of any other source."""
+    """Returns a digest of the App. A chart counts by its files, since what it renders may differ each time."""
     helm, builds = spec.source.helm, spec.builds.items()
     paths = [_existing(folder / build.context, "builds", name, "context") for name, build in builds]
     paths += [folder / path for path in (helm.chart, *helm.values)] if helm else []

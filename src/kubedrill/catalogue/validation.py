@@ -109,7 +109,7 @@ def _problems(
 
 
 def _problems_with_releases(fault: FaultSpec, app: AppResource | None = None) -> Iterator[Problem]:
-    """The operator cannot check the releases too, since its image lacks the shop's source."""
+    """Yields the problems that the operator would find, and those of the releases, whose source its image lacks."""
     yield from fault_problems(fault, app)
     for name, edits in fault.releases.items():
         try:

@@ -7,14 +7,14 @@ from itertools import count, cycle
 
 from kubedrill.errors import InputError
 from kubedrill.model.faults.spec import ANY_APP, FaultSpec
-from kubedrill.model.resources import AppResource, Metadata, Scenario
+from kubedrill.model.resources import AppResource, Scenario
 from kubedrill.model.scenarios.spec import FaultUse, ScenarioSpec
 from kubedrill.planning.filling.parameters import draw_plain, options_of
 from kubedrill.planning.filling.portability import fitted_to
 from kubedrill.planning.planner import usual_app
 from kubedrill.suites.levels import DIFFICULTIES, LEVELS
-from kubedrill.suites.picker import shuffled_forever, target_parameters
-from kubedrill.suites.scenarios import GENERATOR_VERSION, false_alarm_like, secrets_from
+from kubedrill.suites.picker import shuffled_forever, target_parameters, which_are_real
+from kubedrill.suites.scenarios import GENERATOR_VERSION, false_alarm_like, metadata_of_task, secrets_from
 
 _FITS: dict[int, Callable[[FaultSpec], bool]] = {
     1: lambda fault: fault.app == ANY_APP and not fault.deep,
@@ -23,6 +23,7 @@ _FITS: dict[int, Callable[[FaultSpec], bool]] = {
     4: lambda fault: fault.app == ANY_APP and fault.deep,
     6: lambda fault: fault.app != ANY_APP,
 }
+"""Which Faults can make a task of each level. Those that were written for the App itself make level 6."""
 
 
 def app_scenarios(
@@ -32,7 +33,7 @@ def app_scenarios(
     excluded: Sequence[ScenarioSpec],
     app: AppResource,
 ) -> Iterator[Scenario]:
-    """The levels take turns. With none given, those do that the App has Faults for, from 2 on."""
+    """Yields Scenarios whose levels take turns. By default those are the levels above 1 that the App has Faults for."""
     pools = {level: sorted(name for name, fault in faults.items() if fits(fault)) for level, fits in _FITS.items()}
     possible = [level for level, names in pools.items() if names]
     if lacking := [level for level in levels if level not in possible]:
@@ -41,7 +42,7 @@ def app_scenarios(
     secret, usual = secrets_from(seed, json.dumps(settings)), usual_app(app)
     casting = random.Random(secret("casting"))
     names = {level: shuffled_forever(pool, casting) for level, pool in pools.items()}
-    are_real = shuffled_forever([False, *[True] * 9], casting)
+    are_real = which_are_real(casting)
     for number, level in zip(count(), cycle(levels or [level for level in possible if level > 1])):
         rng, name = random.Random(secret(f"task {number}")), next(names[level])
         fault, suited = fitted_to(faults[name], usual)
@@ -54,5 +55,5 @@ def app_scenarios(
             difficulty=DIFFICULTIES.get(level),
             level=level,
         )
-        metadata = Metadata(name=f"task-{secret(f'name {number}').hex()[:12]}")
+        metadata = metadata_of_task(number, secret)
         yield Scenario(metadata=metadata, spec=spec if next(are_real) else false_alarm_like(spec, faults))

@@ -50,7 +50,14 @@ def shuffled_forever(items: Sequence[T], rng: random.Random) -> Iterator[T]:
         yield from rng.sample(items, len(items))
 
 
+def which_are_real(rng: random.Random) -> Iterator[bool]:
+    """Yields whether each task is an incident. Exactly one of every ten is a false alarm."""
+    return shuffled_forever([False, *[True] * 9], rng)
+
+
 class FaultPicker:
+    """Deals Faults, targets and shapes like cards, so that none comes up again before the others have had a turn."""
+
     def __init__(
         self, faults: Mapping[str, FaultSpec], avoided: Collection[FaultCombination], rng: random.Random
     ) -> None:
@@ -63,7 +70,7 @@ class FaultPicker:
             for level, design in LEVELS.items()
             for is_real in (True, False)
         }
-        self._are_real = {level: shuffled_forever([False, *[True] * 9], rng) for level in LEVELS}
+        self._are_real = {level: which_are_real(rng) for level in LEVELS}
         self._variants = {name: self._variants_of(name) for name in sorted(faults)}
         self._next_variant = {name: shuffled_forever(picks, rng) for name, picks in self._variants.items()}
 

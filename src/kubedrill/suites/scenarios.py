@@ -52,10 +52,15 @@ def secrets_from(seed: str, settings: str) -> Callable[[str], bytes]:
     return lambda purpose: hmac.digest(key, purpose.encode(), "sha256")
 
 
+def metadata_of_task(number: int, secret: Callable[[str], bytes]) -> Metadata:
+    """Names a task by a secret of its own, so that the name gives nothing of the task away."""
+    return Metadata(name=f"task-{secret(f'name {number}').hex()[:12]}")
+
+
 def scenarios(
     seed: str, faults: Mapping[str, FaultSpec], levels: Sequence[int], excluded: Sequence[ScenarioSpec] = ()
 ) -> Iterator[Scenario]:
-    """Yields distinct Scenarios without end. The levels take turns, and with none those that have names do.
+    """Yields distinct Scenarios without end. The levels take turns, and by default they are easy, medium and hard.
 
     Two sequences that differ in any argument share no shop. The Scenarios are tickets if all the Faults are tickets,
     and otherwise none of them is.
@@ -77,7 +82,7 @@ def scenarios(
             spec = false_alarm_like(spec, faults)
         if (identity := task_identity(spec)) not in used:
             used.add(identity)
-            yield Scenario(metadata=Metadata(name=f"task-{secret(f'name {number}').hex()[:12]}"), spec=spec)
+            yield Scenario(metadata=metadata_of_task(number, secret), spec=spec)
 
 
 def _scenario_spec(
