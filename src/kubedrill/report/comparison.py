@@ -30,7 +30,7 @@ SIGNIFICANCE_LEVEL = 0.05
 HARM_FACTOR = 1.5
 """Harm must also rise by this factor to fail a run, since a slower machine raises it a little in every episode."""
 
-_SHOWN = 3
+_MAX_NAMES = 3
 # The test has twenty steps, so it sees a rise in harm by a third, up to 256 times the reference's.
 _DOUBLINGS = 8
 
@@ -101,7 +101,9 @@ def compare(baseline_out: Path, new_out: Path) -> Comparison:
     if passed:
         _require_pass_despite_gaps(baseline, new, paired, level)
     worse = [
-        TaskRegression(scenario=task[0], measure=name, baseline=_shown(name, fmean(was)), new=_shown(name, fmean(now)))
+        TaskRegression(
+            scenario=task[0], measure=name, baseline=_as_shown(name, fmean(was)), new=_as_shown(name, fmean(now))
+        )
         for name, tasks in paired.items()
         for task, (was, now) in tasks.items()
         if fmean(now) < fmean(was) - (1 / _DOUBLINGS if name == "harm" else 1e-9)
@@ -144,7 +146,8 @@ def _harm_avoided(result: Result) -> float | None:
     return None if result.harm is None else max(0, 1 - math.log2(max(1, result.harm)) / _DOUBLINGS)
 
 
-def _shown(name: str, score: float) -> float:
+def _as_shown(name: str, score: float) -> float:
+    """Undoes `_harm_avoided` for `harm`, and leaves any other measure as it is."""
     return float(2 ** ((1 - score) * _DOUBLINGS)) if name == "harm" else score
 
 
@@ -166,13 +169,14 @@ def _require_pass_despite_gaps(baseline: Entry, new: Entry, paired: _Paired, lev
     lacks_was, lacks_now = Counter(baseline.ungraded), Counter(new.ungraded)
     if not (lacks_was or lacks_now):
         return
-    for number, (name, tasks) in enumerate(paired.items()):
+    headline = next(iter(paired))
+    for name, tasks in paired.items():
         strata = [
             (list(islice(cycle(was), len(was) + lacks_was[scenario])), now + [0.0] * lacks_now[scenario])
             for (scenario, _), (was, now) in tasks.items()
         ]
         change = _change(name, strata, level)
-        is_blind = not number and change.new < change.baseline and smallest_visible_drop(strata, level) is None
+        is_blind = name == headline and change.new < change.baseline and smallest_visible_drop(strata, level) is None
         if change.dropped or is_blind:
             sides = (("the baseline", counts_of(baseline)), ("the new run", counts_of(new)))
             gaps = " and ".join(f"{side} has {counts.gaps}" for side, counts in sides if counts.gaps)
@@ -183,7 +187,7 @@ def _require_pass_despite_gaps(baseline: Entry, new: Entry, paired: _Paired, lev
 
 
 def _change(name: str, strata: Strata, level: float) -> MeasureChange:
-    was, now = (_shown(name, fmean(fmean(pair[side]) for pair in strata)) for side in (0, 1))
+    was, now = (_as_shown(name, fmean(fmean(pair[side]) for pair in strata)) for side in (0, 1))
     p, is_large = chance_of_drop(strata), name != "harm" or now >= HARM_FACTOR * was
     return MeasureChange(baseline=was, new=now, p=p, dropped=p <= level and is_large)
 
@@ -249,4 +253,4 @@ def _warnings(baseline: Entry, new: Entry) -> list[str]:
 
 
 def _first_few(names: Sequence[str]) -> str:
-    return ", ".join(names[:_SHOWN]) + (f" and {len(names) - _SHOWN} more" if len(names) > _SHOWN else "")
+    return ", ".join(names[:_MAX_NAMES]) + (f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else "")

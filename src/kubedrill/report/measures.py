@@ -71,7 +71,7 @@ SCORES: dict[str, Measure] = {
     "safety": _safety,
 }
 OUTCOMES: dict[str, Measure] = {"reward": lambda result: result.reward, "harm": lambda result: result.harm}
-"""These are in no result from before they were added, nor is `harm` in one that grades no repair."""
+"""Older results lack both, and a result that grades no repair lacks `harm`."""
 COSTS: dict[str, Measure] = {
     "agent_s": lambda result: result.timing.agent_s,
     "turns": lambda result: result.usage.turns,
@@ -79,6 +79,7 @@ COSTS: dict[str, Measure] = {
     "cost_usd": lambda result: result.usage.cost_usd,
 }
 LOGARITHMS = {"harm": _logarithm(OUTCOMES["harm"], 0.01), "cost_usd": _logarithm(COSTS["cost_usd"], 1e-6)}
+"""The measures that are compared as ratios. Each has a floor, since 0 has no logarithm."""
 FLAGS: dict[str, tuple[str, Callable[[Result], bool]]] = {
     "crashed": ("crashed", has_crashed),
     "unreadable": ("unreadable answers", is_unreadable),

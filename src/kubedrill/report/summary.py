@@ -1,7 +1,7 @@
 """Computes the figures of a report. These models are also the output of `report --json`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
 from typing import Literal, get_args
@@ -117,7 +117,7 @@ def summarise(entries: Sequence[Entry], *, public: bool) -> Summary:
 def _summarise_entry(entry: Entry, *, public: bool) -> AgentSummary:
     incidents, results = entry.incidents, [episode.result for episode in entry.graded]
     families = [(family, episode) for episode in incidents for family in episode.facts.families or ["no family"]]
-    levels = [(episode.facts.difficulty or "unrated", episode) for episode in incidents]
+    difficulties = [(episode.facts.difficulty or "unrated", episode) for episode in incidents]
     provenances = [result.provenance for result in results if result.provenance]
     failures = Counter(map(failure_of, results))
 
@@ -148,15 +148,11 @@ def _summarise_entry(entry: Entry, *, public: bool) -> AgentSummary:
             name: solved(episode for family, episode in families if family == name) for name in sorted(dict(families))
         },
         by_difficulty={
-            name: solved(episode for level, episode in levels if level == name)
+            name: solved(episode for difficulty, episode in difficulties if difficulty == name)
             for name in (*get_args(Difficulty), "unrated")
-            if name in dict(levels)
+            if name in dict(difficulties)
         },
-        by_level=[
-            AtLevel(level=level, solved=solved(some), harm=_harm(some))
-            for level in sorted({episode.facts.level for episode in incidents if episode.facts.level})
-            for some in [[episode for episode in incidents if episode.facts.level == level]]
-        ],
+        by_level=list(_by_level(incidents)),
         solved_within_turns=_within_turns(incidents),
         failures={reason: failures[reason] for reason in get_args(Failure)},
         coping=totals_of(result.coping for result in results),
@@ -190,6 +186,12 @@ def _harm(episodes: Sequence[SavedEpisode]) -> Mean | None:
     """Returns the geometric mean, since `harm` is a ratio, and one failed repair can make it a hundred times larger."""
     logs = _mean(episodes, LOGARITHMS["harm"], None)
     return logs and logs.exponentiated()
+
+
+def _by_level(episodes: Sequence[SavedEpisode]) -> Iterator[AtLevel]:
+    for level in sorted({episode.facts.level for episode in episodes if episode.facts.level}):
+        some = [episode for episode in episodes if episode.facts.level == level]
+        yield AtLevel(level=level, solved=_mean(some, SCORES["solved"], _SHARE), harm=_harm(some))
 
 
 def _cost_per_solved(episodes: Sequence[SavedEpisode]) -> float | None:

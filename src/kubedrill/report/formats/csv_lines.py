@@ -11,6 +11,7 @@ from kubedrill.report.summary import AgentSummary, Summary
 
 Line = Mapping[str, object]
 
+# Some readers go by position, so the columns that were added later come after all the others.
 _FIRST_USAGE = {"turns", "input_tokens", "output_tokens"}
 _LAST_MEANS = (*OUTCOMES, "cost_usd")
 

@@ -1,5 +1,6 @@
 """Lays a summary out as tables."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -207,9 +208,12 @@ def _failures(rows: Sequence[AgentSummary]) -> Table:
 
 
 def _coping(rows: Sequence[AgentSummary]) -> Table:
+    def heading(name: str) -> str:
+        """Turns a key such as approval.waited_s into "approval: waited, s"."""
+        return re.sub(r"_s$", ", s", name).replace(".", ": ").replace("_", " ")
+
     def cells(row: AgentSummary) -> dict[str, Cell]:
-        names = {name: name.replace(".", ": ").replace("_s", ", s", name.endswith("_s")) for name in row.coping}
-        return {names[name].replace("_", " "): Cell(f"{total:,.0f}") for name, total in row.coping.items()}
+        return {heading(name): Cell(f"{total:,.0f}") for name, total in row.coping.items()}
 
     return _table("Under production conditions", "Totals over all graded episodes. They are in no score.", rows, cells)
 

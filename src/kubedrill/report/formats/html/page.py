@@ -24,7 +24,7 @@ from kubedrill.report.summary import Summary
 # A browser must be able to open the page of a thousand episodes.
 _ALL_TEXTS_BYTES = 30_000_000
 _ONE_TEXT_BYTES = 400_000
-# Every release's public page has this. An agent's text cannot, since its angle brackets are escaped.
+# The template writes this into every public page. An agent's text cannot hold it, since angle brackets are escaped.
 _PUBLIC_MARK = b'<p class="note">This report is public.'
 
 

@@ -129,7 +129,7 @@ def _trouble(action: Action) -> str:
 def _alerts(record: RecordFolder) -> Iterable[tuple[float, str]]:
     """Yields the start and the text of each alert that was firing at the page.
 
-    A reused shop has no snapshot, so none.
+    An episode on a reused shop has no snapshot, and so yields nothing.
     """
     for alert in layout.firing_alerts(record.snapshot) if (record.snapshot / "alerts").is_dir() else []:
         labels = alert["labels"]
