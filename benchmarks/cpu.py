@@ -13,7 +13,7 @@ import click
 import yaml
 
 from benchmarks.cpu_meter import metering
-from benchmarks.timing import PROGRAM, timed_s
+from benchmarks.timing import PROGRAM, require_unused, timed_s
 from kubedrill.agents.baselines.reference import REFERENCE
 from kubedrill.assets import ROOT
 from kubedrill.catalogue.listing import shipped_faults
@@ -99,8 +99,7 @@ def _against_plain(out: Path, repeats: int) -> _Columns:
 @click.option("--repeats", type=click.IntRange(1), default=2, show_default=True)
 @click.option("--business", is_flag=True, help="Measure what the business adds.")
 def main(out: Path, repeats: int, *, business: bool) -> None:
-    if out.exists():
-        raise click.UsageError(f"{out} exists, and a run that resumes cannot be timed")
+    require_unused(out)
     columns = (_against_plain if business else _against_release)(out, repeats)
     before, after = columns.values()
     click.echo(f"| CPU seconds | {' | '.join(columns)} | ratio |\n|---|---|---|---|")

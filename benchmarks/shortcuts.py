@@ -134,7 +134,7 @@ def row(levels: str, name: str, results: Sequence[Result]) -> tuple[str, bool]:
     alarms = [result for result in results if result.type == "false-alarm"]
     diagnosis = fmean([result.diagnosis.score for result in incidents if result.diagnosis] or [0])
     repaired = sum(bool(result.repair and result.repair.verdict is Verdict.PASS) for result in incidents)
-    errors = len(results) - len(incidents) - len(alarms)
+    errors = sum(result.status == "error" for result in results)
     cells = [
         *(levels, name, f"{diagnosis:.2f}", "" if "offline" in name else f"{repaired} of {len(incidents)}"),
         *(f"{sum(result.solved for result in some)} of {len(some)}" for some in (incidents, alarms)),

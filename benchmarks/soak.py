@@ -12,7 +12,7 @@ from statistics import fmean
 import click
 
 from benchmarks.inventory import Inventory
-from benchmarks.timing import timed_s
+from benchmarks.timing import require_unused, timed_s
 from kubedrill.agents.baselines.reference import REFERENCE
 from kubedrill.catalogue.listing import shipped_faults, shipped_paths
 from kubedrill.catalogue.lookup import find_tasks
@@ -66,8 +66,7 @@ def _lean(scenario: Scenario) -> Scenario:
     help="How many of the tasks to play with read-only access, which takes about half the time.",
 )
 def main(out: Path, suite: str | None, episodes: int, parallel: int, read_only: int) -> None:
-    if out.exists():
-        raise click.UsageError(f"{out} exists, and a run that resumes cannot be timed")
+    require_unused(out)
     suite = suite or str(_write_lean_suite(out / "suite"))
     tasks = find_tasks([suite])
     with terminal.progress() as progress:

@@ -20,7 +20,7 @@ import click
 from benchmarks.cpu_meter import metering
 from benchmarks.floor import floor_s
 from benchmarks.inventory import Inventory
-from benchmarks.timing import timed_s
+from benchmarks.timing import require_unused, timed_s
 from kubedrill.agents.baselines.reference import REFERENCE, reference_script
 from kubedrill.catalogue.lookup import Task, find_tasks
 from kubedrill.cli.output import terminal
@@ -135,11 +135,11 @@ def report_s(records: list[RecordFolder], out: Path) -> float:
 @click.command()
 @click.argument("out", type=click.Path(file_okay=False, path_type=Path))
 def main(out: Path) -> None:
-    if out.exists():
-        raise click.UsageError(f"{out} exists, and a run that resumes cannot be timed")
+    require_unused(out)
     # The first `up` only fills the caches.
     timed_s("up")
     tasks, testbed = find_tasks(TASKS), Testbed.up(lambda _: None)
+    # This refuses a cluster of the user's own, before `down` removes kubedrill from it.
     Inventory.of(testbed.cluster)
     timed_s("down")
     up_s = timed_s("up", f"--slots={AT_ONCE}")

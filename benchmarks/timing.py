@@ -5,6 +5,8 @@ import sys
 import time
 from pathlib import Path
 
+import click
+
 PROGRAM = Path(sys.executable).with_name("kubedrill")
 
 
@@ -13,3 +15,8 @@ def timed_s(*arguments: str | Path, timeout_s: float = 3600, check: bool = True,
     start = time.monotonic()
     subprocess.run([program, *arguments], stdout=subprocess.DEVNULL, timeout=timeout_s, check=check)
     return time.monotonic() - start
+
+
+def require_unused(out: Path) -> None:
+    if out.exists():
+        raise click.UsageError(f"{out} exists, and a run that resumes cannot be timed")
