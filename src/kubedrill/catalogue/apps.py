@@ -11,7 +11,7 @@ import yaml
 
 from kubedrill import assets, versions
 from kubedrill.apps.custom.confining import NAMESPACE, is_dropped, written_ref
-from kubedrill.catalogue.resource_files import files_in
+from kubedrill.catalogue.resource_files import files_in, read_single
 from kubedrill.engine.commands import CommandError, run
 from kubedrill.engine.home import Home
 from kubedrill.errors import InputError
@@ -65,13 +65,7 @@ def find_app(argument: str | os.PathLike[str] | None) -> LoadedApp | None:
         known = [SHOP, *shipped_apps()]
         hint = suggestion(str(argument), known) or f"; give {', '.join(known)}, an App's file or its folder"
         raise InputError(f"there is no App {str(argument)!r}{hint}")
-    documents = read_documents(file)
-    if len(documents) != 1:
-        raise InputError(f"{file} must hold one App and nothing else")
-    try:
-        return load_app(documents[0])
-    except ProblemsError as error:
-        raise FileError(file, [documents[0].locate(problem) for problem in error.problems]) from None
+    return read_single(file, load_app, "one App and nothing else")
 
 
 def app_named(name: str, given: LoadedApp | None) -> LoadedApp | None:
@@ -111,8 +105,7 @@ def render(source: Source, folder: Path, name: str) -> list[KubeObject]:
     if source.kustomize:
         return _printed_by(versions.KUSTOMIZE, "kustomize", "build", _existing(folder / source.kustomize, "source"))
     if source.manifests:
-        files = files_in(_existing(folder / source.manifests, "source"))
-        return _objects([document.data for file in files for document in read_documents(file)])
+        return _written_in(_existing(folder / source.manifests, "source"))
     return source.objects or []
 
 
@@ -135,6 +128,13 @@ def _existing(path: Path, *where: str) -> Path:
     return path.resolve()
 
 
+def _written_in(path: Path) -> list[KubeObject]:
+    try:
+        return _objects([document.data for file in files_in(path) for document in read_documents(file)])
+    except FileError as error:
+        raise ProblemsError([Problem(("source",), str(located)) for located in error.problems]) from None
+
+
 def _printed_by(package: str, program: str, *arguments: str | Path) -> list[KubeObject]:
     command = [conda.fetch(Home.current(), [package]) / program, *arguments]
     try:
@@ -154,14 +154,21 @@ for _tag in ("timestamp", "value"):
 
 
 def _objects(documents: Sequence[object]) -> list[KubeObject]:
-    if any(one is not None and not isinstance(one, dict) for one in documents):
-        raise ProblemsError([Problem(("source",), "it holds a document that is no Kubernetes object")])
-    objects = [one for one in documents if isinstance(one, dict) and one]
-    return [item for obj in objects for item in (obj.get("items") or [] if obj.get("kind") == "List" else [obj])]
+    """Returns the objects in these documents and in their Lists. An empty document or item is passed over."""
+    objects: list[KubeObject] = []
+    for one in documents:
+        if isinstance(one, dict) and one.get("kind") == "List":
+            items = one.get("items")
+            objects += _objects(items if isinstance(items, list) else [items])
+        elif isinstance(one, dict):
+            objects += [one] if one else []
+        elif one is not None:
+            raise ProblemsError([Problem(("source",), "it holds a document that is no Kubernetes object")])
+    return objects
 
 
 def _source_digest(spec: AppSpec, folder: Path, objects: list[KubeObject]) -> str:
-    """Goes by a chart's files, since what it renders may differ each time, and by the objects of any other source."""
+    """Returns a digest of the App. A chart counts by its files, since what it renders may differ each time."""
     helm, builds = spec.source.helm, spec.builds.items()
     paths = [_existing(folder / build.context, "builds", name, "context") for name, build in builds]
     paths += [folder / path for path in (helm.chart, *helm.values)] if helm else []

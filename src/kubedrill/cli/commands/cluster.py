@@ -95,7 +95,7 @@ def _install_into(context: str, registry: str, *, allow_cluster_scope: bool, yes
         for warning in external.kubelet_warnings(cluster):
             click.echo(warning)
         click.echo(
-            "kubedrill installs three CRDs, an operator with the rights of cluster-admin, a small pod on each node,\n"
+            "kubedrill installs four CRDs, an operator with the rights of cluster-admin, a small pod on each node,\n"
             "and roles, priority classes and admission policies for its own namespaces. Agents run code in those\n"
             "namespaces, and can pass data out through any name that your DNS resolves."
         )

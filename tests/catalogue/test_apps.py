@@ -1,12 +1,17 @@
 """These render charts with the real Helm."""
 
+import errno
 import json
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 import yaml
 
+from kubedrill.assets import ROOT
 from kubedrill.catalogue.apps import find_app
+from kubedrill.catalogue.listing import shipped_paths
 from kubedrill.catalogue.lookup import find_tasks
 from kubedrill.record.types import Visit
 from kubedrill.runner.app_check import judge_latency
@@ -146,3 +151,61 @@ def test_a_slow_journey_is_told_which_setting_mends_it(slowest_s, error, verdict
     ]
     gate = judge_latency(visits, 4, is_long=False)
     assert (gate.verdict, gate.evidence.endswith(ends)) == (verdict, True), gate.evidence
+
+
+@pytest.mark.parametrize(
+    ("flags", "says"),
+    [
+        (["--faults=retry-storm", "--app=gitea"], "retry-storm does not apply to gitea: it is for the shop alone"),
+        ([f"--faults={ROOT}/apps/gitea/faults/silent-hooks.yaml"], "apply to shop: it is for the App gitea alone"),
+    ],
+)
+def test_no_suite_is_made_of_a_fault_for_another_application(invoke, tmp_path, flags, says):
+    done = invoke("generate", "--seed=s", "--count=2", "--out=suite", *flags)
+    assert (done.exit_code, says in done.stderr, (tmp_path / "suite").exists()) == (2, True, False), done.stderr
+
+
+def test_a_draft_behind_a_link_finds_its_chart(invoke, chart, tmp_path):
+    (tmp_path / "private/tmp").mkdir(parents=True)
+    (tmp_path / "link").symlink_to(tmp_path / "private/tmp")
+    invoke("new", "app", "blog", "--from-chart", chart, "--out=link/blog")
+    assert invoke("validate", "link/blog").output == "link/blog/app.yaml: the App blog is valid\n"
+
+
+def test_a_draft_that_could_not_be_written_does_not_block_the_next_try(invoke, chart, monkeypatch):
+    write_text = Path.write_text
+
+    def fill_up(path, text, *arguments, **keywords):
+        if path.parent.name != "blog":
+            return write_text(path, text, *arguments, **keywords)
+        path.write_bytes(text[:100].encode())
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as full:
+        full.setattr(Path, "write_text", fill_up)
+        assert "No space left" in invoke("new", "app", "blog", "--from-chart", chart).stderr
+    assert invoke("new", "app", "blog", "--from-chart", chart).exit_code == 0
+
+
+def test_a_manifest_that_cannot_be_read_is_a_problem_of_its_app(invoke, tmp_path):
+    (tmp_path / "all.yaml").write_text("a: [")
+    document = blog.document(lambda spec: spec.update(source={"manifests": "all.yaml"}))
+    (tmp_path / "app.yaml").write_text(json.dumps(document))
+    (problem,) = json.loads(invoke("validate", "app.yaml", "--json").stdout)["problems"]
+    assert (problem["file"], problem["field"]) == ("app.yaml", "spec.source")
+    assert re.search(r"all\.yaml:\d+: it is not valid YAML", problem["message"])
+
+
+@pytest.mark.parametrize(("items", "code"), [("[null]", 0), ("[words]", 2), ("3", 2)])
+def test_a_list_may_hold_an_empty_item_but_nothing_else_that_is_no_object(invoke, chart, items, code):
+    (chart / "templates/list.yaml").write_text(f"apiVersion: v1\nkind: List\nitems: {items}\n")
+    done = invoke("new", "app", "blog", "--from-chart", chart)
+    assert (done.exit_code, "no Kubernetes object" in done.output) == (code, bool(code)), done.output
+
+
+def test_the_working_directory_does_not_hold_the_faults_of_an_app_beside_it(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "apps/gitea", tmp_path / "own")
+    (tmp_path / "mine").mkdir()
+    shutil.copy(shipped_paths()["no-replicas"], tmp_path / "mine")
+    monkeypatch.chdir(tmp_path / "mine")
+    assert [task.name for task in find_tasks(["."], app=find_app("../own"))] == ["no-replicas"]
