@@ -13,6 +13,7 @@ import click
 import yaml
 
 from benchmarks.cpu_meter import metering
+from benchmarks.inventory import Inventory
 from benchmarks.timing import PROGRAM, require_unused, timed_s
 from kubedrill.agents.baselines.reference import REFERENCE
 from kubedrill.assets import ROOT
@@ -21,6 +22,7 @@ from kubedrill.cluster import kind
 from kubedrill.engine.home import Home
 from kubedrill.files.atomic import write_whole
 from kubedrill.record.folder import RecordFolder
+from kubedrill.runner.live.client import Testbed
 from kubedrill.waiting import wait_until
 
 RELEASE = "6d5ec54"
@@ -79,6 +81,8 @@ def _play(program: Path, task: str | Path, out: Path) -> None:
 
 def _against_release(out: Path, repeats: int) -> _Columns:
     release = install_release(out.absolute() / "release")
+    # This refuses a cluster of the user's own, before `down` removes kubedrill from it.
+    Inventory.of(Testbed.up(lambda _: None).cluster)
     timed_s("down")
     return {RELEASE: measure(release, out / RELEASE, repeats), "now": measure(PROGRAM, out / "now", repeats)}
 
