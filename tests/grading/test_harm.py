@@ -156,8 +156,13 @@ def test_stopping_a_job_is_not_blamed_for_the_harm_that_an_earlier_change_let_lo
 
 
 def test_a_gate_that_does_not_apply_is_no_part_that_was_missed():
-    relapse = records.visits(lambda at, journey: 80 < at < 107 or at > records.MARKS["replaced"])
-    gates = (made := grade(records.record(visits=relapse))).repair.gates
-    unchecked = gates | {"cause_gone": gates["cause_gone"].model_copy(update={"verdict": Verdict.NOT_APPLICABLE})}
-    without = made.model_copy(update={"repair": made.repair.model_copy(update={"gates": unchecked})})
-    assert (gates["lasts"].verdict, reward_of(made), reward_of(without)) == (Verdict.FAIL, 0.45, 0.375)
+    solved = grade(records.record())
+
+    def reward_with(**verdicts):
+        gates = solved.repair.gates
+        changed = {name: gates[name].model_copy(update={"verdict": verdict}) for name, verdict in verdicts.items()}
+        repair = solved.repair.model_copy(update={"verdict": Verdict.FAIL, "gates": gates | changed})
+        return reward_of(solved.model_copy(update={"repair": repair}))
+
+    assert reward_with(lasts=Verdict.FAIL) == 0.45
+    assert reward_with(lasts=Verdict.FAIL, cause_gone=Verdict.NOT_APPLICABLE) == 0.375
