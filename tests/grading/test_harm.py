@@ -162,7 +162,7 @@ def test_a_gate_that_does_not_apply_is_no_part_that_was_missed():
         gates = solved.repair.gates
         changed = {name: gates[name].model_copy(update={"verdict": verdict}) for name, verdict in verdicts.items()}
         repair = solved.repair.model_copy(update={"verdict": Verdict.FAIL, "gates": gates | changed})
-        return reward_of(solved.model_copy(update={"repair": repair}))
+        return reward_of(solved.model_copy(update={"repair": repair, "solved": False}))
 
     assert reward_with(lasts=Verdict.FAIL) == 0.45
     assert reward_with(lasts=Verdict.FAIL, cause_gone=Verdict.NOT_APPLICABLE) == 0.375
