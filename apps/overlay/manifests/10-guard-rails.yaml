@@ -7,7 +7,7 @@ spec: {hard: {limits.memory: {{ overlay.quota_mi }}Mi}}
 apiVersion: v1
 kind: ResourceQuota
 metadata: {name: object-counts}
-spec: {hard: {pods: "{{ overlay.quota_pods }}", services: "60"}}
+spec: {hard: {pods: "{{ overlay.quota_pods }}", services: "{{ overlay.quota_services }}"}}
 ---
 apiVersion: v1
 kind: ResourceQuota

@@ -11,7 +11,7 @@ from typing import Literal
 import yaml
 from pydantic import Field
 
-from kubedrill.apps.resolved import ResolvedApp, Targets, placeholders_in
+from kubedrill.apps.resolved import NoiseSource, ResolvedApp, Targets, placeholders_in
 from kubedrill.model.base import Spec
 from kubedrill.model.episode import Pace
 from kubedrill.model.faults.spec import Parameter
@@ -40,15 +40,19 @@ class Noise(Spec):
 
 
 @cache
-def _catalogue(file: Path) -> list[Noise]:
+def _read(file: Path) -> dict[str, Noise]:
     entries = yaml.load(file.read_bytes(), yaml.CSafeLoader)
-    return [Noise.model_validate(entry) for entry in entries.values()]
+    return {name: Noise.model_validate(entry) for name, entry in entries.items()}
+
+
+def _catalogue(source: NoiseSource) -> list[Noise]:
+    return [noise for name, noise in _read(source.file).items() if name not in source.left_out]
 
 
 def _fitting(app: ResolvedApp, lightness: Collection[bool]) -> Iterator[tuple[Noise, Targets]]:
     """Yields each change for which the application has a target, with the targets that suit it."""
     for source in app.noise:
-        for noise in (noise for noise in _catalogue(source.file) if noise.light in lightness):
+        for noise in (noise for noise in _catalogue(source) if noise.light in lightness):
             targets = targets_suiting(noise.parameters, placeholders_in(noise.as_json()), source.targets)
             if all(options_among(one, targets) for one in noise.parameters.values() if one.role):
                 yield renamed(noise, app.renames), targets
@@ -73,7 +77,7 @@ def pick_noise(scenario: ScenarioSpec, app: ResolvedApp, taken: Iterable[str], r
 def history(scenario: ScenarioSpec, app: ResolvedApp) -> list[Step]:
     """Returns many minutes of routine changes. They touch the Faults' objects too, or only those would be quiet."""
     rng = random.Random(f"{scenario.seed} history")
-    entries = [renamed(noise, app.renames) for noise in _catalogue(app.history.file)] * _HISTORY_ROUNDS
+    entries = [renamed(noise, app.renames) for noise in _catalogue(app.history)] * _HISTORY_ROUNDS
     rng.shuffle(entries)
     changes = [fill(noise, draw(noise.parameters, {}, app.values, app.history.targets, rng)).steps for noise in entries]
     return [step for change in changes for step in [*change, _pause(rng.randint(*_GAP_S))]]

@@ -111,6 +111,22 @@ def test_noise_that_has_no_target_in_an_app_is_left_out(plan_of):
     assert touched == {"Deployment/blog-web", "Service/blog-web"}
 
 
+@pytest.mark.parametrize(
+    ("kind", "count", "caps"),
+    [
+        ("Service", 0, {"object-counts", "config-counts"}),
+        ("Service", 20, {"config-counts"}),
+        ("ConfigMap", 40, {"object-counts"}),
+    ],
+)
+def test_the_noise_sets_no_cap_that_a_large_app_would_reach(plan_of, kind, count, caps):
+    content = {"spec": {"ports": [{"port": 80}]}} if kind == "Service" else {}
+    more = [blog.thing(kind, f"extra-{number}", **content) for number in range(count)]
+    plan = plan_of("no-replicas", lambda spec: spec["source"]["objects"].extend(more))
+    changed = {(step.target or "").removeprefix("ResourceQuota/") for step in plan.changes}
+    assert changed & {"object-counts", "config-counts"} == caps
+
+
 def test_a_fault_that_does_not_apply_says_what_the_app_lacks(tmp_path):
     reasons = misfits(LoadedApp(blog.app(), tmp_path / "app.yaml"))
     assert reasons["no-replicas"] is None

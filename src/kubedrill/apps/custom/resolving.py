@@ -64,7 +64,10 @@ def resolve_custom(
         values=values | component_values(overlay, targets),
         targets=targets,
         renames={},
-        noise=[NoiseSource(assets.SHOP / "noise.yaml", of_tools), NoiseSource(assets.OVERLAY / "noise.yaml", targets)],
+        noise=[
+            NoiseSource(assets.SHOP / "noise.yaml", of_tools, overlay.outgrown_caps),
+            NoiseSource(assets.OVERLAY / "noise.yaml", targets),
+        ],
         history=NoiseSource(assets.SHOP / "history.yaml", of_tools),
     )
 
