@@ -2,7 +2,9 @@
 
 import logging
 import time
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from functools import partial
 
 from kubedrill.kube.api import EPISODE, NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
@@ -16,19 +18,26 @@ log = logging.getLogger(__name__)
 
 _EVERY_S = 15
 _STUCK_S = 60
+_Chore = Callable[[], object]
 
 
 def keep_sweeping(installation: Installation) -> None:
     while True:
         time.sleep(_EVERY_S)
-        try:
-            _sweep(installation)
-            # kopf never retries an event handler, and calls none when only a dependency has changed.
-            for obj in (obj for kind in validating.KINDS.values() for obj in installation.api.list(kind)):
-                validating.report_on(installation.api, obj)
-        except Exception:
-            # Nothing would start this thread again.
-            log.exception("A sweep failed")
+        do_each(_collections(installation))
+        do_each(_validations(installation))
+
+
+def do_each(chores: Iterable[_Chore]) -> None:
+    """Logs what fails and goes on, since one stubborn object must not hold up the rest, and nothing restarts this."""
+    try:
+        for chore in chores:
+            try:
+                chore()
+            except Exception:
+                log.exception("A step of the sweep failed")
+    except Exception:
+        log.exception("The sweep could not list its objects")
 
 
 def has_expired(episode: KubeObject, now: float) -> bool:
@@ -40,7 +49,13 @@ def has_expired(episode: KubeObject, now: float) -> bool:
     return waits and silent_s > int(spec.get("expiresAfterS", WEEK_S))
 
 
-def _sweep(installation: Installation) -> None:
+def _validations(installation: Installation) -> Iterator[_Chore]:
+    # kopf never retries an event handler, and calls none when only a dependency has changed.
+    for kind in validating.KINDS.values():
+        yield from (partial(validating.report_on, installation.api, obj) for obj in installation.api.list(kind))
+
+
+def _collections(installation: Installation) -> Iterator[_Chore]:
     api = installation.api
     # These are listed before the Episodes, so that a new Episode's are not mistaken for orphans.
     namespaces = [found["metadata"] for found in api.list(NAMESPACE) if Namespaces.has_made(found)]
@@ -50,18 +65,18 @@ def _sweep(installation: Installation) -> None:
     for episode in episodes:
         if "deletionTimestamp" not in episode["metadata"] and has_expired(episode, time.time()):
             log.info("The Episode %s has expired", episode["metadata"]["name"])
-            api.delete(EPISODE, episode["metadata"]["name"])
+            yield partial(api.delete, EPISODE, episode["metadata"]["name"])
     # An Episode leaves orphans if its finalizer is removed by force.
     uids = {episode["metadata"]["uid"] for episode in episodes}
     for uid in recorded - uids:
-        installation.discard(uid)
+        yield partial(installation.discard, uid)
     owned = {name for uid in uids for name in Namespaces.of(uid).all()}
     for namespace in namespaces:
         if "deletionTimestamp" not in namespace:
             if namespace["name"] not in owned:
-                api.delete(NAMESPACE, namespace["name"])
+                yield partial(api.delete, NAMESPACE, namespace["name"])
         elif time.time() > _seconds(namespace["deletionTimestamp"]) + _STUCK_S:
-            _force_deletion(installation, namespace["name"])
+            yield partial(_force_deletion, installation, namespace["name"])
 
 
 def _force_deletion(installation: Installation, namespace: str) -> None:

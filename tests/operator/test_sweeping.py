@@ -1,7 +1,7 @@
 import pytest
 
 from kubedrill.model.episode import Namespaces
-from kubedrill_operator.sweeping import has_expired
+from kubedrill_operator.sweeping import do_each, has_expired
 
 
 def episode(phase, *written, **spec):
@@ -36,3 +36,16 @@ def test_only_an_episode_that_waits_for_a_silent_client_expires(case):
 def test_a_strangers_namespace_is_never_swept(name, labelled, ours):
     labels = {"platform.internal/zone": "application"} if labelled else {}
     assert Namespaces.has_made({"metadata": {"name": name, "labels": labels}}) is ours
+
+
+def test_a_step_that_fails_holds_up_no_other(caplog):
+    done = []
+
+    def chores():
+        yield lambda: 1 / 0
+        yield lambda: done.append("second")
+        raise OSError("the API server is away")
+
+    do_each(chores())
+    assert done == ["second"]
+    assert caplog.messages == ["A step of the sweep failed", "The sweep could not list its objects"]
