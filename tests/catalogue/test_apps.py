@@ -81,6 +81,13 @@ def test_a_tasks_digest_follows_the_chart_and_not_its_made_up_passwords(invoke, 
     assert first.digest == second.digest != find_app("blog").resource.digest
 
 
+def test_a_tasks_digest_follows_a_hidden_file_that_goes_into_an_image(tmp_path):
+    folder = shutil.copytree(ROOT / "apps/miniflux", tmp_path / "miniflux")
+    before = find_app(folder).resource
+    (folder / next(iter(before.spec.builds.values())).context / ".env").write_text("DEBUG=1")
+    assert find_app(folder).resource.digest != before.digest
+
+
 @pytest.mark.parametrize("source", [{"manifests": "objects"}, {"kustomize": "objects"}])
 def test_plain_manifests_and_a_kustomization_are_sources_too(invoke, tmp_path, source):
     (tmp_path / "objects").mkdir()

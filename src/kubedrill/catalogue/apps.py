@@ -170,10 +170,11 @@ def _objects(documents: Sequence[object]) -> list[KubeObject]:
 def _source_digest(spec: AppSpec, folder: Path, objects: list[KubeObject]) -> str:
     """Returns a digest of the App. A chart counts by its files, since what it renders may differ each time."""
     helm, builds = spec.source.helm, spec.builds.items()
-    paths = [_existing(folder / build.context, "builds", name, "context") for name, build in builds]
-    paths += [folder / path for path in (helm.chart, *helm.values)] if helm else []
+    contexts = [_existing(folder / build.context, "builds", name, "context") for name, build in builds]
+    sources = [read(context, hidden_too=True) for context in contexts]
+    sources += [read(folder / path) for path in (helm.chart, *helm.values)] if helm else []
     whole = hashlib.sha256(digest(spec, *([] if helm else [Source(objects=objects)])).encode())
-    for name, file in (item for path in paths for item in sorted(read(path).items())):
+    for name, file in (item for files in sources for item in sorted(files.items())):
         # Git may check a file out with Windows line ends.
         whole.update(name.encode() + hashlib.sha256(file.content.replace(b"\r\n", b"\n")).digest())
     return whole.hexdigest()[:16]
