@@ -97,6 +97,7 @@ def test_alerts_at_the_top_of_a_snapshot_are_put_where_the_task_says(itbench):
             "raw.tsv is a Git LFS pointer",
         ),
         ("ln -sf gone snapshot/otel_logs_raw.tsv", "raw.tsv is a broken link"),
+        ("mv snapshot/metrics kept && ln -s ../kept snapshot/metrics", "metrics is a link to a folder"),
     ],
 )
 def test_a_broken_task_among_whole_ones_is_refused_by_name(captured, tmp_path, spoil, message):

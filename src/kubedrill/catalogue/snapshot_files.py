@@ -8,7 +8,7 @@ from pathlib import Path
 from kubedrill.errors import InputError
 
 # ITBench keeps the key beside the evidence, and people add notes and results, so only known evidence is given.
-_ITBENCH_EVIDENCE = re.compile(r"(k8s|otel)_\w+\.tsv|metrics/.+\.tsv|alerts[/_].+\.json|[^/]*topology[^/]*\.json")
+_ITBENCH_EVIDENCE = re.compile(r"(k8s|otel)_\w+\.tsv|metrics(/.+\.tsv)?|alerts([/_].+\.json)?|[^/]*topology[^/]*\.json")
 _SECRET = re.compile(r"(^|/)\.|ground[-_ ]?truth|agent_output|judge_output", re.IGNORECASE)
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
@@ -29,14 +29,17 @@ def _files(snapshot: Path) -> Iterator[tuple[str, Path]]:
     runs = [file.parent for file in snapshot.glob("*/**/run.json")]
     for path in sorted(snapshot.rglob("*")):
         name = path.relative_to(snapshot).as_posix()
-        if not (path.is_dir() or _SECRET.search(name) or any(map(path.is_relative_to, runs))):
+        # A link to a folder is kept so that it is refused: to follow it could lead to the key, or round in a circle.
+        is_folder = path.is_dir() and not path.is_symlink()
+        if not (is_folder or _SECRET.search(name) or any(map(path.is_relative_to, runs))):
             yield name, path
 
 
 def _require_complete(snapshot: Path, files: Mapping[str, Path]) -> None:
     for path in files.values():
         if not path.is_file():
-            raise InputError(f"{path} is a broken link or a special file; copy the task again, with what it links to")
+            what = "a link to a folder" if path.is_dir() else "a broken link or a special file"
+            raise InputError(f"{path} is {what}; copy the task again, with what it links to")
         with path.open("rb") as file:
             if file.read(len(_LFS_POINTER)) == _LFS_POINTER:
                 raise InputError(f"{path} is a Git LFS pointer and not the data; run `git lfs pull` in its checkout")
