@@ -19,6 +19,7 @@ from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 import yaml
 
 Json = Any
+ALERT_WAIT_S = 15
 
 episodes: dict[str, Json] = {}
 received: Counter[str] = Counter()
@@ -56,7 +57,9 @@ def roll_back(episode: Json) -> list[str]:
     return [f"{episode['namespace']}/Deployment/{app}" for app in stuck]
 
 
-def respond(episode: Json) -> None:
+def respond(episode_id: str) -> None:
+    if not (episode := episodes.pop(episode_id, None)):
+        return
     causes = roll_back(episode) if episode["mode"] == "live" else []
     answer = {"contributing_factors": [{"name": name} for name in causes], "fixed": bool(causes)}
     headers = {"Authorization": f"Bearer {episode['token']}"}
@@ -67,22 +70,17 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers["Content-Length"]))
         received[self.path] += 1
-        due = None
         if self.path == "/episodes":
             episode = json.loads(body)
-            # A live episode is worked on once its first alert arrives. An offline one has no alerts, so it starts now.
-            if episode["mode"] == "live":
-                episodes[episode["id"]] = episode
-            else:
-                due = episode
+            episodes[episode["id"]] = episode
+            # Work starts with the first alert. A ticket, a complaint or an offline task may bring none.
+            threading.Timer(ALERT_WAIT_S if episode["mode"] == "live" else 0, respond, [episode["id"]]).start()
         elif self.path == "/alerts":
-            due = episodes.pop(self.headers["X-Episode"], None)
+            threading.Thread(target=respond, args=[self.headers["X-Episode"]]).start()
         elif self.path.endswith("/end"):
             print(json.dumps({"ended": json.loads(body), "received": received}), flush=True)
         self.send_response(200)
         self.end_headers()
-        if due:
-            threading.Thread(target=respond, args=[due]).start()
 
     def log_message(self, format: str, *args: Any) -> None:
         """Logs nothing, since the telemetry's requests would fill the screen."""
