@@ -57,6 +57,7 @@ def invoke(tmp_path, monkeypatch):
         ("mcp memory-qouta", "did you mean 'memory-quota'?"),
         ("mcp --incident empty", "has no task.md"),
         ("mcp", "no incident is open"),
+        ("mcp --time-limit 60", "are for a SCENARIO"),
         ("report empty", "there is no result in empty"),
         ("report results", "there is no result in results"),
         ("compare empty empty", "there is no result in empty"),
@@ -87,6 +88,13 @@ def test_a_user_with_no_home_is_told_what_to_set(invoke, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr("pwd.getpwuid", Mock(side_effect=KeyError))
     assert "set KUBEDRILL_HOME" in invoke("run sample --agent host:true --out out").stderr
+
+
+@pytest.mark.parametrize("text", ["", "{", "contexts: []"])
+def test_a_kubeconfig_that_was_spoilt_is_named(invoke, tmp_path, text):
+    (tmp_path / "empty/task.md").write_text("Look.")
+    (tmp_path / "empty/kubeconfig").write_text(text)
+    assert "kubeconfig names no namespace" in invoke("mcp --incident empty").stderr
 
 
 def test_list_prints_only_json(invoke):

@@ -158,7 +158,8 @@ def _look_up(arguments: Sequence[str], app: LoadedApp | None, *, allow_cluster_s
         if wide and not allow_cluster_scope and shipped_specs().get(fault.name) != fault.spec:
             raise InputError(
                 f"the Fault {fault.name} has cluster scope: it may change nodes, webhooks, priority classes, DNS and "
-                f"the shop's confinement. Read {file}, and give --allow-cluster-scope if you trust it"
+                f"the shop's confinement. Read {file}. If you trust it, play it with a command that takes "
+                "--allow-cluster-scope, such as `run` or `open`"
             )
 
     def below(argument: str) -> Found:

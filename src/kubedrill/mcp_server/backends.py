@@ -152,9 +152,16 @@ def open_folder_backend(given: Path | None, progress: Progress) -> Iterator[Open
             workbench.put("task.md", (folder / "task.md").read_bytes())
             yield OpenFolderBackend(folder, workbench)
         return
-    if not (folder / "kubeconfig").is_file() or not (cluster := clusters.running()):
+    namespace = _namespace_in(folder / "kubeconfig") if (folder / "kubeconfig").is_file() else None
+    if not (namespace and (cluster := clusters.running())):
         raise InputError(f"{folder} has neither a snapshot nor an incident that is open")
-    namespace = yaml.safe_load((folder / "kubeconfig").read_bytes())["contexts"][0]["context"]["namespace"]
     yield OpenFolderBackend(
         folder, GatewayAccess(cluster.kubectl, Namespaces.of(namespace.removeprefix("shop-"))).workbench
     )
+
+
+def _namespace_in(kubeconfig: Path) -> str:
+    try:
+        return str(yaml.safe_load(kubeconfig.read_bytes())["contexts"][0]["context"]["namespace"])
+    except (yaml.YAMLError, LookupError, TypeError):
+        raise InputError(f"{kubeconfig} names no namespace, so it is not as kubedrill wrote it") from None

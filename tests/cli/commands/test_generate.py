@@ -114,6 +114,7 @@ def test_unsound_tasks_are_left_out_and_listed(tmp_path):
         ("--count 2 --out b --exclude full-cache", SEED, "holds no Scenario"),
         ("--count 2 --out b --faults a", SEED, "is not a Fault"),
         ("--count 2 --out b --verify --records b/records", SEED, "inside the suite"),
+        ("--count 2 --out b --records c", SEED, "only --verify makes records"),
         ("--count 2 --out a/manifest.json/b", SEED, "cannot write to"),
     ],
 )

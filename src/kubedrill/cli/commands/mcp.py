@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 import platformdirs
+from click.core import ParameterSource
 
 from kubedrill.cli import completion, options
 from kubedrill.cli.output import terminal
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from kubedrill.mcp_server.backends import Backend
 
 _TOKEN_VARIABLE = "KUBEDRILL_MCP_TOKEN"
+_SCENARIO_FLAGS = ("out", "name", "time_limit", "app")
 
 
 @click.command()
@@ -71,6 +73,9 @@ def mcp(
     name = name_for(name, "mcp")
     if scenario and incident:
         raise InputError("give a SCENARIO to open, or the --incident that is open, and not both")
+    source_of = click.get_current_context().get_parameter_source
+    if not scenario and any(source_of(flag) is ParameterSource.COMMANDLINE for flag in _SCENARIO_FLAGS):
+        raise InputError("--out, --name, --time-limit and --app are for a SCENARIO; an open incident has its own")
     if scenario:
         # Bad input is refused now, and not at the client's first call.
         find_one(scenario, app)

@@ -84,7 +84,9 @@ def generate(
     # A seed that is read from a file ends with a newline.
     if not (seed := seed.strip()):
         raise InputError("the seed is empty; make one with: python -c 'import secrets; print(secrets.token_hex())'")
-    if verify and records and records.resolve().is_relative_to(out.resolve()):
+    if records and not verify:
+        raise InputError("only --verify makes records; give it too, or leave out --records")
+    if records and records.resolve().is_relative_to(out.resolve()):
         raise InputError(f"the records would lie inside the suite; give a --records outside {out}")
     own = find_app(app)
     found = lookup.find_faults(faults, app=own, allow_cluster_scope=allow_cluster_scope or not verify)
