@@ -1,6 +1,8 @@
 from subprocess import CompletedProcess
 from types import SimpleNamespace
 
+import pytest
+
 from kubedrill.episode.evidence.rows import rows_by_command
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.apps.journeys import Listing
@@ -18,3 +20,11 @@ def test_a_component_with_no_pod_gives_no_rows_after_a_brief_wait(monkeypatch):
     context, entry = SimpleNamespace(plan=PLAN, shop=Kubectl()), PLAN.app.entry
     assert rows_by_command(context, Listing(component=entry.role, command=["ls"])) is None
     assert asked == [("exec", "--pod-running-timeout=5s", entry.workload, "--", "ls")]
+
+
+@pytest.mark.parametrize("printed", [[b"a 1\nb", b"a 1\nb 2\n"], [b"a 1\nb 2\n", b""]])
+def test_a_stream_that_breaks_once_loses_no_row(monkeypatch, printed):
+    monkeypatch.setattr(Kubectl, "attempt", lambda *_, **__: CompletedProcess([], 0, printed.pop(0), b""))
+    listing = Listing(component=PLAN.app.entry.role, command=["ls"])
+    rows = rows_by_command(SimpleNamespace(plan=PLAN, shop=Kubectl()), listing)
+    assert rows == {"a": "6b86b273ff34", "b": "d4735e3a265e"}
