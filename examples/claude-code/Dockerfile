@@ -7,6 +7,7 @@ RUN npm install --prefix /cli @anthropic-ai/claude-code@2.1.358 && mv /cli/node_
 
 FROM ${WORKBENCH}
 COPY --from=packages /program /opt/program
+ENV PATH=/opt/program:$PATH
 COPY agent.sh /usr/local/bin/
 # It refuses to run unattended as root, which is the user of the offline image.
 USER 10001:10001

@@ -9,7 +9,7 @@ as_transcript='select(.type == "assistant" or .type == "user").message.content[]
   else {role: "assistant", text} end'
 
 # The container is the sandbox. A search that the provider runs would be a way round the declared hosts.
-/opt/program/claude --print --verbose --output-format stream-json --model "$MODEL" \
+claude --print --verbose --output-format stream-json --model "$MODEL" \
   --permission-mode bypassPermissions --disallowedTools WebSearch,WebFetch < task.md |
   tee /tmp/events.jsonl | jq --compact-output --unbuffered "$as_transcript" > transcript.jsonl
 code=${PIPESTATUS[0]}

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from kubedrill.record.folder import RecordFolder
-from tests.peers.recipes import chat_reply
+from tests.peers.recipes import chat_reply, messages_reply, recipe
 from tests.peers.test_agents import REPAIR, TASK
 
 
@@ -45,4 +45,15 @@ def test_terminus_gets_credit_for_a_repair_with_no_diagnosis(harbor_run, serve):
     settings = [f"api_base={serve(answer).url}/v1", "record_terminal_session=false"]
     (trial,) = harbor_run("--agent=terminus-2", "--model=openai/gpt-4.1", *(f"--agent-kwarg={one}" for one in settings))
     assert trial["exception_info"] is None
+    assert 0 < trial["verifier_result"]["rewards"]["reward"] < 0.5
+
+
+def test_harbors_own_claude_code_plays_in_an_image_that_has_it(harbor_run, serve, tmp_path):
+    model = serve(lambda request: messages_reply(None if b"cart scaled" in request.body else REPAIR))
+    settings = [f"image={recipe('claude-code', tmp_path)}", f"hosts=127.0.0.1:{model.port}"]
+    variables = ["ANTHROPIC_API_KEY=made-up", f"ANTHROPIC_BASE_URL={model.url}"]
+    flags = [*(f"--environment-kwarg={one}" for one in settings), *(f"--agent-env={one}" for one in variables)]
+    (trial,) = harbor_run("--agent=claude-code", "--model=anthropic/scripted", *flags)
+    assert trial["exception_info"] is None
+    assert trial["agent_result"]["n_output_tokens"] == 14
     assert 0 < trial["verifier_result"]["rewards"]["reward"] < 0.5
