@@ -1,7 +1,6 @@
 """Runs the commands of docs/tutorial.md as they are written, in one shell. `pytest -s` shows what they print."""
 
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,14 +9,14 @@ import pytest
 
 from kubedrill.assets import ROOT
 from kubedrill.record.folder import RecordFolder
+from tests.docs.blocks import shell_blocks
 
 pytestmark = pytest.mark.slow
 
 
 def test_the_tutorial_ends_in_a_report_of_two_solved_episodes(cluster, tmp_path):
-    blocks = re.findall(r"^```sh\n(.*?)^```$", (ROOT / "docs/tutorial.md").read_text(), re.MULTILINE | re.DOTALL)
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    (tmp_path / "tutorial.sh").write_text("".join(blocks))
+    (tmp_path / "tutorial.sh").write_text("".join(shell_blocks("tutorial.md")))
     activated = os.environ | {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}
 
     subprocess.run(["bash", "-euvo", "pipefail", "tutorial.sh"], cwd=tmp_path, env=activated, check=True, timeout=840)

@@ -1,6 +1,8 @@
 """Two Episodes that these modules share: one that `open` left open, and one made by `kubectl apply`."""
 
 import json
+import os
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,14 +11,13 @@ import pytest
 
 from kubedrill.assets import ROOT
 from kubedrill.cluster.operator_health import DEPLOYMENT
-from kubedrill.kube.api import OUR_NAMESPACE, PIPELINES_NAMESPACE
+from kubedrill.kube.api import OUR_NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
 from kubedrill.model.episode import Namespaces, Phase
 from kubedrill.runner.live.client import LiveEpisode, Testbed
 from kubedrill.sandbox.workbench import Workbench
 from tests.command import run_kubedrill
-
-PIPELINE = f"system:serviceaccount:{PIPELINES_NAMESPACE}:pipeline"
+from tests.docs.blocks import shell_blocks
 
 
 @dataclass
@@ -48,9 +49,13 @@ def follow_with_restarts(episode):
 
 
 @pytest.fixture(scope="session")
-def pipeline(cluster):
-    """A kubectl with only the rights of the shipped service account."""
-    return cluster.kubectl.with_flags(f"--as={PIPELINE}")
+def pipeline(cluster, tmp_path_factory):
+    """A kubectl with the token of the shipped service account, in a kubeconfig that is made as the guide says."""
+    folder, program = tmp_path_factory.mktemp("pipeline"), cluster.kubectl.program
+    (script,) = (block for block in shell_blocks("guides/play-with-kubectl.md") if "create token" in block)
+    env = {"KUBECONFIG": str(cluster.home.kubeconfig), "PATH": f"{program.parent}:{os.defpath}", "HOME": str(folder)}
+    subprocess.run(["bash", "-euc", script], cwd=folder, env=env, check=True, timeout=120)
+    return Kubectl(program, (f"--kubeconfig={folder / 'pipeline.kubeconfig'}", f"--cache-dir={folder}"))
 
 
 @pytest.fixture(scope="session")
