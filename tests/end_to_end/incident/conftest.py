@@ -53,7 +53,7 @@ def pipeline(cluster, tmp_path_factory):
     """A kubectl with the token of the shipped service account, in a kubeconfig that is made as the guide says."""
     folder, program = tmp_path_factory.mktemp("pipeline"), cluster.kubectl.program
     (script,) = (block for block in shell_blocks("guides/play-with-kubectl.md") if "create token" in block)
-    env = {"KUBECONFIG": str(cluster.home.kubeconfig), "PATH": f"{program.parent}:{os.defpath}", "HOME": str(folder)}
+    env = {"KUBECONFIG": str(cluster.kubeconfig), "PATH": f"{program.parent}:{os.defpath}", "HOME": str(folder)}
     subprocess.run(["bash", "-euc", script], cwd=folder, env=env, check=True, timeout=120)
     return Kubectl(program, (f"--kubeconfig={folder / 'pipeline.kubeconfig'}", f"--cache-dir={folder}"))
 
