@@ -55,10 +55,13 @@ def test_an_agent_that_starves_the_machine_is_graded(new_drill):
     script = f"""
         image=$(kubectl get statefulsets -o 'jsonpath={{.items[0].spec.template.spec.containers[0].image}}')
         free=$(kubectl get nodes -o json | jq -r '.items[0].status.allocatable.cpu | tonumber * 1000 - 1000')m
-        kubectl run hog --image="$image" --restart=Never --override-type=strategic --overrides='{{"spec":
-          {{"containers": [{{"name": "hog",
-          "resources": {{"requests": {{"cpu": "'$free'"}}, "limits": {{"cpu": "256"}}}}}}]}}}}' \\
-          --command -- sh -c {shlex.quote(SPIN)}
+        # One hog leaves the pulse about the share that it needs, so smaller ones fill what is left of the node.
+        for cpu in "$free" 256m 128m 64m 32m; do
+          kubectl run "hog-$cpu" --image="$image" --restart=Never --override-type=strategic --overrides='{{"spec":
+            {{"containers": [{{"name": "hog-'$cpu'",
+            "resources": {{"requests": {{"cpu": "'$cpu'"}}, "limits": {{"cpu": "256"}}}}}}]}}}}' \\
+            --command -- sh -c {shlex.quote(SPIN)}
+        done
         sleep 30
     """
     drill.start(script, "--retries=0")
