@@ -40,6 +40,11 @@ def test_a_small_lead_says_how_many_more_tasks_would_settle_it(verdicts):
     assert found["sentence"].endswith("About 76 more tasks, of other Faults, would settle it.")
 
 
+def test_one_task_promises_no_number_that_would_settle_a_ratio(verdicts):
+    found = verdicts(solving(1, 1), solving(1, 1), {"harm": 1}, {"harm": 2})["harm"]
+    assert found["sentence"].endswith("over 1 task. At least 1 more task, of another Fault, must be played.")
+
+
 def test_that_many_tasks_do_settle_it_in_about_four_runs_of_five():
     seen, draw = [1] * 6 + [-1] * 2 + [0] * 12, random.Random(1)
     total = len(seen) + tasks_to_settle([TaskMean(value, []) for value in seen], (-1, 1), 0.05)

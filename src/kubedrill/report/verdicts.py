@@ -76,7 +76,7 @@ def verdicts_on(agent: Entry, against: Entry, names: tuple[str, str] | None = No
         elif sign:
             advice = ""
         elif more := tasks_to_settle(tasks, question.bounds, question.negligible):
-            advice = f" About {more:,} more tasks, of other Faults, would settle it."
+            advice = _advice(more, has_interval=found.low is not None)
         else:
             advice = " Any difference is too small to matter."
         outcome: Outcome = "cannot tell" if not sign else "better" if (sign > 0) != question.is_ratio else "worse"
@@ -93,6 +93,12 @@ def verdicts_on(agent: Entry, against: Entry, names: tuple[str, str] | None = No
             tasks_with_errors=left_out,
             sentence=f"{claim} {theirs} on {question.topic}: {_evidence(question, difference, left_out)}.{advice}",
         )
+
+
+def _advice(more: int, *, has_interval: bool) -> str:
+    tasks = f"{more:,} more tasks, of other Faults," if more > 1 else "1 more task, of another Fault,"
+    # With no interval, nothing is known of the spread, on which the number depends.
+    return f" About {tasks} would settle it." if has_interval else f" At least {tasks} must be played."
 
 
 def _differences(agent: Entry, against: Entry, question: _Question) -> tuple[list[TaskMean], int]:
