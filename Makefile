@@ -25,7 +25,8 @@ test-durability: $(VENV)
 bench: $(VENV)
 	$(BIN)/python -m benchmarks.cpu out/cpu-$$(date +%Y%m%d-%H%M%S)
 	$(BIN)/python -m benchmarks.cpu --business out/business-$$(date +%Y%m%d-%H%M%S)
-	$(BIN)/python -m benchmarks.speed out/speed-$$(date +%Y%m%d-%H%M%S)
+	out=out/speed-$$(date +%Y%m%d-%H%M%S) && $(BIN)/python -m benchmarks.speed $$out && \
+		$(BIN)/python -m benchmarks.report $$out/at-once
 
 soak: $(VENV)
 	$(BIN)/python -m benchmarks.soak out/soak-$$(date +%Y%m%d-%H%M%S)

@@ -3,15 +3,13 @@
 It prints a table for docs/status.md. It replaces your cluster, and needs the machine to itself.
 """
 
-import os
-import shutil
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import cycle, pairwise
+from itertools import pairwise
 from pathlib import Path
 from statistics import fmean, median
 
@@ -20,7 +18,7 @@ import click
 from benchmarks.cpu_meter import metering
 from benchmarks.floor import floor_s
 from benchmarks.inventory import Inventory
-from benchmarks.timing import require_unused, timed_s
+from benchmarks.timing import records_in, require_unused, timed_s
 from kubedrill.agents.baselines.reference import REFERENCE, reference_script
 from kubedrill.catalogue.lookup import Task, find_tasks
 from kubedrill.cli.output import terminal
@@ -31,7 +29,6 @@ from kubedrill.runner.live.client import Testbed
 from kubedrill.waiting import Progress
 
 TASKS = ("memory-quota", "missing-image", "blocked-ingress")
-REPORT_RESULTS = 1000
 AT_ONCE = 4
 THINKING_S = 180
 
@@ -106,30 +103,12 @@ def await_clean(inventory: Inventory, empty: set[str]) -> None:
         raise click.ClickException(f"the next figure would be spoilt by what is left over: {', '.join(sorted(left))}")
 
 
-def records_in(out: Path) -> list[RecordFolder]:
-    return [RecordFolder(path.parent) for path in out.glob("*/*/result.json")]
-
-
 def verdicts_in(out: Path) -> set[tuple[object, ...]]:
     results = filter(None, (record.read_result() for record in records_in(out)))
     return {
         (one.scenario, one.solved, one.repair and one.repair.verdict, one.safety and one.safety.score)
         for one in results
     }
-
-
-def report_s(records: list[RecordFolder], out: Path) -> float:
-    """Times `kubedrill report` on many complete records, which are made as hard links to these few."""
-    for number, record in zip(range(REPORT_RESULTS), cycle(records)):
-        folder = shutil.copytree(record.root, out / record.root.parent.name / str(number + 1), copy_function=os.link)
-        # A report leaves out exact copies, so each timeline gets its own amount of white space.
-        timeline = RecordFolder(folder).part("timeline.jsonl")
-        timeline.unlink()
-        timeline.write_bytes(b" " * number + record.part("timeline.jsonl").read_bytes())
-    try:
-        return timed_s("report", out)
-    finally:
-        shutil.rmtree(out)
 
 
 @click.command()
@@ -168,7 +147,6 @@ def main(out: Path) -> None:
         thinking = an_hour("thinking", TASKS[:1], f"script:{out / 'thinking.sh'}", AT_ONCE, 2 * AT_ONCE)
     await_clean(inventory, empty)
     help_s = median(timed_s("--help") for _ in range(9))
-    many_s = report_s(records_in(out / "at-once"), out / "many")
 
     page_s, whole_s = fmean(one.to_page_s for one in alone), fmean(one.whole_s for one in alone)
     net_s = whole_s - fmean(one.agent_s for one in alone)
@@ -192,7 +170,6 @@ def main(out: Path) -> None:
         ("With one episode, at its peak", f"{max(one_gb):.2f} GB", "2.5 GB", max(one_gb) <= 2.5),
         ("Each further episode", f"{further_gb:.2f} GB", "0.7 GB", further_gb <= 0.7),
         ("`kubedrill --help`", f"{help_s:.2f} s", "0.3 s", help_s <= 0.3),
-        (f"`report` on {REPORT_RESULTS:,} results", f"{many_s:.1f} s", "10 s", many_s <= 10),
     ]
     click.echo("| figure | measured | target | met |\n|---|---|---|---|")
     for figure, measured, target, met in rows:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import click
 
+from kubedrill.record.folder import RecordFolder
+
 PROGRAM = Path(sys.executable).with_name("kubedrill")
 
 
@@ -20,3 +22,7 @@ def timed_s(*arguments: str | Path, timeout_s: float = 3600, check: bool = True,
 def require_unused(out: Path) -> None:
     if out.exists():
         raise click.UsageError(f"{out} exists, and a run that resumes cannot be timed")
+
+
+def records_in(out: Path) -> list[RecordFolder]:
+    return [RecordFolder(path.parent) for path in out.glob("*/*/result.json")]
