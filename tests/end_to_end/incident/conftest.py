@@ -49,8 +49,15 @@ def follow_with_restarts(episode):
 
 
 @pytest.fixture(scope="session")
-def pipeline(cluster, tmp_path_factory):
+def testbed(cluster):
+    """It installs the operator, and with that the pipeline's service account."""
+    return Testbed.up(print)
+
+
+@pytest.fixture(scope="session")
+def pipeline(testbed, tmp_path_factory):
     """A kubectl with the token of the shipped service account, in a kubeconfig that is made as the guide says."""
+    cluster = testbed.cluster
     folder, program = tmp_path_factory.mktemp("pipeline"), cluster.kubectl.program
     (script,) = (block for block in shell_blocks("guides/play-with-kubectl.md") if "create token" in block)
     env = {"KUBECONFIG": str(cluster.kubeconfig), "PATH": f"{program.parent}:{os.defpath}", "HOME": str(folder)}
@@ -59,9 +66,8 @@ def pipeline(cluster, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def applied(cluster, pipeline):
+def applied(testbed, pipeline):
     """The example Episode, and the future of its restarts."""
-    testbed = Testbed.up(print)
     testbed.cluster.kubectl.run("apply", f"--filename={ROOT / 'faults/quota/memory-quota.yaml'}")
     pipeline.run("apply", f"--filename={ROOT / 'examples/episode.yaml'}")
     episode = LiveEpisode(testbed, "bookshop-1")
