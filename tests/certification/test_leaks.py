@@ -15,11 +15,27 @@ STEADY = [quota("early", 0), quota("compute", 0), quota("late", 0)]
 
 
 @pytest.mark.parametrize(
-    "text", ["made by KubeDrill", "label: fault=1", "low-quota", "The quota is too low.", "injected"]
+    "text",
+    [
+        "made by KubeDrill",
+        "label: fault=1",
+        "ShopChaosExperimentRunningForTooLong",
+        "low-quota",
+        "The quota is too low.",
+        "injected",
+    ],
 )
 def test_a_word_that_names_the_testbed_or_the_fault_is_found(text):
     (leak,) = leaked_words(PLAN, [("an event", text)])
     assert leak.startswith("an event says")
+
+
+def test_a_word_that_a_random_token_spells_is_no_leak_and_hides_none():
+    handle = "AQEBzWwaftRI0KuVm4tPkopf7q1rGgNqicHq+chaos9Zx0/uKqzTTb41mWnRcYd8eLp2Hs"
+    assert list(leaked_words(PLAN, [("the trail", f'"ReceiptHandle": "{handle}=="')])) == []
+    assert list(leaked_words(PLAN, [("a log", f"{handle} /usr/lib/python3/site-packages/kopf/x.py")])) == [
+        "a log says 'kopf', in '… /usr/lib/python3/site-packages/kopf/x.py'"
+    ]
 
 
 def test_ordinary_words_are_not_leaks():

@@ -11,6 +11,8 @@ from kubedrill.model.plan import Plan
 
 # "inject" alone is an ordinary word of tracing code.
 _LEAKING_WORDS = (r"kubedrill", r"chaos", r"kopf", r"\bfault", r"inject(ed|or|ion)", r"ground[_ -]?truth")
+# Certificates and receipt handles are random, and now and then spell a short word. No name or path runs this long.
+_RANDOM_TOKEN = re.compile(r"[A-Za-z0-9+/]{64,}")
 
 _FEATURES: dict[str, Callable[[KubeObject], Iterable[str]]] = {
     "label": lambda metadata: metadata.get("labels", {}),
@@ -24,8 +26,9 @@ def leaked_words(plan: Plan, texts: Iterable[tuple[str, str]]) -> Iterator[str]:
     own = [re.escape(word) for name, fault in plan.faults.items() for word in (name, fault.summary)]
     pattern = re.compile("|".join([*_LEAKING_WORDS, *own]), re.IGNORECASE)
     for place, text in texts:
-        if found := pattern.search(text):
-            context = " ".join(text[max(0, found.start() - 40) : found.end() + 40].split())
+        prose = _RANDOM_TOKEN.sub("…", text)
+        if found := pattern.search(prose):
+            context = " ".join(prose[max(0, found.start() - 40) : found.end() + 40].split())
             yield f"{place} says {found[0]!r}, in {context!r}"
 
 
