@@ -2,9 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
-from functools import partial
 
 from kubedrill.kube.api import EPISODE, NAMESPACE
 from kubedrill.kube.kubectl import Kubectl
@@ -18,26 +18,23 @@ log = logging.getLogger(__name__)
 
 _EVERY_S = 15
 _STUCK_S = 60
-_Chore = Callable[[], object]
 
 
 def keep_sweeping(installation: Installation) -> None:
     while True:
         time.sleep(_EVERY_S)
-        do_each(_collections(installation))
-        do_each(_validations(installation))
+        for sweep in (collect, _validate):
+            with _logging_failure():
+                sweep(installation)
 
 
-def do_each(chores: Iterable[_Chore]) -> None:
-    """Logs what fails and goes on, since one stubborn object must not hold up the rest, and nothing restarts this."""
+@contextmanager
+def _logging_failure() -> Iterator[None]:
+    """Logs an error and goes on, since one stubborn object must not hold up the rest, and nothing restarts a sweep."""
     try:
-        for chore in chores:
-            try:
-                chore()
-            except Exception:
-                log.exception("A step of the sweep failed")
+        yield
     except Exception:
-        log.exception("The sweep could not list its objects")
+        log.exception("A step of the sweep failed")
 
 
 def has_expired(episode: KubeObject, now: float) -> bool:
@@ -49,13 +46,15 @@ def has_expired(episode: KubeObject, now: float) -> bool:
     return waits and silent_s > int(spec.get("expiresAfterS", WEEK_S))
 
 
-def _validations(installation: Installation) -> Iterator[_Chore]:
+def _validate(installation: Installation) -> None:
     # kopf never retries an event handler, and calls none when only a dependency has changed.
     for kind in validating.KINDS.values():
-        yield from (partial(validating.report_on, installation.api, obj) for obj in installation.api.list(kind))
+        for obj in installation.api.list(kind):
+            with _logging_failure():
+                validating.report_on(installation.api, obj)
 
 
-def _collections(installation: Installation) -> Iterator[_Chore]:
+def collect(installation: Installation) -> None:
     api = installation.api
     # These are listed before the Episodes, so that a new Episode's are not mistaken for orphans.
     namespaces = [found["metadata"] for found in api.list(NAMESPACE) if Namespaces.has_made(found)]
@@ -63,20 +62,23 @@ def _collections(installation: Installation) -> Iterator[_Chore]:
     episodes = api.list(EPISODE)
 
     for episode in episodes:
-        if "deletionTimestamp" not in episode["metadata"] and has_expired(episode, time.time()):
-            log.info("The Episode %s has expired", episode["metadata"]["name"])
-            yield partial(api.delete, EPISODE, episode["metadata"]["name"])
+        with _logging_failure():
+            if "deletionTimestamp" not in episode["metadata"] and has_expired(episode, time.time()):
+                log.info("The Episode %s has expired", episode["metadata"]["name"])
+                api.delete(EPISODE, episode["metadata"]["name"])
     # An Episode leaves orphans if its finalizer is removed by force.
     uids = {episode["metadata"]["uid"] for episode in episodes}
     for uid in recorded - uids:
-        yield partial(installation.discard, uid)
+        with _logging_failure():
+            installation.discard(uid)
     owned = {name for uid in uids for name in Namespaces.of(uid).all()}
     for namespace in namespaces:
-        if "deletionTimestamp" not in namespace:
-            if namespace["name"] not in owned:
-                yield partial(api.delete, NAMESPACE, namespace["name"])
-        elif time.time() > _seconds(namespace["deletionTimestamp"]) + _STUCK_S:
-            yield partial(_force_deletion, installation, namespace["name"])
+        with _logging_failure():
+            if "deletionTimestamp" not in namespace:
+                if namespace["name"] not in owned:
+                    api.delete(NAMESPACE, namespace["name"])
+            elif time.time() > _seconds(namespace["deletionTimestamp"]) + _STUCK_S:
+                _force_deletion(installation, namespace["name"])
 
 
 def _force_deletion(installation: Installation, namespace: str) -> None:

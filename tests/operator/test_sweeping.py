@@ -1,7 +1,9 @@
+from types import SimpleNamespace
+
 import pytest
 
 from kubedrill.model.episode import Namespaces
-from kubedrill_operator.sweeping import do_each, has_expired
+from kubedrill_operator.sweeping import collect, has_expired
 
 
 def episode(phase, *written, **spec):
@@ -38,14 +40,15 @@ def test_a_strangers_namespace_is_never_swept(name, labelled, ours):
     assert Namespaces.has_made({"metadata": {"name": name, "labels": labels}}) is ours
 
 
-def test_a_step_that_fails_holds_up_no_other(caplog):
-    done = []
+def test_an_orphan_that_cannot_be_removed_holds_up_no_other(tmp_path, caplog):
+    tried = []
 
-    def chores():
-        yield lambda: 1 / 0
-        yield lambda: done.append("second")
-        raise OSError("the API server is away")
+    def discard(uid):
+        tried.append(uid)
+        raise OSError("the folder is busy")
 
-    do_each(chores())
-    assert done == ["second"]
-    assert caplog.messages == ["A step of the sweep failed", "The sweep could not list its objects"]
+    for uid in ("a-1", "b-2"):
+        (tmp_path / uid).mkdir()
+    collect(SimpleNamespace(api=SimpleNamespace(list=lambda _: []), records=tmp_path, discard=discard))
+    assert sorted(tried) == ["a-1", "b-2"]
+    assert caplog.messages == ["A step of the sweep failed"] * 2
