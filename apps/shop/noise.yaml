@@ -196,6 +196,7 @@ late-quota:
 
 early-quota:
   when: before
+  roomFor: {ConfigMap: 25, Secret: 25}
   parameters:
     count: {choices: ["40", "50", "60"]}
   steps:
@@ -208,6 +209,7 @@ early-quota:
 
 tightened-quota:
   when: any
+  roomFor: {Service: 14}
   parameters:
     services: {choices: ["18", "20", "24"]}
   steps:

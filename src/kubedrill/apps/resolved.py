@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -37,8 +36,6 @@ class NoiseSource:
 
     file: Path
     targets: Targets
-    left_out: Collection[str] = ()
-    """The names of the changes that would not be harmless to this application."""
 
 
 @dataclass(frozen=True)

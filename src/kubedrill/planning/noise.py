@@ -1,6 +1,7 @@
 """Picks the harmless changes that surround a fault, so that being recent or unusual singles nothing out."""
 
 import random
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from itertools import chain
@@ -11,7 +12,7 @@ from typing import Literal
 import yaml
 from pydantic import Field
 
-from kubedrill.apps.resolved import NoiseSource, ResolvedApp, Targets, placeholders_in
+from kubedrill.apps.resolved import ResolvedApp, Targets, placeholders_in
 from kubedrill.model.base import Spec
 from kubedrill.model.episode import Pace
 from kubedrill.model.faults.spec import Parameter
@@ -35,26 +36,25 @@ class Noise(Spec):
 
     when: Literal["setup", "before", "any", "after"]
     light: bool = False
+    room_for: dict[str, int] = Field(default_factory=dict)
+    """For a cap on objects, the most of each kind beside which it leaves room for a Fault and a repair."""
     parameters: dict[str, Parameter] = Field(default_factory=dict)
     steps: list[Step]
 
 
 @cache
-def _read(file: Path) -> dict[str, Noise]:
-    entries = yaml.load(file.read_bytes(), yaml.CSafeLoader)
-    return {name: Noise.model_validate(entry) for name, entry in entries.items()}
-
-
-def _catalogue(source: NoiseSource) -> list[Noise]:
-    return [noise for name, noise in _read(source.file).items() if name not in source.left_out]
+def _catalogue(file: Path) -> list[Noise]:
+    return [Noise.model_validate(entry) for entry in yaml.load(file.read_bytes(), yaml.CSafeLoader).values()]
 
 
 def _fitting(app: ResolvedApp, lightness: Collection[bool]) -> Iterator[tuple[Noise, Targets]]:
-    """Yields each change for which the application has a target, with the targets that suit it."""
+    """Yields each change for which the application has a target and room, with the targets that suit it."""
+    counts = Counter(obj["kind"] for obj in app.app.objects)
     for source in app.noise:
-        for noise in (noise for noise in _catalogue(source) if noise.light in lightness):
+        for noise in (noise for noise in _catalogue(source.file) if noise.light in lightness):
             targets = targets_suiting(noise.parameters, placeholders_in(noise.as_json()), source.targets)
-            if all(options_among(one, targets) for one in noise.parameters.values() if one.role):
+            has_room = all(counts[kind] <= most for kind, most in noise.room_for.items())
+            if has_room and all(options_among(one, targets) for one in noise.parameters.values() if one.role):
                 yield renamed(noise, app.renames), targets
 
 
@@ -77,7 +77,7 @@ def pick_noise(scenario: ScenarioSpec, app: ResolvedApp, taken: Iterable[str], r
 def history(scenario: ScenarioSpec, app: ResolvedApp) -> list[Step]:
     """Returns many minutes of routine changes. They touch the Faults' objects too, or only those would be quiet."""
     rng = random.Random(f"{scenario.seed} history")
-    entries = [renamed(noise, app.renames) for noise in _catalogue(app.history)] * _HISTORY_ROUNDS
+    entries = [renamed(noise, app.renames) for noise in _catalogue(app.history.file)] * _HISTORY_ROUNDS
     rng.shuffle(entries)
     changes = [fill(noise, draw(noise.parameters, {}, app.values, app.history.targets, rng)).steps for noise in entries]
     return [step for change in changes for step in [*change, _pause(rng.randint(*_GAP_S))]]

@@ -19,8 +19,6 @@ TOOLS = {"team-wiki": [], "asset-mirror": [], "status-board": ["team-wiki", "ass
 
 _NAMING_LABELS = ("app", "app.kubernetes.io/name", "app.kubernetes.io/instance", "app.kubernetes.io/component")
 _MI = 2**20
-# These changes of the shop's noise cap the number of objects. Each leaves room only beside this many of a kind.
-_ROOM_UNDER_CAPS = {"tightened-quota": {"Service": 14}, "early-quota": {"ConfigMap": 25, "Secret": 25}}
 
 
 def tools_beside(objects: Sequence[KubeObject], images: Images) -> tuple[list[Component], list[KubeObject]]:
@@ -79,16 +77,7 @@ class Overlay:
 
     @cached_property
     def quota_services(self) -> int:
-        return max(60, 2 * self._count("Service"))
-
-    @cached_property
-    def outgrown_caps(self) -> list[str]:
-        """The noise whose cap could keep the App, a Fault or a repair from making an object."""
-        caps = _ROOM_UNDER_CAPS.items()
-        return [name for name, room in caps if any(self._count(kind) > most for kind, most in room.items())]
-
-    def _count(self, kind: str) -> int:
-        return sum(obj["kind"] == kind for obj in self.objects)
+        return max(60, 2 * sum(obj["kind"] == "Service" for obj in self.objects))
 
     @cached_property
     def claim_sizes(self) -> list[float]:

@@ -65,7 +65,7 @@ def resolve_custom(
         targets=targets,
         renames={},
         noise=[
-            NoiseSource(assets.SHOP / "noise.yaml", of_tools, overlay.outgrown_caps),
+            NoiseSource(assets.SHOP / "noise.yaml", of_tools),
             NoiseSource(assets.OVERLAY / "noise.yaml", targets),
         ],
         history=NoiseSource(assets.SHOP / "history.yaml", of_tools),
