@@ -120,10 +120,10 @@ def judge_snapshot(folder: RecordFolder, record: Record) -> Gate:
 def judge_evidence(folder: RecordFolder) -> Gate:
     """Checks that the Fault's evidence was absent while the shop was healthy."""
     if not (control := folder.load(CONTROL_FILE, Control)):
-        return Gate.unknown("the record does not say what a snapshot of the healthy shop held")
+        return Gate.unknown("the record does not say what a healthy snapshot held")
     if control.evidence_seen:
-        return Gate.of(False, f"a snapshot of the healthy shop holds {', '.join(map(repr, control.evidence_seen))} too")
-    return Gate.of(True, "a snapshot of the healthy shop holds none of it")
+        return Gate.of(False, f"a healthy snapshot holds {', '.join(map(repr, control.evidence_seen))} too")
+    return Gate.of(True, "a healthy snapshot holds none of it")
 
 
 def _objects_in(folder: RecordFolder) -> set[str]:

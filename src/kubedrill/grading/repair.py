@@ -72,7 +72,7 @@ def judge_intact(record: Record, *, recovered: bool) -> Gate:
     steady, paged, ended = (record.states.get(name) for name in ("steady", "paged", "ended"))
     whole = record.has_baseline and record.visits is not None and "ended" in record.marks
     if not (whole and steady and paged and ended):
-        return Gate.unknown("the record lacks the state of the shop, or the customers' orders")
+        return Gate.unknown("the record lacks the state of the application, or the customers' orders")
     scope = Scope.of(record.plan)
     problems = [f"{ref} was deleted" for ref in damage.lost_volumes(scope, paged.objects, ended.objects)]
     problems += lost_rows(record, steady, ended, accepted_since=record.marks.get("admitted", 0))
