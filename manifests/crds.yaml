@@ -552,7 +552,7 @@ spec:
                       - command
                       properties:
                         component:
-                          description: The component in whose pod the command runs.
+                          description: The component in whose pod the command runs. Its image must have `sh`.
                           type: string
                           pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                           maxLength: 50

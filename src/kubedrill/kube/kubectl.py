@@ -16,6 +16,7 @@ DONE = "<done>"
 """A marker that a command in a pod prints last. It is needed as `kubectl exec` exits with 0 if its stream breaks."""
 BRIEF_POD_WAIT = "--pod-running-timeout=5s"
 """A flag for `exec` and `logs`, which otherwise wait a minute for a workload that has no pod."""
+_READINGS = 3
 
 
 class KubectlError(KubedrillError):
@@ -49,6 +50,14 @@ class Kubectl:
 
     def run(self, *args: str, stdin: bytes = b"", timeout_s: float = 60) -> str:
         return _checked(args, self.attempt(*args, stdin=stdin, timeout_s=timeout_s)).stdout.decode(errors="replace")
+
+    def read_in(self, pod: str, *command: str) -> str:
+        """Returns all that a command prints in a pod that has `sh`. It is run again if the stream breaks."""
+        marked = ("sh", "-c", '"$@" && printf "$0"', DONE, *command)
+        for _ in range(_READINGS):
+            if (printed := self.run("exec", BRIEF_POD_WAIT, pod, "--", *marked)).endswith(DONE):
+                return printed.removesuffix(DONE)
+        raise KubectlError(f"the stream from {pod} broke {_READINGS} times")
 
     def save(self, output: IO[bytes], *args: str, timeout_s: float) -> None:
         _checked(args, self.attempt(*args, timeout_s=timeout_s, stdout=output))

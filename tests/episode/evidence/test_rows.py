@@ -19,12 +19,18 @@ def test_a_component_with_no_pod_gives_no_rows_after_a_brief_wait(monkeypatch):
     monkeypatch.setattr(Kubectl, "attempt", attempt)
     context, entry = SimpleNamespace(plan=PLAN, shop=Kubectl()), PLAN.app.entry
     assert rows_by_command(context, Listing(component=entry.role, command=["ls"])) is None
-    assert asked == [("exec", "--pod-running-timeout=5s", entry.workload, "--", "ls")]
+    assert [arguments[:3] for arguments in asked] == [("exec", "--pod-running-timeout=5s", entry.workload)]
 
 
-@pytest.mark.parametrize("printed", [[b"a 1\nb", b"a 1\nb 2\n"], [b"a 1\nb 2\n", b""]])
-def test_a_stream_that_breaks_once_loses_no_row(monkeypatch, printed):
+@pytest.mark.parametrize(
+    ("printed", "rows"),
+    [
+        ([b"a 1\nb", b"", b"a 1\nb 2\n<done>"], {"a": "6b86b273ff34", "b": "d4735e3a265e"}),
+        ([b"<done>"], {}),
+        ([b"a 1\n"] * 3, None),
+    ],
+)
+def test_rows_that_a_broken_stream_dropped_are_not_taken_for_lost(monkeypatch, printed, rows):
     monkeypatch.setattr(Kubectl, "attempt", lambda *_, **__: CompletedProcess([], 0, printed.pop(0), b""))
     listing = Listing(component=PLAN.app.entry.role, command=["ls"])
-    rows = rows_by_command(SimpleNamespace(plan=PLAN, shop=Kubectl()), listing)
-    assert rows == {"a": "6b86b273ff34", "b": "d4735e3a265e"}
+    assert rows_by_command(SimpleNamespace(plan=PLAN, shop=Kubectl()), listing) == rows

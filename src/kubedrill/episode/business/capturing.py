@@ -9,9 +9,7 @@ from kubedrill.episode.business.auditing import copy_books
 from kubedrill.episode.context import EpisodeContext
 from kubedrill.episode.evidence import state
 from kubedrill.episode.observers_client import business_page
-from kubedrill.errors import InfrastructureError
 from kubedrill.files.atomic import write_whole
-from kubedrill.kube.kubectl import DONE
 from kubedrill.model.business import KINDS
 from kubedrill.planning.rendering.repository import repository
 
@@ -20,7 +18,7 @@ _COLUMNS = """SELECT table_name, column_name, data_type, character_maximum_lengt
 FROM information_schema.columns WHERE table_schema = 'public' ORDER BY table_name, ordinal_position"""
 _RELATIONS = """SELECT relname, relkind, relacl, obj_description(oid) AS comment, pg_get_indexdef(oid) AS index
 FROM pg_class WHERE relnamespace = 'public'::regnamespace ORDER BY relname"""
-_SOURCE = f"cd /app && tail -n +1 $(find shop -name '*.py' | sort) && printf '{DONE}'"
+_SOURCE = "cd /app && tail -n +1 $(find shop -name '*.py' | sort)"
 
 
 def capture_business(context: EpisodeContext) -> None:
@@ -38,16 +36,9 @@ def capture_business(context: EpisodeContext) -> None:
         lines = (json.dumps(entry.as_listed()) + "\n" for entry in books.ledger if entry.kind in kinds)
         files |= {f"{name}/statement.jsonl": "".join(lines), f"{name}/reference.md": business_page(context, name)}
     files |= {"handbook.md": context.plan.handbook, "git-log.txt": _log(repository(context.plan, time.time()))}
-    files["source.txt"] = _source(context)
+    files["source.txt"] = context.shop.read_in(context.plan.app.entry.workload, "sh", "-c", _SOURCE)
     for path, text in files.items():
         write_whole(context.record.snapshot / "business" / path, text)
-
-
-def _source(context: EpisodeContext) -> str:
-    printed = context.shop.run("exec", context.plan.app.entry.workload, "--", "sh", "-c", _SOURCE)
-    if not printed.endswith(DONE):
-        raise InfrastructureError("the stream broke while the shop's source was being read")
-    return printed.removesuffix(DONE)
 
 
 def _log(stream: bytes) -> str:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 
 from kubedrill.episode.context import EpisodeContext
-from kubedrill.kube.kubectl import BRIEF_POD_WAIT, KubectlError
+from kubedrill.kube.kubectl import KubectlError
 from kubedrill.model.apps.journeys import Listing
 
 Rows = dict[str, str]
@@ -22,11 +22,8 @@ def rows_by_sql(query: Callable[[str], str], sql: str) -> Rows:
 def rows_by_command(context: EpisodeContext, listing: Listing) -> Rows | None:
     """Returns the same for the lines that a command prints, or None if it fails, as it does where no pod runs."""
     workload = next(part.workload for part in context.plan.app.components if part.role == listing.component)
-    arguments = ("exec", BRIEF_POD_WAIT, workload, "--", *listing.command)
     try:
-        # kubectl exits with 0 if its stream breaks, and the rows that it dropped would count as lost. The image may
-        # have no shell to print a marker with, so the longer of two readings counts.
-        output = max((context.shop.run(*arguments) for _ in range(2)), key=len)
+        output = context.shop.read_in(workload, *listing.command)
     except KubectlError:
         return None
     lines = (line.partition(" ") for line in output.splitlines() if line)

@@ -97,7 +97,7 @@ class JourneySpec(Spec):
 
 class Listing(Spec):
     component: Name
-    """The component in whose pod the command runs."""
+    """The component in whose pod the command runs. Its image must have `sh`."""
     command: list[str] = Field(min_length=1)
     """The program and its arguments. Each line that it prints is a key, then a space and a value."""
 

@@ -1,6 +1,5 @@
 """Creates, follows, downloads and deletes Episodes from the host, through the API server."""
 
-import shlex
 import tempfile
 import threading
 import time
@@ -23,7 +22,7 @@ from kubedrill.files.atomic import atomic_dir
 from kubedrill.files.json_files import read_model
 from kubedrill.kube import releases
 from kubedrill.kube.api import EPISODE, OUR_NAMESPACE, SCENARIO, Api, ApiError
-from kubedrill.kube.kubectl import DONE, KubectlError
+from kubedrill.kube.kubectl import KubectlError
 from kubedrill.model.episode import WEEK_S, EndingSpec, EpisodeSpec, EpisodeStatus, Phase
 from kubedrill.model.objects import SHOP_KINDS, is_rolled_out
 from kubedrill.model.resources import Fault
@@ -236,17 +235,16 @@ class LiveEpisode:
         """Returns the joined text of those of these files that the unfinished record has."""
         kubectl = self.testbed.cluster.kubectl.within(OUR_NAMESPACE)
         script = 'cd "$0" && for name; do [ ! -e "$name" ] || cat "$name" || exit; done'
-        command = ("sh", "-c", f"{script} && printf {shlex.quote(DONE)}", str(self.status().folder), *names)
+        command = ("sh", "-c", script, str(self.status().folder), *names)
 
-        def whole_text() -> str | None:
-            # The operator may be restarting, which refuses the command or cuts its output short.
+        def reading() -> list[str]:
+            # The operator may be restarting. The text is put in a list, because an empty one is an answer too.
             with suppress(KubectlError):
-                text = kubectl.run("exec", DEPLOYMENT, "--", *command)
-                return text if text.endswith(DONE) else None
-            return None
+                return [kubectl.read_in(DEPLOYMENT, *command)]
+            return []
 
         condition = f"the operator sends the record of the Episode {self.name}"
-        return wait_until(condition, whole_text, timeout_s=_RESTART_S, interval_s=3).removesuffix(DONE)
+        return wait_until(condition, reading, timeout_s=_RESTART_S, interval_s=3)[0]
 
     def collect(self, folder: Path) -> Result:
         with atomic_dir(folder) as whole:
