@@ -2,6 +2,7 @@
 
 import pytest
 
+from kubedrill.errors import KubedrillError
 from kubedrill.harbor.trial import LiveTrial, TrialSettings
 
 pytestmark = pytest.mark.rotation("suites")
@@ -22,6 +23,11 @@ def test_a_trial_moves_files_runs_commands_and_is_graded(cluster, invoke, tmp_pa
         )
         trial.download_folder("/logs/agent", tmp_path / "logs")
         assert [path.name for path in (tmp_path / "logs").iterdir()] == ["log"]
+        trial.exec("truncate --size=100G /logs/agent/huge")
+        with pytest.raises(KubedrillError, match="/logs/agent is not downloaded, since it holds 256 MiB or more"):
+            trial.download_folder("/logs/agent", tmp_path / "more")
+        with pytest.raises(KubedrillError, match="No such file"):
+            trial.download_file("/logs/agent/none", tmp_path / "none")
         # An agent that wrecks its container is still graded.
         trial.exec("kill -KILL -1")
         result, folder = trial.grade()

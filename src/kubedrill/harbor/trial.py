@@ -27,6 +27,7 @@ from kubedrill.sessions.own_loop import OwnLoop, open_loop
 from kubedrill.waiting import Progress
 
 _FOLDERS = ("/logs", "/logs/agent", "/logs/verifier", "/logs/artifacts", "/solution", "/tests")
+_MAX_DOWNLOAD_MIB = 256
 
 
 @dataclass(frozen=True)
@@ -94,13 +95,13 @@ class LiveTrial:
         self._as_root('mkdir -p "$1" && tar -xpC "$1" --no-same-owner', folder, stdin=archive.getvalue())
 
     def download_file(self, source: str, target: Path) -> None:
-        data = self._as_root('cat -- "$1"', source)
+        data = self._download('cat -- "$1"', source)
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(data)
 
     def download_folder(self, source: str, target: Path) -> None:
         # tar exits with 1 if a file grew while it was read.
-        archive = self._as_root('tar -cC "$1" . || [ $? = 1 ]', source)
+        archive = self._download('tar -cC "$1" . || [ $? = 1 ]', source)
         target.mkdir(parents=True, exist_ok=True)
         with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
             tar.extractall(target, filter=_if_harmless)
@@ -137,11 +138,23 @@ class LiveTrial:
         flags = [f"--workdir={cwd or WORK_DIR}", *([] if user is None else [f"--user={user}"])]
         return Workbench(["docker", "exec", "-i", *flags, self._container], self._agent.sandboxes.docker.env)
 
+    def _download(self, command: str, source: str) -> bytes:
+        """Returns what a command prints of `source`. The agent decides its size, and it is held in memory."""
+        most = _MAX_DOWNLOAD_MIB * 2**20
+        # The command is cut off at the limit, so its exit code counts only below that.
+        done = self._shell(0).exec(f"set -o pipefail; ({command}) | head -c {most}", source, timeout_s=OWN_COMMAND_S)
+        if len(done.stdout) == most:
+            raise KubedrillError(f"{source} is not downloaded, since it holds {_MAX_DOWNLOAD_MIB} MiB or more")
+        return _output(done)
+
     def _as_root(self, command: str, *arguments: str, stdin: bytes = b"") -> bytes:
-        done = self._shell(0).exec(command, *arguments, stdin=stdin, timeout_s=OWN_COMMAND_S)
-        if done.returncode:
-            raise KubedrillError(f"the agent's container refused: {done.stderr.decode(errors='replace').strip()}")
-        return done.stdout
+        return _output(self._shell(0).exec(command, *arguments, stdin=stdin, timeout_s=OWN_COMMAND_S))
+
+
+def _output(done: subprocess.CompletedProcess[bytes]) -> bytes:
+    if done.returncode:
+        raise KubedrillError(f"the agent's container refused: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout
 
 
 def _for_any_user(member: tarfile.TarInfo) -> tarfile.TarInfo:
