@@ -33,8 +33,11 @@ def episode(tmp_path, monkeypatch):
     return episode
 
 
-def test_the_printed_environment_leads_to_the_incidents_own_account(episode, invoke):
-    environment = json.loads(invoke("open", "missing-image", "--json").stdout)["environment"]
+def test_the_printed_environment_leads_to_the_incidents_own_account(episode, invoke, monkeypatch):
+    monkeypatch.setenv("AWS_ENDPOINT_URL_S3", "http://mine.invalid")
+    printed = json.loads(invoke("open", "missing-image", "--json").stdout)
+    environment = printed["environment"]
+    assert {"AWS_ENDPOINT_URL_S3", "AWS_PROFILE"} <= set(printed["unset"])
     assert (environment["AWS_ACCESS_KEY_ID"], environment["AWS_ENDPOINT_URL"]) == ("on-call", "http://127.0.0.1:4567")
 
 

@@ -47,6 +47,8 @@ class IncidentAccess:
     """The agent's working directory. Neither its name nor its files give the task away, and nothing is beside it."""
     endpoints: dict[str, str]
     """The variables that lead to the telemetry, the shop and any AWS account."""
+    unset: list[str]
+    """The user's own variables, which could lead a call to another AWS account."""
     workbench: list[str]
     """The command for a shell in the sandbox."""
 
@@ -101,7 +103,7 @@ def _make_working_directory(parent: Path, episode: LiveEpisode, job: LiveJob, na
     ports = wait_until("the gateway is forwarded", lambda: (IncidentState.load(path) or state).ports, timeout_s=90)
     access.write_env(folder, ports, os.environ)
     shell = cluster.kubectl.within(names.workbench).command("exec", "-it", "workbench", "--", "bash")
-    return IncidentAccess(folder, access.endpoints(LOOPBACK, ports), shell)
+    return IncidentAccess(folder, access.endpoints(LOOPBACK, ports), access.to_unset(os.environ), shell)
 
 
 def submit(folder: Path | None, answer: Path | None, out: Path | None, progress: Progress) -> tuple[Result, Path]:

@@ -84,6 +84,10 @@ class GatewayAccess:
         """Returns an agent's variables without those that could lead its calls to the user's own AWS account."""
         return {name: value for name, value in env.items() if not self._is_own_aws(name)}
 
+    def to_unset(self, own: Mapping[str, str]) -> list[str]:
+        """Returns the variables to remove before the episode's are set, perhaps in a shell that has more than `own`."""
+        return [name for name in sorted({*_OFTEN_SET, *own}) if self._is_own_aws(name)]
+
     def write_env(self, folder: Path, ports: dict[int, int], own: Mapping[str, str]) -> dict[str, str]:
         """Writes the files `kubeconfig` and `env` into a folder, and returns the environment for an agent there.
 
@@ -95,7 +99,7 @@ class GatewayAccess:
         pinned = self._pin_aws_command(folder / ".cache/bin", path)
         programs = os.pathsep.join([*pinned, str(self.kubectl.program.parent)])
         exported = variables | proxies.bypassing(own)
-        exports = [f"unset {shlex.quote(name)}\n" for name in sorted({*_OFTEN_SET, *own}) if self._is_own_aws(name)]
+        exports = [f"unset {shlex.quote(name)}\n" for name in self.to_unset(own)]
         exports += [f"export {name}={shlex.quote(value)}\n" for name, value in exported.items()]
         write_whole(folder / "kubeconfig", self.kubeconfig(LOOPBACK, ports[KUBERNETES_PORT]))
         write_whole(folder / "env", "".join([*exports, f'export PATH={shlex.quote(programs)}:"$PATH"\n']))

@@ -48,7 +48,8 @@ def open_(
         incident = open_incident(task, out, name, time_limit, given, progress)
     if as_json:
         environment = {"KUBECONFIG": str(incident.folder / "kubeconfig"), **incident.endpoints, **bypassing(os.environ)}
-        click.echo(json.dumps({"folder": str(incident.folder), "environment": environment}, indent=2))
+        access = {"folder": str(incident.folder), "unset": incident.unset, "environment": environment}
+        click.echo(json.dumps(access, indent=2))
         return
     click.echo(f"You have been paged, as the agent {name!r}. The incident stays open for {time_limit} s.\n")
     click.echo("\n".join(columns.aligned(pages(incident.endpoints).items(), indent=2)))
