@@ -23,7 +23,8 @@ spec:
   victim: ${target.workload}
   causes:
     - anyOf: [LimitRange/container-defaults]
-  evidence: [OOMKilled, '"memory": "${mebibytes}Mi"']
+  # The amount alone proves nothing, since a healthy LimitRange has it as its default request.
+  evidence: [OOMKilled, '"memory": "${mebibytes}Mi"}, "defaultRequest"']
   resolved:
     - {says: "${target.name} has all its pods", rolledOut: "${target.workload}"}
   mayChange: ["${target.workload}", Job/*]
