@@ -47,7 +47,7 @@ def show(results: Sequence[tuple[Path, Result]], *, as_json: bool, advise: bool 
         if len(results) > 1:
             _print_overview(results)
         if advise and not failed:
-            _print_next_steps()
+            print_next_steps()
     if faults := sorted({fault for _, result in results for fault in uncertified_faults(result)}):
         warning = (
             f"Warning: these Faults had no valid certificate, so their tasks are not proven fair: {', '.join(faults)}"
@@ -202,12 +202,14 @@ def _print_totals(results: Sequence[Result]) -> None:
         click.echo(f"Its answer could not be read in {unreadable} of {len(graded)} episodes.")
 
 
-def _print_next_steps() -> None:
-    program = terminal.program()
+def print_next_steps() -> None:
+    program, example = terminal.program(), Path("examples/agent.sh")
+    # Only a clone has the examples.
+    own_agent = f"run missing-image --agent script:{example} --out out/mine" if example.exists() else "run --help"
     click.echo("\nTo try next:")
     for command, reason in (
         ("open blocked-ingress", "handle an incident yourself"),
-        ("run missing-image --agent script:examples/agent.sh --out out/mine", "start on your own agent"),
+        (own_agent, "start on your own agent"),
         ("down", "remove the cluster"),
     ):
         click.echo(f"  {program} {command}  # {reason}")
