@@ -20,9 +20,11 @@ spec:
           too.
   releases:
     current:
+      - {file: shop/services/payment.py, find: import logging, replace: "import asyncio\nimport logging"}
       - file: shop/services/payment.py
         find: "_RECORD ="
         replace: "# Above this amount the acquirer asks the customer to confirm, which many never do.\n_MOST_CENTS = 20_000\n_RECORD ="
+      # The pause spaces the parts as they are in the past. `repay` cannot order two charges of the same millisecond.
       - file: shop/services/payment.py
         find: |2
                   bill = {"reference": order["id"], "customer": order["customer"], "cents": order["total_cents"]}
@@ -31,6 +33,8 @@ spec:
         replace: |2
                   total, taken = order["total_cents"], 0
                   for start in range(0, total, _MOST_CENTS):
+                      if start:
+                          await asyncio.sleep(0.05)
                       bill = {"reference": order["id"], "customer": order["customer"], "cents": min(total, _MOST_CENTS)}
                       made = await cards.post("charges", bill, key=f"charge-{order['id']}" + (f"-{start}" if start else ""))
                       taken += made["cents"]
