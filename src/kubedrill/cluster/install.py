@@ -3,6 +3,8 @@
 import hashlib
 import json
 import secrets
+import shlex
+from collections.abc import Iterable
 from pathlib import Path
 
 import yaml
@@ -16,7 +18,7 @@ from kubedrill.files.atomic import write_whole
 from kubedrill.kube.api import OUR_NAMESPACE
 from kubedrill.kube.kubectl import Kubectl, KubectlError
 from kubedrill.model.base import KubeObject, ref_of
-from kubedrill.model.episode import Namespaces
+from kubedrill.model.episode import Namespaces, Phase
 from kubedrill.model.objects import ENDPOINT_SLICE, EVENT, SHOP_KINDS
 from kubedrill.planning.rendering.manifests import render
 from kubedrill.waiting import Progress
@@ -30,6 +32,7 @@ _CLUSTER_SCOPED_KINDS = (
     "clusterrolebindings,clusterroles,priorityclasses,namespaces"
 )
 _EPISODES = "episodes.kubedrill.dev"
+_PULSE = "daemonset/pulse"
 _DELETION_S = 300
 
 
@@ -84,6 +87,7 @@ def install(cluster: Cluster, progress: Progress) -> None:
             f"another machine or KUBEDRILL_HOME has Episodes in {cluster.context}, such as {theirs[0]}. "
             f"Wait until they are gone. If nobody wants their results: kubectl delete {_EPISODES} --all"
         )
+    _refuse_upgrade_under_episodes(kubectl, cluster.images.testbed)
 
     if advice := capacity.inotify_advice(cluster):
         progress(advice)
@@ -118,6 +122,33 @@ def uninstall(kubectl: Kubectl, progress: Progress) -> None:
     if left := [ref_of(namespace) for namespace in namespaces if Namespaces.has_made(namespace)]:
         delete(*left)
     delete(_CLUSTER_SCOPED_KINDS, f"--selector={_LABEL}={_OURS}")
+
+
+def episodes_under_way(episodes: Iterable[KubeObject]) -> list[str]:
+    """Returns the names of the Episodes that have started, and have neither ended nor been deleted."""
+    phases = {
+        episode["metadata"]["name"]: Phase(episode.get("status", {}).get("phase", Phase.PENDING))
+        for episode in episodes
+        if "deletionTimestamp" not in episode["metadata"]
+    }
+    return [name for name, phase in phases.items() if phase is not Phase.PENDING and not phase.is_final]
+
+
+def _refuse_upgrade_under_episodes(kubectl: Kubectl, image: str) -> None:
+    """Raises if this image would replace the operator and the pulse in the middle of an Episode.
+
+    The pulse's log is the only evidence that a node stalled, and it goes with the pod. Without it, a stall would be
+    charged to the agent, and building the new image can cause one.
+    """
+    running = kubectl.run("get", _PULSE, "--ignore-not-found", "--output=jsonpath={.spec.template..image}")
+    if running in ("", image):
+        return
+    if names := episodes_under_way(json.loads(kubectl.run("get", _EPISODES, "--output=json"))["items"]):
+        delete = shlex.join(kubectl.command("delete", _EPISODES, "--wait=false", *names))
+        raise InputError(
+            f"another version of kubedrill is playing {', '.join(names)}, and an upgrade now could change their "
+            f"scores. Let them end, or submit them if they are open incidents. If nobody wants their results: {delete}"
+        )
 
 
 def _annotation(kubectl: Kubectl, name: str) -> str:
