@@ -3,11 +3,15 @@
 import subprocess
 import sys
 
+import pytest
+
 from benchmarks.timing import timed_s
 from kubedrill.record.folder import RecordFolder
 from kubedrill.record.run import ERRORS_FILE
 
 
+# It can take longer than the half hour that the other drills get.
+@pytest.mark.timeout(3700)
 def test_twelve_episodes_beside_a_process_that_burns_a_core(cluster, tmp_path):
     flags = ("--agent=reference", "--repeats=2", "--parallel=4", "--retries=0", f"--out={tmp_path}")
     # In a session of its own, the kernel weighs it against the whole cluster, and it keeps its core.
