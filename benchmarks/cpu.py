@@ -21,6 +21,7 @@ from kubedrill.catalogue.listing import shipped_faults
 from kubedrill.cluster import kind
 from kubedrill.engine.home import Home
 from kubedrill.files.atomic import write_whole
+from kubedrill.model.base import SHOP
 from kubedrill.record.folder import RecordFolder
 from kubedrill.runner.live.client import Testbed
 from kubedrill.waiting import wait_until
@@ -87,11 +88,15 @@ def _against_release(out: Path, repeats: int) -> _Columns:
     return {RELEASE: measure(release, out / RELEASE, repeats), "now": measure(PROGRAM, out / "now", repeats)}
 
 
-def _against_plain(out: Path, repeats: int) -> _Columns:
-    """Gives the usual Fault empty consequences, so that the two episodes differ in the business alone."""
+def with_business() -> str:
+    """Returns the usual Fault with empty consequences, so that its episode differs in the business alone."""
     resource = yaml.safe_load(shipped_faults()[TASK][1].read_bytes())
-    resource["spec"]["consequences"] = {"hint": "The quota was lowered.", "firstAid": []}
-    write_whole(file := out / "business.yaml", yaml.safe_dump(resource, sort_keys=False))
+    resource["spec"] |= {"app": SHOP, "consequences": {"hint": "The quota was lowered.", "firstAid": []}}
+    return yaml.safe_dump(resource, sort_keys=False)
+
+
+def _against_plain(out: Path, repeats: int) -> _Columns:
+    write_whole(file := out / "business.yaml", with_business())
     timed_s("up")
     time.sleep(_CALM_S)
     tasks: dict[str, str | Path] = {"plain": TASK, "business": file}
